@@ -1,0 +1,28 @@
+// Derives schemas/*.schema.json from the TypeScript types, so that the two cannot disagree.
+import { createGenerator } from 'ts-json-schema-generator';
+
+const TYPES = {
+  application: 'ApplicationManifest',
+  applicationset: 'ApplicationSetManifest',
+  fleet: 'FleetYaml',
+  gitrepo: 'GitRepoManifest',
+  clustergroup: 'ClusterGroupManifest',
+  inventory: 'InventoryFile',
+  waves: 'Settings',
+  state: 'State',
+};
+
+const plain = (key, value) => (key === 'type' && value === 'integerOrString' ? ['integer', 'string'] : value);
+
+export function schemaFiles() {
+  const generator = createGenerator({
+    path: 'src/{core,argocd,fleet,rollouts,repository}/*.ts',
+    skipTypeCheck: true,
+    topRef: false,
+    extraTags: ['since'],
+  });
+  return Object.entries(TYPES).map(([name, type]) => [
+    `schemas/${name}.schema.json`,
+    `${JSON.stringify(generator.createSchema(type), plain, 2)}\n`,
+  ]);
+}

@@ -1,0 +1,23 @@
+import { toList } from '../core/data';
+import { Kind } from '../core/manifest';
+import type { ApplicationSetManifest } from './set-types';
+import type { ApplicationManifest, ApplicationSource, ApplicationSpec } from './types';
+
+export const ARGO_API = 'argoproj.io/v1alpha1';
+export const APPLICATION = new Kind<ApplicationManifest>('argocd', 'argoproj.io', 'Application', 'application');
+export const APPLICATION_SET = new Kind<ApplicationSetManifest>(
+  'argocd',
+  'argoproj.io',
+  'ApplicationSet',
+  'applicationset',
+);
+
+export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
+export const SECRET_TYPE = 'argocd.argoproj.io/secret-type';
+export const RESOURCES_FINALIZER = 'resources-finalizer.argocd.argoproj.io';
+export const IN_CLUSTER = 'https://kubernetes.default.svc';
+
+/** `sources` wins over `source`. */
+export function sourcesOf({ source, sources }: ApplicationSpec): readonly ApplicationSource[] {
+  return sources?.length ? sources : toList(source);
+}

@@ -1,0 +1,83 @@
+import { cached } from '../core/data';
+import type { Complain } from '../core/finding';
+import { cycleReports, type Dependency, levelsOf } from '../core/graph';
+
+/** An Application or ApplicationSet, placed under the root that syncs it. */
+export interface WaveNode {
+  readonly name: string;
+  readonly kind: string;
+  readonly root: WaveNode | undefined;
+}
+
+/** The node's roots, outermost first, and then the node. */
+export const lineage: (node: WaveNode) => readonly WaveNode[] = cached((node: WaveNode) => [
+  ...(node.root ? lineage(node.root) : []),
+  node,
+]);
+
+const SET_ADVICE = 'make them Applications under one AppOfApps';
+
+/** The same edge between two children of one root, which is all that waves can order. */
+function betweenSiblings(edge: Dependency<WaveNode>, complain: Complain): Dependency<WaveNode> | undefined {
+  const { from, to, site } = edge;
+  const refuse = (why: string, consequence: string, fix: string): undefined => {
+    complain({
+      rule: 'graph/unordered',
+      site,
+      message: `${from.name} depends on ${to.name}, ${why}`,
+      about: to.name,
+      consequence,
+      fix,
+    });
+    return undefined;
+  };
+  if (to.kind === 'ApplicationSet')
+    return refuse(
+      'which is an ApplicationSet',
+      'A set counts as healthy before its Applications are, so nothing would wait for them.',
+      SET_ADVICE,
+    );
+  if (from.root && from.root === to.root) return edge;
+  const [mine, theirs] = [lineage(from), lineage(to)];
+  if (mine[0] !== theirs[0]) {
+    const where = (node: WaveNode): string =>
+      node.root ? `${node.name} is under ${lineage(node)[0].name}` : `${node.name} is under no root`;
+    return refuse(
+      `but ${where(from)} and ${where(to)}`,
+      'Waves order only the children of one root, so both would sync at once.',
+      'put both under one root, which may hold other roots',
+    );
+  }
+  const fork = mine.findIndex((node, depth) => node !== theirs[depth]);
+  if (fork < 0 || fork === theirs.length) {
+    return refuse(
+      'and one of them is a root above the other',
+      'A root must sync before its children exist, and is healthy only after they are.',
+      'depend on a sibling, or remove the dependency',
+    );
+  }
+  return { from: mine[fork], to: theirs[fork], site };
+}
+
+/** Each node's wave among its siblings: its longest path of dependencies. An edge between nested roots orders the roots. */
+export function lowerWaves(
+  nodes: readonly WaveNode[],
+  edges: readonly Dependency<WaveNode>[],
+  complain: Complain,
+): Map<WaveNode, number> {
+  const cycles = cycleReports(edges);
+  for (const report of cycles) complain({ ...report, rule: 'graph/cycle' });
+  const ordered = edges.flatMap((edge) => (edge.from === edge.to ? [] : (betweenSiblings(edge, complain) ?? [])));
+  const nested = cycles.length === 0 && edges.some(({ from, to }) => from.root !== to.root);
+  for (const report of nested ? cycleReports(ordered) : []) {
+    complain({
+      ...report,
+      rule: 'graph/unordered',
+      message: `nested roots would have to wait for each other: ${report.about}`,
+      consequence:
+        'A dependency on something inside another root waits for that whole root, so no order of waves keeps all of these.',
+      fix: 'move the Applications involved under one root',
+    });
+  }
+  return levelsOf(nodes, ordered);
+}

@@ -1,0 +1,133 @@
+/** The keys and indexes that lead to a value inside a document. */
+export type Path = readonly (string | number)[];
+
+/** A map whose values are not known. */
+export type Data = Record<string, unknown>;
+
+export function isData(value: unknown): value is Data {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The value at `path`. Only own keys count, so `constructor` is a key like any other. */
+export function dig(value: unknown, ...path: Path): unknown {
+  let here = value;
+  for (const key of path) {
+    if (typeof here !== 'object' || here === null || !Object.hasOwn(here, key)) return undefined;
+    here = (here as Data)[key];
+  }
+  return here;
+}
+
+export function digText(value: unknown, ...path: Path): string | undefined {
+  const found = dig(value, ...path);
+  return typeof found === 'string' ? found : undefined;
+}
+
+export function digList(value: unknown, ...path: Path): unknown[] {
+  const found = dig(value, ...path);
+  return Array.isArray(found) ? found : [];
+}
+
+/** Assigns a key that a user chose, which may be `__proto__`. */
+export function put<T>(target: Record<string, T>, key: string, value: NoInfer<T>): void {
+  if (key !== '__proto__') target[key] = value;
+  else Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
+export function mapValues<A, B>(
+  map: Readonly<Record<string, A>>,
+  change: (value: A, key: string) => B,
+): Record<string, B> {
+  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+}
+
+/** A copy without the entries that are `undefined`. */
+export function defined<T extends object>(value: T): T {
+  return Object.fromEntries(Object.entries(value).filter(([, item]) => item !== undefined)) as T;
+}
+
+/** `value`, unless it has no entries. */
+export function unlessEmpty<T extends object>(value: T | undefined): T | undefined {
+  return value && Object.values(value).some((item) => item !== undefined) ? value : undefined;
+}
+
+export function toList<T>(value: T | readonly T[] | undefined): readonly T[] {
+  if (value === undefined) return [];
+  return Array.isArray(value) ? value : [value as T];
+}
+
+/** Orders by code point, as Go orders strings, and not by UTF-16 unit or locale. */
+export function compareText(a: string, b: string): number {
+  if (a === b) return 0;
+  let index = 0;
+  while (index < a.length && a.charCodeAt(index) === b.charCodeAt(index)) index++;
+  return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);
+}
+
+export function sorted(texts: Iterable<string>): string[] {
+  return [...texts].sort(compareText);
+}
+
+export function sortedBy<T>(items: Iterable<T>, key: (item: T) => string): T[] {
+  return Array.from(items, (item) => ({ item, key: key(item) }))
+    .sort((a, b) => compareText(a.key, b.key))
+    .map(({ item }) => item);
+}
+
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+export function append<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
+  const group = groups.get(key);
+  if (group) group.push(value);
+  else groups.set(key, [value]);
+}
+
+export function groupBy<T, K>(items: Iterable<T>, key: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) append(groups, key(item), item);
+  return groups;
+}
+
+/** JSON with sorted keys: equal data gives equal text. */
+export function canonical(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonical).join(',')}]`;
+  if (!isData(value)) return JSON.stringify(value) ?? 'null';
+  const keys = sorted(Object.keys(value)).filter((key) => value[key] !== undefined);
+  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`).join(',')}}`;
+}
+
+/** Every string in `value`, with its path. */
+export function* stringsIn(value: unknown, path: Path = []): Generator<[string, Path]> {
+  if (typeof value === 'string') yield [value, path];
+  else if (Array.isArray(value)) for (const [index, item] of value.entries()) yield* stringsIn(item, [...path, index]);
+  else if (isData(value)) for (const [key, item] of Object.entries(value)) yield* stringsIn(item, [...path, key]);
+}
+
+/** The entry of `store` for `key`, made on first use. */
+export function remember<K, V>(
+  store: { has(key: K): boolean; get(key: K): V | undefined; set(key: K, value: V): unknown },
+  key: K,
+  make: () => V,
+): V {
+  const known = store.get(key);
+  if (known !== undefined || store.has(key)) return known as V;
+  const value = make();
+  store.set(key, value);
+  return value;
+}
+
+/** Runs `compute` once for each object, for as long as that object lives. */
+export function cached<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const store = new WeakMap<K, V>();
+  return (key) => remember(store, key, () => compute(key));
+}
+
+export function once<T>(compute: () => T): () => T {
+  let result: { value: T } | undefined;
+  return () => {
+    result ??= { value: compute() };
+    return result.value;
+  };
+}

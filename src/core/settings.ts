@@ -1,0 +1,20 @@
+/** waves.yaml. Paths are relative to it. */
+export interface Settings {
+  /** A file that lists the clusters. It replaces any found in the repository. */
+  inventory?: string;
+  /** Local copies of the repositories that manifests name, by URL. */
+  repos?: Record<string, string>;
+  /** The controllers' versions, in quotes. Default: the newest that waves models. */
+  versions?: { argocd?: string; rollouts?: string; fleet?: string };
+  /** Settings of Argo CD that are made outside this repository. */
+  installed?: {
+    /** Whether the ApplicationSet controller runs with progressive syncs. */
+    progressiveSyncs?: boolean;
+    /** Whether argocd-cm has a sound health check for Applications. */
+    applicationHealthCheck?: boolean;
+  };
+  /** A severity for each rule that should differ from its default. */
+  rules?: Record<string, 'error' | 'warning' | 'info' | 'off'>;
+  /** Files that are not read, in the syntax of .gitignore. */
+  ignore?: string[];
+}

@@ -1,0 +1,41 @@
+import type { CreateNodeOptions, DocumentOptions, ScalarTag, SchemaOptions, ToStringOptions } from 'yaml';
+import { compareText, type Data, isData, put } from './data';
+import { yamlLibrary } from './yaml-library';
+
+/** Forces quotes on text that only the Go reader takes for a number, such as `0X1f` or `+0o7`, and on `<<`. */
+const GO_LOOK_ALIKE: ScalarTag = {
+  tag: '!look-alike',
+  default: true,
+  test: /^(<<|[-+]?_*(0_*[xXoObB][\da-fA-F_]+|[\d_.]+([eE]_*[-+]?[\d_]+)?))$/,
+  resolve: (text) => text,
+};
+
+export const WRITE_OPTIONS: DocumentOptions & SchemaOptions & CreateNodeOptions & ToStringOptions = {
+  compat: 'yaml-1.1',
+  customTags: [GO_LOOK_ALIKE],
+  lineWidth: 0,
+  aliasDuplicateObjects: false,
+};
+
+/** Keys that a reader looks for first. The others follow in code point order. */
+const LEADING = ['apiVersion', 'kind', 'name', 'namespace', 'metadata', 'type'];
+
+function compareKeys(a: string, b: string): number {
+  const rank = (key: string): number => (LEADING.includes(key) ? LEADING.indexOf(key) : LEADING.length);
+  return rank(a) - rank(b) || compareText(a, b);
+}
+
+/** A copy whose keys are in a fixed order, without those that are `undefined`. */
+export function ordered<T>(value: T): T {
+  if (Array.isArray(value)) return value.map(ordered) as T;
+  if (!isData(value)) return value;
+  const result: Data = {};
+  for (const key of Object.keys(value).sort(compareKeys))
+    if (value[key] !== undefined) put(result, key, ordered(value[key]));
+  return result as T;
+}
+
+/** YAML that means the same to a YAML 1.1 reader, a YAML 1.2 reader and the controllers. */
+export function writeYaml(...documents: unknown[]): string {
+  return documents.map((document) => yamlLibrary().stringify(document, WRITE_OPTIONS)).join('---\n');
+}

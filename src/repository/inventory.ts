@@ -1,0 +1,150 @@
+import { SECRET_TYPE } from '../argocd/kinds';
+import { defined, dig, digText, isData, sortedBy, unlessEmpty } from '../core/data';
+import {
+  type Cluster,
+  type ClusterGroup,
+  type Inventory,
+  type InventoryFile,
+  sharesNamespace,
+} from '../core/inventory';
+import type { Labels } from '../core/kubernetes';
+import type { Document } from '../core/manifest';
+import { InputError, type Position, type Source } from '../core/position';
+import { conformOrThrow } from '../core/schema-text';
+import { selectorFaults } from '../core/selector';
+import { quote } from '../core/text';
+import { CLUSTER_GROUP, FLEET_GROUP } from '../fleet/kinds';
+import { parseOrThrow } from './documents';
+
+/** Annotations in which tools keep a copy of the whole object, credentials included. */
+const COPIES = /last-applied|^kapp\.k14s\.io\/original|^objectset\.rio\.cattle\.io\/applied$/;
+
+function withoutCredentials(cluster: Cluster): Cluster {
+  const annotations = Object.fromEntries(
+    Object.entries(cluster.annotations ?? {}).filter(([key]) => !COPIES.test(key)),
+  );
+  return defined({
+    ...cluster,
+    server: cluster.server?.replace(/\/\/[^/]*@/, '//'),
+    labels: unlessEmpty(cluster.labels),
+    annotations: unlessEmpty(annotations),
+  });
+}
+
+function textMap(document: Document, field: string, strict: boolean): Labels {
+  const map = dig(document.raw, 'metadata', field);
+  const entries = Object.entries(isData(map) ? map : {});
+  const [odd] = entries.find(([, value]) => value !== null && typeof value !== 'string') ?? [];
+  if (odd !== undefined && strict)
+    throw new InputError(
+      `the value of ${quote(odd)} must be text; put it in quotes`,
+      document.locate(['metadata', field, odd]),
+    );
+  return Object.fromEntries(entries.map(([key, value]) => [key, String(value ?? '')]));
+}
+
+/** The cluster that an Argo CD cluster Secret or a Fleet Cluster describes. */
+function clusterOf(document: Document, strict: boolean): Cluster | undefined {
+  const { raw, kind, group, name, namespace } = document;
+  const isSecret = kind === 'Secret' && group === '' && dig(raw, 'metadata', 'labels', SECRET_TYPE) === 'cluster';
+  if (!isSecret && !(kind === 'Cluster' && group === FLEET_GROUP)) return undefined;
+  const metadata = {
+    labels: textMap(document, 'labels', strict),
+    annotations: textMap(document, 'annotations', strict),
+  };
+  if (!isSecret)
+    return { name, namespace, ...metadata, paused: dig(raw, 'spec', 'paused') === true || undefined, engine: 'fleet' };
+  const field = (key: string): string | undefined =>
+    digText(raw, 'stringData', key) ?? (Buffer.from(digText(raw, 'data', key) ?? '', 'base64').toString() || undefined);
+  return {
+    name: field('name') ?? '',
+    server: field('server'),
+    project: field('project'),
+    ...metadata,
+    engine: 'argocd',
+  };
+}
+
+export function groupOf(document: Document): ClusterGroup {
+  const { metadata, spec } = CLUSTER_GROUP.read(document).value;
+  return defined({
+    name: document.name,
+    namespace: document.namespace,
+    labels: metadata.labels,
+    selector: spec?.selector,
+  });
+}
+
+function assemble(clusters: readonly Cluster[], groups: readonly ClusterGroup[]): Inventory {
+  const key = (item: Cluster): string => `${item.name}\0${item.namespace ?? ''}\0${item.engine ?? ''}`;
+  return { clusters: sortedBy(clusters.map(withoutCredentials), key), groups: sortedBy(groups, key) };
+}
+
+function refuseTwins(clusters: readonly Cluster[], positionOf: (index: number) => Position): void {
+  const seen = new Map<string, Cluster[]>();
+  for (const [index, cluster] of clusters.entries()) {
+    const others = seen.get(cluster.name) ?? [];
+    if (
+      others.some(
+        (other) => sharesNamespace(other.namespace, cluster.namespace) && sharesNamespace(other.engine, cluster.engine),
+      )
+    ) {
+      throw new InputError(
+        `the inventory has two clusters named ${quote(cluster.name)}; remove or rename one`,
+        positionOf(index),
+      );
+    }
+    seen.set(cluster.name, [...others, cluster]);
+  }
+}
+
+/** An inventory in the short form. */
+export function shortInventory(raw: unknown, source: Source): Inventory {
+  const { clusters, groups = [] } = conformOrThrow<InventoryFile>('inventory', raw, {
+    file: source.file,
+    locate: (path, part) => source.locate(path, part),
+    subject: 'the inventory',
+  });
+  for (const [index, { selector }] of groups.entries()) {
+    const [fault] = selectorFaults(selector);
+    if (fault) throw new InputError(fault.message, source.locate(['groups', index, 'selector', ...fault.path]));
+  }
+  refuseTwins(clusters, (index) => source.locate(['clusters', index, 'name']));
+  return assemble(clusters, groups);
+}
+
+const FORMS = 'an inventory holds `clusters:`, Argo CD cluster Secrets, or Fleet Clusters and ClusterGroups';
+
+/** An inventory in any of its forms. */
+export function readInventory(file: string, text: string): Inventory {
+  const documents = parseOrThrow(file, text);
+  const found: [Cluster, Document][] = [];
+  const groups: ClusterGroup[] = [];
+  let understood = false;
+  for (const document of documents) {
+    const cluster = clusterOf(document, true);
+    if (cluster) found.push([cluster, document]);
+    else if (CLUSTER_GROUP.has(document)) {
+      conformOrThrow(CLUSTER_GROUP.schema, document.raw, document);
+      groups.push(groupOf(document));
+    } else if (dig(document.raw, 'kind') === undefined) {
+      const short = shortInventory(isData(document.raw) ? { clusters: [], ...document.raw } : document.raw, document);
+      for (const item of short.clusters) found.push([item, document]);
+      groups.push(...short.groups);
+    } else continue;
+    understood = true;
+  }
+  if (!understood) throw new InputError(`no clusters here: ${FORMS}`, { file, line: 1, column: 1 });
+  const clusters = found.map(([cluster]) => cluster);
+  refuseTwins(clusters, (index) => found[index][1].locate(['metadata', 'name']));
+  return assemble(clusters, groups);
+}
+
+/** The clusters that stand among a repository's own manifests, if any do. */
+export function foundInventory(documents: readonly Document[]): Inventory | undefined {
+  const clusters = documents.flatMap((document) => clusterOf(document, false) ?? []).filter(({ name }) => name !== '');
+  const distinct = new Map(
+    clusters.map((cluster) => [`${cluster.engine}/${cluster.namespace}/${cluster.name}`, cluster]),
+  );
+  return distinct.size > 0 ? { ...assemble([...distinct.values()], []), partial: true } : undefined;
+}

@@ -1,0 +1,120 @@
+import { dig, groupBy, once, remember } from '../core/data';
+import type { Intent } from '../core/declared';
+import type { Inventory } from '../core/inventory';
+import type { Document, Kind, Manifest } from '../core/manifest';
+import type { Settings } from '../core/settings';
+import { isWithin, parentPath, pathFrom, type Tree, walk } from '../core/tree';
+import type { Workspace } from '../core/workspace';
+import { isFleetYaml } from '../fleet/kinds';
+import { type ParsedFile, parseFile } from './documents';
+import { foundInventory } from './inventory';
+import { RELEVANT } from './kinds';
+import type { Configuration } from './settings';
+import { intentKey, readState, STATE_FILE, type State } from './state';
+
+export interface RepositoryOptions {
+  /** The absolute folder that file names start from. */
+  readonly root: string;
+  readonly tree: Tree;
+  readonly configuration: Configuration;
+  /** What is reported. Everything else is read all the same. */
+  readonly paths: readonly string[];
+  /** From a flag or waves.yaml. */
+  readonly inventory?: Inventory;
+  /** Whether waves.yaml says not to read a path. */
+  readonly ignores?: (path: string) => boolean;
+  /** Output that synth is about to write. Its documents carry the positions of their source. */
+  readonly staged?: Output & { readonly documents: ReadonlyMap<string, readonly Document[]> };
+}
+
+/** A folder that synth wrote. */
+export interface Output {
+  readonly folder: string;
+  readonly state: State;
+}
+
+/** The files of one repository, parsed once and indexed. */
+export class Repository implements Workspace {
+  readonly root: string;
+  readonly tree: Tree;
+  readonly settings: Settings;
+  readonly files: readonly string[];
+  readonly outputs: readonly Output[];
+  private readonly parsed = new Map<string, ParsedFile>();
+  private readonly manifests = new Map<object, readonly Manifest<unknown>[]>();
+
+  constructor(readonly options: RepositoryOptions) {
+    const { root, tree, configuration, ignores, staged } = options;
+    this.root = root;
+    this.tree = tree;
+    this.settings = configuration.settings;
+    // What a link points to is read under its own name.
+    const entries = walk(
+      tree,
+      '',
+      (entry, path) => !entry.link && entry.name !== 'node_modules' && !ignores?.(entry.directory ? `${path}/` : path),
+    );
+    const paths = entries.filter((entry) => !entry.directory).map((entry) => entry.path);
+    this.files = paths.filter(
+      (path) =>
+        /(\.ya?ml|\.json|\/Kustomization)$/.test(path) && !/(^|\/)(\.waves\/|construct-metadata\.json$)/.test(path),
+    );
+    const stored = paths
+      .filter((path) => `/${path}`.endsWith(`/${STATE_FILE}`))
+      .map((file) => ({ file, folder: parentPath(parentPath(file)) }));
+    const others = stored
+      .filter(({ folder }) => folder !== staged?.folder)
+      .map(({ file, folder }) => ({ folder, state: readState(file, tree.read(file) ?? '') }));
+    this.outputs = staged ? [staged, ...others] : others;
+  }
+
+  isSelected(file: string): boolean {
+    return this.options.paths.some((path) => isWithin(file, path));
+  }
+
+  parse(file: string, text?: string): ParsedFile {
+    return remember(this.parsed, file, () => {
+      const documents = this.options.staged?.documents.get(file);
+      return documents ? { documents, broken: [] } : parseFile(file, text ?? this.tree.read(file) ?? '');
+    });
+  }
+
+  documentsIn(file: string): readonly Document[] {
+    return this.parse(file).documents;
+  }
+
+  /** The documents of every file that mentions one of the controllers. */
+  readonly documents = once((): readonly Document[] =>
+    this.files.flatMap((file) => {
+      const text = this.tree.read(file) ?? '';
+      return RELEVANT.test(text) || isFleetYaml(file) ? this.parse(file, text).documents : [];
+    }),
+  );
+
+  private readonly byKind = once(() => groupBy(this.documents(), (document) => `${document.group}/${document.kind}`));
+
+  objects<T>(kind: Kind<T>): readonly Manifest<T>[] {
+    const read = (): Manifest<T>[] =>
+      (this.byKind().get(`${kind.group}/${kind.name}`) ?? []).map((document) => kind.read(document));
+    return remember(this.manifests, kind, read) as readonly Manifest<T>[];
+  }
+
+  outputOf(file: string): Output | undefined {
+    return this.outputs.find(({ folder }) => isWithin(file, folder));
+  }
+
+  private readonly found = once(() => foundInventory(this.documents()));
+
+  inventoryFor(file: string): Inventory | undefined {
+    const output = this.outputOf(file) ?? (this.outputs.length === 1 ? this.outputs[0] : undefined);
+    return this.options.inventory ?? output?.state.inventory ?? this.found();
+  }
+
+  intentOf(document: Document): Intent | undefined {
+    const output = this.outputOf(document.file);
+    return (
+      output &&
+      (dig(output.state.objects, intentKey(document, pathFrom(output.folder, document.file))) as Intent | undefined)
+    );
+  }
+}
