@@ -1,0 +1,41 @@
+clusters:
+  - { name: dev-1, server: "https://dev-1.example.com", labels: { site: cloud, env: dev, region: eu } }
+  - { name: dev-2, server: "https://dev-2.example.com", labels: { site: cloud, env: dev, region: eu } }
+  - { name: qa-1, server: "https://qa-1.example.com", labels: { site: cloud, env: qa, region: eu } }
+  - { name: qa-2, server: "https://qa-2.example.com", labels: { site: cloud, env: qa, region: eu } }
+  - { name: prod-eu-1, server: "https://prod-eu-1.example.com", labels: { site: cloud, env: prod, region: eu } }
+  - { name: prod-eu-2, server: "https://prod-eu-2.example.com", labels: { site: cloud, env: prod, region: eu } }
+  - { name: prod-eu-3, server: "https://prod-eu-3.example.com", labels: { site: cloud, env: prod, region: eu } }
+  - { name: prod-eu-4, server: "https://prod-eu-4.example.com", labels: { site: cloud, env: prod, region: eu } }
+  - { name: prod-eu-5, server: "https://prod-eu-5.example.com", labels: { site: cloud, env: prod, region: eu } }
+  - { name: prod-eu-6, server: "https://prod-eu-6.example.com", labels: { site: cloud, env: prod, region: eu } }
+  - { name: prod-eu-7, server: "https://prod-eu-7.example.com", labels: { site: cloud, env: prod, region: eu } }
+  - { name: prod-eu-8, server: "https://prod-eu-8.example.com", labels: { site: cloud, env: prod, region: eu } }
+  - { name: prod-eu-9, server: "https://prod-eu-9.example.com", labels: { site: cloud, env: prod, region: eu } }
+  - { name: prod-us-1, server: "https://prod-us-1.example.com", labels: { site: cloud, env: prod, region: us } }
+  - { name: prod-us-2, server: "https://prod-us-2.example.com", labels: { site: cloud, env: prod, region: us } }
+  - { name: prod-us-3, server: "https://prod-us-3.example.com", labels: { site: cloud, env: prod, region: us } }
+  - { name: prod-us-4, server: "https://prod-us-4.example.com", labels: { site: cloud, env: prod, region: us } }
+  - { name: prod-us-5, server: "https://prod-us-5.example.com", labels: { site: cloud, env: prod, region: us } }
+  - { name: prod-us-6, server: "https://prod-us-6.example.com", labels: { site: cloud, env: prod, region: us } }
+  - { name: prod-us-7, server: "https://prod-us-7.example.com", labels: { site: cloud, env: prod, region: us } }
+  - { name: prod-us-8, server: "https://prod-us-8.example.com", labels: { site: cloud, env: prod, region: us } }
+  - { name: prod-ap-1, server: "https://prod-ap-1.example.com", labels: { site: cloud, env: prod, region: ap } }
+  - { name: prod-ap-2, server: "https://prod-ap-2.example.com", labels: { site: cloud, env: prod, region: ap } }
+  - { name: prod-ap-3, server: "https://prod-ap-3.example.com", labels: { site: cloud, env: prod, region: ap } }
+  - { name: prod-ap-4, server: "https://prod-ap-4.example.com", labels: { site: cloud, env: prod, region: ap } }
+  - { name: prod-ap-5, server: "https://prod-ap-5.example.com", labels: { site: cloud, env: prod, region: ap } }
+  - { name: shop-01, labels: { site: shop, pilot: "true" } }
+  - { name: shop-02, labels: { site: shop, pilot: "true" } }
+  - { name: shop-03, labels: { site: shop } }
+  - { name: shop-04, labels: { site: shop } }
+  - { name: shop-05, labels: { site: shop } }
+  - { name: shop-06, labels: { site: shop } }
+  - { name: shop-07, labels: { site: shop } }
+  - { name: shop-08, labels: { site: shop } }
+  - { name: shop-09, labels: { site: shop } }
+  - { name: shop-10, labels: { site: shop } }
+  - { name: shop-11, labels: { site: shop } }
+  - { name: shop-12, labels: { site: shop } }
+  - { name: shop-13, labels: { site: shop } }
+  - { name: shop-14, labels: { site: shop } }

@@ -1,0 +1,113 @@
+import { Chart } from 'cdk8s';
+import type { Construct } from 'constructs';
+import { cached, defined, sortedBy } from '../src/core/data';
+import type { Labels } from '../src/core/kubernetes';
+import { at } from '../src/core/position';
+import { selectorOf } from '../src/core/selector';
+import { checkKeys, readSelector, type Selector } from '../src/core/strategy';
+import { quote } from '../src/core/text';
+import { joinPath } from '../src/core/tree';
+import { FLEET_API } from '../src/fleet/kinds';
+import type { GitRepoOptions } from '../src/fleet/types';
+import { Declaration } from './internal/declaration';
+import { FLEET_REPO } from './internal/fleet-graph';
+import { pathPart, requireHome } from './internal/home';
+import { ManifestObject } from './internal/manifest-object';
+import type { Pass } from './internal/pass';
+import { GROUPS, PLACE } from './internal/roles';
+import type { ObjectProps } from './object-props';
+
+export interface FleetGroup {
+  readonly name: string;
+  readonly selector: Selector;
+  /** The group's own labels, for a `clusterGroupSelector`. */
+  readonly labels?: Labels;
+}
+
+export interface FleetRepoProps extends ObjectProps, Readonly<Omit<GitRepoOptions, 'paths' | 'bundles'>> {
+  /**
+   * The clusters that its bundles run on. `targets` says the same in Fleet's own form.
+   * @default every cluster of the workspace
+   */
+  readonly clusters?: Selector;
+  /** ClusterGroups to create, which steps can then select. */
+  readonly groups?: readonly FleetGroup[];
+  /** @default the app's `branch`, else `main` */
+  readonly branch?: string;
+}
+
+/** A Fleet GitRepo that deploys the `FleetBundle`s inside it. */
+export class FleetRepo extends Chart {
+  readonly name: string;
+
+  constructor(scope: Construct, id: string, props: FleetRepoProps = {}) {
+    const {
+      name = id,
+      namespace = 'fleet-default',
+      labels,
+      annotations,
+      finalizers,
+      suppress,
+      clusters,
+      groups = [],
+      ...options
+    } = props;
+    super(scope, id, { namespace });
+    this.name = name;
+    const declaration = new Declaration(`FleetRepo ${name}`);
+    const site = at(declaration);
+    const home = requireHome(scope, declaration);
+    // Workspaces may repeat a name, and then need a folder each.
+    const folder = pathPart(['fleet-default', ''].includes(namespace) ? name : `${name}.${namespace}`);
+    const scopeOf = cached((pass: Pass) =>
+      readSelector(clusters, `clusters of ${declaration.subject}`, site, pass.complain),
+    );
+    const groupsOf = cached((pass: Pass) =>
+      groups.map((group) => {
+        const what = `the group ${quote(group.name)}`;
+        checkKeys(group, ['name', 'selector', 'labels'], what, site, pass.complain);
+        return {
+          name: group.name,
+          namespace,
+          labels: group.labels,
+          selector: selectorOf(readSelector(group.selector, what, site, pass.complain)),
+        };
+      }),
+    );
+    const declare = (objectId: string, kind: string, metadata: object, specOf: (pass: Pass) => object): void => {
+      const object = new ManifestObject(this, objectId, {
+        declaration,
+        suppress,
+        apiVersion: FLEET_API,
+        kind,
+        metadata,
+        render: (pass, own) => ({ value: own.manifest(pass, specOf(pass)) }),
+      });
+      PLACE.set(object, { file: folder + home.extension, object });
+    };
+    declare('Resource', 'GitRepo', { name, labels, annotations, finalizers }, (pass) => {
+      if (clusters && options.targets)
+        pass.complain({
+          rule: 'synth/invalid',
+          site,
+          message: `${declaration.subject} has both clusters and targets`,
+          fix: 'keep one',
+        });
+      const branch = options.revision ? undefined : (home.branch ?? 'main');
+      return {
+        repo: home.repoURL,
+        branch,
+        targets: [{ clusterSelector: selectorOf(scopeOf(pass)) }],
+        ...defined(options),
+        paths: [joinPath(home.path, folder)],
+      };
+    });
+    for (const [index, group] of sortedBy(groups.entries(), ([, { name }]) => String(name))) {
+      declare(`ClusterGroup${index}`, 'ClusterGroup', { name: group.name, labels: group.labels }, (pass) => ({
+        selector: groupsOf(pass)[index].selector,
+      }));
+    }
+    FLEET_REPO.set(this, { namespace, folder, scope: scopeOf, hasTargets: options.targets !== undefined });
+    GROUPS.set(this, { groups: groupsOf });
+  }
+}

@@ -1,0 +1,14 @@
+export type { ApplicationSetStrategy, Generator } from '../src/argocd/set-types';
+export type { ApplicationSource, Destination, SyncPolicy } from '../src/argocd/types';
+export type { Cluster, ClusterGroup } from '../src/core/inventory';
+export type { RolloutStep, RolloutStrategyProps, Selector } from '../src/core/strategy';
+export type { FleetRolloutStrategy, HelmOptions, TargetCustomization } from '../src/fleet/types';
+export { AppOfApps, type AppOfAppsProps } from './app-of-apps';
+export { Application, type ApplicationProps } from './application';
+export { ApplicationSet, type ApplicationSetProps } from './application-set';
+export type { ApplicationDependency, BundleDependency, IApplication, IFleetBundle } from './dependency';
+export { FleetBundle, type FleetBundleProps } from './fleet-bundle';
+export { FleetRepo, type FleetRepoProps } from './fleet-repo';
+export { GitOpsApp, type GitOpsAppProps } from './gitops-app';
+export { Inventory, type InventoryProps } from './inventory';
+export { RolloutStrategy } from './rollout-strategy';

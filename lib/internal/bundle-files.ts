@@ -1,0 +1,98 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { GENERATED } from '../../src/compile/staging';
+import { type Data, digList, sorted } from '../../src/core/data';
+import { at } from '../../src/core/position';
+import { quote } from '../../src/core/text';
+import { staysInside, walk } from '../../src/core/tree';
+import { writeYaml } from '../../src/core/yaml-write';
+import { isFleetYaml } from '../../src/fleet/kinds';
+import type { HelmOptions } from '../../src/fleet/types';
+import { diskTree, realPath } from '../../src/repository/disk';
+import { objectsIn } from './layout';
+import type { Pass } from './pass';
+import type { Folder } from './roles';
+
+/** What goes into a bundle's folder, beside the cdk8s objects inside the bundle. */
+export interface BundleContent {
+  /** A folder to copy in, such as a kustomization or a local chart; relative to the current folder. */
+  readonly directory?: string;
+  /** Further files, by their path in the bundle. */
+  readonly files?: Readonly<Record<string, string>>;
+  /** Written as kustomization.yaml. The objects inside the bundle are added to its `resources`. */
+  readonly kustomization?: Readonly<Data>;
+}
+
+/** A folder with a fleet.yaml of its own is another bundle, and is left out. */
+function copyOf(directory: string): [string, Uint8Array][] {
+  const root = realPath(resolve(directory));
+  const tree = diskTree(root);
+  const isBundle = (path: string): boolean => tree.list(path)?.some(({ name }) => isFleetYaml(name)) ?? false;
+  const entries = walk(
+    tree,
+    '',
+    ({ name, directory }, path) =>
+      (directory ? !isBundle(path) : !isFleetYaml(name)) &&
+      (!name.startsWith('.') || /^\.(fleet|helm)ignore$/.test(name)),
+  );
+  return entries.filter((entry) => !entry.directory).map(({ path }) => [path, readFileSync(join(root, path))]);
+}
+
+/** The files of a bundle, less fleet.yaml and its objects. */
+export function bundleFiles(
+  pass: Pass,
+  folder: Folder,
+  { directory, files = {}, kustomization }: BundleContent,
+  helm: HelmOptions | undefined,
+): Map<string, string | Uint8Array> {
+  const { declaration } = folder;
+  const invalid = (message: string, fix: string, consequence?: string): void =>
+    pass.complain({
+      rule: 'synth/invalid',
+      site: at(declaration),
+      message: `${declaration.subject} ${message}`,
+      fix,
+      consequence,
+    });
+  const isFolder = directory !== undefined && statSync(directory, { throwIfNoEntry: false })?.isDirectory();
+  if (directory !== undefined && !isFolder)
+    invalid(`copies ${quote(directory)}, which is no folder`, 'give a path from the folder that synth runs in');
+  const result = new Map<string, string | Uint8Array>(directory !== undefined && isFolder ? copyOf(directory) : []);
+  const objects = sorted(objectsIn(pass, folder).map(([name]) => name));
+  const inline: [string, string][] = kustomization
+    ? [
+        [
+          'kustomization.yaml',
+          GENERATED + writeYaml({ ...kustomization, resources: [...digList(kustomization, 'resources'), ...objects] }),
+        ],
+      ]
+    : [];
+  for (const [path, text] of [...Object.entries(files), ...inline]) {
+    if (!staysInside(path) || isFleetYaml(path))
+      invalid(
+        `has a file named ${quote(path)}`,
+        'give a plain path inside the bundle, other than fleet.yaml',
+        'It would be written outside the bundle, or as another bundle.',
+      );
+    else if (result.has(path) || objects.includes(path))
+      invalid(`gets the file ${quote(path)} twice`, 'rename or remove one');
+    else result.set(path, text);
+  }
+  const hasChart = Boolean(helm?.chart || helm?.repo);
+  const copied = ['kustomization.yaml', 'Chart.yaml'].find((name) => result.has(name));
+  if (objects.length > 0 && !kustomization && (hasChart || copied)) {
+    invalid(
+      `holds both objects and ${hasChart ? 'a Helm chart' : `a ${copied}`}`,
+      'put the objects in a second bundle, and let one depend on the other',
+      'Fleet would not deploy the objects.',
+    );
+  }
+  if (!hasChart && objects.length + result.size === 0 && directory === undefined) {
+    invalid(
+      'has nothing to deploy',
+      'give it `helm`, `kustomization`, `directory` or `files`, or create objects inside it',
+      'Fleet drops a bundle that has no resources.',
+    );
+  }
+  return result;
+}

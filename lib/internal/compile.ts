@@ -1,0 +1,97 @@
+import type { ApiObject } from 'cdk8s';
+import { HEALTH_FOLDER, healthCheckFiles } from '../../src/argocd/health-check';
+import { type Compiled, GENERATED } from '../../src/compile/staging';
+import { defined, type Path, put, unlessEmpty } from '../../src/core/data';
+import type { Intent } from '../../src/core/declared';
+import { Document } from '../../src/core/manifest';
+import { at, type Position } from '../../src/core/position';
+import { didYouMean, quote } from '../../src/core/text';
+import { writeYaml } from '../../src/core/yaml-write';
+import { parseFile } from '../../src/repository/documents';
+import { intentKey } from '../../src/repository/state';
+import { RULES_BY_ID } from '../../src/rules';
+import { argoGraph, ROOT } from './argo-graph';
+import { reportCollisions } from './collisions';
+import { inventoryOf, sharedStrategies } from './context';
+import { jsonOf, layOut } from './layout';
+import { MANIFEST, type ManifestObject } from './manifest-object';
+import type { Pass } from './pass';
+import { FOLDER, HOME } from './roles';
+
+function intentOf(pass: Pass, object: ManifestObject): Intent | undefined {
+  const { suppress, declaration } = object.options;
+  for (const [id, reason] of Object.entries(suppress ?? {})) {
+    const fault = (message: string, fix: string): void =>
+      pass.complain({
+        rule: 'synth/invalid',
+        site: at(declaration),
+        message,
+        consequence: 'Nobody could tell what it is for.',
+        fix,
+      });
+    if (!RULES_BY_ID.has(id))
+      fault(
+        `${declaration.subject} suppresses ${quote(id)}, which is no rule`,
+        `${didYouMean(id, RULES_BY_ID.keys())}Use the id in a finding's brackets`,
+      );
+    else if (typeof reason !== 'string' || reason.trim() === '')
+      fault(`${declaration.subject} suppresses ${id} without a reason`, 'say why the finding does not apply');
+  }
+  return unlessEmpty(defined({ ...object.rendered(pass).intent, suppressions: unlessEmpty(suppress) }));
+}
+
+/** Our objects are found at the call that declared them, and the user's own in the generated file. */
+function documentsOf(pass: Pass, objects: readonly ApiObject[], path: string, text: string): Document[] {
+  return objects.map((object, index) => {
+    const own = MANIFEST.of(object);
+    const locate = (field: Path, part?: 'key'): Position =>
+      own
+        ? (own.rendered(pass).originOf?.(field) ?? own.declaration).locate([])
+        : (parseFile(path, text).documents[index]?.locate(field, part) ?? { file: path, line: 1, column: 1 });
+    return new Document(path, jsonOf(pass, object), locate);
+  });
+}
+
+/** Lowers a whole app to files. */
+export function compileApp(pass: Pass): Compiled {
+  sharedStrategies(pass);
+  const placements = layOut(pass);
+  reportCollisions(pass, placements);
+  const files = new Map<string, string | Uint8Array>();
+  for (const { path, extra } of pass.all(FOLDER))
+    for (const [name, content] of extra?.(pass) ?? []) files.set(`${path}/${name}`, content);
+  const objects: Record<string, Intent> = {};
+  for (const { file, objects: members } of placements) {
+    files.set(file, GENERATED + writeYaml(...members.map((object) => jsonOf(pass, object))));
+    for (const own of members.flatMap((object) => MANIFEST.of(object) ?? [])) {
+      const intent = intentOf(pass, own);
+      if (intent)
+        put(objects, intentKey(new Document(file, jsonOf(pass, own), () => own.declaration.locate()), file), intent);
+    }
+  }
+  const [root] = pass.all(ROOT);
+  if (root) for (const [file, text] of healthCheckFiles()) files.set(file, GENERATED + text);
+  const home = HOME.of(pass.app);
+  if (root && argoGraph(pass).dependencies.size > 0) {
+    const fix = `install ${home?.path}/${HEALTH_FOLDER}/argocd-cm.patch.yaml or helm-values.yaml`;
+    pass.complain({
+      rule: 'wave/no-wait',
+      site: at(root.object.declaration),
+      message: 'sync waves wait only if Argo CD has a health check for Applications',
+      fix,
+    });
+  }
+  const members = new Map(placements.map(({ file, objects }) => [file, objects]));
+  return {
+    files,
+    state: defined({
+      repoURL: home?.repoURL?.replace(/^(https?:\/\/)[^/]*@/, '$1'),
+      path: home?.path,
+      objects: unlessEmpty(objects),
+      inventory: inventoryOf(pass),
+    }),
+    problems: pass.problems,
+    documentsOf: (file, path) =>
+      members.has(file) ? documentsOf(pass, members.get(file) ?? [], path, String(files.get(file))) : undefined,
+  };
+}

@@ -1,0 +1,59 @@
+import { dirname, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { currentRequest, sendReply } from '../../src/compile/handover';
+import { once } from '../../src/core/data';
+import { InputError, type Position, type Source } from '../../src/core/position';
+import { relativePath } from '../../src/repository/disk';
+import { rootOf, workingFolder } from '../../src/repository/open';
+
+const ownFolders = once(() => {
+  const home = dirname(require.resolve('cdk8s-waves/package.json'));
+  return ['build', 'lib', 'src'].map((name) => resolve(home, name) + sep);
+});
+
+function userFrame(stack: string): Position {
+  const frames = [...stack.matchAll(/^\s+at (?:.*? \()?(.+?):(\d+):(\d+)\)?$/gm)].map(([, file, line, column]) => ({
+    file: file.startsWith('file:') ? fileURLToPath(file) : file,
+    line: Number(line),
+    column: Number(column),
+  }));
+  const outside = frames.filter(
+    ({ file }) => !file.startsWith('node:') && !ownFolders().some((folder) => file.startsWith(folder)),
+  );
+  const frame = outside.find(({ file }) => !file.includes(`${sep}node_modules${sep}`)) ?? outside[0];
+  return frame
+    ? { ...frame, file: relativePath(rootOf(workingFolder({})), frame.file) }
+    : { file: 'cdk8s.yaml', line: 1, column: 1 };
+}
+
+/** The user's call that is running now. Its stack is only formatted if a finding needs it. */
+export class Declaration implements Source {
+  private readonly trace: { stack?: string } = {};
+  private position?: Position;
+
+  constructor(readonly subject: string) {
+    Error.captureStackTrace(this.trace, Declaration);
+  }
+
+  get file(): string {
+    return this.locate().file;
+  }
+
+  locate(): Position {
+    this.position ??= userFrame(this.trace.stack ?? '');
+    return this.position;
+  }
+}
+
+/** Ends the app. Under `waves synth` the command shows the message, so that Node prints no stack. */
+export function abort(error: InputError): never {
+  const request = currentRequest();
+  if (!request) throw error;
+  sendReply(request, { error: error.message });
+  process.exit(2);
+}
+
+/** For a construct that cannot even be created. */
+export function refuse(declaration: Declaration, message: string): never {
+  return abort(new InputError(`${declaration.subject} ${message}`, declaration.locate()));
+}

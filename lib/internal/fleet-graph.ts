@@ -1,0 +1,111 @@
+import { cached, canonical, defined, groupBy, isData, sortedBy } from '../../src/core/data';
+import { emptyPick, picker } from '../../src/core/dependencies';
+import { cycleReports, type Dependency } from '../../src/core/graph';
+import type { LabelSelectorRequirement, Labels } from '../../src/core/kubernetes';
+import type { Site } from '../../src/core/position';
+import { selectorOf } from '../../src/core/selector';
+import { checkKeys, readSelector } from '../../src/core/strategy';
+import { quote } from '../../src/core/text';
+import { BUNDLE_STATES } from '../../src/fleet/kinds';
+import type { BundleReference } from '../../src/fleet/types';
+import type { BundleDependencyOptions } from '../dependency';
+import { type Pass, Role } from './pass';
+import { type Declared, readPick } from './picks';
+
+export interface RepoNode {
+  readonly namespace: string;
+  /** Within the output folder. */
+  readonly folder: string;
+  /** What is known about the labels of the clusters that it targets. */
+  readonly scope: (pass: Pass) => readonly LabelSelectorRequirement[];
+  /** Whether it has targets of Fleet's own form, which no selector can narrow. */
+  readonly hasTargets: boolean;
+}
+
+export interface BundleNode {
+  readonly name: string;
+  readonly labels?: Labels;
+  readonly repo: RepoNode;
+  readonly dependencies: Declared[];
+}
+
+export const FLEET_REPO = new Role<RepoNode>('fleet-repo');
+export const BUNDLE = new Role<BundleNode>('bundle');
+/** On what `FleetBundle.fromName` returns. */
+export const FOREIGN_BUNDLE = new Role<string>('foreign-bundle');
+
+/** An entry of a bundle's `dependsOn`. */
+export interface Reference {
+  readonly value: BundleReference;
+  readonly site: Site;
+  readonly to?: BundleNode;
+}
+
+function referencesOf(
+  pass: Pass,
+  from: BundleNode,
+  declared: Declared,
+  workspace: readonly BundleNode[],
+  pick: ReturnType<typeof picker<BundleNode>>,
+): Reference[] {
+  const { target, site } = declared;
+  const isBundle = BUNDLE.of(target) ?? FOREIGN_BUNDLE.of(target);
+  const options = (isBundle ? { bundle: target } : isData(target) ? target : {}) as BundleDependencyOptions;
+  const acceptedStates = options.acceptedStates && [...options.acceptedStates];
+  for (const state of acceptedStates?.filter((name) => !BUNDLE_STATES.includes(name)) ?? []) {
+    pass.complain({
+      rule: 'schema/invalid',
+      site,
+      message: `${quote(state)} is no state of a bundle`,
+      fix: `use ${BUNDLE_STATES.join(', ')}`,
+    });
+  }
+  if (options.bundle !== undefined || options.selector !== undefined) {
+    const what = `a dependency of ${from.name}`;
+    checkKeys(options, ['bundle', 'selector', 'acceptedStates'], what, site, pass.complain);
+    const to = BUNDLE.of(options.bundle);
+    if (to && to.repo.namespace !== from.repo.namespace) {
+      const message = `${from.name} depends on ${to.name}, which is in the workspace ${to.repo.namespace} and not ${from.repo.namespace}`;
+      pass.complain({
+        rule: 'graph/unordered',
+        site,
+        message,
+        consequence: 'Fleet looks only in the same workspace, so it would wait for ever.',
+        fix: 'put both in one workspace',
+      });
+      return [];
+    }
+    const name = to?.name ?? FOREIGN_BUNDLE.of(options.bundle);
+    if (name === undefined && options.bundle !== undefined)
+      readPick({ target: options.bundle, site }, from.name, pass.complain);
+    const selector = options.selector && selectorOf(readSelector(options.selector, what, site, pass.complain));
+    return name === undefined && !selector ? [] : [{ value: defined({ name, selector, acceptedStates }), site, to }];
+  }
+  const wanted = readPick(declared, from.name, pass.complain, ['acceptedStates']);
+  const found = wanted ? pick(wanted) : [];
+  if (wanted && found.length === 0)
+    pass.complain(emptyPick(from.name, [wanted], Boolean(options.blockOnEmpty), workspace, site));
+  return found.map((to) => ({ value: defined({ name: to.name, acceptedStates }), site, to }));
+}
+
+/** Each bundle's `dependsOn`, with selectors resolved to pinned names. */
+export const fleetGraph = cached((pass: Pass): Map<BundleNode, Reference[]> => {
+  const graph = new Map<BundleNode, Reference[]>();
+  const edges: Dependency<BundleNode>[] = [];
+  for (const workspace of groupBy(pass.all(BUNDLE), (bundle) => bundle.repo.namespace).values()) {
+    const pick = picker(workspace);
+    for (const from of workspace) {
+      const all = from.dependencies.flatMap((declared) => referencesOf(pass, from, declared, workspace, pick));
+      const distinct = new Map(
+        all.map((reference) => [`${reference.value.name ?? '~'}\0${canonical(reference.value)}`, reference]),
+      );
+      graph.set(
+        from,
+        sortedBy(distinct, ([key]) => key).map(([, reference]) => reference),
+      );
+      for (const { to, site } of distinct.values()) if (to) edges.push({ from, to, site });
+    }
+  }
+  for (const report of cycleReports(edges)) pass.complain({ ...report, rule: 'graph/cycle' });
+  return graph;
+});

@@ -1,0 +1,124 @@
+import { ApiObject, type ApiObjectMetadata, type App, Chart, JsonPatch, resolve } from 'cdk8s';
+import type { Construct, IConstruct } from 'constructs';
+import { cached, type Data, isData, type Path } from '../../src/core/data';
+import type { Intent } from '../../src/core/declared';
+import { at, type Source } from '../../src/core/position';
+import { messageOf, quote } from '../../src/core/text';
+import { ordered } from '../../src/core/yaml-write';
+import { type Declaration, refuse } from './declaration';
+import { Pass, Role } from './pass';
+
+/** An object as it will be written. */
+export interface Rendered {
+  readonly value: Data;
+  readonly intent?: Intent;
+  /** The call that declared a field, where that is not the construct's own. */
+  readonly originOf?: (path: Path) => Source | undefined;
+}
+
+export interface ManifestOptions {
+  readonly declaration: Declaration;
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: ApiObjectMetadata;
+  /** Reasons, by rule id. */
+  readonly suppress?: Readonly<Record<string, string>>;
+  readonly render: (pass: Pass, object: ManifestObject) => Rendered;
+}
+
+export const MANIFEST = new Role<ManifestObject>('manifest');
+
+/** cdk8s registers this many resolvers itself, and they act only on values that `isPlain` refuses. */
+const STOCK_RESOLVERS = 3;
+
+function isPlain(value: unknown): boolean {
+  if (Array.isArray(value)) return value.every(isPlain);
+  if (!isData(value))
+    return typeof value === 'number'
+      ? Number.isFinite(value)
+      : typeof value !== 'function' && typeof value !== 'bigint';
+  return (
+    Object.prototype.toString.call(value) === '[object Object]' &&
+    Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) === null &&
+    Object.values(value).every(isPlain)
+  );
+}
+
+export function requireChart(scope: IConstruct, declaration: Declaration): Chart {
+  const chart = scope.node.scopes.findLast((item) => Chart.isChart(item));
+  return (
+    chart ??
+    refuse(
+      declaration,
+      "must be inside a Chart or an AppOfApps; pass one as its scope, such as `new Chart(app, 'apps')`",
+    )
+  );
+}
+
+/** The ApiObject of one of our constructs. Its content is lowered at synth, when the whole app is known. */
+export class ManifestObject extends ApiObject {
+  readonly declaration: Declaration;
+  private readonly operations: JsonPatch[] = [];
+
+  constructor(
+    scope: Construct,
+    id: string,
+    readonly options: ManifestOptions,
+  ) {
+    super(scope, id, { apiVersion: options.apiVersion, kind: options.kind, metadata: options.metadata });
+    this.declaration = options.declaration;
+    MANIFEST.set(this, this);
+    Pass.invalidate(this);
+  }
+
+  override addJsonPatch(...operations: JsonPatch[]): void {
+    this.operations.push(...operations);
+    Pass.invalidate(this);
+  }
+
+  override toJson(): Data {
+    return ordered(this.rendered(Pass.of(this)).value);
+  }
+
+  readonly rendered = cached((pass: Pass): Rendered => this.options.render(pass, this));
+
+  /** With what was added through `metadata`. */
+  readonly finalMetadata = cached(
+    (_: Pass): Data & { labels?: Record<string, string>; annotations?: Record<string, string> } => {
+      const { namespace, ...rest } = this.metadata.toJson();
+      return namespace ? { ...rest, namespace } : rest;
+    },
+  );
+
+  /** The whole object, resolved and patched. */
+  manifest(pass: Pass, spec: object, metadata: object = this.finalMetadata(pass)): Data {
+    return this.finish(pass, { apiVersion: this.apiVersion, kind: this.kind, metadata, spec });
+  }
+
+  /** Resolves lazy values and applies the user's patches. Unlike cdk8s it keeps nulls, which unset a Helm default. */
+  finish(pass: Pass, body: object): Data {
+    const invalid = (message: string, fix: string): void =>
+      pass.complain({ rule: 'synth/invalid', site: at(this.declaration), message, fix });
+    const { subject } = this.declaration;
+    const needsResolving = !isPlain(body) || ((pass.app as App).resolvers?.length ?? 0) > STOCK_RESOLVERS;
+    const resolved = needsResolving ? resolve([], body, this) : body;
+    if (needsResolving && !isPlain(resolved))
+      invalid(
+        `${subject} holds a value that YAML cannot: a class instance, a function or NaN`,
+        'turn it into text, a number, a list or a plain object',
+      );
+    let value: Data = ordered(resolved);
+    for (const operation of this.operations) {
+      try {
+        value = JsonPatch.apply(value, operation);
+      } catch (error) {
+        const { op, path } = (operation as unknown as { _toJson(): Data })._toJson();
+        invalid(
+          `the patch "${op}" at ${quote(path)} does not apply to ${subject}: ${messageOf(error).split('\n')[0]}`,
+          'correct its path; `toJson()` on the object shows what is there',
+        );
+      }
+    }
+    return this.operations.length > 0 ? ordered(value) : value;
+  }
+}

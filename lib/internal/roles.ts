@@ -1,0 +1,39 @@
+import type { ApiObject } from 'cdk8s';
+import type { IConstruct } from 'constructs';
+import type { ClusterGroup, Inventory } from '../../src/core/inventory';
+import type { RolloutStrategyProps } from '../../src/core/strategy';
+import type { Files } from '../../src/core/tree';
+import type { Declaration } from './declaration';
+import { type Pass, Role } from './pass';
+
+/** Where the output is committed. */
+export interface Home {
+  readonly declaration: Declaration;
+  readonly repoURL?: string;
+  readonly branch?: string;
+  /** The output folder in that repository. */
+  readonly path: string;
+}
+
+/** A construct whose objects go to a folder of their own. */
+export interface Folder {
+  readonly declaration: Declaration;
+  readonly construct: IConstruct;
+  /** Within the output folder. */
+  readonly path: string;
+  /** Its files, beside one for each object. */
+  readonly extra?: (pass: Pass) => Files;
+}
+
+export const HOME = new Role<Home>('home');
+export const FOLDER = new Role<Folder>('folder');
+export const INVENTORY = new Role<{ readonly declaration: Declaration; readonly load: () => Inventory }>('inventory');
+export const STRATEGY = new Role<{
+  readonly declaration: Declaration;
+  readonly props: RolloutStrategyProps;
+  readonly path: string;
+}>('strategy');
+export const GROUPS = new Role<{ readonly groups: (pass: Pass) => readonly ClusterGroup[] }>('groups');
+
+/** On an object: its file within the output folder, where that does not follow from its scope. */
+export const PLACE = new Role<{ readonly file: string; readonly object: ApiObject }>('place');

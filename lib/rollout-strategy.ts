@@ -1,0 +1,23 @@
+import { Construct } from 'constructs';
+import type { RolloutStep, RolloutStrategyProps } from '../src/core/strategy';
+import { Declaration } from './internal/declaration';
+import { Pass } from './internal/pass';
+import { STRATEGY } from './internal/roles';
+import { guardStockApp } from './internal/synthesize';
+
+/**
+ * The order in which a release reaches clusters, for any number of ApplicationSets and bundles, in any Chart.
+ * It emits nothing itself.
+ */
+export class RolloutStrategy extends Construct {
+  /** Empty for all at once. */
+  readonly steps: readonly RolloutStep[];
+
+  constructor(scope: Construct, id: string, props: RolloutStrategyProps) {
+    super(scope, id);
+    this.steps = props.steps ?? [];
+    STRATEGY.set(this, { declaration: new Declaration(`RolloutStrategy ${id}`), props, path: this.node.path });
+    Pass.invalidate(this);
+    guardStockApp(this);
+  }
+}

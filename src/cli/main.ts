@@ -1,0 +1,42 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { InputError } from '../core/position';
+import { messageOf } from '../core/text';
+import { sharedOptions } from './options';
+
+const program = new Command('waves')
+  .description('Compile rollout strategies into Argo CD, Argo Rollouts and Fleet manifests, and see what they will do.')
+  .version(require('cdk8s-waves/package.json').version)
+  .showHelpAfterError('(run with --help for usage)')
+  .exitOverride();
+
+/** Declares a command. Its file is loaded only when it runs, and its `run` returns the exit code. */
+function command(usage: string, description: string, formats?: string[]): Command {
+  const declared = program.command(usage).description(description);
+  for (const option of formats ? sharedOptions(...formats) : []) declared.addOption(option);
+  return declared.action((...values: unknown[]) => {
+    process.exitCode = require(`./${declared.name()}`).run(...values);
+  });
+}
+
+command('init', 'scaffold a project that synthesizes at once').argument('[folder]', 'where to put it', '.');
+
+command('synth', 'run the app in cdk8s.yaml, check its output, then swap that in', ['text', 'json'])
+  .option('--check', 'write nothing, and exit 1 if the committed output differs')
+  .option('--output <dir>', 'the output folder (default: `output` in cdk8s.yaml, else dist)');
+
+// A reader that has seen enough, such as `head`, is no error.
+process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === 'EPIPE' ? process.exitCode : 2),
+);
+
+try {
+  program.parse();
+} catch (error) {
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+  if (error instanceof InputError || (error as NodeJS.ErrnoException).syscall)
+    console.error(`waves: ${messageOf(error)}`);
+  else if (process.env.WAVES_DEBUG) console.error(error);
+  else if (!(error instanceof CommanderError))
+    console.error(`waves: internal error: ${messageOf(error)}\nPlease report it, with what WAVES_DEBUG=1 prints.`);
+}

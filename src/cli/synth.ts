@@ -1,0 +1,61 @@
+import { resolve } from 'node:path';
+import { type Changes, changesOf, isUnchanged } from '../compile/changes';
+import { framesFrom } from '../compile/frames';
+import { readProject, runApp } from '../compile/run-app';
+import { restore, swapIn } from '../compile/swap';
+import { hasErrors } from '../core/finding';
+import { count } from '../core/text';
+import { findingsText, tally } from '../output/findings-text';
+import { gateLines } from '../output/synth-text';
+import { jsonText, linesText, printable } from '../output/terminal';
+import { realPath, relativePath } from '../repository/disk';
+import { invocationOf, paletteOf, type SharedFlags } from './options';
+
+interface Flags extends SharedFlags {
+  readonly check?: boolean;
+  readonly output?: string;
+}
+
+function outcome(name: string, files: number, changes: Changes, check: boolean): string[] {
+  if (isUnchanged(changes)) return [`${name} is up to date (${count(files, 'file')}).`];
+  const kinds = ['added', 'changed', 'removed'] as const;
+  if (!check)
+    return [
+      `Wrote ${name}: ${kinds
+        .filter((kind) => changes[kind].length > 0)
+        .map((kind) => `${count(changes[kind].length, 'file')} ${kind}`)
+        .join(', ')}.`,
+    ];
+  const words = { added: 'missing', changed: 'differs', removed: 'stale  ' };
+  return [
+    `${name} is out of date:`,
+    ...kinds.flatMap((kind) => changes[kind].map((file) => `  ${words[kind]}  ${name}/${file}`)),
+    'Run `waves synth` and commit the result.',
+  ];
+}
+
+export function run(flags: Flags): number {
+  const invocation = invocationOf(flags);
+  const project = readProject('.');
+  const output = flags.output ?? project.output;
+  if (!flags.check) restore(realPath(resolve(output ?? 'dist')));
+  const staged = runApp({ ...project, output }, invocation);
+  const { findings, gates } = staged;
+  const changes = hasErrors(findings) ? undefined : (flags.check ? changesOf : swapIn)(staged.output, staged.files);
+  const name = relativePath(process.cwd(), staged.output);
+  if (flags.format === 'json') {
+    const { added = [], changed = [], removed = [] } = changes ?? {};
+    process.stdout.write(
+      jsonText({ findings, output: name, written: Boolean(changes) && !flags.check, added, changed, removed, gates }),
+    );
+  } else {
+    const summary = changes
+      ? [...gateLines(gates), ...outcome(name, staged.files.size, changes, Boolean(flags.check))]
+      : [`${tally(findings)}. ${name} was not changed.`];
+    process.stdout.write(
+      findingsText(findings, { ...framesFrom(), palette: paletteOf(flags), briefInfo: true }) +
+        linesText(summary.map(printable)),
+    );
+  }
+  return changes && !(flags.check && !isUnchanged(changes)) ? 0 : 1;
+}

@@ -1,0 +1,19 @@
+import type { Rule } from '../rule';
+import { program } from '../samples';
+
+export const rule: Rule = {
+  id: 'graph/unordered',
+  severity: 'error',
+  summary: 'a declared dependency that the controller cannot wait for',
+  consequence: 'Both would be deployed at once.',
+  fix: 'put both under one root, or in one Fleet workspace',
+  upstream: 'Argo CD 3.5.1, `Sync` in gitops-engine/pkg/sync',
+  examples: () => [
+    {
+      files: program(`const infra = new waves.AppOfApps(app, 'infra');
+const db = new waves.Application(infra, 'db', { source });
+new waves.Application(new waves.AppOfApps(app, 'shop'), 'api', { source, dependsOn: [db] });`),
+      repair: ["AppOfApps(app, 'shop')", "AppOfApps(infra, 'shop')"],
+    },
+  ],
+};

@@ -1,0 +1,108 @@
+// The sound files that the rules' examples start from.
+
+export const URL = 'https://git.example.com/platform.git';
+
+export const CLUSTERS = `clusters:
+  - { name: canary-1, labels: { env: canary } }
+  - { name: canary-2, labels: { env: canary } }
+  - { name: prod-1, labels: { env: prod } }
+  - { name: prod-2, labels: { env: prod } }
+  - { name: prod-3, labels: { env: prod } }
+  - { name: prod-4, labels: { env: prod } }
+`;
+
+export const INVENTORY = { 'clusters.yaml': CLUSTERS, 'waves.yaml': 'inventory: clusters.yaml\n' };
+
+/** `metadata` is further lines of it. */
+export function application(name: string, metadata = '', path = `charts/${name}`): string {
+  return `apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: ${name}
+${metadata}spec:
+  project: default
+  source: { repoURL: "${URL}", path: ${path}, targetRevision: main }
+  destination: { name: in-cluster, namespace: ${name} }
+  syncPolicy:
+    automated: { prune: true }
+`;
+}
+
+export const APPLICATION_SET = `apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata:
+  name: web
+spec:
+  goTemplate: true
+  goTemplateOptions: [missingkey=error]
+  generators:
+    - list:
+        elements:
+          - { cluster: dev-1, env: dev }
+          - { cluster: prod-1, env: prod }
+          - { cluster: prod-2, env: prod }
+  strategy:
+    type: RollingSync
+    rollingSync:
+      steps:
+        - matchExpressions: [{ key: env, operator: In, values: [dev] }]
+        - matchExpressions: [{ key: env, operator: In, values: [prod] }]
+          maxUpdate: 50%
+  template:
+    metadata:
+      name: "web-{{.cluster}}"
+      labels: { env: "{{.env}}" }
+    spec:
+      project: default
+      source: { repoURL: "${URL}", path: web, targetRevision: main }
+      destination: { name: "{{.cluster}}", namespace: web }
+      syncPolicy:
+        automated: { prune: true }
+`;
+
+export function chart(name: string, rest = ''): string {
+  return `name: ${name}\nhelm: { repo: "https://charts.example.com", chart: ${name}, version: 1.0.0 }\n${rest}`;
+}
+
+export const STAGED_BUNDLE = chart(
+  'web',
+  `rolloutStrategy:
+  partitions:
+    - { name: canary, maxUnavailable: 1, clusterSelector: { matchLabels: { env: canary } } }
+    - { name: canary-done, maxUnavailable: 0, clusterSelector: { matchLabels: { env: canary } } }
+    - { name: prod, maxUnavailable: 25%, clusterSelector: { matchLabels: { env: prod } } }
+`,
+);
+
+/** An example made by putting a mistake in place of `right` in one sound file. */
+export function broken(
+  file: string,
+  sound: string,
+  right: string,
+  wrong: string,
+  others: Record<string, string> = {},
+): { files: Record<string, string>; repair: [string, string] } {
+  return { files: { [file]: sound.replace(right, () => wrong), ...others }, repair: [wrong, right] };
+}
+
+export function brokenSet(right: string, wrong: string, others?: Record<string, string>): ReturnType<typeof broken> {
+  return broken('web.yaml', APPLICATION_SET, right, wrong, others);
+}
+
+export function brokenBundle(right: string, wrong: string): ReturnType<typeof broken> {
+  return broken('web/fleet.yaml', STAGED_BUNDLE, right, wrong, INVENTORY);
+}
+
+/** A cdk8s app around `body`. */
+export function program(body: string): Record<string, string> {
+  return {
+    'main.js': `const waves = require('cdk8s-waves');
+const { ApiObject, Chart, JsonPatch } = require('cdk8s');
+const repoURL = '${URL}';
+const app = new waves.GitOpsApp({ repoURL, path: 'dist' });
+const source = { repoURL, path: 'web' };
+${body}
+app.synth();
+`,
+  };
+}

@@ -1,0 +1,91 @@
+import { APPLICATION, sourcesOf } from '../../argocd/kinds';
+import type { ApplicationManifest } from '../../argocd/types';
+import type { Path } from '../../core/data';
+import type { Report } from '../../core/finding';
+import type { KubernetesObject, Labels } from '../../core/kubernetes';
+import type { Document } from '../../core/manifest';
+import { labelKeyFault, labelValueFault, nameFault, namespaceFault } from '../../core/names';
+import type { Site } from '../../core/position';
+import { at, keyOf } from '../../core/position';
+import { faultReport } from '../../core/schema-text';
+import { quote } from '../../core/text';
+import { KINDS } from '../../repository/kinds';
+import { allManifests, fleetYamls } from '../manifests';
+import type { Rule } from '../rule';
+import { application, broken, brokenSet } from '../samples';
+
+function* badText(
+  document: Document,
+  path: Path,
+  what: string,
+  text: string | undefined,
+  faultOf: (text: string) => string | undefined,
+): Iterable<Report> {
+  const fault = text === undefined ? undefined : faultOf(text);
+  if (fault)
+    yield {
+      site: at(document, ...path),
+      message: `the ${what} ${quote(text)} ${fault}`,
+      fix: `choose another ${what}`,
+    };
+}
+
+function* badLabels(document: Document, path: Path, labels: Labels = {}): Iterable<Report> {
+  for (const [key, value] of Object.entries(labels)) {
+    for (const report of badText(document, [...path, key], 'label key', key, labelKeyFault))
+      yield { ...report, site: keyOf(report.site) };
+    yield* badText(document, [...path, key], 'label value', value, labelValueFault);
+  }
+}
+
+function* badMetadata(document: Document, { metadata }: KubernetesObject): Iterable<Report> {
+  // Fleet copies a GitRepo's name into a label.
+  yield* badText(document, ['metadata', 'name'], `${document.kind} name`, metadata.name, (name) =>
+    nameFault(name, document.kind === 'GitRepo' ? 63 : 253),
+  );
+  yield* badText(document, ['metadata', 'namespace'], 'namespace', metadata.namespace || undefined, namespaceFault);
+  yield* badLabels(document, ['metadata', 'labels'], metadata.labels);
+}
+
+const LONGEST_RELEASE = 53;
+
+/** An Application's name is also the name of its Helm release, unless it sets another. */
+function* overlongRelease(site: Site, { metadata: { name = '' }, spec }: ApplicationManifest): Iterable<Report> {
+  if (
+    name.length <= LONGEST_RELEASE ||
+    !sourcesOf(spec).some(({ chart, helm }) => (chart || helm) && !helm?.releaseName)
+  )
+    return;
+  yield {
+    site,
+    message: `the Application name ${quote(name)} has ${name.length} characters, and a Helm release may have ${LONGEST_RELEASE}`,
+    consequence: 'Argo CD names the release after the Application, so the chart cannot be rendered.',
+    fix: 'shorten the name, or set `helm.releaseName`',
+  };
+}
+
+export const rule: Rule = {
+  id: 'schema/invalid',
+  severity: 'error',
+  summary: 'a wrong type, an illegal name or a missing field',
+  consequence: 'The API server or Fleet refuses the object, so nothing in it is applied.',
+  fix: 'correct the value',
+  upstream: 'the CRDs of Argo CD 3.5.1, Argo Rollouts 1.9.1 and Fleet 0.16.1',
+  examples: () => [
+    { ...brokenSet('targetRevision: main', 'targetRevision: 1.10'), repair: ['1.10', '"1.10"'] },
+    broken('web.yaml', application('web'), 'name: web', 'name: Web_App'),
+  ],
+  *check(repository) {
+    for (const { document, faults } of allManifests(repository)) {
+      for (const fault of faults) if (fault.kind !== 'unknown') yield faultReport(document, fault);
+    }
+    for (const kind of KINDS)
+      for (const { document, value } of repository.objects(kind)) yield* badMetadata(document, value);
+    for (const { document, value } of repository.objects(APPLICATION))
+      yield* overlongRelease(at(document, 'metadata', 'name'), value);
+    for (const { document, value } of fleetYamls(repository)) {
+      yield* badText(document, ['name'], 'bundle name', value.name || undefined, (name) => nameFault(name, 63));
+      yield* badLabels(document, ['labels'], value.labels);
+    }
+  },
+};

@@ -1,0 +1,20 @@
+import { faultReport } from '../../core/schema-text';
+import { allManifests } from '../manifests';
+import type { Rule } from '../rule';
+import { brokenBundle, brokenSet } from '../samples';
+
+export const rule: Rule = {
+  id: 'schema/unknown-field',
+  severity: 'error',
+  summary: 'a field that upstream does not have',
+  consequence:
+    'The field is dropped without a word, or the object is refused under strict validation; either way it has no effect.',
+  fix: 'correct its spelling or its indentation',
+  upstream: 'the CRDs of Argo CD 3.5.1, Argo Rollouts 1.9.1 and Fleet 0.16.1',
+  examples: () => [brokenSet('maxUpdate:', 'maxUpdates:'), brokenBundle('rolloutStrategy:', 'rolloutStrategies:')],
+  *check(repository) {
+    for (const { document, faults } of allManifests(repository)) {
+      for (const fault of faults) if (fault.kind === 'unknown') yield faultReport(document, fault);
+    }
+  },
+};

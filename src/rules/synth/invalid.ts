@@ -1,0 +1,17 @@
+import type { Rule } from '../rule';
+import { program } from '../samples';
+
+export const rule: Rule = {
+  id: 'synth/invalid',
+  severity: 'error',
+  summary: 'options of a construct that are missing, or that contradict each other or the output folder',
+  consequence: 'A part of what was declared would have no effect.',
+  fix: 'correct the options as the finding says',
+  upstream: 'none: these are the options of waves itself',
+  examples: () => [
+    {
+      files: { 'main.js': program("new waves.AppOfApps(app, 'root');")['main.js'].replace("'dist'", "'manifests'") },
+      repair: ["'manifests'", "'dist'"],
+    },
+  ],
+};

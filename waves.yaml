@@ -1,0 +1,1 @@
+ignore: [/test, /schemas, /build]
