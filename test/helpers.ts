@@ -135,3 +135,22 @@ export const clusters = (sizes) =>
       labels: { env },
     })),
   );
+
+/** An ApplicationSet as JSON, which is also YAML. `spec` replaces fields of a set over one element. */
+export function applicationSet(name, { metadata = {}, application = {}, ...spec } = {}) {
+  const template = {
+    metadata: { name, ...metadata },
+    spec: { project: 'default', source, destination: { name: 'in-cluster' }, ...application },
+  };
+  const generators = [{ list: { elements: [{ app: 'web' }] } }];
+  return JSON.stringify(
+    {
+      apiVersion: 'argoproj.io/v1alpha1',
+      kind: 'ApplicationSet',
+      metadata: { name, namespace: 'argocd' },
+      spec: { goTemplate: true, generators, template, ...spec },
+    },
+    null,
+    2,
+  );
+}

@@ -2,7 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../core/position';
 import { messageOf } from '../core/text';
-import { sharedOptions } from './options';
+import { collect, sharedOptions } from './options';
 
 const program = new Command('waves')
   .description('Compile rollout strategies into Argo CD, Argo Rollouts and Fleet manifests, and see what they will do.')
@@ -19,11 +19,20 @@ function command(usage: string, description: string, formats?: string[]): Comman
   });
 }
 
+/** A command that reads a repository. */
+function reader(usage: string, description: string, formats: string[]): Command {
+  return command(usage, description, formats)
+    .argument('[path...]', 'the files and folders to report on; the whole repository is read all the same')
+    .option('--only <glob>', 'only the objects with such a name (repeats)', collect);
+}
+
 command('init', 'scaffold a project that synthesizes at once').argument('[folder]', 'where to put it', '.');
 
 command('synth', 'run the app in cdk8s.yaml, check its output, then swap that in', ['text', 'json'])
   .option('--check', 'write nothing, and exit 1 if the committed output differs')
   .option('--output <dir>', 'the output folder (default: `output` in cdk8s.yaml, else dist)');
+
+reader('expand', 'list the Applications that ApplicationSets generate', ['text', 'yaml', 'json']);
 
 // A reader that has seen enough, such as `head`, is no error.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { createColors } from 'picocolors';
+import { anyNameGlob, type Glob } from '../core/glob';
 import type { Palette } from '../output/terminal';
 import type { Invocation } from '../repository/open';
 
@@ -8,6 +9,7 @@ export interface SharedFlags {
   readonly format: string;
   readonly inventory?: string;
   readonly repo?: Record<string, string>;
+  readonly only?: string[];
   readonly color?: boolean;
 }
 
@@ -41,4 +43,8 @@ export function paletteOf({ color }: SharedFlags): Palette {
   return createColors(
     color ?? (!NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : Boolean(process.stdout.isTTY) && TERM !== 'dumb')),
   );
+}
+
+export function onlyOf({ only }: SharedFlags): Glob {
+  return only ? anyNameGlob(only) : () => true;
 }

@@ -50,3 +50,8 @@ export interface Unknown {
 export function hasErrors(findings: readonly Finding[]): boolean {
   return findings.some((finding) => finding.severity === 'error');
 }
+
+export const UNRENDERED: Unknown = {
+  reason: 'a kustomization or chart decides its final form',
+  remedy: 'pass --render',
+};

@@ -6,4 +6,14 @@ export const LIMITS = {
   nesting: 100,
   /** Values that aliases may add to one document. */
   aliasValues: 1_000_000,
+  /** Steps of template work for one ApplicationSet. */
+  templateSteps: 20_000_000,
+  /** Characters in one text that a template builds. */
+  templateText: 4 * 1024 * 1024,
+  /** Items in one list that a template builds. */
+  templateItems: 1_000_000,
+  /** Levels of actions within actions, and of templates calling templates. */
+  templateDepth: 250,
+  /** Applications of one set. */
+  applications: 100_000,
 } as const;

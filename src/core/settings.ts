@@ -1,3 +1,11 @@
+/** Parameter sets that stand in for the generators that cannot run offline. */
+export interface Samples {
+  pullRequest?: Record<string, unknown>[];
+  scmProvider?: Record<string, unknown>[];
+  plugin?: Record<string, unknown>[];
+  clusterDecisionResource?: Record<string, unknown>[];
+}
+
 /** waves.yaml. Paths are relative to it. */
 export interface Settings {
   /** A file that lists the clusters. It replaces any found in the repository. */
@@ -13,6 +21,8 @@ export interface Settings {
     /** Whether argocd-cm has a sound health check for Applications. */
     applicationHealthCheck?: boolean;
   };
+  /** By the name of an ApplicationSet, or a glob. */
+  samples?: Record<string, Samples>;
   /** A severity for each rule that should differ from its default. */
   rules?: Record<string, 'error' | 'warning' | 'info' | 'off'>;
   /** Files that are not read, in the syntax of .gitignore. */

@@ -46,3 +46,8 @@ export function didYouMean(word: string, candidates: Iterable<string>): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Masks the credentials of any URL in a text. */
+export function withoutPassword(text: string): string {
+  return text.replace(/(?<=\bhttps?:\/\/)[^/\s"@]+@/g, '***@');
+}

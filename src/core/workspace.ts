@@ -14,8 +14,12 @@ export interface Workspace {
   objects<T>(kind: Kind<T>): readonly Manifest<T>[];
   /** The documents of a file that parse. */
   documentsIn(file: string): readonly Document[];
+  /** Whether a kustomization may still change an object. */
+  isUnfinished(document: Document): boolean;
   /** The clusters that the manifests in `file` are deployed to. */
   inventoryFor(file: string): Inventory | undefined;
+  /** The files of the repository at `url`, if a flag, waves.yaml, `.waves/` or a Git remote says where it is. */
+  checkout(url: string): Tree | undefined;
   /** What `.waves/` says about a compiled document. */
   intentOf(document: Document): Intent | undefined;
 }

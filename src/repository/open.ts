@@ -1,9 +1,16 @@
-import { resolve } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import ignore from 'ignore';
+import { once } from '../core/data';
 import type { Inventory } from '../core/inventory';
-import { diskTree, gitTopLevel, isOutside, readText, realPath, relativePath } from './disk';
+import { InputError } from '../core/position';
+import { withoutPassword } from '../core/text';
+import type { Tree } from '../core/tree';
+import { diskTree, gitTopLevel, isOutside, readText, realPath, relativePath, upwards } from './disk';
+import { gitLines, remotesOf, repositoryKey } from './git';
+import { withoutIgnored } from './gitignore';
 import { readInventory } from './inventory';
-import type { RepositoryOptions } from './repository';
+import { Repository, type RepositoryOptions } from './repository';
 import { type Configuration, findSettingsFile, readConfiguration } from './settings';
 
 /** Where a command runs, and the flags that all commands share. Paths are relative to `cwd`. */
@@ -25,40 +32,99 @@ export function rootOf(folder: string): string {
   return gitTopLevel(folder) ?? folder;
 }
 
-function configurationFor(folder: string): Configuration {
-  const file = findSettingsFile(folder);
-  const name = file && relativePath(folder, file);
-  return file && name ? readConfiguration(file, name, readText(file, name)) : { settings: {}, folder };
+const contains = (folder: string, path: string): boolean => !isOutside(relativePath(folder, path));
+
+/** For a root that the command does not run in, its own waves.yaml comes first. */
+function configurationFor(cwd: string, root: string): Configuration {
+  const file = (contains(root, cwd) ? undefined : findSettingsFile(root)) ?? findSettingsFile(cwd);
+  const name = file && relativePath(cwd, file);
+  return file && name ? readConfiguration(file, name, readText(file, name)) : { settings: {}, folder: cwd };
 }
 
-function inventoryOf(invocation: Invocation, { settings, folder }: Configuration): Inventory | undefined {
-  const cwd = workingFolder(invocation);
-  const path =
-    invocation.inventory === undefined
-      ? settings.inventory && resolve(folder, settings.inventory)
-      : resolve(cwd, invocation.inventory);
-  const name = invocation.inventory ?? (path && relativePath(cwd, path));
+/** The absolute path of the inventory that a flag or waves.yaml names. */
+export function inventoryPath(invocation: Invocation, { settings, folder }: Configuration): string | undefined {
+  return invocation.inventory === undefined
+    ? settings.inventory && resolve(folder, settings.inventory)
+    : resolve(workingFolder(invocation), invocation.inventory);
+}
+
+function inventoryOf(invocation: Invocation, configuration: Configuration): Inventory | undefined {
+  const path = inventoryPath(invocation, configuration);
+  const name = invocation.inventory ?? (path && relativePath(workingFolder(invocation), path));
   return path && name ? readInventory(name, readText(path, `the inventory ${name}`)) : undefined;
 }
 
-function ignoredBy({ settings, folder }: Configuration, root: string): RepositoryOptions['ignores'] {
+export function ignoredBy({ settings, folder }: Configuration, root: string): RepositoryOptions['ignores'] {
   if (!settings.ignore) return undefined;
   const patterns = ignore({ ignorecase: false }).add(settings.ignore);
   return (path) => {
-    const inner = relativePath(folder, resolve(root, path));
-    return inner !== '' && !isOutside(inner) && patterns.ignores(path.endsWith('/') ? `${inner}/` : inner);
+    const inner = folder === root ? path : relativePath(folder, resolve(root, path)) + (path.endsWith('/') ? '/' : '');
+    return inner !== '/' && !isOutside(inner.replace(/\/$/, '')) && patterns.ignores(inner);
   };
 }
 
+function visibleTree(root: string, kept: readonly string[] = []): Tree {
+  return withoutIgnored(diskTree(root), kept, () =>
+    gitTopLevel(root) ? gitLines(root, ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'], '\0') : [],
+  );
+}
+
+/** Each mapped URL's folder within `root`, or its files if they are elsewhere. */
+export function checkoutsOf(
+  invocation: Invocation,
+  { settings, folder }: Configuration,
+  root: string,
+): RepositoryOptions['checkouts'] {
+  const mapped = (repos: Readonly<Record<string, string>> = {}, base: string): [string, string | Tree][] =>
+    Object.entries(repos).map(([url, directory]) => {
+      const path = realPath(resolve(base, directory));
+      if (!statSync(path, { throwIfNoEntry: false })?.isDirectory())
+        throw new InputError(`the repository ${withoutPassword(url)} is mapped to ${directory}, which is no folder`);
+      return [repositoryKey(url), contains(root, path) ? relativePath(root, path) : visibleTree(path)];
+    });
+  const given = [...mapped(settings.repos, folder), ...mapped(invocation.repos, workingFolder(invocation))];
+  return once(
+    () =>
+      new Map([
+        ...(gitTopLevel(root) === root ? remotesOf(root) : []).map((url): [string, string] => [repositoryKey(url), '']),
+        ...given,
+      ]),
+  );
+}
+
 /** The files under `root` as they are on disk, with the flags and waves.yaml applied. */
-export function checkoutOptions(invocation: Invocation, root: string): RepositoryOptions {
-  const configuration = configurationFor(workingFolder(invocation));
+export function checkoutOptions(
+  invocation: Invocation,
+  root: string,
+  paths: readonly string[] = [''],
+): RepositoryOptions {
+  const configuration = configurationFor(workingFolder(invocation), root);
+  const checkouts = checkoutsOf(invocation, configuration, root);
   return {
     root,
-    tree: diskTree(root),
+    tree: visibleTree(root, paths),
     configuration,
-    paths: [''],
+    paths,
+    checkouts,
     inventory: inventoryOf(invocation, configuration),
     ignores: ignoredBy(configuration, root),
   };
+}
+
+/** The repository that `paths` are in, and where they are in it. That is the current one, unless they lie outside it. */
+export function locate(paths: readonly string[], invocation: Invocation): { root: string; paths: string[] } {
+  const cwd = workingFolder(invocation);
+  const absolute = (paths.length > 0 ? paths : ['.']).map((path) => realPath(resolve(cwd, path)));
+  const absent = absolute.findIndex((path) => !existsSync(path));
+  if (absent >= 0) throw new InputError(`${paths[absent] ?? cwd} does not exist`);
+  const holdsAll = (folder: string): boolean => absolute.every((path) => contains(folder, path));
+  const common =
+    [...upwards(statSync(absolute[0]).isDirectory() ? absolute[0] : dirname(absolute[0]))].find(holdsAll) ?? cwd;
+  const root = holdsAll(rootOf(cwd)) ? (gitTopLevel(common) ?? rootOf(cwd)) : rootOf(common);
+  return { root, paths: absolute.map((path) => relativePath(root, path)) };
+}
+
+export function openRepository(paths: readonly string[], invocation: Invocation): Repository {
+  const found = locate(paths, invocation);
+  return new Repository(checkoutOptions(invocation, found.root, found.paths));
 }

@@ -3,12 +3,14 @@ import type { Intent } from '../core/declared';
 import type { Inventory } from '../core/inventory';
 import type { Document, Kind, Manifest } from '../core/manifest';
 import type { Settings } from '../core/settings';
-import { isWithin, parentPath, pathFrom, type Tree, walk } from '../core/tree';
+import { isWithin, joinPath, parentPath, pathFrom, subtree, type Tree, walk } from '../core/tree';
 import type { Workspace } from '../core/workspace';
 import { isFleetYaml } from '../fleet/kinds';
 import { type ParsedFile, parseFile } from './documents';
+import { repositoryKey } from './git';
 import { foundInventory } from './inventory';
 import { RELEVANT } from './kinds';
+import { Roles } from './roles';
 import type { Configuration } from './settings';
 import { intentKey, readState, STATE_FILE, type State } from './state';
 
@@ -19,6 +21,8 @@ export interface RepositoryOptions {
   readonly configuration: Configuration;
   /** What is reported. Everything else is read all the same. */
   readonly paths: readonly string[];
+  /** By `repositoryKey`: a folder of `tree`, or the files of a checkout elsewhere. */
+  readonly checkouts: () => ReadonlyMap<string, string | Tree>;
   /** From a flag or waves.yaml. */
   readonly inventory?: Inventory;
   /** Whether waves.yaml says not to read a path. */
@@ -41,6 +45,8 @@ export class Repository implements Workspace {
   readonly files: readonly string[];
   readonly outputs: readonly Output[];
   private readonly parsed = new Map<string, ParsedFile>();
+  private readonly places = new Map<string, string | Tree | undefined>();
+  private readonly subtrees = new Map<string, Tree>();
   private readonly manifests = new Map<object, readonly Manifest<unknown>[]>();
 
   constructor(readonly options: RepositoryOptions) {
@@ -49,11 +55,7 @@ export class Repository implements Workspace {
     this.tree = tree;
     this.settings = configuration.settings;
     // What a link points to is read under its own name.
-    const entries = walk(
-      tree,
-      '',
-      (entry, path) => !entry.link && entry.name !== 'node_modules' && !ignores?.(entry.directory ? `${path}/` : path),
-    );
+    const entries = walk(tree, '', (entry, path) => !entry.link && !ignores?.(entry.directory ? `${path}/` : path));
     const paths = entries.filter((entry) => !entry.directory).map((entry) => entry.path);
     this.files = paths.filter(
       (path) =>
@@ -83,20 +85,51 @@ export class Repository implements Workspace {
     return this.parse(file).documents;
   }
 
+  readonly roles = once((): Roles => new Roles(this));
+
+  isUnfinished(document: Document): boolean {
+    return this.roles().isUnfinished(document);
+  }
+
   /** The documents of every file that mentions one of the controllers. */
   readonly documents = once((): readonly Document[] =>
     this.files.flatMap((file) => {
       const text = this.tree.read(file) ?? '';
-      return RELEVANT.test(text) || isFleetYaml(file) ? this.parse(file, text).documents : [];
+      const matters = (RELEVANT.test(text) || isFleetYaml(file)) && !this.roles().isTemplate(file);
+      return matters ? this.parse(file, text).documents : [];
     }),
   );
 
-  private readonly byKind = once(() => groupBy(this.documents(), (document) => `${document.group}/${document.kind}`));
+  private readonly byKind = once(() =>
+    groupBy(
+      this.documents().filter((document) => !this.roles().isPatch(document)),
+      (document) => `${document.group}/${document.kind}`,
+    ),
+  );
 
   objects<T>(kind: Kind<T>): readonly Manifest<T>[] {
     const read = (): Manifest<T>[] =>
       (this.byKind().get(`${kind.group}/${kind.name}`) ?? []).map((document) => kind.read(document));
     return remember(this.manifests, kind, read) as readonly Manifest<T>[];
+  }
+
+  /** The folder that stands for the repository at `url`, or its files if they are elsewhere. */
+  placeOf(url: string): string | Tree | undefined {
+    return remember(this.places, url, () => {
+      const key = repositoryKey(url);
+      const own = this.outputs.find(
+        ({ folder, state: { repoURL, path } }) =>
+          repoURL && repositoryKey(repoURL) === key && `/${folder}`.endsWith(`/${path}`),
+      );
+      return (
+        this.options.checkouts().get(key) ?? (own && joinPath(own.folder.slice(0, -(own.state.path ?? '').length)))
+      );
+    });
+  }
+
+  checkout(url: string): Tree | undefined {
+    const place = this.placeOf(url);
+    return typeof place === 'string' ? remember(this.subtrees, place, () => subtree(this.tree, place)) : place;
   }
 
   outputOf(file: string): Output | undefined {

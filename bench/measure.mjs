@@ -1,0 +1,33 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** Wall time and peak memory of one whole process with its children, as GNU time reports them. */
+export function measureOnce({ cwd, args, env }) {
+  const report = join(cwd, '..', 'peak');
+  const start = performance.now();
+  const { status, stderr, error } = spawnSync('time', ['-f', '%M', '-o', report, process.execPath, ...args], {
+    cwd,
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  const seconds = (performance.now() - start) / 1000;
+  if (status !== 0) throw new Error(`${args.join(' ')} failed: ${error ?? stderr}`);
+  return { seconds, megabytes: Number(readFileSync(report, 'utf8')) / 1024 };
+}
+
+/** The median of several runs of each job. Jobs take turns, so that a busy moment hits them alike. */
+export function measure(jobs, runs) {
+  const samples = jobs.map(() => []);
+  for (let run = 0; run < runs; run++) {
+    for (const [index, job] of jobs.entries()) {
+      job.before?.();
+      samples[index].push(measureOnce(job));
+    }
+  }
+  const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+  return samples.map((all) => ({
+    seconds: median(all.map(({ seconds }) => seconds)),
+    megabytes: median(all.map(({ megabytes }) => megabytes)),
+  }));
+}

@@ -1,0 +1,47 @@
+import { dig, digList, digText } from './data';
+import type { Document } from './manifest';
+import { childPath, hasFile, joinPath, parentPath, type Tree } from './tree';
+
+const NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+
+export function isKustomization(file: string): boolean {
+  return NAMES.includes(file.slice(file.lastIndexOf('/') + 1));
+}
+
+export function kustomizationIn(tree: Tree, folder: string): string | undefined {
+  const name = NAMES.find((candidate) => hasFile(tree, folder, candidate));
+  return name && childPath(folder, name);
+}
+
+function pathsOf({ file }: Document, entries: readonly unknown[]): string[] {
+  return entries.flatMap((entry) =>
+    typeof entry === 'string' && !entry.includes('\n') ? joinPath(parentPath(file), entry) : [],
+  );
+}
+
+/** The files and folders that a kustomization takes in. A remote one gives a path that does not exist. */
+export function inputsOf(kustomization: Document): string[] {
+  return pathsOf(
+    kustomization,
+    ['resources', 'bases', 'components'].flatMap((key) => digList(kustomization.raw, key)),
+  );
+}
+
+/** The entries of a kustomization that change some objects and not others. */
+export function patchesOf(
+  kustomization: Document,
+): { readonly file?: string; readonly text?: string; readonly target?: unknown }[] {
+  const { raw } = kustomization;
+  const entries = ['patches', 'patchesStrategicMerge', 'patchesJson6902', 'transformers'].flatMap((key) =>
+    digList(raw, key),
+  );
+  const patches = entries.map((entry) => ({
+    file: pathsOf(kustomization, [digText(entry, 'path') ?? entry]).at(0),
+    text: digText(entry, 'patch') ?? (typeof entry === 'string' && entry.includes('\n') ? entry : undefined),
+    target: dig(entry, 'target') ?? (digList(raw, 'transformers').includes(entry) ? {} : undefined),
+  }));
+  const replaced = digList(raw, 'replacements').flatMap((entry) =>
+    dig(entry, 'targets') ? digList(entry, 'targets').map((target) => dig(target, 'select')) : [{}],
+  );
+  return [...patches, ...replaced.map((target) => ({ target: target ?? {} }))];
+}

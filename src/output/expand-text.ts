@@ -1,0 +1,58 @@
+import type { ExpandedSet } from '../analysis/expand';
+import { sourcesOf } from '../argocd/kinds';
+import type { ApplicationManifest } from '../argocd/types';
+import { count } from '../core/text';
+import { writeYaml } from '../core/yaml-write';
+import { hanging, linesText, type Palette, printable, table } from './terminal';
+
+function row({ metadata, spec }: ApplicationManifest): string[] {
+  const sources = sourcesOf(spec).map(
+    ({ chart, path, ref, targetRevision }) => `${chart ?? path ?? (ref ? `$${ref}` : '.')}@${targetRevision ?? 'HEAD'}`,
+  );
+  return [
+    metadata.name ?? '',
+    spec.destination.name ?? spec.destination.server ?? '',
+    spec.destination.namespace ?? '',
+    sources.join(', '),
+  ];
+}
+
+function headline({ name, file, applications }: ExpandedSet): string {
+  return printable(
+    `ApplicationSet ${name} (${file})${applications ? `: ${count(applications.length, 'Application')}` : ''}`,
+  );
+}
+
+function notes({ error, unknown, remedy, assumptions = [] }: ExpandedSet): string[] {
+  return [
+    ...(error ? hanging('  error: ', error) : []),
+    ...(unknown ? hanging('  unknown: ', `${unknown}. To find out, ${remedy}.`) : []),
+    ...assumptions.flatMap((text) => hanging('  assumes: ', text)),
+  ];
+}
+
+export function expandText(sets: readonly ExpandedSet[], palette: Palette): string {
+  if (sets.length === 0) return 'No ApplicationSet was found.\n';
+  const blocks = sets.map((set) => {
+    const rows = set.applications?.length
+      ? table([['NAME', 'CLUSTER', 'NAMESPACE', 'SOURCE'], ...set.applications.map(row)], '  ')
+      : [];
+    return linesText([palette.bold(headline(set)), ...rows, ...notes(set), '']);
+  });
+  const [failed, unknown] = [sets.filter((set) => set.error).length, sets.filter((set) => set.unknown).length];
+  const total = sets.reduce((sum, set) => sum + (set.applications?.length ?? 0), 0);
+  return `${blocks.join('')}${count(total, 'Application')} from ${count(sets.length, 'set')}${failed ? `; ${failed} failed` : ''}${unknown ? `; ${unknown} unknown` : ''}.\n`;
+}
+
+/** The Applications as documents. What has none says why in a comment. */
+export function expandYaml(sets: readonly ExpandedSet[]): string {
+  const comment = (set: ExpandedSet): string => linesText([headline(set), ...notes(set)].map((line) => `# ${line}`));
+  return (
+    sets
+      .map(
+        (set) =>
+          comment(set) + (set.applications ?? []).map((application) => `---\n${writeYaml(application)}`).join(''),
+      )
+      .join('') || '# No ApplicationSet was found.\n'
+  );
+}

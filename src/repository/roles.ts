@@ -1,0 +1,84 @@
+import { append, dig, digText, remember } from '../core/data';
+import { inputsOf, isKustomization, kustomizationIn, patchesOf } from '../core/kustomize';
+import type { Document } from '../core/manifest';
+import { hasFile, parentPath } from '../core/tree';
+import type { Workspace } from '../core/workspace';
+import { parseFile } from './documents';
+
+/** What a patch applies to. A name may be a regular expression. */
+interface Target {
+  readonly kind?: string;
+  readonly name?: string;
+}
+
+/** Tells objects that are deployed as they stand from templates, patches and unfinished bases. */
+export class Roles {
+  private readonly patchFiles = new Set<string>();
+  /** The kustomizations that take in a file, or another kustomization. */
+  private readonly users = new Map<string, string[]>();
+  private readonly targets = new Map<string, Target[]>();
+  private readonly reach = new Map<string, readonly Target[]>();
+
+  constructor(private readonly workspace: Pick<Workspace, 'tree' | 'files' | 'documentsIn'>) {
+    const { tree } = workspace;
+    const components: [string, string][] = [];
+    for (const kustomization of workspace.files
+      .filter(isKustomization)
+      .flatMap((file) => workspace.documentsIn(file))) {
+      const { file } = kustomization;
+      for (const input of inputsOf(kustomization)) {
+        const used = tree.real(kustomizationIn(tree, input) ?? input);
+        append(this.users, used, file);
+        if (isKustomization(used) && workspace.documentsIn(used)[0]?.kind === 'Component')
+          components.push([file, used]);
+      }
+      for (const patch of patchesOf(kustomization)) {
+        if (patch.file) this.patchFiles.add(tree.real(patch.file));
+        const documents = patch.file ? workspace.documentsIn(patch.file) : parseFile(file, patch.text ?? '').documents;
+        const named = patch.target
+          ? [{ kind: digText(patch.target, 'kind'), name: digText(patch.target, 'name') }]
+          : documents;
+        for (const { kind, name } of named.length > 0 ? named : [{} as Target])
+          append(this.targets, file, { kind, name });
+      }
+    }
+    // A component patches everything in the kustomization that uses it.
+    for (const [user, component] of components)
+      for (const target of this.targets.get(component) ?? []) append(this.targets, user, target);
+  }
+
+  /** In the `templates` folder of a Helm chart. */
+  isTemplate(file: string): boolean {
+    for (let folder = parentPath(file); folder !== ''; folder = parentPath(folder)) {
+      if (/(^|\/)templates$/.test(folder) && hasFile(this.workspace.tree, parentPath(folder), 'Chart.yaml'))
+        return true;
+    }
+    return false;
+  }
+
+  isPatch({ file, raw }: Document): boolean {
+    return (this.patchFiles.has(file) && !this.users.has(file)) || dig(raw, '$patch') !== undefined;
+  }
+
+  /** Whether another kustomization takes this one in. */
+  isUsed(kustomization: string): boolean {
+    return this.users.has(kustomization);
+  }
+
+  private targetsAbove(file: string): readonly Target[] {
+    return remember(this.reach, file, () => {
+      const above = new Set([file]);
+      for (const item of above) for (const user of this.users.get(item) ?? []) above.add(user);
+      return [...above].flatMap((item) => this.targets.get(item) ?? []);
+    });
+  }
+
+  /** Whether a kustomization may change the object before it is deployed. The overlay of a `base` may live elsewhere. */
+  isUnfinished({ file, kind, name }: Document): boolean {
+    if (!this.users.has(file)) return false;
+    const applies = (target: Target): boolean =>
+      (!target.kind || target.kind === kind || /\W/.test(target.kind)) &&
+      (!target.name || target.name === name || /[^\w.-]/.test(target.name));
+    return /(^|\/)bases?\//.test(file) || this.targetsAbove(file).some(applies);
+  }
+}
