@@ -62,3 +62,15 @@ ${step('dev', '100%')}${step('qa', '50%')}${step('prod', '25%')}  template:
           prune: true
 `,
 ];
+
+const partition = (name, env, limit) =>
+  `    - { name: ${name}, maxUnavailable: ${limit}, clusterSelector: { matchLabels: { env: ${env} } } }\n`;
+
+export const bundle = (n, version = '1.0.0') => [
+  `bundles/bundle-${n}/fleet.yaml`,
+  `name: bundle-${n}
+helm: { repo: "https://charts.example.com", chart: app-${n}, version: ${version} }
+${n % 10 === 0 ? '' : `dependsOn: [{ name: bundle-${n - 1} }]\n`}rolloutStrategy:
+  partitions:
+${partition('dev', 'dev', '50%')}${partition('dev-done', 'dev', 0)}${partition('qa', 'qa', 1 + (n % 9))}${partition('qa-done', 'qa', 0)}${partition('prod', 'prod', '10%')}`,
+];

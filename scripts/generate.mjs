@@ -1,10 +1,13 @@
 // Writes the files that are derived from the source. With --check it only fails if one is stale.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { docFiles } from './doc-examples.mjs';
 import { schemaFiles } from './schemas.mjs';
 
 const check = process.argv.includes('--check');
-const stale = [...schemaFiles()].filter(([file, text]) => !existsSync(file) || readFileSync(file, 'utf8') !== text);
+const stale = [...schemaFiles(), ...docFiles()].filter(
+  ([file, text]) => !existsSync(file) || readFileSync(file, 'utf8') !== text,
+);
 for (const [file, text] of stale) {
   console.log(check ? `${file} is stale; run \`npm run generate\`` : `wrote ${file}`);
   if (check) continue;

@@ -4,6 +4,8 @@ import { createGenerator } from 'ts-json-schema-generator';
 const TYPES = {
   application: 'ApplicationManifest',
   applicationset: 'ApplicationSetManifest',
+  rollout: 'RolloutManifest',
+  analysistemplate: 'AnalysisTemplateManifest',
   fleet: 'FleetYaml',
   gitrepo: 'GitRepoManifest',
   clustergroup: 'ClusterGroupManifest',

@@ -43,6 +43,8 @@ describe.skipIf(!UPSTREAM)("our schemas have upstream's fields and types", () =>
   test.each([
     ['application', 'argocd/application-crd.yaml'],
     ['applicationset', 'argocd/applicationset-crd.yaml'],
+    ['rollout', 'rollouts/rollout-crd.yaml'],
+    ['analysistemplate', 'rollouts/analysis-template-crd.yaml'],
     ['gitrepo', 'fleet/gitrepo.crd.yaml'],
     ['clustergroup', 'fleet/clustergroup.crd.yaml'],
     ['fleet', 'fleet/fleet.yaml.json'],

@@ -2,12 +2,11 @@ import type { Construct } from 'constructs';
 import type { SetContext } from '../../src/argocd/lower-set';
 import type { ApplicationSetSpec, ApplicationSetStrategy } from '../../src/argocd/set-types';
 import { defined, isData, unlessEmpty } from '../../src/core/data';
-import { clustersFor } from '../../src/core/inventory';
 import { at } from '../../src/core/position';
 import type { Step } from '../../src/core/strategy';
 import type { ArgoNode } from './argo-graph';
 import { type ArgoProps, declareArgoObject } from './argo-object';
-import { groupsOf, inventoryOf, strategyOf } from './context';
+import { groupsOf, strategyOf } from './context';
 import type { Declaration } from './declaration';
 import type { Pass } from './pass';
 
@@ -38,7 +37,7 @@ export function declareSet(
         strategy,
         verbatim,
         groups: groupsOf(pass),
-        known: clustersFor(inventoryOf(pass), 'argocd'),
+
         complain: pass.complain,
       };
       const { spec, steps } = lower(context, node, pass);

@@ -1,16 +1,15 @@
-import { coverageProblems } from '../core/coverage';
 import { defined, digText, unique, unlessEmpty } from '../core/data';
 import type { Complain } from '../core/finding';
-import type { Cluster, ClusterGroup } from '../core/inventory';
+import type { ClusterGroup } from '../core/inventory';
 import type { Labels, LabelSelectorRequirement as Requirement } from '../core/kubernetes';
 import type { Site } from '../core/position';
-import { meetsAll, selectorOf } from '../core/selector';
+import { selectorOf } from '../core/selector';
 import { readSelector, type Selector, type Step, type Strategy } from '../core/strategy';
 import { didYouMean, quote } from '../core/text';
 import { SECRET_TYPE } from './kinds';
 import { type ApplicationOptions, checkSource, lowerApplicationSpec } from './lower-application';
 import { byStep, labelSteps, rollingSync } from './lower-steps';
-import { CLUSTER_LABEL, goLiteral, normalizeName, Parameters } from './parameters';
+import { goLiteral, Parameters } from './parameters';
 import type {
   ApplicationSetOptions,
   ApplicationSetSpec,
@@ -63,7 +62,6 @@ export interface SetContext {
   /** A strategy in Argo CD's own form, which is emitted as it is. */
   readonly verbatim?: ApplicationSetStrategy;
   readonly groups: readonly ClusterGroup[];
-  readonly known?: readonly Cluster[];
   readonly complain: Complain;
 }
 
@@ -200,15 +198,6 @@ export function lowerSet(
   const { generators, scope } = lowerTargets(options, context);
   const parameters = new Parameters(generators, goTemplate);
   const steps = strategy ? labelSteps(strategy, scope, groups, complain) : [];
-  const targets =
-    elements || options.generators ? undefined : context.known?.filter(({ labels }) => meetsAll(scope, labels));
-  const candidates = targets?.map(({ name, labels }) => ({
-    name,
-    labels: { ...labels, [CLUSTER_LABEL]: normalizeName(name) },
-    isNamed: () => false,
-    isIn: () => false,
-  }));
-  if (candidates) for (const problem of coverageProblems(steps, candidates, site)) complain(problem);
   const target = targetName(parameters);
   if (!template?.metadata?.name && !target) {
     const fix =

@@ -34,6 +34,20 @@ command('synth', 'run the app in cdk8s.yaml, check its output, then swap that in
 
 reader('expand', 'list the Applications that ApplicationSets generate', ['text', 'yaml', 'json']);
 
+reader('plan', 'show the steps, members and limits of each rollout, and how far a bad release gets', ['text', 'json']);
+
+reader('simulate', 'play each rollout round by round', ['text', 'json'])
+  .option('--fail <glob>', 'targets on which the release fails; ROLLOUT/TARGET picks one rollout (repeats)', collect)
+  .option('--offline <glob>', 'targets that never apply the release (repeats)', collect)
+  .option('--first-install', 'no target exists yet');
+
+reader('why <name>', 'say what an Application, a bundle or a cluster waits for', ['text', 'json']).option(
+  '--status <file>',
+  'what `kubectl get applications,applicationsets,bundledeployments -A -o yaml` prints; - reads stdin',
+);
+
+reader('graph', 'draw the order of everything', ['mermaid', 'dot', 'json']);
+
 // A reader that has seen enough, such as `head`, is no error.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
   process.exit(error.code === 'EPIPE' ? process.exitCode : 2),

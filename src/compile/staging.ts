@@ -85,7 +85,14 @@ export function stage(
       options.ignores &&
       ((path) => !`${folder}/`.startsWith(path) && !path.startsWith(`${folder}/`) && Boolean(options.ignores?.(path))),
     paths: [folder],
-    staged: { folder, state, documents },
+    staged: {
+      folder,
+      state,
+      documents,
+      unsound: compiled.problems.some(
+        ({ rule, severity }) => /^(graph|strategy)\//.test(rule) && severity !== 'warning',
+      ),
+    },
   });
   return {
     output,

@@ -11,6 +11,8 @@ export class Document implements Source {
   readonly name: string;
   readonly namespace: string | undefined;
   readonly subject: string;
+  /** Tells it from any other object of the repository, short of a twin in the same file. */
+  readonly id: string;
 
   constructor(
     readonly file: string,
@@ -24,6 +26,7 @@ export class Document implements Source {
     this.name = digText(raw, 'metadata', 'name') ?? digText(raw, 'metadata', 'generateName') ?? '';
     this.namespace = digText(raw, 'metadata', 'namespace');
     this.subject = this.kind ? `${this.kind} ${this.name}`.trim() : file;
+    this.id = `${this.subject} ${this.namespace ? `in ${this.namespace} ` : ''}${file}`;
   }
 }
 

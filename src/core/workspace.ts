@@ -14,6 +14,21 @@ export interface Workspace {
   objects<T>(kind: Kind<T>): readonly Manifest<T>[];
   /** The documents of a file that parse. */
   documentsIn(file: string): readonly Document[];
+  /** The first document of a file, which is all that Fleet reads. */
+  firstDocumentIn(file: string): Document | 'broken' | undefined;
+  /** Whether waves.yaml says not to read a file. */
+  isIgnored(file: string): boolean;
+  /** The files that may say how Argo CD is set up. */
+  settingFiles(): readonly string[];
+  /** What `--render` made of the kustomization or chart in a folder. */
+  rendered(folder: string): readonly Document[] | undefined;
+  /** The output of synth that a file belongs to. */
+  outputOf(file: string): object | undefined;
+  /**
+   * The folder here that stands for the repository at `url`. One that is not mapped is taken to be this checkout if
+   * `fits` finds its paths here; but the top level fits any repository, so `isTop` also needs this one to have no URL.
+   */
+  folderOf(url: string, fits: (root: string) => boolean, isTop: boolean): string | undefined;
   /** Whether a kustomization may still change an object. */
   isUnfinished(document: Document): boolean;
   /** The clusters that the manifests in `file` are deployed to. */

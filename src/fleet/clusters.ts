@@ -1,8 +1,9 @@
-import { cached, remember } from '../core/data';
+import { cached, defined, remember } from '../core/data';
 import { type Cluster, type ClusterGroup, clustersFor, type Inventory, sharesNamespace } from '../core/inventory';
+import type { Document } from '../core/manifest';
 import { labelOf, matcher } from '../core/selector';
 import type { Candidate } from '../core/strategy';
-import { DISPLAY_NAME } from './kinds';
+import { CLUSTER_GROUP, DISPLAY_NAME } from './kinds';
 import type { Target } from './types';
 
 /** A cluster, with the groups that it is in. */
@@ -67,4 +68,14 @@ export function targetMatcher(target: Target): (member: Member) => boolean {
     (!clusterName || member.isNamed(clusterName)) &&
     byLabels(member.labels) &&
     (member.groups.length > 0 ? member.groups : NO_GROUP).some(inGroup);
+}
+
+export function groupOf(document: Document): ClusterGroup {
+  const { metadata, spec } = CLUSTER_GROUP.read(document).value;
+  return defined({
+    name: document.name,
+    namespace: document.namespace,
+    labels: metadata.labels,
+    selector: spec?.selector,
+  });
 }

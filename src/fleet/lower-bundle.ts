@@ -1,8 +1,7 @@
-import { coverageProblems } from '../core/coverage';
 import { defined } from '../core/data';
 import type { PendingGate } from '../core/declared';
 import type { Site } from '../core/position';
-import { meetsAll, selectorOf } from '../core/selector';
+import { selectorOf } from '../core/selector';
 import type { Strategy } from '../core/strategy';
 import { didYouMean, quote } from '../core/text';
 import { type Files, joinPath } from '../core/tree';
@@ -66,14 +65,6 @@ export function lowerBundle(options: FleetYaml, context: BundleContext): { bundl
   const { site, strategy, files, finish, complain } = context;
   checkOptions(options, context);
   const steps = strategy ? partitionSteps(strategy, context) : [];
-  const targets = context.members?.filter((member) => meetsAll(context.scope, member.labels));
-  if (strategy && targets)
-    for (const problem of coverageProblems(
-      strategy.steps,
-      targets.map((member) => ({ ...member, name: member.cluster.name })),
-      site,
-    ))
-      complain(problem);
   const build = (gate?: PendingGate): FleetYaml => {
     const lowered = lowerPartitions(steps, gate);
     return finish({

@@ -161,7 +161,8 @@ export function lowerPartitions(
   const open = gated < 0 ? steps : steps.slice(0, Math.max(1, gated));
   const partitions = open.flatMap(({ parts }, index) => {
     const unbarred = parts.slice(parts.findLastIndex((part) => part.maxUnavailable === 0) + 1);
-    return index < open.length - 1 ? [...parts, ...unbarred.map(barrier)] : parts;
+    // The last step needs no barrier, but the parts of a union are only seen to be one step by theirs.
+    return index < open.length - 1 || unbarred.length > 1 ? [...parts, ...unbarred.map(barrier)] : parts;
   });
   return { rolloutStrategy: { partitions }, ...(gated === 0 && { paused: true }) };
 }

@@ -31,7 +31,11 @@ export function table(rows: readonly (readonly string[])[], indent = ''): string
   const widths = (cells[0] ?? []).map((_, column) =>
     cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
   );
-  return cells.map((row) => (indent + row.map((cell, column) => cell.padEnd(widths[column])).join('  ')).trimEnd());
+  return cells.map((row) =>
+    (
+      indent + row.flatMap((cell, column) => (widths[column] > 0 ? cell.padEnd(widths[column]) : [])).join('  ')
+    ).trimEnd(),
+  );
 }
 
 export function linesText(lines: readonly string[]): string {

@@ -8,14 +8,18 @@ export interface ParsedFile {
   readonly documents: readonly Document[];
   /** The documents that do not parse. */
   readonly broken: readonly (Chunk & { readonly fault: SyntaxFault })[];
+  /** What its first document is, unless that is empty. */
+  readonly first?: 'value' | 'broken';
 }
 
 /** The documents of a file. A `List` counts as its items, and an empty document as none. */
 export function parseFile(file: string, text: string): ParsedFile {
   const documents: Document[] = [];
   const broken: (Chunk & { fault: SyntaxFault })[] = [];
-  for (const chunk of splitDocuments(text)) {
+  let first: ParsedFile['first'];
+  for (const [order, chunk] of splitDocuments(text).entries()) {
     const { value, fault } = parseChunk(chunk);
+    if (order === 0 && value !== null) first = fault ? 'broken' : 'value';
     const add = (raw: unknown, base: Path): void => {
       const items = isData(raw) && digText(raw, 'kind')?.endsWith('List') ? raw.items : undefined;
       if (Array.isArray(items)) for (const [index, item] of items.entries()) add(item, [...base, 'items', index]);
@@ -25,7 +29,7 @@ export function parseFile(file: string, text: string): ParsedFile {
     if (fault) broken.push({ ...chunk, fault });
     else add(value, []);
   }
-  return { documents, broken };
+  return { documents, broken, first };
 }
 
 /** For files that a command cannot do without. */

@@ -13,6 +13,7 @@ import { InputError, type Position, type Source } from '../core/position';
 import { conformOrThrow } from '../core/schema-text';
 import { selectorFaults } from '../core/selector';
 import { quote } from '../core/text';
+import { groupOf } from '../fleet/clusters';
 import { CLUSTER_GROUP, FLEET_GROUP } from '../fleet/kinds';
 import { parseOrThrow } from './documents';
 
@@ -63,16 +64,6 @@ function clusterOf(document: Document, strict: boolean): Cluster | undefined {
     ...metadata,
     engine: 'argocd',
   };
-}
-
-export function groupOf(document: Document): ClusterGroup {
-  const { metadata, spec } = CLUSTER_GROUP.read(document).value;
-  return defined({
-    name: document.name,
-    namespace: document.namespace,
-    labels: metadata.labels,
-    selector: spec?.selector,
-  });
 }
 
 function assemble(clusters: readonly Cluster[], groups: readonly ClusterGroup[]): Inventory {

@@ -1,3 +1,4 @@
+import { MENTIONS_SETTINGS } from '../argocd/installation';
 import { dig, groupBy, once, remember } from '../core/data';
 import type { Intent } from '../core/declared';
 import type { Inventory } from '../core/inventory';
@@ -7,9 +8,9 @@ import { isWithin, joinPath, parentPath, pathFrom, subtree, type Tree, walk } fr
 import type { Workspace } from '../core/workspace';
 import { isFleetYaml } from '../fleet/kinds';
 import { type ParsedFile, parseFile } from './documents';
+import { RELEVANT } from './engines';
 import { repositoryKey } from './git';
 import { foundInventory } from './inventory';
-import { RELEVANT } from './kinds';
 import { Roles } from './roles';
 import type { Configuration } from './settings';
 import { intentKey, readState, STATE_FILE, type State } from './state';
@@ -28,7 +29,12 @@ export interface RepositoryOptions {
   /** Whether waves.yaml says not to read a path. */
   readonly ignores?: (path: string) => boolean;
   /** Output that synth is about to write. Its documents carry the positions of their source. */
-  readonly staged?: Output & { readonly documents: ReadonlyMap<string, readonly Document[]> };
+  readonly staged?: Output & {
+    readonly documents: ReadonlyMap<string, readonly Document[]>;
+
+    /** Lowering has already refused an edge or a strategy. */
+    readonly unsound: boolean;
+  };
 }
 
 /** A folder that synth wrote. */
@@ -75,9 +81,11 @@ export class Repository implements Workspace {
   }
 
   parse(file: string, text?: string): ParsedFile {
-    return remember(this.parsed, file, () => {
+    return remember(this.parsed, file, (): ParsedFile => {
       const documents = this.options.staged?.documents.get(file);
-      return documents ? { documents, broken: [] } : parseFile(file, text ?? this.tree.read(file) ?? '');
+      return documents
+        ? { documents, broken: [], first: 'value' }
+        : parseFile(file, text ?? this.tree.read(file) ?? '');
     });
   }
 
@@ -91,13 +99,39 @@ export class Repository implements Workspace {
     return this.roles().isUnfinished(document);
   }
 
-  /** The documents of every file that mentions one of the controllers. */
-  readonly documents = once((): readonly Document[] =>
-    this.files.flatMap((file) => {
+  firstDocumentIn(file: string): Document | 'broken' | undefined {
+    const { first } = this.parse(file);
+    return first === 'value' ? this.documentsIn(file)[0] : first;
+  }
+
+  isIgnored(file: string): boolean {
+    return this.options.ignores?.(file) ?? false;
+  }
+
+  /** Reads every file once, and parses those that mention one of the controllers. */
+  private readonly scan = once(() => {
+    const found = { relevant: [] as string[], settings: [] as string[] };
+    for (const file of this.files) {
       const text = this.tree.read(file) ?? '';
-      const matters = (RELEVANT.test(text) || isFleetYaml(file)) && !this.roles().isTemplate(file);
-      return matters ? this.parse(file, text).documents : [];
-    }),
+      if (MENTIONS_SETTINGS.test(text)) found.settings.push(file);
+      if (!RELEVANT.test(text) && !isFleetYaml(file)) continue;
+      found.relevant.push(file);
+      if (!this.roles().isTemplate(file)) this.parse(file, text);
+    }
+    return found;
+  });
+
+  settingFiles(): readonly string[] {
+    return this.scan().settings;
+  }
+
+  rendered(_folder: string): readonly Document[] | undefined {
+    return undefined;
+  }
+
+  /** The documents of every file that mentions one of the controllers, less Helm templates. */
+  readonly documents = once((): readonly Document[] =>
+    this.scan().relevant.flatMap((file) => (this.roles().isTemplate(file) ? [] : this.documentsIn(file))),
   );
 
   private readonly byKind = once(() =>
@@ -114,7 +148,7 @@ export class Repository implements Workspace {
   }
 
   /** The folder that stands for the repository at `url`, or its files if they are elsewhere. */
-  placeOf(url: string): string | Tree | undefined {
+  private placeOf(url: string): string | Tree | undefined {
     return remember(this.places, url, () => {
       const key = repositoryKey(url);
       const own = this.outputs.find(
@@ -125,6 +159,14 @@ export class Repository implements Workspace {
         this.options.checkouts().get(key) ?? (own && joinPath(own.folder.slice(0, -(own.state.path ?? '').length)))
       );
     });
+  }
+
+  folderOf(url: string, fits: (root: string) => boolean, isTop: boolean): string | undefined {
+    const place = this.placeOf(url);
+    if (place !== undefined) return typeof place === 'string' ? place : undefined;
+    const hasUrl = (): boolean =>
+      [...this.options.checkouts().values()].includes('') || this.outputs.some(({ state }) => state.repoURL);
+    return !(isTop && hasUrl()) && fits('') ? '' : undefined;
   }
 
   checkout(url: string): Tree | undefined {

@@ -1,3 +1,5 @@
+import { rule as appsetEmptyStep } from './appset/empty-step';
+import { rule as fleetEmptyPartition } from './fleet/empty-partition';
 import { rule as fleetLimit } from './fleet/limit';
 import { rule as graphCycle } from './graph/cycle';
 import { rule as graphMissing } from './graph/missing';
@@ -13,6 +15,8 @@ import { rule as synthInvalid } from './synth/invalid';
 import { rule as waveNoWait } from './wave/no-wait';
 
 export const RULES: readonly Rule[] = [
+  appsetEmptyStep,
+  fleetEmptyPartition,
   fleetLimit,
   graphCycle,
   graphMissing,

@@ -1,17 +1,13 @@
-import { cached } from '../core/data';
+import { cached, unique } from '../core/data';
 import type { Manifest } from '../core/manifest';
-import { FLEET_YAML, isFleetYaml } from '../fleet/kinds';
+import { scan } from '../fleet/bundles';
 import type { FleetYaml } from '../fleet/types';
-import { KINDS } from '../repository/kinds';
+import { KINDS } from '../repository/engines';
 import type { Repository } from '../repository/repository';
 
+/** Each fleet.yaml once, however many bundles it gives. */
 export const fleetYamls = cached((repository: Repository): Manifest<FleetYaml>[] =>
-  repository.files.filter(isFleetYaml).flatMap((file) =>
-    repository
-      .documentsIn(file)
-      .slice(0, 1)
-      .map((document) => FLEET_YAML.read(document)),
-  ),
+  unique(scan(repository).bundles.map(({ manifest }) => manifest)),
 );
 
 /** Every document that has a schema of ours. */

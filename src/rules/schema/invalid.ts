@@ -9,7 +9,7 @@ import type { Site } from '../../core/position';
 import { at, keyOf } from '../../core/position';
 import { faultReport } from '../../core/schema-text';
 import { quote } from '../../core/text';
-import { KINDS } from '../../repository/kinds';
+import { KINDS } from '../../repository/engines';
 import { allManifests, fleetYamls } from '../manifests';
 import type { Rule } from '../rule';
 import { application, broken, brokenSet } from '../samples';
