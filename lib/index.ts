@@ -1,8 +1,12 @@
+export type { RolloutPlan } from '../src/analysis/plan';
 export type { ApplicationSetStrategy, Generator } from '../src/argocd/set-types';
 export type { ApplicationSource, Destination, SyncPolicy } from '../src/argocd/types';
+export type { Finding } from '../src/core/finding';
 export type { Cluster, ClusterGroup } from '../src/core/inventory';
 export type { RolloutStep, RolloutStrategyProps, Selector } from '../src/core/strategy';
 export type { FleetRolloutStrategy, HelmOptions, TargetCustomization } from '../src/fleet/types';
+export type { LintResult } from '../src/rules/coverage';
+export { type LintOptions, lint, type PlanOptions, plan } from './analyse';
 export { AppOfApps, type AppOfAppsProps } from './app-of-apps';
 export { Application, type ApplicationProps } from './application';
 export { ApplicationSet, type ApplicationSetProps } from './application-set';
@@ -12,3 +16,4 @@ export { FleetRepo, type FleetRepoProps } from './fleet-repo';
 export { GitOpsApp, type GitOpsAppProps } from './gitops-app';
 export { Inventory, type InventoryProps } from './inventory';
 export { RolloutStrategy } from './rollout-strategy';
+export { WavesValidation, type WavesValidationProps } from './validation';

@@ -2,10 +2,11 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { docFiles } from './doc-examples.mjs';
+import { rulePages } from './rule-pages.mjs';
 import { schemaFiles } from './schemas.mjs';
 
 const check = process.argv.includes('--check');
-const stale = [...schemaFiles(), ...docFiles()].filter(
+const stale = [...schemaFiles(), ...docFiles(), ...rulePages()].filter(
   ([file, text]) => !existsSync(file) || readFileSync(file, 'utf8') !== text,
 );
 for (const [file, text] of stale) {

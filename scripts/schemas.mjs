@@ -12,6 +12,7 @@ const TYPES = {
   inventory: 'InventoryFile',
   waves: 'Settings',
   state: 'State',
+  baseline: 'Baseline',
 };
 
 const plain = (key, value) => (key === 'type' && value === 'integerOrString' ? ['integer', 'string'] : value);

@@ -1,13 +1,21 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { clusters, filesIn, folder, HOME, run, write } from './helpers';
+import { applicationSet, clusters, commit, filesIn, folder, git, HOME, has, run, write } from './helpers';
 
 const tool = (name) => join(HOME, 'node_modules/.bin', name);
 
 function install(root, ...packages) {
   const { status, all } = run(root, 'npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', ...packages]);
   expect(status, all).toBe(0);
+}
+
+/** A Git repository of this checkout's files as they are now. */
+function snapshot() {
+  const files = git(HOME, 'ls-files', '-z', '--cached', '--others', '--exclude-standard')
+    .split('\0')
+    .filter((file) => file && existsSync(join(HOME, file)));
+  return commit(folder(Object.fromEntries(files.map((file) => [file, readFileSync(join(HOME, file))]))));
 }
 
 describe('the packed package, installed in a new folder', () => {
@@ -49,6 +57,40 @@ describe('the packed package, installed in a new folder', () => {
     expect(output(tool('cdk8s'), 'synth')).toEqual(files);
     expect(output(tool('ts-node'), 'main.ts')).toEqual(files);
   });
+
+  test('is a validation plugin for the real cdk8s-cli', () => {
+    const app = (limit) =>
+      `const k = require('cdk8s'), app = new k.App();\nnew k.ApiObject(new k.Chart(app, 'c'), 'web', ${applicationSet('web', { strategy: { type: 'RollingSync', rollingSync: { steps: [{ maxUpdate: limit }] } } })});\napp.synth();`;
+    const config =
+      'app: node main.js\nvalidations: [{ package: ../node_modules/cdk8s-waves, class: WavesValidation, version: 0.1.0 }]\n';
+    const validate = (limit) =>
+      run(write(join(root, 'plugin'), { 'cdk8s.yaml': config, 'main.js': app(limit) }), tool('cdk8s'), ['synth']);
+    expect(validate('ten')).toMatchObject({ status: 2, all: expect.stringContaining('appset/max-update') });
+    expect(validate(10).status).toBe(0);
+  });
+
+  test.skipIf(!has('pre-commit'))(
+    'gives hooks to the real pre-commit, from a Git URL',
+    () => {
+      const origin = snapshot();
+      const hooks = [{ id: 'waves-lint' }, { id: 'waves-synth-check' }];
+      write(root, {
+        '.gitignore': 'node_modules\nplugin\n',
+        '.pre-commit-config.yaml': JSON.stringify({
+          repos: [{ repo: `file://${origin}`, rev: git(origin, 'rev-parse', 'HEAD').trim(), hooks }],
+        }),
+      });
+      const env = { PRE_COMMIT_HOME: folder() };
+      const hook = () => run(commit(root), 'pre-commit', ['run', '--all-files'], { env });
+      expect(hook().all).toMatch(/waves lint\.+Passed\nwaves synth --check\.+Passed/);
+      write(root, { 'dist/apps.k8s.yaml': filesIn(join(root, 'dist'))['apps.k8s.yaml'].replace('25%', 'some') });
+      expect(hook()).toMatchObject({
+        status: 1,
+        all: expect.stringMatching(/appset\/max-update.*differs +dist\/apps.k8s.yaml/s),
+      });
+    },
+    300_000,
+  );
 
   test('loads from an ES module', () => {
     write(root, { 'main.mjs': "import { GitOpsApp } from 'cdk8s-waves';\nconsole.log(typeof GitOpsApp);" });

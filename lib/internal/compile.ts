@@ -1,5 +1,5 @@
 import type { ApiObject } from 'cdk8s';
-import { HEALTH_FOLDER, healthCheckFiles } from '../../src/argocd/health-check';
+import { healthCheckFiles } from '../../src/argocd/health-check';
 import { type Compiled, GENERATED } from '../../src/compile/staging';
 import { defined, type Path, put, unlessEmpty } from '../../src/core/data';
 import type { Intent } from '../../src/core/declared';
@@ -10,7 +10,7 @@ import { writeYaml } from '../../src/core/yaml-write';
 import { parseFile } from '../../src/repository/documents';
 import { intentKey } from '../../src/repository/state';
 import { RULES_BY_ID } from '../../src/rules';
-import { argoGraph, ROOT } from './argo-graph';
+import { ROOT } from './argo-graph';
 import { reportCollisions } from './collisions';
 import { inventoryOf, sharedStrategies } from './context';
 import { jsonOf, layOut } from './layout';
@@ -72,15 +72,6 @@ export function compileApp(pass: Pass): Compiled {
   const [root] = pass.all(ROOT);
   if (root) for (const [file, text] of healthCheckFiles()) files.set(file, GENERATED + text);
   const home = HOME.of(pass.app);
-  if (root && argoGraph(pass).dependencies.size > 0) {
-    const fix = `install ${home?.path}/${HEALTH_FOLDER}/argocd-cm.patch.yaml or helm-values.yaml`;
-    pass.complain({
-      rule: 'wave/no-wait',
-      site: at(root.object.declaration),
-      message: 'sync waves wait only if Argo CD has a health check for Applications',
-      fix,
-    });
-  }
   const members = new Map(placements.map(({ file, objects }) => [file, objects]));
   return {
     files,

@@ -1,6 +1,5 @@
 import { cached, canonical, defined, groupBy, isData, sortedBy } from '../../src/core/data';
 import { emptyPick, picker } from '../../src/core/dependencies';
-import { cycleReports, type Dependency } from '../../src/core/graph';
 import type { LabelSelectorRequirement, Labels } from '../../src/core/kubernetes';
 import type { Site } from '../../src/core/position';
 import { selectorOf } from '../../src/core/selector';
@@ -38,7 +37,6 @@ export const FOREIGN_BUNDLE = new Role<string>('foreign-bundle');
 export interface Reference {
   readonly value: BundleReference;
   readonly site: Site;
-  readonly to?: BundleNode;
 }
 
 function referencesOf(
@@ -79,19 +77,18 @@ function referencesOf(
     if (name === undefined && options.bundle !== undefined)
       readPick({ target: options.bundle, site }, from.name, pass.complain);
     const selector = options.selector && selectorOf(readSelector(options.selector, what, site, pass.complain));
-    return name === undefined && !selector ? [] : [{ value: defined({ name, selector, acceptedStates }), site, to }];
+    return name === undefined && !selector ? [] : [{ value: defined({ name, selector, acceptedStates }), site }];
   }
   const wanted = readPick(declared, from.name, pass.complain, ['acceptedStates']);
   const found = wanted ? pick(wanted) : [];
   if (wanted && found.length === 0)
     pass.complain(emptyPick(from.name, [wanted], Boolean(options.blockOnEmpty), workspace, site));
-  return found.map((to) => ({ value: defined({ name: to.name, acceptedStates }), site, to }));
+  return found.map((to) => ({ value: defined({ name: to.name, acceptedStates }), site }));
 }
 
 /** Each bundle's `dependsOn`, with selectors resolved to pinned names. */
 export const fleetGraph = cached((pass: Pass): Map<BundleNode, Reference[]> => {
   const graph = new Map<BundleNode, Reference[]>();
-  const edges: Dependency<BundleNode>[] = [];
   for (const workspace of groupBy(pass.all(BUNDLE), (bundle) => bundle.repo.namespace).values()) {
     const pick = picker(workspace);
     for (const from of workspace) {
@@ -103,9 +100,8 @@ export const fleetGraph = cached((pass: Pass): Map<BundleNode, Reference[]> => {
         from,
         sortedBy(distinct, ([key]) => key).map(([, reference]) => reference),
       );
-      for (const { to, site } of distinct.values()) if (to) edges.push({ from, to, site });
     }
   }
-  for (const report of cycleReports(edges)) pass.complain({ ...report, rule: 'graph/cycle' });
+
   return graph;
 });

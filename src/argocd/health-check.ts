@@ -6,7 +6,7 @@ export const HEALTH_KEY = 'resource.customizations.health.argoproj.io_Applicatio
 export const HEALTH_FOLDER = '_argocd';
 
 // Argo CD runs this without Lua's string library.
-const SOUND_CHECK = `-- An Application is Healthy only once it has finished syncing the spec that it has now.
+export const SOUND_CHECK = `-- An Application is Healthy only once it has finished syncing the spec that it has now.
 local function blank(value)
   if type(value) ~= "table" then
     return value == nil or value == false or value == ""

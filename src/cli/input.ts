@@ -1,9 +1,26 @@
+import { printable } from '../output/terminal';
+import { readText } from '../repository/disk';
 import { openRepository } from '../repository/open';
 import type { Repository } from '../repository/repository';
+import { leftOut } from '../repository/unreadable';
 import { invocationOf, type SharedFlags } from './options';
 
-export type ReadFlags = SharedFlags;
+export interface ReadFlags extends SharedFlags {
+  readonly render?: boolean;
+  readonly stdinFilename?: string;
+}
 
+export function openQuietly(paths: readonly string[], flags: ReadFlags): Repository {
+  const stdin = paths.includes('-') ? { name: flags.stdinFilename ?? 'stdin', text: readText(0, 'stdin') } : undefined;
+  return openRepository(
+    paths.filter((path) => path !== '-'),
+    { ...invocationOf(flags), render: flags.render, stdin },
+  );
+}
+
+/** For commands that have no findings in which to say what they could not read. */
 export function open(paths: readonly string[], flags: ReadFlags): Repository {
-  return openRepository(paths, invocationOf(flags));
+  const repository = openQuietly(paths, flags);
+  for (const line of leftOut(repository)) console.error(`waves: ${printable(line)}`);
+  return repository;
 }

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { InputError } from '../core/position';
 import { messageOf } from '../core/text';
-import { collect, sharedOptions } from './options';
+import { collect, sharedOptions, wholeNumber } from './options';
 
 const program = new Command('waves')
   .description('Compile rollout strategies into Argo CD, Argo Rollouts and Fleet manifests, and see what they will do.')
@@ -23,7 +23,9 @@ function command(usage: string, description: string, formats?: string[]): Comman
 function reader(usage: string, description: string, formats: string[]): Command {
   return command(usage, description, formats)
     .argument('[path...]', 'the files and folders to report on; the whole repository is read all the same')
-    .option('--only <glob>', 'only the objects with such a name (repeats)', collect);
+    .option('--only <glob>', 'only the objects with such a name (repeats)', collect)
+    .option('--render', 'run kustomize and helm from PATH, and read what they give')
+    .option('--stdin-filename <path>', 'the name of what the path - reads from stdin');
 }
 
 command('init', 'scaffold a project that synthesizes at once').argument('[folder]', 'where to put it', '.');
@@ -31,6 +33,16 @@ command('init', 'scaffold a project that synthesizes at once').argument('[folder
 command('synth', 'run the app in cdk8s.yaml, check its output, then swap that in', ['text', 'json'])
   .option('--check', 'write nothing, and exit 1 if the committed output differs')
   .option('--output <dir>', 'the output folder (default: `output` in cdk8s.yaml, else dist)');
+
+reader('lint', 'check Argo CD, Argo Rollouts and Fleet manifests', ['text', 'json', 'sarif', 'github'])
+  .option('--max-warnings <count>', 'exit 1 on more warnings than this', wholeNumber)
+  .option('--baseline <file>', 'the file of accepted findings (default: waves-baseline.json)')
+  .option('--update-baseline', 'accept every present error and warning')
+  .option('--prune-baseline', 'drop the entries whose findings are gone');
+
+command('explain', "show a rule's page, or list the rules")
+  .argument('[rule]', 'such as fleet/ungated-partition')
+  .addOption(new Option('--format <format>', 'what to print').choices(['text', 'json']).default('text'));
 
 reader('expand', 'list the Applications that ApplicationSets generate', ['text', 'yaml', 'json']);
 

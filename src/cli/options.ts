@@ -48,3 +48,8 @@ export function paletteOf({ color }: SharedFlags): Palette {
 export function onlyOf({ only }: SharedFlags): Glob {
   return only ? anyNameGlob(only) : () => true;
 }
+
+export function wholeNumber(value: string): number {
+  if (!/^\d+$/.test(value)) throw new InvalidArgumentError('Write a whole number.');
+  return Number(value);
+}

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { FrameOptions } from '../output/findings-text';
 import { isFile, readText, relativePath } from '../repository/disk';
 import { rootOf, workingFolder } from '../repository/open';
+import type { Repository } from '../repository/repository';
 
 /** Shows findings of synth in the source files on disk, named from the current folder. */
 export function framesFrom(): FrameOptions {
@@ -11,4 +12,9 @@ export function framesFrom(): FrameOptions {
     read: (file) => (isFile(absolute(file)) ? readText(absolute(file)) : undefined),
     display: (file) => relativePath(cwd, absolute(file)),
   };
+}
+
+/** Shows findings in the files of a repository, which may not all be on disk. */
+export function framesOf({ root, tree }: Repository): FrameOptions {
+  return { read: tree.read, display: (file) => relativePath(workingFolder({}), resolve(root, file)) };
 }

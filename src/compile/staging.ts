@@ -97,7 +97,7 @@ export function stage(
   return {
     output,
     files: new Map([...compiled.files, [STATE_FILE, stateText(state)]]),
-    findings: check(repository, compiled.problems),
+    findings: check(repository, compiled.problems).findings,
     gates: Object.entries(state.objects ?? {}).flatMap(([file, { gate }]) =>
       gate ? [{ ...gate, file: childPath(folder, file) }] : [],
     ),

@@ -1,3 +1,4 @@
+import type { Path } from './data';
 import type { Position, Site } from './position';
 
 export type Severity = 'error' | 'warning' | 'info';
@@ -16,6 +17,8 @@ export interface Report {
   /** Shown beside the underline. */
   readonly note?: string;
   readonly related?: readonly { readonly site: Site; readonly note: string }[];
+  /** Fields whose schema faults this report explains, so that they are not reported again. */
+  readonly claims?: readonly Path[];
   /** Tells apart, in a baseline, findings of one rule at one place. */
   readonly about?: string;
 }

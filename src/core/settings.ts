@@ -25,6 +25,20 @@ export interface Settings {
   samples?: Record<string, Samples>;
   /** A severity for each rule that should differ from its default. */
   rules?: Record<string, 'error' | 'warning' | 'info' | 'off'>;
+  /** The file of accepted findings. Default: waves-baseline.json at the repository's root. */
+  baseline?: string;
   /** Files that are not read, in the syntax of .gitignore. */
   ignore?: string[];
+}
+
+export interface BaselineEntry {
+  readonly file: string;
+  readonly rule: string;
+  readonly subject: string;
+}
+
+/** The findings that a repository had when it adopted waves. */
+export interface Baseline {
+  version: number;
+  findings: BaselineEntry[];
 }

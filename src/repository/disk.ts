@@ -1,10 +1,10 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { decode } from 'whatwg-encoding';
-import { remember, sortedBy } from '../core/data';
+import { cached, remember, sortedBy } from '../core/data';
 import { LIMITS } from '../core/limits';
 import { InputError } from '../core/position';
-import { childPath, type Entry, type Tree } from '../core/tree';
+import { baseName, childPath, type Entry, parentPath, type Tree } from '../core/tree';
 
 const REASONS: Record<string, string> = {
   ENOENT: 'it does not exist',
@@ -68,6 +68,11 @@ export function gitTopLevel(start: string): string | undefined {
   return [...upwards(start)].find((folder) => existsSync(join(folder, '.git')));
 }
 
+const NONE: readonly Entry[] = [];
+const folderNames = cached(
+  (entries: readonly Entry[]) => new Set(entries.filter(({ directory }) => directory).map(({ name }) => name)),
+);
+
 /** The files under `root`, which is a real path. A link that leads outside it, or nowhere, is not there. */
 export function diskTree(root: string): Tree {
   const listings = new Map<string, readonly Entry[] | undefined>();
@@ -95,6 +100,13 @@ export function diskTree(root: string): Tree {
       : [];
   };
   const list = (directory: string): readonly Entry[] | undefined => {
+    // Most folders that manifests name are in other repositories, and the parent's listing says so for free.
+    if (
+      directory !== '' &&
+      !listings.has(directory) &&
+      !folderNames(list(parentPath(directory)) ?? NONE).has(baseName(directory))
+    )
+      return undefined;
     const folder = remember(folders, directory, () => real(directory));
     return remember(listings, folder, () => {
       try {

@@ -17,7 +17,7 @@ export function parseFile(file: string, text: string): ParsedFile {
   const documents: Document[] = [];
   const broken: (Chunk & { fault: SyntaxFault })[] = [];
   let first: ParsedFile['first'];
-  for (const [order, chunk] of splitDocuments(text).entries()) {
+  for (const [order, chunk] of splitDocuments(text.replace(/\r(?!\n)/g, '\n')).entries()) {
     const { value, fault } = parseChunk(chunk);
     if (order === 0 && value !== null) first = fault ? 'broken' : 'value';
     const add = (raw: unknown, base: Path): void => {

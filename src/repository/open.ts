@@ -1,11 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import ignore from 'ignore';
 import { once } from '../core/data';
 import type { Inventory } from '../core/inventory';
 import { InputError } from '../core/position';
 import { withoutPassword } from '../core/text';
 import type { Tree } from '../core/tree';
+import { overlay } from '../core/tree';
 import { diskTree, gitTopLevel, isOutside, readText, realPath, relativePath, upwards } from './disk';
 import { gitLines, remotesOf, repositoryKey } from './git';
 import { withoutIgnored } from './gitignore';
@@ -124,7 +125,22 @@ export function locate(paths: readonly string[], invocation: Invocation): { root
   return { root, paths: absolute.map((path) => relativePath(root, path)) };
 }
 
-export function openRepository(paths: readonly string[], invocation: Invocation): Repository {
-  const found = locate(paths, invocation);
-  return new Repository(checkoutOptions(invocation, found.root, found.paths));
+export interface Reading extends Invocation {
+  readonly render?: boolean;
+  /** Text that stands in for the file of that name. */
+  readonly stdin?: { readonly name: string; readonly text: string };
+}
+
+export function openRepository(paths: readonly string[], reading: Reading): Repository {
+  const { stdin } = reading;
+  const found = locate(paths, reading);
+  const named = stdin && relativePath(found.root, resolve(workingFolder(reading), stdin.name));
+  const piped = named && (isOutside(named) ? basename(named) : named);
+  const options = checkoutOptions(
+    reading,
+    found.root,
+    piped ? [piped, ...(paths.length > 0 ? found.paths : [])] : found.paths,
+  );
+  const tree = stdin && piped ? overlay(options.tree, new Map([[piped, stdin.text]])) : options.tree;
+  return new Repository({ ...options, tree, render: reading.render || undefined });
 }

@@ -1,4 +1,3 @@
-import { MENTIONS_SETTINGS } from '../argocd/installation';
 import { dig, groupBy, once, remember } from '../core/data';
 import type { Intent } from '../core/declared';
 import type { Inventory } from '../core/inventory';
@@ -6,12 +5,12 @@ import type { Document, Kind, Manifest } from '../core/manifest';
 import type { Settings } from '../core/settings';
 import { isWithin, joinPath, parentPath, pathFrom, subtree, type Tree, walk } from '../core/tree';
 import type { Workspace } from '../core/workspace';
-import { isFleetYaml } from '../fleet/kinds';
 import { type ParsedFile, parseFile } from './documents';
-import { RELEVANT } from './engines';
 import { repositoryKey } from './git';
 import { foundInventory } from './inventory';
+import { Renderer } from './render';
 import { Roles } from './roles';
+import { type Scan, scanFiles } from './scan';
 import type { Configuration } from './settings';
 import { intentKey, readState, STATE_FILE, type State } from './state';
 
@@ -28,6 +27,8 @@ export interface RepositoryOptions {
   readonly inventory?: Inventory;
   /** Whether waves.yaml says not to read a path. */
   readonly ignores?: (path: string) => boolean;
+  /** Runs kustomize and helm, and reads what they give in place of their inputs. */
+  readonly render?: true;
   /** Output that synth is about to write. Its documents carry the positions of their source. */
   readonly staged?: Output & {
     readonly documents: ReadonlyMap<string, readonly Document[]>;
@@ -50,6 +51,7 @@ export class Repository implements Workspace {
   readonly settings: Settings;
   readonly files: readonly string[];
   readonly outputs: readonly Output[];
+  private readonly selection: ReadonlySet<string>;
   private readonly parsed = new Map<string, ParsedFile>();
   private readonly places = new Map<string, string | Tree | undefined>();
   private readonly subtrees = new Map<string, Tree>();
@@ -63,10 +65,10 @@ export class Repository implements Workspace {
     // What a link points to is read under its own name.
     const entries = walk(tree, '', (entry, path) => !entry.link && !ignores?.(entry.directory ? `${path}/` : path));
     const paths = entries.filter((entry) => !entry.directory).map((entry) => entry.path);
-    this.files = paths.filter(
-      (path) =>
-        /(\.ya?ml|\.json|\/Kustomization)$/.test(path) && !/(^|\/)(\.waves\/|construct-metadata\.json$)/.test(path),
-    );
+    const isData = (path: string): boolean =>
+      /(\.ya?ml|\.json|(^|\/)Kustomization)$/i.test(path) && !/(^|\/)(\.waves\/|construct-metadata\.json$)/.test(path);
+    this.selection = new Set(options.paths);
+    this.files = paths.filter((path) => isData(path) || this.selection.has(path));
     const stored = paths
       .filter((path) => `/${path}`.endsWith(`/${STATE_FILE}`))
       .map((file) => ({ file, folder: parentPath(parentPath(file)) }));
@@ -77,7 +79,7 @@ export class Repository implements Workspace {
   }
 
   isSelected(file: string): boolean {
-    return this.options.paths.some((path) => isWithin(file, path));
+    return this.selection.has(file) || (file !== '' && this.isSelected(parentPath(file)));
   }
 
   parse(file: string, text?: string): ParsedFile {
@@ -108,38 +110,43 @@ export class Repository implements Workspace {
     return this.options.ignores?.(file) ?? false;
   }
 
-  /** Reads every file once, and parses those that mention one of the controllers. */
-  private readonly scan = once(() => {
-    const found = { relevant: [] as string[], settings: [] as string[] };
-    for (const file of this.files) {
-      const text = this.tree.read(file) ?? '';
-      if (MENTIONS_SETTINGS.test(text)) found.settings.push(file);
-      if (!RELEVANT.test(text) && !isFleetYaml(file)) continue;
-      found.relevant.push(file);
-      if (!this.roles().isTemplate(file)) this.parse(file, text);
-    }
-    return found;
-  });
+  private readonly renderer = once(() => (this.options.render ? new Renderer(this.root, this) : undefined));
+
+  private readonly scan = once((): Scan => scanFiles(this, this.roles(), this.renderer()));
+
+  parsedFiles(): readonly string[] {
+    return this.scan().parsed;
+  }
 
   settingFiles(): readonly string[] {
     return this.scan().settings;
   }
 
-  rendered(_folder: string): readonly Document[] | undefined {
-    return undefined;
+  filesWithSuppressions(): readonly string[] {
+    return this.scan().suppressions;
+  }
+
+  /** Files that may hold something of ours, and were not read. */
+  skipped(): Scan['skipped'] {
+    return this.scan().skipped;
+  }
+
+  rendered(folder: string): readonly Document[] | undefined {
+    return this.renderer()?.render(folder)?.documents;
   }
 
   /** The documents of every file that mentions one of the controllers, less Helm templates. */
-  readonly documents = once((): readonly Document[] =>
-    this.scan().relevant.flatMap((file) => (this.roles().isTemplate(file) ? [] : this.documentsIn(file))),
+  readonly documents = once((): readonly Document[] => [
+    ...this.parsedFiles().flatMap((file) => this.documentsIn(file)),
+    ...this.scan().rendered,
+  ]);
+
+  /** The same, less patches. */
+  readonly deployed = once((): readonly Document[] =>
+    this.documents().filter((document) => !this.roles().isPatch(document)),
   );
 
-  private readonly byKind = once(() =>
-    groupBy(
-      this.documents().filter((document) => !this.roles().isPatch(document)),
-      (document) => `${document.group}/${document.kind}`,
-    ),
-  );
+  private readonly byKind = once(() => groupBy(this.deployed(), (document) => `${document.group}/${document.kind}`));
 
   objects<T>(kind: Kind<T>): readonly Manifest<T>[] {
     const read = (): Manifest<T>[] =>

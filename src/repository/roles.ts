@@ -75,7 +75,8 @@ export class Roles {
 
   /** Whether a kustomization may change the object before it is deployed. The overlay of a `base` may live elsewhere. */
   isUnfinished({ file, kind, name }: Document): boolean {
-    if (!this.users.has(file)) return false;
+    // What --render gave stands under the name of its kustomization, and is final.
+    if (!this.users.has(file) || isKustomization(file)) return false;
     const applies = (target: Target): boolean =>
       (!target.kind || target.kind === kind || /\W/.test(target.kind)) &&
       (!target.name || target.name === name || /[^\w.-]/.test(target.name));

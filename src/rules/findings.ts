@@ -3,7 +3,7 @@ import type { Finding, Problem, Severity } from '../core/finding';
 import { Document } from '../core/manifest';
 import { positionOf, type Site } from '../core/position';
 import type { Settings } from '../core/settings';
-import { pathText } from '../core/text';
+import { pathText, withoutPassword } from '../core/text';
 import { RULES_BY_ID } from './index';
 
 /** The object and field at a site. List items go by their name or value, so that it survives reordering. */
@@ -31,7 +31,8 @@ export function toFindings(problems: readonly Problem[], settings: Settings): Fi
     if (!rule) throw new Error(`no rule has the id ${problem.rule}`);
     const severity = severityOf(problem, rule.severity, settings);
     if (severity === 'off') continue;
-    const { site, message, consequence = rule.consequence, fix = rule.fix, note, about } = problem;
+    const { site, consequence = rule.consequence, note, about } = problem;
+    const [message, fix] = [problem.message, problem.fix ?? rule.fix].map(withoutPassword);
     const position = positionOf(site);
     const related = problem.related?.length
       ? problem.related.map((other) => ({ ...positionOf(other.site), note: other.note }))
@@ -49,7 +50,11 @@ export function toFindings(problems: readonly Problem[], settings: Settings): Fi
     });
     findings.set([position.file, position.line, position.column, rule.id, message].join('\0'), finding);
   }
-  return [...findings.values()].sort(
+  return sortFindings([...findings.values()]);
+}
+
+export function sortFindings(findings: readonly Finding[]): Finding[] {
+  return findings.toSorted(
     (a, b) =>
       compareText(a.file, b.file) ||
       a.line - b.line ||

@@ -21,6 +21,10 @@ export interface Rule {
   readonly details?: string;
   /** The controller's code that it follows. */
   readonly upstream: string;
+  /** Rules whose findings on the same object are the cause of this one's, which is then left out. */
+  readonly yieldsTo?: readonly string[];
+  /** Its verdict could change with a patch or a placeholder, so it says nothing of an object that still has those. */
+  readonly needsFinalForm?: boolean;
   readonly examples: () => readonly Example[];
   /** Absent where only lowering or `diff` can tell. */
   readonly check?: (repository: Repository) => Iterable<Report>;

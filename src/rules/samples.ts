@@ -106,3 +106,33 @@ app.synth();
 `,
   };
 }
+
+export const GIT_REPO = `apiVersion: fleet.cattle.io/v1alpha1
+kind: GitRepo
+metadata: { name: edge, namespace: fleet-default }
+spec: { repo: "${URL}", paths: [apps], targets: [{ clusterSelector: {} }] }
+`;
+
+export const ESTATE = { 'gitrepo.yaml': GIT_REPO, ...INVENTORY };
+
+export const wave = (number: string): string => `  annotations: { argocd.argoproj.io/sync-wave: ${number} }\n`;
+
+export const CANARY = `apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata: { name: web }
+spec:
+  replicas: 10
+  selector: { matchLabels: { app: web } }
+  template:
+    metadata: { labels: { app: web } }
+    spec: { containers: [{ name: web, image: "example/web:2" }] }
+  strategy:
+    canary:
+      steps:
+        - setWeight: 20
+        - pause: { duration: 24h }
+`;
+
+export function brokenCanary(right: string, wrong: string, others?: Record<string, string>): ReturnType<typeof broken> {
+  return broken('rollout.yaml', CANARY, right, wrong, others);
+}

@@ -1,5 +1,12 @@
+import { distance } from 'fastest-levenshtein';
+import { nearest, quote } from '../../core/text';
+import { baseName } from '../../core/tree';
+import { scan } from '../../fleet/bundles';
+import { bundleModels } from '../../fleet/model';
+import { releaseName } from '../../fleet/names';
 import type { Rule } from '../rule';
-import { program } from '../samples';
+import { chart, GIT_REPO, program } from '../samples';
+import { FLEET_AGENT } from '../support';
 
 export const rule: Rule = {
   id: 'graph/missing',
@@ -7,9 +14,19 @@ export const rule: Rule = {
   summary: 'a dependency or strategy reference that matches nothing',
   consequence: 'What depends on it is deployed without it, or waits for ever.',
   fix: 'correct the name or selector',
-  details: 'A selector without `blockOnEmpty` gives a warning.',
-  upstream: 'Fleet 0.16.1, `checkDependency` in internal/cmd/agent/deployer/deployer.go',
+  details:
+    'A selector without `blockOnEmpty` gives a warning. A Fleet dependency may live in another repository, so it is a warning where a bundle here seems to be meant, and otherwise info.',
+  upstream: FLEET_AGENT,
+  yieldsTo: ['fleet/depends-on'],
   examples: () => [
+    {
+      files: {
+        'apps/api/fleet.yaml': chart('api', 'dependsOn: [{ name: db }]\n'),
+        'apps/db/fleet.yaml': chart('db').replace('name: db\n', ''),
+        'gitrepo.yaml': GIT_REPO,
+      },
+      repair: ['{ name: db }', '{ name: edge-apps-db }'],
+    },
     {
       files: program(`const root = new waves.AppOfApps(app, 'root');
 new waves.Application(root, 'database', { source });
@@ -17,4 +34,43 @@ new waves.Application(root, 'api', { source, dependsOn: [{ names: ['databse'], b
       repair: ['databse', 'database'],
     },
   ],
+  *check(repository) {
+    const { bundles } = scan(repository);
+    for (const { bundle, needs } of bundleModels(repository)) {
+      for (const {
+        reference: { name = '' },
+        text,
+        site,
+      } of needs.filter(({ matches }) => matches.length === 0)) {
+        const others =
+          name === ''
+            ? []
+            : bundles.filter((other) => other !== bundle && (!other.gitRepo || other.gitRepo === bundle.gitRepo));
+        const byFolder = others
+          .filter(({ folder }) => `-${name}`.endsWith(`-${releaseName(baseName(folder))}`))
+          .sort((a, b) => b.folder.length - a.folder.length);
+        // Without its GitRepo, the bundle in a folder of that name may well be the one.
+        if (byFolder.some(({ named }) => !named)) continue;
+        const meant =
+          byFolder[0]?.name ??
+          nearest(
+            name,
+            others.filter(({ named }) => named).map((other) => other.name),
+          );
+        const isSlip =
+          meant !== undefined &&
+          bundle.gitRepo !== undefined &&
+          (byFolder.length > 0 || (name.replace(/\d/g, '') !== meant.replace(/\d/g, '') && distance(name, meant) <= 2));
+        yield {
+          site,
+          severity: isSlip ? 'warning' : 'info',
+          message: `${bundle.name} depends on ${text}, and no bundle in this repository is that`,
+          consequence: 'Unless another GitRepo supplies it, the bundle waits for ever on every cluster.',
+          fix: meant
+            ? `write ${quote(meant)}, if that is the bundle that is meant; a bundle is named after its GitRepo and its path, unless it sets \`name\``
+            : 'check that another GitRepo deploys it to the same clusters',
+        };
+      }
+    }
+  },
 };

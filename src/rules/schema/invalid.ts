@@ -1,6 +1,7 @@
 import { APPLICATION, sourcesOf } from '../../argocd/kinds';
 import type { ApplicationManifest } from '../../argocd/types';
 import type { Path } from '../../core/data';
+import { dig } from '../../core/data';
 import type { Report } from '../../core/finding';
 import type { KubernetesObject, Labels } from '../../core/kubernetes';
 import type { Document } from '../../core/manifest';
@@ -8,8 +9,9 @@ import { labelKeyFault, labelValueFault, nameFault, namespaceFault } from '../..
 import type { Site } from '../../core/position';
 import { at, keyOf } from '../../core/position';
 import { faultReport } from '../../core/schema-text';
-import { quote } from '../../core/text';
+import { nearest, quote } from '../../core/text';
 import { KINDS } from '../../repository/engines';
+import { misspeltKinds } from '../../repository/unreadable';
 import { allManifests, fleetYamls } from '../manifests';
 import type { Rule } from '../rule';
 import { application, broken, brokenSet } from '../samples';
@@ -40,7 +42,9 @@ function* badLabels(document: Document, path: Path, labels: Labels = {}): Iterab
 
 function* badMetadata(document: Document, { metadata }: KubernetesObject): Iterable<Report> {
   // Fleet copies a GitRepo's name into a label.
-  yield* badText(document, ['metadata', 'name'], `${document.kind} name`, metadata.name, (name) =>
+  if (!metadata.name && !metadata.generateName && dig(document.raw, 'metadata'))
+    yield { site: at(document, 'metadata'), message: `this ${document.kind} has no name`, fix: 'add `metadata.name`' };
+  yield* badText(document, ['metadata', 'name'], `${document.kind} name`, metadata.name || undefined, (name) =>
     nameFault(name, document.kind === 'GitRepo' ? 63 : 253),
   );
   yield* badText(document, ['metadata', 'namespace'], 'namespace', metadata.namespace || undefined, namespaceFault);
@@ -77,7 +81,25 @@ export const rule: Rule = {
   ],
   *check(repository) {
     for (const { document, faults } of allManifests(repository)) {
-      for (const fault of faults) if (fault.kind !== 'unknown') yield faultReport(document, fault);
+      for (const fault of faults) {
+        // A field that is misspelt, or that a patch will bring, only seems to be missing.
+        const isMisspelt = (): boolean =>
+          faults.some(
+            (other) =>
+              other.kind === 'unknown' &&
+              other.path.slice(0, -1).join() === fault.path.slice(0, -1).join() &&
+              nearest(String(other.path.at(-1)), other.known) === fault.path.at(-1),
+          );
+        if (fault.kind === 'type' || (fault.kind === 'missing' && !isMisspelt() && !repository.isUnfinished(document)))
+          yield faultReport(document, fault);
+      }
+    }
+    for (const { document, field, meant } of misspeltKinds(repository)) {
+      yield {
+        site: at(document, field),
+        message: `the ${field} of ${document.name} is misspelt, so it names no kind that exists`,
+        fix: `write ${meant}`,
+      };
     }
     for (const kind of KINDS)
       for (const { document, value } of repository.objects(kind)) yield* badMetadata(document, value);

@@ -1,7 +1,14 @@
+import type { Path } from '../../core/data';
+import type { Document } from '../../core/manifest';
 import { faultReport } from '../../core/schema-text';
 import { allManifests } from '../manifests';
 import type { Rule } from '../rule';
 import { brokenBundle, brokenSet } from '../samples';
+
+/** Top-level keys that only hold anchors, and the annotations that Fleet copies to a bundle. */
+function isTolerated({ kind }: Document, [key, deeper]: Path): boolean {
+  return deeper === undefined && (/^(x-|[._])|anchors?$/i.test(String(key)) || (kind === '' && key === 'annotations'));
+}
 
 export const rule: Rule = {
   id: 'schema/unknown-field',
@@ -14,7 +21,8 @@ export const rule: Rule = {
   examples: () => [brokenSet('maxUpdate:', 'maxUpdates:'), brokenBundle('rolloutStrategy:', 'rolloutStrategies:')],
   *check(repository) {
     for (const { document, faults } of allManifests(repository)) {
-      for (const fault of faults) if (fault.kind === 'unknown') yield faultReport(document, fault);
+      for (const fault of faults)
+        if (fault.kind === 'unknown' && !isTolerated(document, fault.path)) yield faultReport(document, fault);
     }
   },
 };

@@ -1,0 +1,61 @@
+import { renameSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Finding } from '../core/finding';
+import { InputError } from '../core/position';
+import { isFile, relativePath } from '../repository/disk';
+import { type Invocation, workingFolder } from '../repository/open';
+import type { Repository } from '../repository/repository';
+import { baselineText, readBaseline, subtract } from '../rules/baseline';
+import { check } from '../rules/check';
+import { coverageOf, type LintResult } from '../rules/coverage';
+
+export interface BaselineOptions extends Invocation {
+  /**
+   * Findings in this file are not reported.
+   * @default `baseline` in waves.yaml, else waves-baseline.json at the repository's root
+   */
+  readonly baseline?: string;
+}
+
+/** `update` accepts every present finding, and `prune` only forgets those that are gone. */
+export function lintRepository(
+  repository: Repository,
+  options: BaselineOptions,
+  edit?: 'update' | 'prune',
+  keep: (finding: Finding) => boolean = () => true,
+): LintResult {
+  const { settings, folder } = repository.options.configuration;
+  const cwd = workingFolder(options);
+  const named =
+    options.baseline === undefined
+      ? settings.baseline && resolve(folder, settings.baseline)
+      : resolve(cwd, options.baseline);
+  const path = named || resolve(repository.root, 'waves-baseline.json');
+  const name = relativePath(cwd, path);
+  if (named && !edit && !isFile(path))
+    throw new InputError(`the baseline ${name} does not exist; create it with --update-baseline`);
+  const { findings, suppressed } = check(repository);
+  const entries = readBaseline(path, name);
+  const [mine, others] = [true, false].map((selected) =>
+    entries.filter(({ file }) => repository.isSelected(file) === selected),
+  );
+  let { fresh, stale } = subtract(findings, mine);
+  if (edit) {
+    const accepted =
+      edit === 'update'
+        ? findings.filter(({ severity }) => severity !== 'info')
+        : mine.filter((entry) => !stale.includes(entry));
+    writeFileSync(`${path}.tmp`, baselineText([...others, ...accepted]));
+    renameSync(`${path}.tmp`, path);
+    ({ fresh, stale } = subtract(findings, accepted));
+  }
+  return {
+    findings: fresh.filter(keep),
+    summary: {
+      ...coverageOf(repository),
+      suppressed,
+      baselined: findings.length - fresh.length,
+      staleBaseline: stale.length,
+    },
+  };
+}

@@ -1,0 +1,35 @@
+import { count, some } from '../core/text';
+import type { LintResult } from '../rules/coverage';
+import { tally } from './findings-text';
+import { hanging, linesText } from './terminal';
+
+const MOST_REASONS = 12;
+
+/** What was checked, what could not be, and how to change that. */
+export function summaryText({ findings, summary }: LintResult): string {
+  const { checked, unchecked, suppressed, baselined, staleBaseline } = summary;
+  const kinds = Object.entries(checked).map(([kind, amount]) =>
+    count(amount, kind === 'fleet.yaml' ? 'fleet.yaml file' : kind),
+  );
+  const hidden = [suppressed > 0 && `${suppressed} suppressed`, baselined > 0 && `${baselined} in the baseline`]
+    .filter(Boolean)
+    .join(', ');
+  const verdict = `${tally(findings)}${hidden && ` (${hidden})`}`;
+  const nothing = `Found no Argo CD, Argo Rollouts or Fleet manifest to check${findings.length > 0 ? `; ${verdict}` : ''}.`;
+  return linesText([
+    ...unchecked
+      .slice(0, MOST_REASONS)
+      .flatMap(({ subjects, reason, remedy }) =>
+        hanging('Not checked in full: ', `${some(subjects, 3)}, because ${reason}. To change that, ${remedy}.`),
+      ),
+    ...(unchecked.length > MOST_REASONS
+      ? [
+          `Not checked in full: more, for ${count(unchecked.length - MOST_REASONS, 'other reason')}, which --format json lists.`,
+        ]
+      : []),
+    ...(staleBaseline > 0
+      ? [`${count(staleBaseline, 'entry', 'entries')} of the baseline can go; run with --prune-baseline.`]
+      : []),
+    kinds.length > 0 ? `Checked ${kinds.join(', ')}: ${verdict}.` : nothing,
+  ]);
+}

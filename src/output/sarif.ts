@@ -1,0 +1,46 @@
+import { createHash } from 'node:crypto';
+import { unique } from '../core/data';
+import type { Finding, Severity } from '../core/finding';
+import type { Position } from '../core/position';
+import { RULES_BY_ID } from '../rules';
+import { keyOf } from '../rules/baseline';
+
+const levelOf = (severity: Severity): string => (severity === 'info' ? 'note' : severity);
+
+/** In a SARIF message, brackets make a link and braces a placeholder. */
+const plain = (text: string): { text: string } => ({ text: text.replace(/[[\]\\]/g, '\\$&').replace(/[{}]/g, '$&$&') });
+
+function locationOf({ file, line, column, length }: Position): object {
+  const uri = file.split('/').map(encodeURIComponent).join('/');
+  return {
+    physicalLocation: {
+      artifactLocation: { uri, uriBaseId: '%SRCROOT%' },
+      region: { startLine: line, startColumn: column, endColumn: length && column + length },
+    },
+  };
+}
+
+export function sarif(findings: readonly Finding[], version: string): string {
+  const rules = unique(findings.map(({ rule }) => rule)).flatMap((id) => RULES_BY_ID.get(id) ?? []);
+  const driver = {
+    name: 'waves',
+    version,
+    rules: rules.map(({ id, summary, consequence, fix, severity }) => ({
+      id,
+      shortDescription: plain(summary),
+      fullDescription: plain(consequence),
+      help: plain(fix),
+      defaultConfiguration: { level: levelOf(severity) },
+    })),
+  };
+  const results = findings.map((finding) => ({
+    ruleId: finding.rule,
+    ruleIndex: rules.findIndex(({ id }) => id === finding.rule),
+    level: levelOf(finding.severity),
+    message: plain(`${finding.message}\n${finding.consequence}\nFix: ${finding.fix}`),
+    locations: [locationOf(finding)],
+    relatedLocations: finding.related?.map((other, id) => ({ id, ...locationOf(other), message: plain(other.note) })),
+    partialFingerprints: { 'waves/v1': createHash('sha256').update(keyOf(finding)).digest('hex') },
+  }));
+  return `${JSON.stringify({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [{ tool: { driver }, columnKind: 'utf16CodeUnits', results }] }, null, 2)}\n`;
+}

@@ -1,0 +1,87 @@
+import { MENTIONS_SETTINGS } from '../argocd/installation';
+import { UNRENDERED, type Unknown } from '../core/finding';
+import { isKustomization } from '../core/kustomize';
+import type { Document } from '../core/manifest';
+import { InputError } from '../core/position';
+import { baseName, parentPath } from '../core/tree';
+import type { Workspace } from '../core/workspace';
+import { isFleetYaml } from '../fleet/kinds';
+import { TooLarge } from './disk';
+import { RELEVANT } from './engines';
+import type { Renderer } from './render';
+import type { Roles } from './roles';
+
+/** What one reading of every file shows. */
+export interface Scan {
+  /** The files that mention one of the controllers, less templates and what was rendered in their place. */
+  readonly parsed: string[];
+  readonly rendered: Document[];
+  readonly settings: string[];
+  readonly suppressions: string[];
+  readonly skipped: (Unknown & { readonly file: string })[];
+}
+
+interface Scanned extends Pick<Workspace, 'tree' | 'files' | 'documentsIn'> {
+  parse(file: string, text: string): unknown;
+}
+
+function read({ tree }: Scanned, file: string, found: Scan): string {
+  try {
+    return tree.read(file) ?? '';
+  } catch (error) {
+    if (!(error instanceof TooLarge)) throw error;
+    // A JSON file of that size is data, and no reason to refuse the repository.
+    if (!file.endsWith('.json'))
+      throw new InputError(`${error.message}; split it, or add it to \`ignore\` in waves.yaml`);
+    found.skipped.push({
+      file,
+      reason: 'it is past the limit on the size of a file',
+      remedy: 'add it to `ignore` in waves.yaml',
+    });
+    return '';
+  }
+}
+
+/** Renders each outermost kustomization and chart that holds something of ours. Returns the files that this replaces. */
+function renderAll(
+  repository: Scanned,
+  roles: Roles,
+  renderer: Renderer,
+  relevant: ReadonlySet<string>,
+  found: Scan,
+): Set<string> {
+  const replaced = new Set<string>();
+  const isTop = (file: string): boolean =>
+    isKustomization(file)
+      ? !roles.isUsed(file) && repository.documentsIn(file)[0]?.kind !== 'Component'
+      : baseName(file) === 'Chart.yaml' && !replaced.has(file);
+  for (const file of repository.files) {
+    const inputs = isTop(file) ? renderer.inputsOf(parentPath(file)) : [];
+    const { documents, failure } =
+      (inputs.some((input) => relevant.has(input)) && renderer.render(parentPath(file))) || {};
+    if (failure) found.skipped.push({ file, ...failure });
+    for (const input of documents ? inputs : []) replaced.add(input);
+    for (const document of documents ?? []) found.rendered.push(document);
+  }
+  return replaced;
+}
+
+export function scanFiles(repository: Scanned, roles: Roles, renderer: Renderer | undefined): Scan {
+  const found: Scan = { parsed: [], rendered: [], settings: [], suppressions: [], skipped: [] };
+  const relevant = new Set<string>();
+  for (const file of repository.files) {
+    const text = read(repository, file, found);
+    if (MENTIONS_SETTINGS.test(text)) found.settings.push(file);
+    if (!RELEVANT.test(text) && !isFleetYaml(file) && !text.includes('waves-ignore')) continue;
+    if (text.includes('waves-ignore')) found.suppressions.push(file);
+    relevant.add(file);
+    if (!roles.isTemplate(file)) repository.parse(file, text);
+  }
+  const replaced = renderer ? renderAll(repository, roles, renderer, relevant, found) : undefined;
+  for (const file of relevant) {
+    if (replaced?.has(file)) continue;
+    if (!roles.isTemplate(file)) found.parsed.push(file);
+    else if (!renderer) found.skipped.push({ file, ...UNRENDERED });
+  }
+  return found;
+}

@@ -1,0 +1,63 @@
+import { leavesOf } from '../../argocd/parameters';
+import { type SetModel, STEPS_PATH, setModels } from '../../argocd/set-model';
+import { dig } from '../../core/data';
+import { at } from '../../core/position';
+import { didYouMean, quote } from '../../core/text';
+import type { Rule } from '../rule';
+import { brokenSet } from '../samples';
+import { PROGRESSIVE_SYNC } from '../support';
+
+/** The label keys that the set can give its Applications, or undefined if that takes the parameters to tell. */
+function labelKeys({ set, expansion }: SetModel): Set<string> | undefined {
+  const { template, templatePatch, generators } = set.value.spec;
+  const templates = [
+    template,
+    ...generators.flatMap((generator) => Object.values(generator).map((own) => dig(own, 'template'))),
+  ];
+  const written = templates.flatMap((own) => Object.keys(dig(own, 'metadata', 'labels') ?? {}));
+  if (!templatePatch?.includes('labels') && !written.some((key) => key.includes('{{'))) return new Set(written);
+  return expansion.generated?.length
+    ? new Set([
+        ...written,
+        ...expansion.generated.flatMap(({ application }) => Object.keys(application.metadata.labels ?? {})),
+      ])
+    : undefined;
+}
+
+function templateFor(key: string, { set }: SetModel): string {
+  const { goTemplate, generators } = set.value.spec;
+  if (leavesOf(generators).some(({ clusters }) => clusters))
+    return goTemplate ? `{{ index .metadata.labels "${key}" }}` : `{{metadata.labels.${key}}}`;
+  return goTemplate ? `{{ index . "${key}" }}` : `{{${key}}}`;
+}
+
+export const rule: Rule = {
+  id: 'appset/step-label',
+  severity: 'error',
+  summary: 'a step that needs a label which the template never sets',
+  consequence:
+    "Steps test the labels of the generated Application, not its cluster's. The step selects nothing, and Applications in no step are never synced.",
+  fix: 'copy the label into `template.metadata.labels`',
+  upstream: PROGRESSIVE_SYNC,
+  needsFinalForm: true,
+  examples: () => [brokenSet('labels: { env: "{{.env}}" }', 'labels: { team: web }')],
+  *check(repository) {
+    for (const model of setModels(repository)) {
+      const { document, steps } = model;
+      const keys =
+        steps.length > 0 && !model.set.faults.some(({ path }) => path[1] === 'template') ? labelKeys(model) : undefined;
+      for (const [step, { matchExpressions = [] }] of steps.entries()) {
+        for (const [index, { key = '', operator }] of matchExpressions.entries()) {
+          if (!keys || operator !== 'In' || keys.has(key)) continue;
+          const fix = `${didYouMean(key, keys)}Add \`${key}: '${templateFor(key, model)}'\` to template.metadata.labels`;
+          yield {
+            site: at(document, ...STEPS_PATH, step, 'matchExpressions', index, 'key'),
+            message: `the steps of ${document.subject} test the label ${quote(key)}, which its template never sets`,
+            fix,
+          };
+          keys.add(key);
+        }
+      }
+    }
+  },
+};

@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { groupBy, sortedBy } from '../core/data';
+import type { Finding } from '../core/finding';
+import { InputError } from '../core/position';
+import { conformOrThrow } from '../core/schema-text';
+import type { Baseline, BaselineEntry } from '../core/settings';
+import { readText } from '../repository/disk';
+import { parseOrThrow } from '../repository/documents';
+
+export const keyOf = ({ rule, file, subject }: BaselineEntry): string => [file, rule, subject].join('\0');
+
+export function readBaseline(path: string, name: string): readonly BaselineEntry[] {
+  const [document] = existsSync(path) ? parseOrThrow(name, readText(path, name)) : [];
+  const baseline = document && conformOrThrow<Baseline>('baseline', document.raw, document);
+  if (baseline && baseline.version !== 1)
+    throw new InputError(
+      `${name} has format version ${baseline.version}, and this waves reads 1. Upgrade cdk8s-waves.`,
+    );
+  return baseline?.findings ?? [];
+}
+
+export function baselineText(entries: readonly BaselineEntry[]): string {
+  const findings = sortedBy(entries, keyOf).map(({ file, rule, subject }) => ({ file, rule, subject }));
+  return `${JSON.stringify({ version: 1, findings }, null, 2)}\n`;
+}
+
+/** Each entry excuses one finding with its key, so a second of the same kind is still new. */
+export function subtract<T extends BaselineEntry>(
+  findings: readonly Finding[],
+  entries: readonly T[],
+  key: (item: BaselineEntry) => string = keyOf,
+): { fresh: Finding[]; stale: T[] } {
+  const left = groupBy(entries, key);
+  return { fresh: findings.filter((finding) => !left.get(key(finding))?.pop()), stale: [...left.values()].flat() };
+}

@@ -1,0 +1,24 @@
+import { APPLICATION_SET, SYNC_WAVE } from '../../argocd/kinds';
+import { at, keyOf } from '../../core/position';
+import type { Rule } from '../rule';
+import { brokenSet } from '../samples';
+
+export const rule: Rule = {
+  id: 'wave/in-template',
+  severity: 'warning',
+  summary: "a sync wave on an ApplicationSet's template",
+  consequence:
+    "Waves exist only within one Application's sync. The set's controller never reads the annotation, and creates all its Applications at once.",
+  fix: 'remove it; to order the Applications of a set, label them and use RollingSync steps',
+  upstream: 'Argo CD 3.5.1, applicationset/, which never reads the annotation',
+  examples: () => [brokenSet('      labels: {', `      annotations: { ${SYNC_WAVE}: "2" }\n      labels: {`)],
+  *check(repository) {
+    for (const { document, value } of repository.objects(APPLICATION_SET)) {
+      if (value.spec.template.metadata.annotations?.[SYNC_WAVE] === undefined) continue;
+      yield {
+        site: keyOf(at(document, 'spec', 'template', 'metadata', 'annotations', SYNC_WAVE)),
+        message: `the sync wave in the template of ${document.subject} orders nothing`,
+      };
+    }
+  },
+};
