@@ -1,6 +1,7 @@
 import { planRollouts, type RolloutPlan } from '../src/analysis/plan';
 import { type BaselineOptions, lintRepository } from '../src/compile/lint';
-import { type Invocation, openRepository } from '../src/repository/open';
+import { openCompiled } from '../src/compile/open';
+import type { Invocation } from '../src/repository/open';
 import type { LintResult } from '../src/rules/coverage';
 
 export interface PlanOptions extends Invocation {
@@ -17,10 +18,10 @@ export interface LintOptions extends PlanOptions, BaselineOptions {}
 
 /** What `waves lint --format json` prints. */
 export function lint(options: LintOptions = {}): LintResult {
-  return lintRepository(openRepository(options.paths ?? [], options), options);
+  return lintRepository(openCompiled(options.paths ?? [], options), options);
 }
 
 /** What `waves plan --format json` prints. */
 export function plan(options: PlanOptions = {}): { readonly rollouts: readonly RolloutPlan[] } {
-  return { rollouts: planRollouts(openRepository(options.paths ?? [], options), () => true) };
+  return { rollouts: planRollouts(openCompiled(options.paths ?? [], options).repository, () => true) };
 }

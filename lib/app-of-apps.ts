@@ -5,7 +5,7 @@ import { at } from '../src/core/position';
 import { quote } from '../src/core/text';
 import { joinPath } from '../src/core/tree';
 import type { ApplicationDependency, IApplication } from './dependency';
-import { ROOT } from './internal/argo-graph';
+import { type ArgoNode, ROOT, waitFiles } from './internal/argo-graph';
 import { type ArgoProps, addArgoDependencies, declareArgoObject, specProps } from './internal/argo-object';
 import { Declaration } from './internal/declaration';
 import { pathPart, requireHome } from './internal/home';
@@ -41,9 +41,9 @@ export class AppOfApps extends Chart implements IApplication {
       construct: this,
       path: pathPart(this.name),
       // Git keeps no empty folder, and Argo CD fails on a missing one.
-      extra: (pass) => new Map(objectsIn(pass, folder).length === 0 ? [['.gitkeep', '']] : []),
+      extra: (pass) => new Map(objectsIn(pass, folder).length === 0 ? [['.gitkeep', '']] : waitFiles(pass, node)),
     });
-    const node = declareArgoObject(this, props, {
+    const node: ArgoNode = declareArgoObject(this, props, {
       kind: this.kind,
       declaration,
       cascades: deletion ? deletion === 'cascade' : (parent?.cascades ?? false),

@@ -1,14 +1,38 @@
+import type { Duration } from 'cdk8s';
 import { Construct } from 'constructs';
 import { type ApplicationOptions, checkSource, lowerApplicationSpec } from '../src/argocd/lower-application';
 import { at } from '../src/core/position';
 import type { ApplicationDependency, IApplication } from './dependency';
 import { type ArgoProps, addArgoDependencies, declareArgoObject, specProps } from './internal/argo-object';
 import { Declaration } from './internal/declaration';
+import { EXTERNAL } from './internal/external';
 
 export interface ApplicationProps extends ArgoProps, ApplicationOptions {}
 
+export interface ExternalApplicationOptions {
+  /** @default that of the root */
+  readonly namespace?: string;
+  /**
+   * Fails the root's sync if the Application is not synced and healthy by then.
+   * @default it waits for ever
+   */
+  readonly timeout?: Duration;
+  /**
+   * Any image with `sh` and `kubectl`.
+   * @default docker.io/alpine/kubectl:1.34.1
+   */
+  readonly image?: string;
+}
+
 /** An Argo CD Application. Under an `AppOfApps` it gets its sync wave from its dependencies. */
 export class Application extends Construct implements IApplication {
+  /** An Application from another repository, on the same Argo CD. A root waits for it with one hook Job. */
+  static fromName(name: string, options: ExternalApplicationOptions = {}): IApplication {
+    const application = { kind: 'Application', name } as const;
+    EXTERNAL.set(application, { name, options });
+    return application;
+  }
+
   readonly kind = 'Application';
   readonly name: string;
 

@@ -1,3 +1,4 @@
+import type { LabelSelector } from '../src/core/kubernetes';
 import type { Selector } from '../src/core/strategy';
 
 /** What an Application can depend on. */
@@ -35,7 +36,7 @@ export interface BundleDependencyOptions extends DependencySelector {
   /** One bundle, in place of `labels` and `names`. */
   readonly bundle?: IFleetBundle;
   /** Fleet's own selector, which it evaluates on each cluster. It is emitted as it is. */
-  readonly selector?: Selector;
+  readonly selector?: LabelSelector;
   /**
    * The states of the dependency in which this bundle may be deployed.
    * @default ['Ready'], so that drift in the dependency blocks this bundle

@@ -1,6 +1,6 @@
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { cached, type Data, defined, unlessEmpty } from '../src/core/data';
+import { cached, type Data, defined, toList, unlessEmpty } from '../src/core/data';
 import { sharesNamespace } from '../src/core/inventory';
 import { at } from '../src/core/position';
 import { type RolloutStrategyProps, readSelector, type Selector } from '../src/core/strategy';
@@ -80,7 +80,7 @@ export class FleetBundle extends Chart implements IFleetBundle {
       name,
       labels: options.labels,
       repo,
-      dependencies: dependsOn.map((target) => ({ target, site })),
+      dependencies: toList(dependsOn).map((target) => ({ target, site })),
     });
     this.#node = node;
     const extra = cached((pass: Pass) => bundleFiles(pass, folder, { directory, files, kustomization }, options.helm));

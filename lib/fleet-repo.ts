@@ -1,6 +1,6 @@
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { cached, defined, sortedBy } from '../src/core/data';
+import { cached, sortedBy, unlessEmpty } from '../src/core/data';
 import type { Labels } from '../src/core/kubernetes';
 import { at } from '../src/core/position';
 import { selectorOf } from '../src/core/selector';
@@ -32,7 +32,7 @@ export interface FleetRepoProps extends ObjectProps, Readonly<Omit<GitRepoOption
   readonly clusters?: Selector;
   /** ClusterGroups to create, which steps can then select. */
   readonly groups?: readonly FleetGroup[];
-  /** @default the app's `branch`, else `main` */
+  /** @default the app's `branch`, else `main`; `''` leaves it to Fleet */
   readonly branch?: string;
 }
 
@@ -93,12 +93,15 @@ export class FleetRepo extends Chart {
           message: `${declaration.subject} has both clusters and targets`,
           fix: 'keep one',
         });
-      const branch = options.revision ? undefined : (home.branch ?? 'main');
+      const {
+        branch = options.revision ? '' : (home.branch ?? 'main'),
+        targets = [{ clusterSelector: selectorOf(scopeOf(pass)) }],
+      } = options;
       return {
+        ...options,
         repo: home.repoURL,
-        branch,
-        targets: [{ clusterSelector: selectorOf(scopeOf(pass)) }],
-        ...defined(options),
+        branch: branch || undefined,
+        targets: unlessEmpty(targets),
         paths: [joinPath(home.path, folder)],
       };
     });

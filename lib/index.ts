@@ -8,12 +8,23 @@ export type { FleetRolloutStrategy, HelmOptions, TargetCustomization } from '../
 export type { LintResult } from '../src/rules/coverage';
 export { type LintOptions, lint, type PlanOptions, plan } from './analyse';
 export { AppOfApps, type AppOfAppsProps } from './app-of-apps';
-export { Application, type ApplicationProps } from './application';
+export { Application, type ApplicationProps, type ExternalApplicationOptions } from './application';
 export { ApplicationSet, type ApplicationSetProps } from './application-set';
+export {
+  ApplicationStack,
+  type ApplicationStackProps,
+  type StackComponent,
+  type StackComponentProps,
+} from './application-stack';
+export { BlueGreenStrategy, type BlueGreenStrategyProps } from './blue-green-strategy';
+export { type CanaryStep, CanaryStrategy, type CanaryStrategyProps } from './canary-strategy';
 export type { ApplicationDependency, BundleDependency, IApplication, IFleetBundle } from './dependency';
+export { FleetBlueGreen, type FleetBlueGreenProps } from './fleet-blue-green';
 export { FleetBundle, type FleetBundleProps } from './fleet-bundle';
 export { FleetRepo, type FleetRepoProps } from './fleet-repo';
 export { GitOpsApp, type GitOpsAppProps } from './gitops-app';
 export { Inventory, type InventoryProps } from './inventory';
+export { Rollout, type RolloutProps } from './rollout';
 export { RolloutStrategy } from './rollout-strategy';
 export { WavesValidation, type WavesValidationProps } from './validation';
+export { YamlSource, type YamlSourceProps } from './yaml-source';

@@ -1,7 +1,7 @@
 import { ApiObject, Chart, JsonPatch } from 'cdk8s';
 import { ApplicationSet, FleetBundle, FleetRepo, Inventory, RolloutStrategy } from 'cdk8s-waves';
 import { describe, expect, test } from 'vitest';
-import { clusters, failure, folder, helm, source, synth } from './helpers';
+import { clusters, failure, folder, helm, source, synth, waves } from './helpers';
 
 const set = (props) => (app) => new ApplicationSet(new Chart(app, 'apps'), 'web', { source, ...props });
 const bundle =
@@ -245,4 +245,40 @@ describe.each([
 
   test('an empty step is a warning', () =>
     expect(synth(over({ dev: 1, prod: 2 }, [step('dev'), step('qa'), step('prod')])).said).toMatch(/warning: .*"qa"/));
+});
+
+test.each([
+  [
+    {
+      elements: [
+        { name: 'a', server: 'https://a' },
+        { name: 'b', url: 'https://b' },
+      ],
+    },
+    'element 2 of ApplicationSet web has no "server"',
+  ],
+  [
+    {
+      source: undefined,
+      sources: [
+        { repoURL: 'a', chart: 'c' },
+        { repoURL: 'b', ref: 'v' },
+      ],
+      strategy: { steps: [{ name: 'all' }] },
+      revisions: { all: '1.0.0' },
+    },
+    'both a chart and a Git source',
+  ],
+  [{ elements: [{ name: 'a' }], source: { repoURL: 'a', chart: 'c' } }, 'has no targetRevision'],
+])('a set with %j is refused', (props, message) => expect(failure(set(props))).toContain(message));
+
+test('a step by name is one step in the plan, and an unknown name is reported', () => {
+  const { said, root } = synth((app) => {
+    new Inventory(app, 'i', { clusters: clusters({ prod: 4 }) });
+    bundle({ strategy: { steps: [{ name: 'canary', clusters: ['prod-1', 'prod-2'] }, { name: 'rest' }] } })(app);
+    set({ strategy: { steps: [{ name: 'canary', clusters: ['prod-1', 'prod-22'] }, { name: 'rest' }] } })(app);
+  });
+  expect(said).toMatch(/names the cluster "prod-22"/);
+  expect(said).not.toContain('[fleet/');
+  expect(waves(root, 'plan').stdout).toMatch(/1\. +canary\/prod-1.*\n +and +canary\/prod-2.*\n +2\. +rest +2 clusters/);
 });

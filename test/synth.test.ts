@@ -14,8 +14,8 @@ function synthesized(...names) {
   return root;
 }
 
-test('the committed output of examples/platform is current', () => {
-  const { status, all } = waves(HOME, 'synth', '--check');
+test.each(readdirSync(join(HOME, 'examples')))('the committed output of examples/%s is current', (name) => {
+  const { status, all } = waves(name === 'platform' ? HOME : join(HOME, 'examples', name), 'synth', '--check');
   expect(all).not.toMatch(/: (error|warning):/);
   expect(status).toBe(0);
 });

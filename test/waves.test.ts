@@ -204,6 +204,15 @@ describe('with cdk8s', () => {
     expect(() => new AppOfApps(new App(), 'root')).toThrow('new GitOpsApp');
   });
 
+  test('a misspelt option that holds a construct is named, and one dependency needs no list', () => {
+    const define = (key) => (app) => {
+      const root = new AppOfApps(app, 'root');
+      new Application(root, 'b', { source, [key]: new Application(root, 'a', { source }) });
+    };
+    expect(failure(define('dependOn'))).toContain('spec.dependOn of Application b is a construct');
+    expect(waveOf(synth(define('dependsOn')).read('root/b.yaml'))).toBe(1);
+  });
+
   test('a null in Helm values is kept', () => {
     const { read } = synth(
       (app) =>

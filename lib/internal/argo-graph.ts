@@ -1,10 +1,15 @@
 import type { IConstruct } from 'constructs';
 import { lineage, lowerWaves, type WaveNode } from '../../src/argocd/lower-waves';
-import { append, cached, groupBy, remember } from '../../src/core/data';
+import { type Wait, waitObjects } from '../../src/argocd/wait-job';
+import { GENERATED } from '../../src/compile/staging';
+import { append, cached, canonical, groupBy, remember } from '../../src/core/data';
 import { emptyPick, picker } from '../../src/core/dependencies';
 import type { Dependency } from '../../src/core/graph';
 import { at } from '../../src/core/position';
+import { ordered, writeYaml } from '../../src/core/yaml-write';
 import type { DependencySelector } from '../dependency';
+import { EXTERNAL, waitFor } from './external';
+import { pathPart } from './home';
 import type { ManifestObject } from './manifest-object';
 import { type Pass, Role } from './pass';
 import { type Declared, readPick } from './picks';
@@ -22,7 +27,50 @@ export interface ArgoNode extends WaveNode {
 export const ARGO_NODE = new Role<ArgoNode>('argo-node');
 export const ROOT = new Role<ArgoNode>('root');
 
-function edgesOf(pass: Pass): Dependency<ArgoNode>[] {
+/** The Job with which a root waits for an Application from elsewhere. */
+export interface WaitNode extends WaveNode {
+  readonly root: ArgoNode;
+  readonly wait: Wait;
+}
+
+export type GraphNode = ArgoNode | WaitNode;
+
+/** One node for each root and awaited Application, however many children depend on it. */
+function waiter(pass: Pass): (from: ArgoNode, declared: Declared) => WaitNode[] | undefined {
+  const waits = new Map<string, WaitNode>();
+  return ({ root, name }, { target, site }) => {
+    const external = EXTERNAL.of(target);
+    if (!external) return undefined;
+    if (!root) {
+      pass.complain({
+        rule: 'graph/unordered',
+        site,
+        message: `${name} depends on ${external.name}, but is under no root that could wait for it`,
+        fix: 'create it inside an AppOfApps',
+      });
+      return [];
+    }
+    const wait = waitFor(external, root.object.metadata.namespace || 'argocd', site, pass.complain);
+    const node = remember(waits, [root.construct.node.path, wait.namespace, wait.name].join('\0'), () => ({
+      name: wait.name,
+      kind: 'Application',
+      root,
+      wait,
+    }));
+    if (canonical(node.wait) !== canonical(wait)) {
+      pass.complain({
+        rule: 'synth/invalid',
+        site,
+        message: `${root.name} waits for ${wait.name} with two different timeouts or images`,
+        fix: 'call Application.fromName once, and share the result',
+      });
+    }
+    return [node];
+  };
+}
+
+function edgesOf(pass: Pass): Dependency<GraphNode>[] {
+  const waitsOf = waiter(pass);
   const nodes = pass.all(ARGO_NODE);
   const known = new Set(nodes);
   const trees = groupBy(nodes, (node) => lineage(node)[0]);
@@ -30,7 +78,9 @@ function edgesOf(pass: Pass): Dependency<ArgoNode>[] {
     members.map((node) => ({ node, name: node.name, labels: node.object.finalMetadata(pass).labels }));
   const pickers = new Map<readonly ArgoNode[], ReturnType<typeof picker<ReturnType<typeof pickable>[number]>>>();
   const among = (members: readonly ArgoNode[]) => remember(pickers, members, () => picker(pickable(members)));
-  const targetsOf = (from: ArgoNode, declared: Declared): readonly ArgoNode[] => {
+  const targetsOf = (from: ArgoNode, declared: Declared): readonly GraphNode[] => {
+    const waits = waitsOf(from, declared);
+    if (waits) return waits;
     const direct = ARGO_NODE.of(declared.target);
     if (direct && known.has(direct)) return [direct];
     const pick = readPick(declared, from.name, pass.complain);
@@ -53,7 +103,7 @@ function edgesOf(pass: Pass): Dependency<ArgoNode>[] {
   return nodes.flatMap((from) => {
     // `node.addDependency` alone would only order documents, which is never what is meant between children.
     const native = from.root ? from.construct.node.dependencies.filter((other) => ARGO_NODE.of(other)?.root) : [];
-    const edges = new Map<ArgoNode, Dependency<ArgoNode>>();
+    const edges = new Map<GraphNode, Dependency<GraphNode>>();
     for (const declared of [
       ...from.dependencies,
       ...native
@@ -68,7 +118,26 @@ function edgesOf(pass: Pass): Dependency<ArgoNode>[] {
 
 export const argoGraph = cached((pass: Pass) => {
   const edges = edgesOf(pass);
-  const dependencies = new Map<ArgoNode, ArgoNode[]>();
-  for (const { from, to } of edges) append(dependencies, from, to);
-  return { dependencies, waves: lowerWaves(pass.all(ARGO_NODE), edges, pass.complain) };
+  const waves = lowerWaves(pass.all(ARGO_NODE), edges, pass.complain);
+  const dependencies = new Map<GraphNode, GraphNode[]>();
+  // A Job goes as late as it can, so that it holds up as few other children as possible.
+  const waits = new Map<WaitNode, number>();
+  for (const { from, to } of edges) {
+    append(dependencies, from, to);
+    if ('wait' in to) waits.set(to, Math.min(waits.get(to) ?? Number.POSITIVE_INFINITY, (waves.get(from) ?? 1) - 1));
+  }
+  return { dependencies, waves, waits };
 });
+
+/** The files with which a root waits for Applications from elsewhere. */
+export function waitFiles(pass: Pass, root: ArgoNode): [string, string][] {
+  const own = [...argoGraph(pass).waits].filter(([node]) => node.root === root);
+  return own.map(([{ wait }, wave]) => {
+    const { name, objects } = waitObjects(
+      wait,
+      { name: root.name, namespace: root.object.metadata.namespace || 'argocd' },
+      wave,
+    );
+    return [`job.${pathPart(name)}.yaml`, GENERATED + writeYaml(...objects.map(ordered))];
+  });
+}

@@ -1,10 +1,12 @@
 import type { Construct } from 'constructs';
 import { ARGO_API, RESOURCES_FINALIZER, SYNC_WAVE } from '../../src/argocd/kinds';
-import { cached, defined, sorted, unique, unlessEmpty } from '../../src/core/data';
+import { parseWave } from '../../src/argocd/sync-order';
+import { cached, defined, sorted, toList, unique, unlessEmpty } from '../../src/core/data';
 import { identity } from '../../src/core/declared';
 import { at } from '../../src/core/position';
 import type { ApplicationDependency } from '../dependency';
 import type { ObjectProps } from '../object-props';
+import type { GraphNode } from './argo-graph';
 import { ARGO_NODE, type ArgoNode, argoGraph, ROOT } from './argo-graph';
 import { Declaration } from './declaration';
 import { ManifestObject, type Rendered, requireChart } from './manifest-object';
@@ -29,8 +31,8 @@ interface ArgoObject {
   readonly lower: (pass: Pass, node: ArgoNode) => Omit<Rendered, 'value'> & { readonly spec: object };
 }
 
-export const identityOf = cached(({ kind, object }: ArgoNode) =>
-  identity(kind, object.metadata.namespace || undefined, object.name),
+const identityOf = cached((node: GraphNode) =>
+  identity(node.kind, 'wait' in node ? node.wait.namespace : node.object.metadata.namespace || undefined, node.name),
 );
 
 /** Gives `construct` its manifest and its place in the graph. */
@@ -64,8 +66,17 @@ export function declareArgoObject(
       return { value: object.manifest(pass, spec, waved), intent: defined({ ...intent, dependsOn: edges }), originOf };
     },
   });
-  const dependencies = dependsOn.map((target) => ({ target, site: at(declaration) }));
-  const node: ArgoNode = { name, kind, root, construct, object, dependencies, cascades };
+  const dependencies = toList(dependsOn).map((target) => ({ target, site: at(declaration) }));
+  const node: ArgoNode = {
+    name,
+    kind,
+    root,
+    construct,
+    object,
+    dependencies,
+    cascades,
+    floor: parseWave(annotations?.[SYNC_WAVE]),
+  };
   guardStockApp(construct);
   return ARGO_NODE.set(construct, node);
 }

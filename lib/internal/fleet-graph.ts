@@ -2,8 +2,7 @@ import { cached, canonical, defined, groupBy, isData, sortedBy } from '../../src
 import { emptyPick, picker } from '../../src/core/dependencies';
 import type { LabelSelectorRequirement, Labels } from '../../src/core/kubernetes';
 import type { Site } from '../../src/core/position';
-import { selectorOf } from '../../src/core/selector';
-import { checkKeys, readSelector } from '../../src/core/strategy';
+import { checkKeys } from '../../src/core/strategy';
 import { quote } from '../../src/core/text';
 import { BUNDLE_STATES } from '../../src/fleet/kinds';
 import type { BundleReference } from '../../src/fleet/types';
@@ -76,7 +75,7 @@ function referencesOf(
     const name = to?.name ?? FOREIGN_BUNDLE.of(options.bundle);
     if (name === undefined && options.bundle !== undefined)
       readPick({ target: options.bundle, site }, from.name, pass.complain);
-    const selector = options.selector && selectorOf(readSelector(options.selector, what, site, pass.complain));
+    const { selector } = options;
     return name === undefined && !selector ? [] : [{ value: defined({ name, selector, acceptedStates }), site }];
   }
   const wanted = readPick(declared, from.name, pass.complain, ['acceptedStates']);

@@ -1,9 +1,9 @@
 import { ApiObject, type ApiObjectMetadata, type App, Chart, JsonPatch, resolve } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
-import { cached, type Data, isData, type Path } from '../../src/core/data';
+import { cached, type Data, isData, mapValues, type Path } from '../../src/core/data';
 import type { Intent } from '../../src/core/declared';
 import { at, type Source } from '../../src/core/position';
-import { messageOf, quote } from '../../src/core/text';
+import { messageOf, pathText, quote } from '../../src/core/text';
 import { ordered } from '../../src/core/yaml-write';
 import { type Declaration, refuse } from './declaration';
 import { Pass, Role } from './pass';
@@ -31,17 +31,23 @@ export const MANIFEST = new Role<ManifestObject>('manifest');
 /** cdk8s registers this many resolvers itself, and they act only on values that `isPlain` refuses. */
 const STOCK_RESOLVERS = 3;
 
+/** By the depth of its prototypes, since a test runner may make objects in another realm. */
+const isPlainObject = (value: object): boolean => Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) === null;
+
 function isPlain(value: unknown): boolean {
   if (Array.isArray(value)) return value.every(isPlain);
-  if (!isData(value))
-    return typeof value === 'number'
-      ? Number.isFinite(value)
-      : typeof value !== 'function' && typeof value !== 'bigint';
-  return (
-    Object.prototype.toString.call(value) === '[object Object]' &&
-    Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) === null &&
-    Object.values(value).every(isPlain)
-  );
+  if (isData(value)) return isPlainObject(value) && Object.values(value).every(isPlain);
+  return typeof value === 'number' ? Number.isFinite(value) : typeof value !== 'function' && typeof value !== 'bigint';
+}
+
+/** Puts null in place of what is not plain data, and lists those places. */
+function withoutStrays(value: unknown, path: Path, strays: Path[]): unknown {
+  if (Array.isArray(value)) return value.map((item, index) => withoutStrays(item, [...path, index], strays));
+  if (isData(value) && isPlainObject(value))
+    return mapValues(value, (item, key) => withoutStrays(item, [...path, key], strays));
+  if (isPlain(value)) return value;
+  strays.push(path);
+  return null;
 }
 
 export function requireChart(scope: IConstruct, declaration: Declaration): Chart {
@@ -102,12 +108,13 @@ export class ManifestObject extends ApiObject {
     const { subject } = this.declaration;
     const needsResolving = !isPlain(body) || ((pass.app as App).resolvers?.length ?? 0) > STOCK_RESOLVERS;
     const resolved = needsResolving ? resolve([], body, this) : body;
-    if (needsResolving && !isPlain(resolved))
+    const strays: Path[] = [];
+    let value: Data = ordered(needsResolving ? (withoutStrays(resolved, [], strays) as Data) : resolved);
+    for (const path of strays)
       invalid(
-        `${subject} holds a value that YAML cannot: a class instance, a function or NaN`,
-        'turn it into text, a number, a list or a plain object',
+        `${pathText(path)} of ${subject} is a construct, a class instance, a function or NaN, which YAML cannot hold`,
+        'check the name of that option, or make the value plain data',
       );
-    let value: Data = ordered(resolved);
     for (const operation of this.operations) {
       try {
         value = JsonPatch.apply(value, operation);

@@ -37,3 +37,4 @@ export const GROUPS = new Role<{ readonly groups: (pass: Pass) => readonly Clust
 
 /** On an object: its file within the output folder, where that does not follow from its scope. */
 export const PLACE = new Role<{ readonly file: string; readonly object: ApiObject }>('place');
+export const SOURCE = new Role<{ readonly declaration: Declaration; readonly directory: string }>('source');

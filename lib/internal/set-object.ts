@@ -2,19 +2,15 @@ import type { Construct } from 'constructs';
 import type { SetContext } from '../../src/argocd/lower-set';
 import type { ApplicationSetSpec, ApplicationSetStrategy } from '../../src/argocd/set-types';
 import { defined, isData, unlessEmpty } from '../../src/core/data';
+import { clustersFor } from '../../src/core/inventory';
 import { at } from '../../src/core/position';
 import type { Step } from '../../src/core/strategy';
 import type { ArgoNode } from './argo-graph';
 import { type ArgoProps, declareArgoObject } from './argo-object';
-import { groupsOf, strategyOf } from './context';
+import { groupsOf, inventoryOf, strategyOf } from './context';
 import type { Declaration } from './declaration';
-import type { Pass } from './pass';
 
-type LowerSet = (
-  context: SetContext,
-  node: ArgoNode,
-  pass: Pass,
-) => { spec: ApplicationSetSpec; steps: readonly Step[] };
+type LowerSet = (context: SetContext, node: ArgoNode) => { spec: ApplicationSetSpec; steps: readonly Step[] };
 
 /** Declares an ApplicationSet that rolls by `props.strategy`. */
 export function declareSet(
@@ -37,10 +33,11 @@ export function declareSet(
         strategy,
         verbatim,
         groups: groupsOf(pass),
+        known: clustersFor(inventoryOf(pass), 'argocd'),
 
         complain: pass.complain,
       };
-      const { spec, steps } = lower(context, node, pass);
+      const { spec, steps } = lower(context, node);
       return {
         spec,
         intent: defined({ steps: unlessEmpty(steps), description: strategy?.description, strategy: strategy?.shared }),

@@ -11,6 +11,7 @@ import { findingsText, tally } from '../../src/output/findings-text';
 import { realPath } from '../../src/repository/disk';
 import { compileApp } from './compile';
 import { abort } from './declaration';
+import { withSources } from './include-source';
 import { Pass, Role } from './pass';
 
 /** Where an app's output will stand. Under `waves synth` its own `outdir` is a temporary folder. */
@@ -27,7 +28,8 @@ const compiling = new WeakSet<IConstruct>();
 export const stageApp = cached((pass: Pass): Staged => {
   compiling.add(pass.app);
   try {
-    return stage(compileApp(pass), destinationFor((pass.app as App).outdir), currentRequest() ?? {});
+    const [destination, invocation] = [destinationFor((pass.app as App).outdir), currentRequest() ?? {}];
+    return stage(withSources(pass, compileApp(pass), destination, invocation), destination, invocation);
   } catch (error) {
     if (error instanceof InputError) abort(error);
     throw error;

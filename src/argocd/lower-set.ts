@@ -1,8 +1,9 @@
 import { defined, digText, unique, unlessEmpty } from '../core/data';
 import type { Complain } from '../core/finding';
-import type { ClusterGroup } from '../core/inventory';
+import type { Cluster, ClusterGroup } from '../core/inventory';
 import type { Labels, LabelSelectorRequirement as Requirement } from '../core/kubernetes';
 import type { Site } from '../core/position';
+import { below } from '../core/position';
 import { selectorOf } from '../core/selector';
 import { readSelector, type Selector, type Step, type Strategy } from '../core/strategy';
 import { didYouMean, quote } from '../core/text';
@@ -62,6 +63,8 @@ export interface SetContext {
   /** A strategy in Argo CD's own form, which is emitted as it is. */
   readonly verbatim?: ApplicationSetStrategy;
   readonly groups: readonly ClusterGroup[];
+  /** From the inventory. */
+  readonly known?: readonly Cluster[];
   readonly complain: Complain;
 }
 
@@ -75,7 +78,7 @@ export function clusterGenerator(scope: readonly Requirement[]): Generator {
 
 export function lowerTargets(
   { clusters, elements, generators }: SetTargets,
-  { site, complain }: SetContext,
+  { site, strategy, known, complain }: SetContext,
 ): { generators: Generator[]; scope: Requirement[] } {
   const given = Object.keys(defined({ clusters, elements, generators }));
   if (given.length > 1) {
@@ -89,6 +92,23 @@ export function lowerTargets(
   }
   if (generators) return { generators: [...generators], scope: [] };
   if (elements) return { generators: [{ list: { elements: [...elements] } }], scope: [] };
+  const names = known?.map(({ name }) => name);
+  for (const [index, step] of (strategy?.steps ?? []).entries()) {
+    for (const stray of step.clusters?.filter((name) => names && !names.includes(name)) ?? []) {
+      const [message, fix] = [
+        `step ${quote(step.name)} names the cluster ${quote(stray)}, which is not in the inventory`,
+        `${didYouMean(stray, names ?? [])}Correct the name`,
+      ];
+      complain({
+        rule: 'graph/missing',
+        severity: 'warning',
+        site: below(strategy?.site ?? site, 'steps', index),
+        message,
+        consequence: 'The cluster that was meant rolls in a later step.',
+        fix,
+      });
+    }
+  }
   const scope = readSelector(clusters, `clusters of ${site.source.subject}`, site, complain);
   return { generators: [clusterGenerator(scope)], scope };
 }
@@ -104,6 +124,30 @@ export function targetCluster(parameters: Parameters): Destination | undefined {
   const server = parameters.overClusters ? 'server' : parameters.elementKey('server', 'url');
   if (server) return { server: parameters.field(server) };
   return parameters.elementKey('cluster') ? { name: parameters.field('cluster') } : undefined;
+}
+
+/** Without this, elements that name their destinations in different ways would all go to Argo CD's own cluster. */
+export function checkDestinations(
+  { elements = [], destination }: SetTargets & ApplicationOptions,
+  parameters: Parameters,
+  { site, complain }: SetContext,
+): void {
+  const used = ['server', 'url', 'cluster'].find((key) => elements.some((element) => key in element));
+  if (
+    !used ||
+    destination?.name !== undefined ||
+    destination?.server !== undefined ||
+    parameters.elementKey('server', 'url', used)
+  )
+    return;
+  const message = `element ${elements.findIndex((element) => !(used in element)) + 1} of ${site.source.subject} has no ${quote(used)}, and others have`;
+  complain({
+    rule: 'synth/invalid',
+    site,
+    message,
+    consequence: 'Its Applications could go to the wrong cluster.',
+    fix: `give every element a ${quote(used)}, or set the cluster in \`destination\``,
+  });
 }
 
 /** A template label for each label that the steps test. */
@@ -153,7 +197,13 @@ function pinRevisions(
       `has revisions and sets the step label ${quote(own)} itself, so the two could disagree`,
       'remove that label from `template`; it is wired in for you',
     );
-  if (!spec.source && !spec.sources?.some((source) => source.targetRevision === undefined))
+  const open = spec.sources?.filter((source) => source.targetRevision === undefined) ?? [];
+  if (open.some(({ chart }) => chart) && open.some(({ chart }) => !chart))
+    invalid(
+      'would pin both a chart and a Git source to its revisions',
+      'give the source that should not be pinned a `targetRevision`',
+    );
+  if (!spec.source && open.length === 0)
     invalid(
       'has revisions, but no source that takes them',
       'remove `targetRevision` from the sources that should be pinned',
@@ -211,6 +261,18 @@ export function lowerSet(
     });
   }
   if (!templatePatch && !options.generators) checkSource(application, site, complain);
+  checkDestinations(options, parameters, context);
+  if (steps.length > 0 && application.autoSync === false && !application.syncPolicy?.automated) {
+    const fix = 'for a gate, mark a step as `manual`; to sync without pruning, write `syncPolicy: { automated: {} }`';
+    complain({
+      rule: 'synth/invalid',
+      severity: 'warning',
+      site,
+      message: `${site.source.subject} has autoSync: false, but its steps sync by themselves`,
+      consequence: 'The option only turns pruning off.',
+      fix,
+    });
+  }
   const spec = lowerApplicationSpec(application, targetCluster(parameters));
   const labels = { ...wiredLabels(steps, parameters), ...template?.metadata?.labels };
   return {

@@ -7,6 +7,8 @@ export interface WaveNode {
   readonly name: string;
   readonly kind: string;
   readonly root: WaveNode | undefined;
+  /** The wave that the user wrote on it. */
+  readonly floor?: number;
 }
 
 /** The node's roots, outermost first, and then the node. */
@@ -15,7 +17,7 @@ export const lineage: (node: WaveNode) => readonly WaveNode[] = cached((node: Wa
   node,
 ]);
 
-const SET_ADVICE = 'make them Applications under one AppOfApps';
+export const STACK_ADVICE = 'make both components of one ApplicationStack, which orders them on every cluster';
 
 /** The same edge between two children of one root, which is all that waves can order. */
 function betweenSiblings(edge: Dependency<WaveNode>, complain: Complain): Dependency<WaveNode> | undefined {
@@ -35,7 +37,7 @@ function betweenSiblings(edge: Dependency<WaveNode>, complain: Complain): Depend
     return refuse(
       'which is an ApplicationSet',
       'A set counts as healthy before its Applications are, so nothing would wait for them.',
-      SET_ADVICE,
+      STACK_ADVICE,
     );
   if (from.root && from.root === to.root) return edge;
   const [mine, theirs] = [lineage(from), lineage(to)];
@@ -45,7 +47,7 @@ function betweenSiblings(edge: Dependency<WaveNode>, complain: Complain): Depend
     return refuse(
       `but ${where(from)} and ${where(to)}`,
       'Waves order only the children of one root, so both would sync at once.',
-      'put both under one root, which may hold other roots',
+      'put both under one root, which may hold other roots; or wait for it with Application.fromName',
     );
   }
   const fork = mine.findIndex((node, depth) => node !== theirs[depth]);
@@ -79,5 +81,5 @@ export function lowerWaves(
       fix: 'move the Applications involved under one root',
     });
   }
-  return levelsOf(nodes, ordered);
+  return levelsOf(nodes, ordered, ({ floor = 0 }) => floor);
 }

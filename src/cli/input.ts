@@ -1,6 +1,6 @@
+import { type Opened, openCompiled } from '../compile/open';
 import { printable } from '../output/terminal';
 import { readText } from '../repository/disk';
-import { openRepository } from '../repository/open';
 import type { Repository } from '../repository/repository';
 import { leftOut } from '../repository/unreadable';
 import { invocationOf, type SharedFlags } from './options';
@@ -10,9 +10,9 @@ export interface ReadFlags extends SharedFlags {
   readonly stdinFilename?: string;
 }
 
-export function openQuietly(paths: readonly string[], flags: ReadFlags): Repository {
+export function openQuietly(paths: readonly string[], flags: ReadFlags): Opened {
   const stdin = paths.includes('-') ? { name: flags.stdinFilename ?? 'stdin', text: readText(0, 'stdin') } : undefined;
-  return openRepository(
+  return openCompiled(
     paths.filter((path) => path !== '-'),
     { ...invocationOf(flags), render: flags.render, stdin },
   );
@@ -20,7 +20,7 @@ export function openQuietly(paths: readonly string[], flags: ReadFlags): Reposit
 
 /** For commands that have no findings in which to say what they could not read. */
 export function open(paths: readonly string[], flags: ReadFlags): Repository {
-  const repository = openQuietly(paths, flags);
+  const { repository } = openQuietly(paths, flags);
   for (const line of leftOut(repository)) console.error(`waves: ${printable(line)}`);
   return repository;
 }

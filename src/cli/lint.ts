@@ -16,16 +16,16 @@ interface Flags extends ReadFlags {
 }
 
 export function run(paths: string[], flags: Flags): number {
-  const repository = openQuietly(paths, flags);
+  const opened = openQuietly(paths, flags);
   const only = onlyOf(flags);
   // A subject starts with `Kind name`, or for a bundle with its file.
   const isWanted = (subject: string): boolean => subject.split(': ')[0].split(/[ /]/).some(only);
   const edit = flags.updateBaseline ? 'update' : flags.pruneBaseline ? 'prune' : undefined;
-  const result = lintRepository(repository, { baseline: flags.baseline }, edit, ({ subject }) => isWanted(subject));
+  const result = lintRepository(opened, { baseline: flags.baseline }, edit, ({ subject }) => isWanted(subject));
   const { findings } = result;
   if (flags.format === 'text')
     process.stdout.write(
-      findingsText(findings, { ...framesOf(repository), palette: paletteOf(flags) }) + summaryText(result),
+      findingsText(findings, { ...framesOf(opened.repository), palette: paletteOf(flags) }) + summaryText(result),
     );
   else if (flags.format === 'json') process.stdout.write(jsonText(result));
   else {

@@ -32,6 +32,7 @@ command('init', 'scaffold a project that synthesizes at once').argument('[folder
 
 command('synth', 'run the app in cdk8s.yaml, check its output, then swap that in', ['text', 'json'])
   .option('--check', 'write nothing, and exit 1 if the committed output differs')
+  .option('--from <dir>', 'compile this folder of YAML in place of the app')
   .option('--output <dir>', 'the output folder (default: `output` in cdk8s.yaml, else dist)');
 
 reader('lint', 'check Argo CD, Argo Rollouts and Fleet manifests', ['text', 'json', 'sarif', 'github'])
@@ -59,6 +60,11 @@ reader('why <name>', 'say what an Application, a bundle or a cluster waits for',
 );
 
 reader('graph', 'draw the order of everything', ['mermaid', 'dot', 'json']);
+
+reader('import', 'write existing manifests as constructs', ['text', 'json']).option(
+  '--output <file>',
+  'a new file for the TypeScript (default: stdout)',
+);
 
 // A reader that has seen enough, such as `head`, is no error.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

@@ -1,7 +1,11 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Changes, changesOf, isUnchanged } from '../compile/changes';
 import { framesFrom } from '../compile/frames';
+import { sourceAndOutput } from '../compile/open';
 import { readProject, runApp } from '../compile/run-app';
+import { compileSource } from '../compile/source';
+import { destinationOf, type Staged, stage } from '../compile/staging';
 import { restore, swapIn } from '../compile/swap';
 import { hasErrors } from '../core/finding';
 import { count } from '../core/text';
@@ -9,11 +13,13 @@ import { findingsText, tally } from '../output/findings-text';
 import { gateLines } from '../output/synth-text';
 import { jsonText, linesText, printable } from '../output/terminal';
 import { realPath, relativePath } from '../repository/disk';
+import { type Invocation, openRepository } from '../repository/open';
 import { invocationOf, paletteOf, type SharedFlags } from './options';
 
 interface Flags extends SharedFlags {
   readonly check?: boolean;
   readonly output?: string;
+  readonly from?: string;
 }
 
 function outcome(name: string, files: number, changes: Changes, check: boolean): string[] {
@@ -34,12 +40,30 @@ function outcome(name: string, files: number, changes: Changes, check: boolean):
   ];
 }
 
-export function run(flags: Flags): number {
+/** The YAML source to compile: from the flag, or from waves.yaml or `.waves/` where there is no cdk8s app. */
+function sourceOf(flags: Flags, invocation: Invocation): { source: string; output: string } | undefined {
+  if (flags.from === undefined && existsSync('cdk8s.yaml')) return undefined;
+  const known = sourceAndOutput(openRepository([], invocation));
+  const source = flags.from === undefined ? known?.source : realPath(resolve(flags.from));
+  return source === undefined
+    ? undefined
+    : { source, output: realPath(resolve(flags.output ?? (known?.source === source ? known.output : 'dist'))) };
+}
+
+function build(flags: Flags): Staged {
   const invocation = invocationOf(flags);
-  const project = readProject('.');
-  const output = flags.output ?? project.output;
-  if (!flags.check) restore(realPath(resolve(output ?? 'dist')));
-  const staged = runApp({ ...project, output }, invocation);
+  const yaml = sourceOf(flags, invocation);
+  const project = yaml ? undefined : readProject('.');
+  const output = yaml?.output ?? flags.output ?? project?.output;
+  const destination = destinationOf(realPath(resolve(output ?? 'dist')), invocation);
+  if (!flags.check) restore(destination.output);
+  return project
+    ? runApp({ ...project, output }, invocation)
+    : stage(compileSource(yaml?.source ?? '', destination, invocation), destination, invocation);
+}
+
+export function run(flags: Flags): number {
+  const staged = build(flags);
   const { findings, gates } = staged;
   const changes = hasErrors(findings) ? undefined : (flags.check ? changesOf : swapIn)(staged.output, staged.files);
   const name = relativePath(process.cwd(), staged.output);

@@ -4,10 +4,10 @@ import type { Finding } from '../core/finding';
 import { InputError } from '../core/position';
 import { isFile, relativePath } from '../repository/disk';
 import { type Invocation, workingFolder } from '../repository/open';
-import type { Repository } from '../repository/repository';
 import { baselineText, readBaseline, subtract } from '../rules/baseline';
 import { check } from '../rules/check';
 import { coverageOf, type LintResult } from '../rules/coverage';
+import type { Opened } from './open';
 
 export interface BaselineOptions extends Invocation {
   /**
@@ -19,7 +19,7 @@ export interface BaselineOptions extends Invocation {
 
 /** `update` accepts every present finding, and `prune` only forgets those that are gone. */
 export function lintRepository(
-  repository: Repository,
+  { repository, problems }: Opened,
   options: BaselineOptions,
   edit?: 'update' | 'prune',
   keep: (finding: Finding) => boolean = () => true,
@@ -34,7 +34,7 @@ export function lintRepository(
   const name = relativePath(cwd, path);
   if (named && !edit && !isFile(path))
     throw new InputError(`the baseline ${name} does not exist; create it with --update-baseline`);
-  const { findings, suppressed } = check(repository);
+  const { findings, suppressed } = check(repository, problems);
   const entries = readBaseline(path, name);
   const [mine, others] = [true, false].map((selected) =>
     entries.filter(({ file }) => repository.isSelected(file) === selected),

@@ -22,7 +22,9 @@ export interface Project {
 
 export function readProject(cwd: string): Project {
   if (!isFile(join(cwd, 'cdk8s.yaml')))
-    throw new InputError('there is no cdk8s.yaml in this folder. Run `waves init` to start a project.');
+    throw new InputError(
+      'there is no cdk8s.yaml in this folder. Run `waves init` to start a project, or compile YAML with `waves synth --from DIR`.',
+    );
   const [document] = parseOrThrow('cdk8s.yaml', readText(join(cwd, 'cdk8s.yaml'), 'cdk8s.yaml'));
   const app = digText(document?.raw, 'app');
   if (!app)

@@ -6,7 +6,7 @@ import type { Document } from '../core/manifest';
 import { childPath, EMPTY_TREE, type Files, overlay } from '../core/tree';
 import { gitTopLevel, isOutside, readText, relativePath } from '../repository/disk';
 import { checkoutOptions, type Invocation, rootOf, workingFolder } from '../repository/open';
-import { Repository } from '../repository/repository';
+import { Repository, type RepositoryOptions } from '../repository/repository';
 import { readState, STATE_FILE, type State, stateText } from '../repository/state';
 import { check } from '../rules/check';
 
@@ -44,6 +44,8 @@ export interface Compiled {
   readonly problems: readonly Problem[];
   /** The documents of a file that will stand at `path`, where they carry the positions of their source. */
   readonly documentsOf?: (file: string, path: string) => readonly Document[] | undefined;
+  /** The YAML file that a file was compiled from, relative to the repository's root. */
+  readonly sourceOf?: (file: string) => string | undefined;
 }
 
 /** Output that has been checked, and may be swapped in if no finding is an error. */
@@ -62,12 +64,13 @@ export function ownedFiles(output: string): readonly string[] {
   return existsSync(file) ? [...readState(name, readText(file, name)).files, STATE_FILE] : [];
 }
 
-/** Checks compiled files as if they stood in the output folder, among the rest of the repository. */
-export function stage(
+/** The repository with compiled files standing in the output folder. Only they are reported, unless `base` says otherwise. */
+export function stagedRepository(
   compiled: Compiled,
   { output, root, folder: inner }: Destination,
   invocation: Invocation,
-): Staged {
+  base?: RepositoryOptions,
+): Repository {
   const state: State = { version: 1, ...compiled.state, files: [...compiled.files.keys()] };
   const folder = inner ?? (state.path || basename(output));
   const placed = new Map([...compiled.files].map(([file, content]) => [childPath(folder, file), content]));
@@ -76,26 +79,32 @@ export function stage(
     const known = compiled.documentsOf?.(file, childPath(folder, file));
     if (known) documents.set(childPath(folder, file), known);
   }
-  const options = checkoutOptions(invocation, root);
+  const options = base ?? checkoutOptions(invocation, root, [folder]);
   const stale = new Set(ownedFiles(output).map((file) => childPath(folder, file)));
-  const repository = new Repository({
+  return new Repository({
     ...options,
     tree: overlay(inner === undefined ? EMPTY_TREE : options.tree, placed, stale),
     ignores:
       options.ignores &&
       ((path) => !`${folder}/`.startsWith(path) && !path.startsWith(`${folder}/`) && Boolean(options.ignores?.(path))),
-    paths: [folder],
     staged: {
       folder,
       state,
       documents,
+      sourceOf: compiled.sourceOf,
       unsound: compiled.problems.some(
         ({ rule, severity }) => /^(graph|strategy)\//.test(rule) && severity !== 'warning',
       ),
     },
   });
+}
+
+/** Checks compiled files as if they stood in the output folder, among the rest of the repository. */
+export function stage(compiled: Compiled, destination: Destination, invocation: Invocation): Staged {
+  const repository = stagedRepository(compiled, destination, invocation);
+  const [{ folder, state }] = repository.outputs;
   return {
-    output,
+    output: destination.output,
     files: new Map([...compiled.files, [STATE_FILE, stateText(state)]]),
     findings: check(repository, compiled.problems).findings,
     gates: Object.entries(state.objects ?? {}).flatMap(([file, { gate }]) =>

@@ -48,13 +48,18 @@ function components<N>(nodes: Iterable<N>, out: ReadonlyMap<N, readonly Edge<N>[
 }
 
 /** The longest path from each node to one that waits for nothing. The members of a cycle share a level. */
-export function levelsOf<N>(nodes: Iterable<N>, edges: Iterable<Edge<N>>): Map<N, number> {
+export function levelsOf<N>(
+  nodes: Iterable<N>,
+  edges: Iterable<Edge<N>>,
+  floorOf: (node: N) => number = () => 0,
+): Map<N, number> {
   const out = outgoing<N, Edge<N>>(edges);
   const levels = new Map<N, number>();
   for (const component of components(nodes, out)) {
-    let level = 0;
+    let level = floorOf(component[0]);
     for (const node of component)
-      for (const { to } of out.get(node) ?? []) level = Math.max(level, (levels.get(to) ?? -1) + 1);
+      for (const { to } of out.get(node) ?? [])
+        level = Math.max(level, (levels.get(to) ?? Number.NEGATIVE_INFINITY) + 1);
     for (const node of component) levels.set(node, level);
   }
   return levels;

@@ -10,6 +10,10 @@ export interface Samples {
 export interface Settings {
   /** A file that lists the clusters. It replaces any found in the repository. */
   inventory?: string;
+  /** A folder of YAML that `synth` compiles, and that is not itself deployed. */
+  source?: string;
+  /** Where that goes. Default: dist. */
+  output?: string;
   /** Local copies of the repositories that manifests name, by URL. */
   repos?: Record<string, string>;
   /** The controllers' versions, in quotes. Default: the newest that waves models. */

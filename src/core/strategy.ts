@@ -57,6 +57,8 @@ export interface Step {
   readonly group?: string;
   readonly maxUpdate?: number | string;
   readonly manual?: boolean;
+  /** In a stack, the step of the strategy that this is one level of. */
+  readonly stage?: string;
 }
 
 export interface Strategy {

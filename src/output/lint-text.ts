@@ -15,7 +15,8 @@ export function summaryText({ findings, summary }: LintResult): string {
     .filter(Boolean)
     .join(', ');
   const verdict = `${tally(findings)}${hidden && ` (${hidden})`}`;
-  const nothing = `Found no Argo CD, Argo Rollouts or Fleet manifest to check${findings.length > 0 ? `; ${verdict}` : ''}.`;
+  const nothing =
+    findings.length > 0 ? `Checked: ${verdict}.` : 'Found no Argo CD, Argo Rollouts or Fleet manifest to check.';
   return linesText([
     ...unchecked
       .slice(0, MOST_REASONS)

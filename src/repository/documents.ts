@@ -6,6 +6,8 @@ import { type Chunk, parseChunk, type SyntaxFault, splitDocuments } from '../cor
 
 export interface ParsedFile {
   readonly documents: readonly Document[];
+  /** Where each of those stands in the file. */
+  readonly origins?: readonly { readonly chunk: Chunk; readonly base: Path }[];
   /** The documents that do not parse. */
   readonly broken: readonly (Chunk & { readonly fault: SyntaxFault })[];
   /** What its first document is, unless that is empty. */
@@ -16,6 +18,7 @@ export interface ParsedFile {
 export function parseFile(file: string, text: string): ParsedFile {
   const documents: Document[] = [];
   const broken: (Chunk & { fault: SyntaxFault })[] = [];
+  const origins: { chunk: Chunk; base: Path }[] = [];
   let first: ParsedFile['first'];
   for (const [order, chunk] of splitDocuments(text.replace(/\r(?!\n)/g, '\n')).entries()) {
     const { value, fault } = parseChunk(chunk);
@@ -23,13 +26,15 @@ export function parseFile(file: string, text: string): ParsedFile {
     const add = (raw: unknown, base: Path): void => {
       const items = isData(raw) && digText(raw, 'kind')?.endsWith('List') ? raw.items : undefined;
       if (Array.isArray(items)) for (const [index, item] of items.entries()) add(item, [...base, 'items', index]);
-      else if (raw !== null)
+      else if (raw !== null) {
         documents.push(new Document(file, raw, (path, part) => locateInYaml(chunk, file, [...base, ...path], part)));
+        origins.push({ chunk, base });
+      }
     };
     if (fault) broken.push({ ...chunk, fault });
     else add(value, []);
   }
-  return { documents, broken, first };
+  return { documents, origins, broken, first };
 }
 
 /** For files that a command cannot do without. */

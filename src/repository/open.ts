@@ -64,7 +64,7 @@ export function ignoredBy({ settings, folder }: Configuration, root: string): Re
   };
 }
 
-function visibleTree(root: string, kept: readonly string[] = []): Tree {
+export function visibleTree(root: string, kept: readonly string[] = []): Tree {
   return withoutIgnored(diskTree(root), kept, () =>
     gitTopLevel(root) ? gitLines(root, ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'], '\0') : [],
   );

@@ -1,10 +1,12 @@
-import { dig, groupBy, once, remember } from '../core/data';
+import { resolve } from 'node:path';
+import { dig, groupBy, once, remember, toList } from '../core/data';
 import type { Intent } from '../core/declared';
 import type { Inventory } from '../core/inventory';
 import type { Document, Kind, Manifest } from '../core/manifest';
 import type { Settings } from '../core/settings';
 import { isWithin, joinPath, parentPath, pathFrom, subtree, type Tree, walk } from '../core/tree';
 import type { Workspace } from '../core/workspace';
+import { relativePath } from './disk';
 import { type ParsedFile, parseFile } from './documents';
 import { repositoryKey } from './git';
 import { foundInventory } from './inventory';
@@ -32,6 +34,7 @@ export interface RepositoryOptions {
   /** Output that synth is about to write. Its documents carry the positions of their source. */
   readonly staged?: Output & {
     readonly documents: ReadonlyMap<string, readonly Document[]>;
+    readonly sourceOf?: (file: string) => string | undefined;
 
     /** Lowering has already refused an edge or a strategy. */
     readonly unsound: boolean;
@@ -68,7 +71,7 @@ export class Repository implements Workspace {
     const isData = (path: string): boolean =>
       /(\.ya?ml|\.json|(^|\/)Kustomization)$/i.test(path) && !/(^|\/)(\.waves\/|construct-metadata\.json$)/.test(path);
     this.selection = new Set(options.paths);
-    this.files = paths.filter((path) => isData(path) || this.selection.has(path));
+
     const stored = paths
       .filter((path) => `/${path}`.endsWith(`/${STATE_FILE}`))
       .map((file) => ({ file, folder: parentPath(parentPath(file)) }));
@@ -76,6 +79,16 @@ export class Repository implements Workspace {
       .filter(({ folder }) => folder !== staged?.folder)
       .map(({ file, folder }) => ({ folder, state: readState(file, tree.read(file) ?? '') }));
     this.outputs = staged ? [staged, ...others] : others;
+    const { source } = this.settings;
+    const sources = [
+      ...(source === undefined ? [] : [relativePath(root, resolve(configuration.folder, source))]),
+      ...this.outputs.flatMap(({ folder, state }) =>
+        [...toList(state.source), ...toList(state.included)].map((path) => joinPath(folder, path)),
+      ),
+    ];
+    this.files = paths.filter(
+      (path) => (isData(path) || this.selection.has(path)) && !sources.some((folder) => isWithin(path, folder)),
+    );
   }
 
   isSelected(file: string): boolean {
@@ -113,6 +126,14 @@ export class Repository implements Workspace {
   private readonly renderer = once(() => (this.options.render ? new Renderer(this.root, this) : undefined));
 
   private readonly scan = once((): Scan => scanFiles(this, this.roles(), this.renderer()));
+
+  /** The file in which the user wrote what stands in `file`. */
+  writtenIn(file: string): string {
+    const { staged } = this.options;
+    return (
+      (staged && isWithin(file, staged.folder) ? staged.sourceOf?.(pathFrom(staged.folder, file)) : undefined) ?? file
+    );
+  }
 
   parsedFiles(): readonly string[] {
     return this.scan().parsed;

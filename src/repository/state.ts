@@ -17,6 +17,9 @@ export interface State {
   /** The repository that the output is committed to, and its folder there. */
   readonly repoURL?: string;
   readonly path?: string;
+  /** The YAML source that the output is compiled from, or those that its app includes. Neither is itself deployed. */
+  readonly source?: string;
+  readonly included?: readonly string[];
   /** The files that synth wrote, and so may replace or delete. */
   readonly files: readonly string[];
   /** By `kind/namespace/name`, or by file for a fleet.yaml. */

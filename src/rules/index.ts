@@ -10,6 +10,7 @@ import { rule as appsetSelfHeal } from './appset/self-heal';
 import { rule as appsetStepLabel } from './appset/step-label';
 import { rule as appsetStrategyType } from './appset/strategy-type';
 import { rule as appsetTemplate } from './appset/template';
+import { rule as appsetTooLarge } from './appset/too-large';
 import { rule as appsetUnmatched } from './appset/unmatched';
 import { rule as argocdSyncOption } from './argocd/sync-option';
 import { rule as fleetAutoPartitionOff } from './fleet/auto-partition-off';
@@ -37,12 +38,14 @@ import type { Rule } from './rule';
 import { rule as schemaInvalid } from './schema/invalid';
 import { rule as schemaUnknownField } from './schema/unknown-field';
 import { rule as schemaVersion } from './schema/version';
+import { rule as sourceNoEffect } from './source/no-effect';
 import { rule as sourceUncompiled } from './source/uncompiled';
 import { rule as strategyInvalid } from './strategy/invalid';
 import { rule as strategyPromise } from './strategy/promise';
 import { rule as strategyUnsupported } from './strategy/unsupported';
 import { rule as synthCollision } from './synth/collision';
 import { rule as synthInvalid } from './synth/invalid';
+import { rule as synthNoTargets } from './synth/no-targets';
 import { rule as waveInTemplate } from './wave/in-template';
 import { rule as waveInvalid } from './wave/invalid';
 import { rule as waveNeedsLater } from './wave/needs-later';
@@ -63,6 +66,7 @@ export const RULES: readonly Rule[] = [
   appsetStepLabel,
   appsetStrategyType,
   appsetTemplate,
+  appsetTooLarge,
   appsetUnmatched,
   argocdSyncOption,
   fleetAutoPartitionOff,
@@ -89,12 +93,14 @@ export const RULES: readonly Rule[] = [
   schemaInvalid,
   schemaUnknownField,
   schemaVersion,
+  sourceNoEffect,
   sourceUncompiled,
   strategyInvalid,
   strategyPromise,
   strategyUnsupported,
   synthCollision,
   synthInvalid,
+  synthNoTargets,
   waveInTemplate,
   waveInvalid,
   waveNeedsLater,

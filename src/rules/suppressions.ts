@@ -60,7 +60,9 @@ export function applySuppressions(
 ): { kept: Finding[]; problems: Problem[] } {
   const all = repository
     .filesWithSuppressions()
-    .flatMap((file) => suppressionsIn(file, repository.tree.read(file) ?? ''));
+    .flatMap((file) =>
+      suppressionsIn(repository.writtenIn(file), repository.tree.read(repository.writtenIn(file)) ?? ''),
+    );
   const byPlace = new Map(
     all.filter(({ reason }) => reason).map((item) => [`${item.file}:${item.target}:${item.rule}`, item]),
   );

@@ -11,6 +11,8 @@ import type { Rule } from '../rule';
 import { brokenSet } from '../samples';
 import { infoIf } from '../support';
 
+const IN_CLUSTER_FIX =
+  "Argo CD's own cluster has no labels unless it has a Secret; leave it out with the selector `argocd.argoproj.io/secret-type: cluster`";
 const LEFT = 'The braces reach the Application as text, so it points at something that does not exist.';
 
 function faultIn(
@@ -49,6 +51,12 @@ function faultIn(
         site: site('metadata', 'labels', key),
         message: `${whose()} gives the label value ${quote(value)}, which ${fault}`,
         consequence: refused,
+        fix:
+          parameters.get('name') === 'in-cluster'
+            ? IN_CLUSTER_FIX
+            : value === '<no value>'
+              ? undefined
+              : 'shorten or normalize the value',
       };
   }
   const fields = [
@@ -77,7 +85,7 @@ export const rule: Rule = {
   severity: 'error',
   summary: 'a generator or template that fails, or a placeholder left in the result',
   consequence: 'Any failure fails the whole set: the controller creates and updates none of its Applications.',
-  fix: 'correct the template; for a key that some elements lack, write `dig "key" "default" .`, as `default` comes too late under missingkey=error',
+  fix: 'for a key that some elements lack, write `dig "key" "default" .`, or for a cluster label `index .metadata.labels "key"`; `default` comes too late under missingkey=error',
   details:
     "Braces in Helm values, annotations and patches are taken to be another tool's, unless they look like a generator's parameter.",
   upstream: 'Argo CD 3.5.1, `GenerateApplications` in applicationset/controllers/template/template.go',
@@ -92,13 +100,13 @@ export const rule: Rule = {
   *check(repository) {
     for (const { document, set, expansion } of setModels(repository)) {
       const { error, generated, unknown } = expansion;
-      if (error && !error.ofSchema)
-        yield {
-          ...error,
-          ...(!error.message.includes('missingkey') && {
-            fix: 'correct the template or the generator; `waves expand` shows the result',
-          }),
-        };
+      if (error && !error.ofSchema) {
+        const lacksLabels = error.message.includes('"in-cluster"') && /metadata|index/.test(error.message);
+        const general = error.message.includes('missingkey')
+          ? undefined
+          : 'correct the template or the generator; `waves expand` shows the result';
+        yield { ...error, fix: lacksLabels ? IN_CLUSTER_FIX : general };
+      }
       // What is wrong for one element is usually wrong for all, so the first is enough.
       for (const item of generated ?? []) {
         const report = faultIn(document, item);

@@ -1,5 +1,5 @@
 import { at } from '../../core/position';
-import { phasesOf } from '../../core/rollout';
+import { phasesOf, targetsOf } from '../../core/rollout';
 import type { Rule } from '../rule';
 import { brokenBundle } from '../samples';
 import { FLEET_ROLLOUT, targetedBundles } from '../support';
@@ -21,7 +21,11 @@ export const rule: Rule = {
         : [];
       const { maxUnavailable = 0, name } = rollout;
       const holds = first && (first.barred || first.targets.length > (first.limit ?? 0));
-      if (!holds || !later.some(({ limit, targets }) => Math.min(limit ?? 0, targets.length) >= maxUnavailable))
+      if (
+        !holds ||
+        maxUnavailable >= targetsOf(rollout).length ||
+        !later.some(({ limit, targets }) => Math.min(limit ?? 0, targets.length) >= maxUnavailable)
+      )
         continue;
       yield {
         site: at(document, 'rolloutStrategy', 'maxUnavailable'),

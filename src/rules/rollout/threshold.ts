@@ -65,7 +65,7 @@ export const rule: Rule = {
       } else if (stuck) {
         const isSure =
           (manifest.value.spec.replicas !== undefined || stuck.weight === 0) && !repository.isUnfinished(document);
-        const message = `the threshold of ${count(value, 'pod')} in ${document.subject} can never be met at ${stuck.name}, which has ${stuck.canary} with ${count(rollout.replicas ?? 1, 'replica')}`;
+        const message = `the threshold of ${count(value, 'pod')} in ${document.subject} cannot be met at ${stuck.name}, which has ${stuck.canary} with ${count(rollout.replicas ?? 1, 'replica')}`;
         yield {
           site,
           message,

@@ -1,13 +1,13 @@
 import { APPLICATION, sourcesOf } from '../../argocd/kinds';
-import type { ApplicationManifest } from '../../argocd/types';
+import type { ApplicationManifest, ApplicationSpec } from '../../argocd/types';
 import type { Path } from '../../core/data';
 import { dig } from '../../core/data';
 import type { Report } from '../../core/finding';
 import type { KubernetesObject, Labels } from '../../core/kubernetes';
-import type { Document } from '../../core/manifest';
+import type { Document, Manifest } from '../../core/manifest';
 import { labelKeyFault, labelValueFault, nameFault, namespaceFault } from '../../core/names';
 import type { Site } from '../../core/position';
-import { at, keyOf } from '../../core/position';
+import { at, below, keyOf } from '../../core/position';
 import { faultReport } from '../../core/schema-text';
 import { nearest, quote } from '../../core/text';
 import { KINDS } from '../../repository/engines';
@@ -15,6 +15,7 @@ import { misspeltKinds } from '../../repository/unreadable';
 import { allManifests, fleetYamls } from '../manifests';
 import type { Rule } from '../rule';
 import { application, broken, brokenSet } from '../samples';
+import { expandedSets } from '../support';
 
 function* badText(
   document: Document,
@@ -68,6 +69,25 @@ function* overlongRelease(site: Site, { metadata: { name = '' }, spec }: Applica
   };
 }
 
+function* badSpec(site: Site, spec: ApplicationSpec): Iterable<Report> {
+  const consequence = 'Argo CD marks the Application InvalidSpec, and never syncs it.';
+  const { subject } = site.source;
+  if (spec.destination.name && spec.destination.server)
+    yield {
+      site: below(site, 'destination'),
+      message: `the destination of ${subject} has both a name and a server`,
+      consequence,
+      fix: 'keep one',
+    };
+  if (sourcesOf(spec).some(({ chart, targetRevision }) => chart && !targetRevision))
+    yield {
+      site: below(site, spec.sources?.length ? 'sources' : 'source'),
+      message: `a chart of ${subject} has no targetRevision`,
+      consequence,
+      fix: "give the chart's version",
+    };
+}
+
 export const rule: Rule = {
   id: 'schema/invalid',
   severity: 'error',
@@ -105,6 +125,14 @@ export const rule: Rule = {
       for (const { document, value } of repository.objects(kind)) yield* badMetadata(document, value);
     for (const { document, value } of repository.objects(APPLICATION))
       yield* overlongRelease(at(document, 'metadata', 'name'), value);
+    const isFinal = ({ document, faults }: Manifest<unknown>): boolean =>
+      faults.length === 0 && !repository.isUnfinished(document);
+    for (const { document, value } of repository.objects(APPLICATION).filter(isFinal))
+      yield* badSpec(at(document, 'spec'), value.spec);
+    for (const { document, applications } of expandedSets(repository).filter(({ set }) => isFinal(set))) {
+      for (const { application } of applications.slice(0, 1))
+        yield* badSpec(at(document, 'spec', 'template', 'spec'), application.spec);
+    }
     for (const { document, value } of fleetYamls(repository)) {
       yield* badText(document, ['name'], 'bundle name', value.name || undefined, (name) => nameFault(name, 63));
       yield* badLabels(document, ['labels'], value.labels);

@@ -17,10 +17,9 @@ export const rule: Rule = {
   ],
   *check(repository) {
     for (const { file, ...fault } of syntaxFaults(repository)) {
-      const site = {
-        source: { file, subject: file, locate: () => ({ file, line: fault.line, column: fault.column }) },
-        path: [],
-      };
+      const written = repository.writtenIn(file);
+      const { line, column } = written === file ? fault : (repository.parse(written).broken[0]?.fault ?? fault);
+      const site = { source: { file, subject: file, locate: () => ({ file: written, line, column }) }, path: [] };
       const limit = {
         message: `this document cannot be read: ${fault.message}`,
         consequence: 'Nothing in it is checked.',

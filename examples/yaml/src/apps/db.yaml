@@ -1,0 +1,11 @@
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: db
+  namespace: argocd
+spec:
+  project: default
+  source: { repoURL: "https://git.example.com/platform.git", path: charts/db }
+  destination: { name: in-cluster, namespace: db }
+  syncPolicy:
+    automated: { prune: true }

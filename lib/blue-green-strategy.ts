@@ -1,0 +1,22 @@
+import { Construct } from 'constructs';
+import type { BlueGreenOptions, BlueGreenSpec } from '../src/rollouts/types';
+import { Declaration } from './internal/declaration';
+import { POD_STRATEGY } from './internal/pod-strategy';
+
+export interface BlueGreenStrategyProps extends Readonly<BlueGreenOptions> {
+  /** @default the `services.active` of each Rollout, else its name */
+  readonly activeService?: string;
+}
+
+/** Runs the new version beside the old and then switches a Service, for any number of Rollouts. It emits nothing itself. */
+export class BlueGreenStrategy extends Construct {
+  readonly type = 'blueGreen';
+
+  constructor(scope: Construct, id: string, props: BlueGreenStrategyProps = {}) {
+    super(scope, id);
+    POD_STRATEGY.set(this, {
+      declaration: new Declaration(`BlueGreenStrategy ${id}`),
+      lower: () => ({ blueGreen: props as BlueGreenSpec }),
+    });
+  }
+}

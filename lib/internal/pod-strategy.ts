@@ -1,0 +1,10 @@
+import type { Complain } from '../../src/core/finding';
+import type { RolloutSpec } from '../../src/rollouts/types';
+import type { Declaration } from './declaration';
+import { Role } from './pass';
+
+/** On a CanaryStrategy or a BlueGreenStrategy. */
+export const POD_STRATEGY = new Role<{
+  readonly declaration: Declaration;
+  readonly lower: (complain: Complain) => NonNullable<RolloutSpec['strategy']>;
+}>('pod-strategy');

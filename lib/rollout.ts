@@ -1,0 +1,129 @@
+import { ApiObject } from 'cdk8s';
+import { Construct, type IConstruct } from 'constructs';
+import { defined, dig } from '../src/core/data';
+import type { Complain } from '../src/core/finding';
+import { at, type Site } from '../src/core/position';
+import { checkKeys } from '../src/core/strategy';
+import { ROLLOUTS_API } from '../src/rollouts/kinds';
+import { selectorFor } from '../src/rollouts/lower';
+import type { TrafficRouting } from '../src/rollouts/routing-types';
+import type { RolloutOptions, RolloutSpec, WorkloadReference } from '../src/rollouts/types';
+import type { BlueGreenStrategy } from './blue-green-strategy';
+import type { CanaryStrategy } from './canary-strategy';
+import { Declaration, refuse } from './internal/declaration';
+import { ManifestObject, requireChart } from './internal/manifest-object';
+import { POD_STRATEGY } from './internal/pod-strategy';
+import { guardStockApp } from './internal/synthesize';
+import type { ObjectProps } from './object-props';
+
+export interface RolloutProps extends ObjectProps, Readonly<RolloutOptions> {
+  readonly strategy: CanaryStrategy | BlueGreenStrategy;
+  /** In place of `template`: a Deployment, such as one of cdk8s-plus, or upstream's reference to one. */
+  readonly workloadRef?: IConstruct | WorkloadReference;
+  /** This Rollout's own Services, so that one strategy can serve many: `stable` and `canary`, or `active` and `preview`. */
+  readonly services?: {
+    readonly stable?: string;
+    readonly canary?: string;
+    readonly active?: string;
+    readonly preview?: string;
+  };
+  /** This Rollout's own routing, in place of its canary strategy's. */
+  readonly trafficRouting?: TrafficRouting;
+}
+
+function referenceTo(
+  workload: RolloutProps['workloadRef'],
+  site: Site,
+  complain: Complain,
+): WorkloadReference | undefined {
+  if (!Construct.isConstruct(workload)) return workload as WorkloadReference | undefined;
+  const object = ApiObject.of(workload);
+  if (dig(object.toJson(), 'spec', 'replicas') !== 0) {
+    const consequence = 'Its pods would run beside those of the Rollout, and take every release at once.';
+    complain({
+      rule: 'synth/invalid',
+      severity: 'warning',
+      site,
+      message: `the ${object.kind} of ${site.source.subject} has replicas of its own`,
+      consequence,
+      fix: `give the ${object.kind} \`replicas: 0\``,
+    });
+  }
+  return { apiVersion: object.apiVersion, kind: object.kind, name: object.name };
+}
+
+/** An Argo Rollouts Rollout. Its selector defaults to the labels of its template. */
+export class Rollout extends Construct {
+  readonly name: string;
+
+  constructor(scope: Construct, id: string, props: RolloutProps) {
+    super(scope, id);
+    const {
+      name = id,
+      namespace,
+      labels,
+      annotations,
+      finalizers,
+      suppress,
+      strategy: given,
+      workloadRef,
+      services = {},
+      trafficRouting,
+      ...options
+    } = props;
+    this.name = name;
+    const declaration = new Declaration(`Rollout ${name}`);
+    const site = at(declaration);
+    const shared =
+      POD_STRATEGY.of(given) ?? refuse(declaration, 'needs a CanaryStrategy or a BlueGreenStrategy as its `strategy`');
+    requireChart(this, declaration);
+    new ManifestObject(this, 'Resource', {
+      declaration,
+      suppress,
+      apiVersion: ROLLOUTS_API,
+      kind: 'Rollout',
+      metadata: {
+        name,
+        namespace,
+        labels,
+        annotations: annotations && { ...annotations },
+        finalizers: finalizers && [...finalizers],
+      },
+      render: (pass, object) => {
+        const { canary, blueGreen } = shared.lower(pass.complain);
+        checkKeys(
+          services,
+          canary ? ['stable', 'canary'] : ['active', 'preview'],
+          `services of ${declaration.subject}`,
+          site,
+          pass.complain,
+        );
+        const strategy: RolloutSpec['strategy'] = blueGreen
+          ? {
+              blueGreen: {
+                ...blueGreen,
+                ...defined({ previewService: services.preview, trafficRouting }),
+                activeService: services.active ?? blueGreen.activeService ?? name,
+              },
+            }
+          : {
+              canary: {
+                ...canary,
+                ...defined({ stableService: services.stable, canaryService: services.canary, trafficRouting }),
+              },
+            };
+        const spec = {
+          ...options,
+          selector: selectorFor(options),
+          workloadRef: referenceTo(workloadRef, site, pass.complain),
+          strategy,
+        };
+        return {
+          value: object.manifest(pass, spec),
+          originOf: ([, field]) => (field === 'strategy' ? shared.declaration : undefined),
+        };
+      },
+    });
+    guardStockApp(this);
+  }
+}

@@ -1,0 +1,144 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { healthCheckFiles } from '../argocd/health-check';
+import { lowerArgoSource } from '../argocd/lower-source';
+import { append, groupBy, type Path, put, unlessEmpty } from '../core/data';
+import type { Intent } from '../core/declared';
+import { type Edit, edited, type SourceEditor } from '../core/edit';
+import type { Problem } from '../core/finding';
+import { isKustomization } from '../core/kustomize';
+import { Document } from '../core/manifest';
+import { below, InputError, positionOf } from '../core/position';
+import { walk } from '../core/tree';
+import { isOutside, relativePath, textOf } from '../repository/disk';
+import { parseFile } from '../repository/documents';
+import { RELEVANT } from '../repository/engines';
+import { type Invocation, visibleTree } from '../repository/open';
+import { intentKey, type State } from '../repository/state';
+import { lowerRolloutSource } from '../rollouts/lower';
+import { rewrite } from './rewrite';
+import { type Compiled, type Destination, GENERATED, stagedRepository } from './staging';
+
+interface SourceFile {
+  readonly bytes: Buffer;
+  /** For YAML and JSON that mention one of the controllers. */
+  readonly text?: string;
+  /** As the user knows it. */
+  readonly name: string;
+}
+
+function readSource(folder: string, { root, output }: Destination): Map<string, SourceFile> {
+  const name = relativePath(process.cwd(), folder) || '.';
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    throw new InputError(`the source ${name} is no folder`);
+  if (![relativePath(folder, output), relativePath(output, folder)].every(isOutside))
+    throw new InputError(`the source ${name} and the output folder must lie side by side, and not one in the other`);
+  const entries = walk(visibleTree(folder), '').filter(({ directory }) => !directory);
+  return new Map(
+    entries.map(({ path }) => {
+      const bytes = readFileSync(join(folder, path));
+      const known = relativePath(root, join(folder, path));
+      const text = /\.(ya?ml|json)$/.test(path) ? textOf(bytes, known).replace(/\r\n?/g, '\n') : undefined;
+      return [path, { bytes, name: known, text }];
+    }),
+  );
+}
+
+/** A document after its edits, still found where its fields were written. */
+function compiledDocument(document: Document, edits: readonly Edit[]): Document[] {
+  const raw = edits.reduce(edited, document.raw);
+  const locate = (path: Path, part?: 'key') => {
+    const moved = edits.find((edit) => edit.origin && edit.path.every((key, index) => path[index] === key));
+    return moved?.origin
+      ? positionOf({ ...below(moved.origin, ...path.slice(moved.path.length)), part })
+      : document.locate(path, part);
+  };
+  return raw === undefined ? [] : [edits.length === 0 ? document : new Document(document.file, raw, locate)];
+}
+
+/** Compiles a folder of YAML into files at the same relative paths. */
+export function compileSource(
+  folder: string,
+  destination: Destination,
+  invocation: Invocation,
+  home: Pick<State, 'repoURL' | 'path'> = {},
+): Compiled {
+  const sources = readSource(folder, destination);
+  const source = relativePath(destination.output, folder);
+  const parsed = new Map(
+    [...sources].flatMap(([file, { text, name }]) =>
+      text !== undefined && RELEVANT.test(text) ? [[file, parseFile(name, text)] as const] : [],
+    ),
+  );
+  const placed = new Map<string, Document[]>();
+  const place = (file: string, path: string): Document[] | undefined => {
+    const documents =
+      parsed.get(file)?.broken.length === 0
+        ? parsed.get(file)?.documents.map(({ raw, locate }) => new Document(path, raw, locate))
+        : undefined;
+    if (documents) placed.set(file, documents);
+    return documents;
+  };
+  const draft = stagedRepository(
+    {
+      files: new Map([...sources].map(([file, { text, bytes }]) => [file, text ?? bytes])),
+      state: { ...home, source },
+      problems: [],
+      documentsOf: place,
+    },
+    destination,
+    invocation,
+  );
+  const [edits, intents, problems] = [new Map<Document, Edit[]>(), new Map<Document, Intent>(), [] as Problem[]];
+  const editor: SourceEditor = {
+    edit: (document, edit) => append(edits, document, edit),
+    declare: (document, intent) => void intents.set(document, intent),
+    complain: (problem) => void problems.push(problem),
+  };
+  const documents = [...placed.values()].flat().filter(({ file }) => !draft.roles().isTemplate(file));
+  lowerArgoSource(draft, documents, editor);
+  lowerRolloutSource(documents, editor);
+
+  const files = new Map<string, string | Uint8Array>();
+  const isListed = [...sources.keys()].some(isKustomization);
+  for (const [file, { text, bytes }] of sources) {
+    const origins = parsed.get(file)?.origins ?? [];
+    const changes = (placed.get(file) ?? []).flatMap((document, index) =>
+      (edits.get(document) ?? []).map((edit) => ({
+        chunk: origins[index].chunk,
+        edit: { ...edit, path: [...origins[index].base, ...edit.path] },
+      })),
+    );
+    const isJson = file.endsWith('.json');
+    let result = text;
+    for (const [chunk, own] of [...groupBy(changes, (change) => change.chunk)].reverse()) {
+      const start = (result ?? '').split('\n', chunk.linesAbove).join('\n').length + Math.sign(chunk.linesAbove);
+      result =
+        result &&
+        result.slice(0, start) +
+          rewrite(
+            chunk,
+            own.map(({ edit }) => edit),
+            isJson,
+          ) +
+          result.slice(start + chunk.text.length);
+    }
+    if (changes.length > 0 && !/^\s*[^\s#-]/m.test(result ?? '') && (isJson || !isListed)) continue;
+    files.set(
+      file,
+      result === undefined ? bytes : isJson || /(^|\/)templates\//.test(file) ? result : GENERATED + result,
+    );
+  }
+  if ([...intents.values()].some(({ dependsOn }) => dependsOn))
+    for (const [file, text] of healthCheckFiles()) files.set(file, GENERATED + text);
+  const objects: Record<string, Intent> = {};
+  for (const [document, intent] of intents) put(objects, intentKey(document, ''), intent);
+  return {
+    files,
+    state: { source, objects: unlessEmpty(objects) },
+    problems,
+    documentsOf: (file) =>
+      placed.get(file)?.flatMap((document) => compiledDocument(document, edits.get(document) ?? [])),
+    sourceOf: (file) => sources.get(file)?.name,
+  };
+}

@@ -1,0 +1,139 @@
+import { cpSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { applicationSet, CORPUS, documents, filesIn, folder, HOME, json, program, run, waves, write } from './helpers';
+
+const SOURCE = Object.fromEntries(
+  Object.entries(filesIn(join(HOME, 'examples/yaml'))).flatMap(([path, text]) =>
+    path.startsWith('src/') ? [[path, text.replace('examples/yaml/', '')]] : [],
+  ),
+);
+const loud = (result) =>
+  result.findings
+    .filter(({ severity }) => severity !== 'info')
+    .map(({ rule, file, line }) => `${rule} ${file}:${line}`);
+
+describe('YAML as the source', () => {
+  test('keeps comments, look-alike scalars and other files', () => {
+    const root = folder({
+      ...SOURCE,
+      'src/notes.txt': 'as is',
+      'src/apps/api.yaml': SOURCE['src/apps/api.yaml'].replace('prune: true', 'prune: on'),
+    });
+    expect(waves(root, 'synth', '--from', 'src').status).toBe(0);
+    const files = filesIn(join(root, 'dist'));
+    expect(files['apps/api.yaml']).toMatch(/# The API migrates.*sync-wave: "1".*prune: on/s);
+    expect(files['web.yaml']).toMatch(/maxUpdate: 50%.*# the steps test this/s);
+    expect(files['web.yaml'] + files['apps/api.yaml']).not.toMatch(/RolloutStrategy|dependsOn/);
+    expect(files['notes.txt']).toBe('as is');
+    expect(waves(root, 'synth', '--check').status).toBe(0);
+  });
+
+  test('is linted at its own lines, and is an error anywhere else', () => {
+    const root = folder({ ...SOURCE, 'src/web.yaml': SOURCE['src/web.yaml'].replace('50%', 'half') });
+    expect(new Set(json(root, 'lint').findings.map(({ rule }) => rule))).toEqual(new Set(['source/uncompiled']));
+    expect(loud(json(write(root, { 'waves.yaml': 'source: src' }), 'lint', 'src'))).toEqual([
+      'appset/max-update src/web.yaml:11',
+    ]);
+  });
+
+  test('can be included in an app', () => {
+    const root = folder({
+      ...SOURCE,
+      ...program(
+        "new w.YamlSource(app, 'yaml', { directory: 'src' });\nnew w.Application(new k.Chart(app, 'own'), 'own', { source });",
+      ),
+    });
+    expect(json(root, 'synth').added).toEqual(expect.arrayContaining(['apps/api.yaml', 'own.k8s.yaml']));
+    expect(loud(json(root, 'lint'))).toEqual([]);
+  });
+});
+
+describe('import, then synth', () => {
+  const objectsIn = (root) =>
+    Object.entries(filesIn(root))
+      .flatMap(([path, text]) =>
+        /\.ya?ml$/.test(path) && /kind"?: "?(Application|Rollout)/.test(text) && !path.includes('templates/')
+          ? documents(text)
+          : [],
+      )
+      .filter((object) => ['Application', 'ApplicationSet', 'Rollout'].includes(object?.kind))
+      .sort((a, b) => a.metadata.name.localeCompare(b.metadata.name));
+
+  function roundTrip(root) {
+    const { code, differences } = json(root, 'import');
+    const before = { objects: objectsIn(root), plan: json(root, 'plan').rollouts };
+    write(root, { 'main.ts': code, 'cdk8s.yaml': 'app: node --require tsx/cjs main.ts' });
+    const { status, all } = waves(root, 'synth');
+    expect(status, all).toBe(0);
+    return { code, differences, before, objects: objectsIn(join(root, 'dist')) };
+  }
+
+  function copyOf(name) {
+    const root = folder();
+    cpSync(join(CORPUS, name), root, { recursive: true });
+    run(root, 'chmod', ['-R', 'u+w', '.']);
+    return root;
+  }
+
+  test('defines a repeated strategy once, keeps text, and type-checks', () => {
+    const strategy = {
+      type: 'RollingSync',
+      rollingSync: {
+        steps: [{ matchExpressions: [{ key: 'app', operator: 'In', values: ['web'] }], maxUpdate: '50%' }],
+      },
+    };
+    const metadata = {
+      labels: { app: '{{.app}}' },
+      annotations: { a: 'it\'s "so"\\', b: '`${x}`\n\\n\r\u2028', 'x\ny': 'on' },
+    };
+    const root = folder({
+      'a.yaml': applicationSet('a', { strategy, metadata }),
+      'b.yaml': applicationSet('b', { strategy, metadata }),
+      'c.yaml': filesIn(join(HOME, 'examples/canary/dist'))['shop.k8s.yaml'],
+    });
+    const { code, before, objects } = roundTrip(root);
+    expect(objects).toEqual(before.objects);
+    expect(code.match(/new RolloutStrategy/g)).toHaveLength(1);
+    write(root, { 'node_modules/.keep': '' });
+    for (const [name, target] of [
+      ['cdk8s-waves', HOME],
+      ['cdk8s', join(HOME, 'node_modules/cdk8s')],
+    ])
+      symlinkSync(target, join(root, 'node_modules', name));
+    expect(
+      run(root, join(HOME, 'node_modules/.bin/tsc'), [
+        '--noEmit',
+        '--strict',
+        '--skipLibCheck',
+        '--module',
+        'node16',
+        'main.ts',
+      ]).all,
+    ).toBe('');
+  });
+
+  test
+    .skipIf(!CORPUS)
+    .each(['gitops-bridge-dev-gitops-bridge-argocd-control-plane-template', 'rh-aiservices-bu-parasol-insurance'])(
+    'gives back the sets of %s',
+    (name) => {
+      const { before, objects } = roundTrip(copyOf(name));
+      expect(objects.length).toBeGreaterThan(0);
+      expect(objects).toEqual(before.objects);
+    },
+  );
+
+  test.skipIf(!CORPUS)('gives back the bundles of suse-edge under their names, with edges as references', () => {
+    const root = copyOf('suse-edge-fleet-examples');
+    const { code, before, differences } = roundTrip(root);
+    const [files, after] = [filesIn(root), json(root, 'plan', 'dist').rollouts];
+    const bundlesOf = (rollouts) =>
+      rollouts
+        .map(({ name, namespace, file }) => ({ ...documents(files[file] ?? '{}')[0], name, workspace: namespace }))
+        .sort((a, b) => (a.name + a.workspace).localeCompare(b.name + b.workspace));
+    expect(bundlesOf(after)).toEqual(bundlesOf(before.plan));
+    expect(code).toContain("FleetBundle.fromName('opni-fleet-examples-fleets-opni-opni-crd')");
+    expect(differences.join()).toContain('its paths become the output folder');
+  });
+});
