@@ -61,8 +61,7 @@ describe('the packed package, installed in a new folder', () => {
   test('is a validation plugin for the real cdk8s-cli', () => {
     const app = (limit) =>
       `const k = require('cdk8s'), app = new k.App();\nnew k.ApiObject(new k.Chart(app, 'c'), 'web', ${applicationSet('web', { strategy: { type: 'RollingSync', rollingSync: { steps: [{ maxUpdate: limit }] } } })});\napp.synth();`;
-    const config =
-      'app: node main.js\nvalidations: [{ package: ../node_modules/cdk8s-waves, class: WavesValidation, version: 0.1.0 }]\n';
+    const config = `app: node main.js\nvalidations: [{ package: ${root}/node_modules/cdk8s-waves, class: WavesValidation, version: 0.1.0 }]\n`;
     const validate = (limit) =>
       run(write(join(root, 'plugin'), { 'cdk8s.yaml': config, 'main.js': app(limit) }), tool('cdk8s'), ['synth']);
     expect(validate('ten')).toMatchObject({ status: 2, all: expect.stringContaining('appset/max-update') });

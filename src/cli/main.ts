@@ -61,6 +61,13 @@ reader('why <name>', 'say what an Application, a bundle or a cluster waits for',
 
 reader('graph', 'draw the order of everything', ['mermaid', 'dot', 'json']);
 
+command('diff', 'say what a change does to the rollouts', ['text', 'markdown', 'json'])
+  .argument('[path...]', 'two folders, OLD and NEW; or with --base, the files and folders to report on')
+  .option('--base <ref>', 'compare the work tree with its merge base with this branch, tag or commit')
+  .option('--fail-on-deletion', 'exit 1 if running resources are deleted, or may be')
+  .option('--only <glob>', 'only the objects with such a name (repeats)', collect)
+  .option('--render', 'run kustomize and helm from PATH in both folders');
+
 reader('import', 'write existing manifests as constructs', ['text', 'json']).option(
   '--output <file>',
   'a new file for the TypeScript (default: stdout)',

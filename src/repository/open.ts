@@ -101,6 +101,7 @@ export function checkoutOptions(
 ): RepositoryOptions {
   const configuration = configurationFor(workingFolder(invocation), root);
   const checkouts = checkoutsOf(invocation, configuration, root);
+  const inventory = inventoryPath(invocation, configuration);
   return {
     root,
     tree: visibleTree(root, paths),
@@ -108,6 +109,7 @@ export function checkoutOptions(
     paths,
     checkouts,
     inventory: inventoryOf(invocation, configuration),
+    inventoryFile: inventory && relativePath(root, inventory),
     ignores: ignoredBy(configuration, root),
   };
 }

@@ -27,6 +27,7 @@ export interface RepositoryOptions {
   readonly checkouts: () => ReadonlyMap<string, string | Tree>;
   /** From a flag or waves.yaml. */
   readonly inventory?: Inventory;
+  readonly inventoryFile?: string;
   /** Whether waves.yaml says not to read a path. */
   readonly ignores?: (path: string) => boolean;
   /** Runs kustomize and helm, and reads what they give in place of their inputs. */
@@ -54,6 +55,7 @@ export class Repository implements Workspace {
   readonly settings: Settings;
   readonly files: readonly string[];
   readonly outputs: readonly Output[];
+  private readonly sources: readonly string[];
   private readonly selection: ReadonlySet<string>;
   private readonly parsed = new Map<string, ParsedFile>();
   private readonly places = new Map<string, string | Tree | undefined>();
@@ -80,19 +82,24 @@ export class Repository implements Workspace {
       .map(({ file, folder }) => ({ folder, state: readState(file, tree.read(file) ?? '') }));
     this.outputs = staged ? [staged, ...others] : others;
     const { source } = this.settings;
-    const sources = [
+    this.sources = [
       ...(source === undefined ? [] : [relativePath(root, resolve(configuration.folder, source))]),
       ...this.outputs.flatMap(({ folder, state }) =>
         [...toList(state.source), ...toList(state.included)].map((path) => joinPath(folder, path)),
       ),
     ];
     this.files = paths.filter(
-      (path) => (isData(path) || this.selection.has(path)) && !sources.some((folder) => isWithin(path, folder)),
+      (path) => (isData(path) || this.selection.has(path)) && !this.sources.some((folder) => isWithin(path, folder)),
     );
   }
 
   isSelected(file: string): boolean {
     return this.selection.has(file) || (file !== '' && this.isSelected(parentPath(file)));
+  }
+
+  /** Whether a file is the inventory or YAML source, which reach a controller only through other files. */
+  isInput(file: string): boolean {
+    return this.sources.some((folder) => isWithin(file, folder)) || file === this.options.inventoryFile;
   }
 
   parse(file: string, text?: string): ParsedFile {

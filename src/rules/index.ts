@@ -13,6 +13,10 @@ import { rule as appsetTemplate } from './appset/template';
 import { rule as appsetTooLarge } from './appset/too-large';
 import { rule as appsetUnmatched } from './appset/unmatched';
 import { rule as argocdSyncOption } from './argocd/sync-option';
+import { rule as changeBlastRadius } from './change/blast-radius';
+import { rule as changeDeletesWorkload } from './change/deletes-workload';
+import { rule as changeNotRolled } from './change/not-rolled';
+import { rule as changeRenamesRelease } from './change/renames-release';
 import { rule as fleetAutoPartitionOff } from './fleet/auto-partition-off';
 import { rule as fleetBlocksOwnFix } from './fleet/blocks-own-fix';
 import { rule as fleetDependsOn } from './fleet/depends-on';
@@ -69,6 +73,10 @@ export const RULES: readonly Rule[] = [
   appsetTooLarge,
   appsetUnmatched,
   argocdSyncOption,
+  changeBlastRadius,
+  changeDeletesWorkload,
+  changeNotRolled,
+  changeRenamesRelease,
   fleetAutoPartitionOff,
   fleetBlocksOwnFix,
   fleetDependsOn,

@@ -1,3 +1,4 @@
+import type { Compared } from '../analysis/diff/changes';
 import type { Report, Severity } from '../core/finding';
 import type { Repository } from '../repository/repository';
 
@@ -28,6 +29,8 @@ export interface Rule {
   readonly examples: () => readonly Example[];
   /** Absent where only lowering or `diff` can tell. */
   readonly check?: (repository: Repository) => Iterable<Report>;
+  /** For `diff`: runs on each object that differs. */
+  readonly compare?: (item: Compared) => Iterable<Report>;
 }
 
 export function repaired({ files, repair: [from, to] }: Example): { file: string; files: Record<string, string> } {

@@ -136,3 +136,8 @@ spec:
 export function brokenCanary(right: string, wrong: string, others?: Record<string, string>): ReturnType<typeof broken> {
   return broken('rollout.yaml', CANARY, right, wrong, others);
 }
+
+/** Two folders for `diff`, the newer with `wrong` in place of `right`. */
+export function changedSet(right: string, wrong: string): ReturnType<typeof broken> {
+  return broken('new/web.yaml', APPLICATION_SET, right, wrong, { 'old/web.yaml': APPLICATION_SET });
+}

@@ -1,0 +1,73 @@
+import { canonical, defined, dig, digText, groupBy, isData, type Path, unique } from '../../core/data';
+import { pathText, quote } from '../../core/text';
+import { parseChunk, splitDocuments } from '../../core/yaml-read';
+
+/** One edited field. The values are ready to print, and absent on the side that lacks the field. */
+export interface FieldEdit {
+  readonly path: string;
+  readonly before?: string;
+  readonly after?: string;
+}
+
+export interface FieldChange extends FieldEdit {
+  /** The deployments that it repeats over. */
+  readonly targets: readonly string[];
+  /** Their values differ, and these are the first one's. */
+  readonly varies?: boolean;
+}
+
+const SECRET_KEY =
+  /pass(w|phrase|$)|pwd|secret|token|credential|key$|auth(?!or)|^(string)?data$|dsn|webhook|dockerconfig/i;
+const SECRET_TEXT = /(pass\w*|secret|token|key|authorization)["']?\s*[=:]|-----BEGIN/i;
+
+function shown(value: unknown, path: Path): string | undefined {
+  if (value === undefined) return undefined;
+  if (path[0] === 'files') return '(content)';
+  const isLabelKey = path.at(-1) === 'key' && path.includes('matchExpressions');
+  if (typeof value !== 'boolean' && !isLabelKey && path.some((key) => SECRET_KEY.test(String(key)))) return '(hidden)';
+  if (typeof value !== 'string') return quote(value);
+  if (SECRET_TEXT.test(value) || value.includes('\n')) return '(hidden)';
+  return quote(value.replace(/(?<=:\/\/)[^/\s@]+@/g, '***@'));
+}
+
+/** Helm values in a string, and lists of named items, compare as the maps that they stand for. */
+function opened(value: unknown, path: Path): unknown {
+  if (typeof value === 'string' && path.at(-1) === 'values') {
+    const [first] = splitDocuments(value).map(parseChunk);
+    return isData(first?.value) ? first.value : value;
+  }
+  if (!Array.isArray(value) || value.length === 0) return value;
+  const names = value.map((item) => digText(item, 'name'));
+  const isOrdered = /^(partitions|steps|targets|targetCustomizations|sources)$/.test(String(path.at(-1)));
+  if (isOrdered || names.includes(undefined) || unique(names).length < names.length) return value;
+  return Object.fromEntries(value.map(({ name, ...rest }) => [name, Object.keys(rest).length > 0 ? rest : name]));
+}
+
+function* edits(old: unknown, now: unknown, path: Path): Generator<FieldEdit> {
+  if (old === now) return;
+  const [before, after] = [opened(old ?? undefined, path), opened(now ?? undefined, path)];
+  const nested = [before, after].filter((value): value is object => typeof value === 'object');
+  const keys = unique(nested.flatMap((value): Path => (Array.isArray(value) ? [...value.keys()] : Object.keys(value))));
+  for (const key of keys) yield* edits(dig(before, key), dig(after, key), [...path, key]);
+  // An empty map can mean something, as in `automated: {}`.
+  const [from, to] = [before, after].map((value) => (typeof value === 'object' && keys.length > 0 ? undefined : value));
+  if (canonical(from) !== canonical(to))
+    yield defined({ path: pathText(path), before: shown(from, path), after: shown(to, path) });
+}
+
+export function editsBetween(before: unknown, after: unknown): FieldEdit[] {
+  return [...edits(before, after, [])];
+}
+
+const MOST_VARIANTS = 3;
+
+/** Each edit once, however many deployments have it. */
+export function gathered(all: readonly { target: string; edit: FieldEdit }[]): FieldChange[] {
+  const names = (same: typeof all): string[] => same.map(({ target }) => target).filter(Boolean);
+  return [...groupBy(all, ({ edit }) => edit.path).values()].flatMap((atPath): FieldChange[] => {
+    const variants = [...groupBy(atPath, ({ edit }) => `${edit.before}\0${edit.after}`).values()];
+    return variants.length > MOST_VARIANTS
+      ? [{ ...atPath[0].edit, targets: names(atPath), varies: true }]
+      : variants.map((same) => ({ ...same[0].edit, targets: names(same) }));
+  });
+}

@@ -1,0 +1,26 @@
+import { diffMarkdown } from '../output/diff-markdown';
+import { diffText } from '../output/diff-text';
+import { jsonText } from '../output/terminal';
+import { sidesOf, sidesSince } from '../repository/sides';
+import { review } from '../rules/review';
+import { invocationOf, onlyOf, paletteOf, type SharedFlags } from './options';
+
+interface Flags extends SharedFlags {
+  readonly base?: string;
+  readonly render?: boolean;
+  readonly failOnDeletion?: boolean;
+}
+
+export function run(paths: string[], flags: Flags): number {
+  const { base, render, format } = flags;
+  const reading = { ...invocationOf(flags), render };
+  const result = review(base === undefined ? sidesOf(paths, reading) : sidesSince(base, paths, reading), onlyOf(flags));
+  process.stdout.write(
+    format === 'json'
+      ? jsonText(result)
+      : format === 'markdown'
+        ? diffMarkdown(result)
+        : diffText(result, paletteOf(flags)),
+  );
+  return flags.failOnDeletion && (result.verdict === 'deletes' || result.verdict === 'may-delete') ? 1 : 0;
+}

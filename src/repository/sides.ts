@@ -1,0 +1,91 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { mapValues } from '../core/data';
+import { InputError } from '../core/position';
+import { childPath, type Tree } from '../core/tree';
+import { gitTopLevel, isFile, isOutside, realPath, relativePath } from './disk';
+import { gitTree, mergeBase, touchedSince } from './git-tree';
+import { readInventory } from './inventory';
+import { checkoutOptions, ignoredBy, inventoryPath, type Reading, workingFolder } from './open';
+import { Repository, type RepositoryOptions } from './repository';
+import { readConfiguration } from './settings';
+
+/** A repository before and after a change. */
+export interface Sides {
+  readonly before: Repository;
+  readonly after: Repository;
+  /** The only files that can differ, where Git knows. */
+  readonly candidates?: readonly string[];
+}
+
+/** `now`, with waves.yaml and the inventory as `tree` has them. One that it lacks, or has broken, stays as it is now. */
+function asOf(now: RepositoryOptions, tree: Tree, reading: Reading): RepositoryOptions {
+  const { root } = now;
+  const earlier = <T>(path: string | undefined, read: (name: string, text: string) => T): T | undefined => {
+    const name = path && relativePath(root, path);
+    const text = name && !isOutside(name) ? tree.read(name) : undefined;
+    try {
+      return name && text !== undefined ? read(name, text) : undefined;
+    } catch (error) {
+      if (error instanceof InputError) return undefined;
+      throw error;
+    }
+  };
+  const paths = ['waves.yaml', 'waves.yml'].map((name) => childPath(now.configuration.folder, name));
+  const configuration =
+    paths.map((path) => earlier(path, (name, text) => readConfiguration(path, name, text))).find(Boolean) ??
+    now.configuration;
+  const inventory = earlier(inventoryPath(reading, configuration), readInventory) ?? now.inventory;
+  return { ...now, tree, configuration, inventory, ignores: ignoredBy(configuration, root) };
+}
+
+/** The work tree, and its merge base with `ref`. A path may be one that the change deletes. */
+export function sidesSince(ref: string, paths: readonly string[], reading: Reading): Sides {
+  const cwd = workingFolder(reading);
+  const root = gitTopLevel(cwd);
+  if (!root) throw new InputError('--base needs a Git checkout; to compare two folders, run `waves diff OLD NEW`');
+  if (reading.render)
+    throw new InputError(
+      '--render needs both sides on disk: check the base out with `git worktree add`, and run `waves diff OLD NEW --render`',
+    );
+  const commit = mergeBase(root, ref);
+  const tree = gitTree(root, commit);
+  const selected = (paths.length > 0 ? paths : ['.']).map((path) => relativePath(root, realPath(resolve(cwd, path))));
+  const now = checkoutOptions(reading, root, selected);
+  const absent = selected.findIndex((path) =>
+    [now.tree, tree].every((side) => (side.list(path) ?? side.read(path)) === undefined),
+  );
+  if (absent >= 0) throw new InputError(`${paths[absent]} is in neither the work tree nor ${ref}`);
+  return {
+    before: new Repository(asOf(now, tree, reading)),
+    after: new Repository(now),
+    candidates: touchedSince(root, commit),
+  };
+}
+
+/** Two folders, each a repository of its own. An inventory that both hold under one name is read from each. */
+export function sidesOf(folders: readonly string[], reading: Reading): Sides {
+  if (folders.length !== 2) throw new InputError('name two folders, as in `waves diff OLD NEW`, or pass --base REF');
+  const cwd = workingFolder(reading);
+  const roots = folders.map((folder) => {
+    const root = realPath(resolve(cwd, folder));
+    if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${folder} is no folder`);
+    return root;
+  });
+  const inner =
+    (reading.inventory === undefined
+      ? []
+      : [...roots].reverse().map((root) => relativePath(root, resolve(cwd, reading.inventory ?? '')))
+    ).find((path) => !isOutside(path)) ?? reading.inventory;
+  const isOnBoth = inner !== undefined && roots.every((root) => isFile(resolve(root, inner)));
+  const [before, after] = roots.map((root) => {
+    const inventory = isOnBoth ? relativePath(cwd, resolve(root, inner)) : reading.inventory;
+    const own = (path: string): string => (roots.includes(realPath(resolve(cwd, path))) ? root : path);
+    const options = checkoutOptions(
+      { ...reading, inventory, repos: reading.repos && mapValues(reading.repos, own) },
+      root,
+    );
+    return new Repository({ ...options, render: reading.render || undefined });
+  });
+  return { before, after };
+}

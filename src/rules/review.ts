@@ -1,0 +1,42 @@
+import { type Changes, compareRepositories } from '../analysis/diff/changes';
+import type { Finding, Problem } from '../core/finding';
+import type { Glob } from '../core/glob';
+import type { BaselineEntry } from '../core/settings';
+import type { Sides } from '../repository/sides';
+import { subtract } from './baseline';
+import { check, reportable } from './check';
+import { isAbout, sortFindings } from './findings';
+import { RULES } from './index';
+
+/** What `waves diff` says. */
+export interface Review extends Changes {
+  /** `unknown`: nothing changed in what could be compared, and something could not be. */
+  readonly verdict: 'deletes' | 'may-delete' | 'changes' | 'unknown' | 'none';
+  /** Of the `change/*` rules, and the lint findings that the old side lacks. */
+  readonly findings: readonly Finding[];
+}
+
+/** A finding stays the same one when its file moves. */
+const placeless = ({ rule, file, subject }: BaselineEntry): string => `${rule}\0${subject.replace(file, '')}`;
+
+export function review(sides: Sides, only: Glob): Review {
+  const { compared, ...changes } = compareRepositories(sides, only);
+  const problems = compared.flatMap((item) =>
+    RULES.flatMap(({ id, compare }) =>
+      Array.from(compare?.(item) ?? [], (report): Problem => ({ ...report, rule: id })),
+    ),
+  );
+  const { fresh } = subtract(check(sides.after).findings, check(sides.before).findings, placeless);
+  const own = reportable(sides.after, problems, false).findings;
+  const findings = [...own, ...sortFindings(fresh.filter(({ subject }) => isAbout(subject, only)))];
+  const verdicts: [Review['verdict'], boolean][] = [
+    ['deletes', problems.some(({ rule }) => rule === 'change/deletes-workload' || rule === 'change/renames-release')],
+    [
+      'may-delete',
+      compared.some(({ retargeted, after, before }) => retargeted && before?.template.cascades && !after?.keepsStrays),
+    ],
+    ['changes', compared.length > 0],
+    ['unknown', changes.unknown.length > 0],
+  ];
+  return { verdict: verdicts.find(([, holds]) => holds)?.[0] ?? 'none', ...changes, findings };
+}
