@@ -5,7 +5,6 @@ import { findingsText } from '../output/findings-text';
 import { annotations } from '../output/github';
 import { summaryText } from '../output/lint-text';
 import { jsonText } from '../output/terminal';
-import { isAbout } from '../rules/findings';
 import { openQuietly, type ReadFlags } from './input';
 import { onlyOf, paletteOf } from './options';
 
@@ -19,8 +18,10 @@ interface Flags extends ReadFlags {
 export function run(paths: string[], flags: Flags): number {
   const opened = openQuietly(paths, flags);
   const only = onlyOf(flags);
+  // A subject starts with `Kind name`, or for a bundle with its file.
+  const isWanted = (subject: string): boolean => subject.split(': ')[0].split(/[ /]/).some(only);
   const edit = flags.updateBaseline ? 'update' : flags.pruneBaseline ? 'prune' : undefined;
-  const result = lintRepository(opened, { baseline: flags.baseline }, edit, ({ subject }) => isAbout(subject, only));
+  const result = lintRepository(opened, { baseline: flags.baseline }, edit, ({ subject }) => isWanted(subject));
   const { findings } = result;
   if (flags.format === 'text')
     process.stdout.write(

@@ -99,10 +99,13 @@ export class Repository implements Workspace {
 
   /** Whether a file is the inventory or YAML source, which reach a controller only through other files. */
   isInput(file: string): boolean {
-    return this.sources.some((folder) => isWithin(file, folder)) || file === this.options.inventoryFile;
+    const isCompiledIn = (): boolean =>
+      this.outputs.some(({ state }) => state.inventory) &&
+      this.documentsIn(file).some(({ raw, kind }) => kind === 'Cluster' || Array.isArray(dig(raw, 'clusters')));
+    return this.sources.some((folder) => isWithin(file, folder)) || file === this.options.inventoryFile || isCompiledIn();
   }
 
-  parse(file: string, text?: string): ParsedFile {
+parse(file: string, text?: string): ParsedFile {
     return remember(this.parsed, file, (): ParsedFile => {
       const documents = this.options.staged?.documents.get(file);
       return documents

@@ -1,6 +1,5 @@
 import { compareText, defined, dig, digText } from '../core/data';
 import type { Finding, Problem, Severity } from '../core/finding';
-import type { Glob } from '../core/glob';
 import { Document } from '../core/manifest';
 import { positionOf, type Site } from '../core/position';
 import type { Settings } from '../core/settings';
@@ -63,9 +62,4 @@ export function sortFindings(findings: readonly Finding[]): Finding[] {
       compareText(a.rule, b.rule) ||
       compareText(a.message, b.message),
   );
-}
-
-/** Whether `--only` selects a finding. A subject starts with `Kind name`, or for a bundle with its file. */
-export function isAbout(subject: string, only: Glob): boolean {
-  return subject.split(': ')[0].split(/[ /]/).some(only);
 }

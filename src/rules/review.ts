@@ -5,7 +5,8 @@ import type { BaselineEntry } from '../core/settings';
 import type { Sides } from '../repository/sides';
 import { subtract } from './baseline';
 import { check, reportable } from './check';
-import { isAbout, sortFindings } from './findings';
+import { sortFindings } from './findings';
+import { isAbout } from '../core/finding';
 import { RULES } from './index';
 
 /** What `waves diff` says. */

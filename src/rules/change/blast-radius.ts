@@ -1,3 +1,4 @@
+import { APPLICATION_SET } from '../samples';
 import { reachedBy } from '../../analysis/blast-radius';
 import type { Compared } from '../../analysis/diff/changes';
 import { canonical, dig } from '../../core/data';
@@ -5,6 +6,8 @@ import { at } from '../../core/position';
 import { type Rollout, targetsOf } from '../../core/rollout';
 import type { Rule } from '../rule';
 import { changedSet } from '../samples';
+
+const STEPS = APPLICATION_SET.slice(APPLICATION_SET.indexOf('  strategy:'), APPLICATION_SET.indexOf('  template:'));
 
 const strategyOf = (owner: Compared['before']): string =>
   canonical([
@@ -38,7 +41,7 @@ export const rule: Rule = {
     'Only `waves diff` reports it. Growth that comes from new targets, or from approving a gate, does not count.',
   upstream:
     'argo-cd applicationset/progressivesync UpdateApplicationSetApplicationStatusProgress; fleet internal/cmd/controller/target UpdatePartitions',
-  examples: () => [changedSet('values: [dev] }', 'values: [dev, prod] }')],
+  examples: () => [changedSet(STEPS, '  strategy: { type: AllAtOnce }\n')],
   *compare(item) {
     const { owner, change, blind } = item;
     const [old, now] = [item.before?.rollout, item.after?.rollout];
