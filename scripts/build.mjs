@@ -24,3 +24,15 @@ for (const file of readdirSync('schemas')) {
   const validate = ajv.compile(JSON.parse(readFileSync(`schemas/${file}`, 'utf8'), withoutProse));
   writeFileSync(`build/validators/${file.replace('.schema.json', '.js')}`, standalone(ajv, validate));
 }
+
+// The page of `waves report`, with the simulator in it.
+const { build } = await import('esbuild');
+await build({
+  entryPoints: ['src/page/main.ts', 'src/page/style.css'],
+  outdir: 'build/page',
+  bundle: true,
+  minify: true,
+  target: 'es2022',
+  logLevel: 'warning',
+});
+rmSync('build/src/page', { recursive: true });

@@ -1,6 +1,6 @@
 import { framesOf } from '../compile/frames';
 import { lintRepository } from '../compile/lint';
-import { hasErrors } from '../core/finding';
+import { hasErrors, isAbout } from '../core/finding';
 import { findingsText } from '../output/findings-text';
 import { annotations } from '../output/github';
 import { summaryText } from '../output/lint-text';
@@ -18,10 +18,8 @@ interface Flags extends ReadFlags {
 export function run(paths: string[], flags: Flags): number {
   const opened = openQuietly(paths, flags);
   const only = onlyOf(flags);
-  // A subject starts with `Kind name`, or for a bundle with its file.
-  const isWanted = (subject: string): boolean => subject.split(': ')[0].split(/[ /]/).some(only);
   const edit = flags.updateBaseline ? 'update' : flags.pruneBaseline ? 'prune' : undefined;
-  const result = lintRepository(opened, { baseline: flags.baseline }, edit, ({ subject }) => isWanted(subject));
+  const result = lintRepository(opened, { baseline: flags.baseline }, edit, (finding) => isAbout(finding, only));
   const { findings } = result;
   if (flags.format === 'text')
     process.stdout.write(

@@ -67,6 +67,11 @@ command('diff', 'say what a change does to the rollouts', ['text', 'markdown', '
   .option('--fail-on-deletion', 'exit 1 if running resources are deleted, or may be')
   .option('--only <glob>', 'only the objects with such a name (repeats)', collect)
   .option('--render', 'run kustomize and helm from PATH in both folders');
+reader('report', 'write one HTML page to explore the rollouts offline', ['text', 'json']).option(
+  '--output <file>',
+  'the page',
+  'waves-report.html',
+);
 
 reader('import', 'write existing manifests as constructs', ['text', 'json']).option(
   '--output <file>',

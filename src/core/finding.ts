@@ -54,6 +54,11 @@ export function hasErrors(findings: readonly Finding[]): boolean {
   return findings.some((finding) => finding.severity === 'error');
 }
 
+/** Whether a finding is about an object with such a name. A subject starts with `Kind name`, or a bundle's file. */
+export function isAbout({ subject }: Finding, isWanted: (name: string) => boolean): boolean {
+  return subject.split(': ')[0].split(/[ /]/).some(isWanted);
+}
+
 export const UNRENDERED: Unknown = {
   reason: 'a kustomization or chart decides its final form',
   remedy: 'pass --render',

@@ -1,0 +1,31 @@
+import { createHash } from 'node:crypto';
+import type { ReportData } from '../analysis/report';
+
+/** The bundled code of src/page. */
+export interface PageAssets {
+  readonly script: string;
+  readonly style: string;
+}
+
+const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+
+/** Users' text is only in the JSON, where no `<` is left to end the element. The policy allows our code alone. */
+export function reportHtml(data: ReportData, { script, style }: PageAssets): string {
+  const policy = `default-src 'none'; script-src ${hashOf(script)}; style-src ${hashOf(style)}; base-uri 'none'; form-action 'none'`;
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>waves report</title>
+<style>${style}</style>
+</head>
+<body>
+<noscript>This report needs JavaScript. It uses no network.</noscript>
+<script type="application/json" id="data">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>
+<script>${script}</script>
+</body>
+</html>
+`;
+}

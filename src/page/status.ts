@@ -1,0 +1,43 @@
+import type { Simulation } from '../analysis/simulate';
+import type { Position } from '../core/position';
+import { count } from '../core/text';
+import { html, muted, paged } from './dom';
+import type { Status } from './state';
+
+/** Each has a sign, so that colour is never the only difference. */
+export const STATUSES: Record<Status, { readonly sign: string; readonly text: string }> = {
+  started: { sign: '●', text: 'started' },
+  failing: { sign: '✕', text: 'fails' },
+  offline: { sign: '⊘', text: 'offline' },
+  untouched: { sign: '○', text: 'never started' },
+  unknown: { sign: '', text: 'no known target' },
+};
+
+export function chip(name: string, status: Status): HTMLElement {
+  const { sign, text } = STATUSES[status];
+  return html('span', { class: `chip ${status}`, title: text, 'data-sign': sign }, name);
+}
+
+export function verdict({ outcome, rounds, untouched }: Simulation<Position>): HTMLElement {
+  const text = {
+    complete: `complete in ${count(rounds.length, 'round')}`,
+    stalled: `stalled${untouched.length > 0 ? `: ${untouched.length} never started` : ''}`,
+    unknown: 'unknown',
+  };
+  return html('span', { class: `badge ${outcome}` }, text[outcome]);
+}
+
+/** Why a rollout stops where it does. */
+export function holds({ outcome, holds: all }: Simulation<Position>): HTMLElement {
+  if (outcome === 'stalled' && all.length === 0)
+    return html('p', { class: 'hold' }, 'Nothing holds it: the release reaches every target.');
+  return paged('holds', all, 4, ({ message, setting, at }) =>
+    html(
+      'p',
+      { class: 'hold' },
+      html('span', { class: 'message' }, message),
+      ' ',
+      muted([setting, at && `${at.file}:${at.line}`].filter(Boolean).join(', at ')),
+    ),
+  );
+}
