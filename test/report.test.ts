@@ -26,7 +26,7 @@ function report(cwd: string, ...args: string[]): string {
 }
 
 test('writes waves-report.html, the same each time and without the path of the checkout', () => {
-  const root = estate({ dev: 1, prod: 2 }, [part('dev', 0), part('prod', 1)]);
+  const root = estate({ dev: 1, prod: 2 }, [part('dev', 1), part('prod', 1)]);
   expect(waves(root, 'report').stdout).toMatch(/^Wrote waves-report.html: 1 rollout, \d+ findings?\.\n$/);
   const page = readFileSync(join(root, 'waves-report.html'), 'utf8');
   expect(page).not.toContain(root);
@@ -77,15 +77,17 @@ describe.skipIf(!has('chromium'))('in a browser', { timeout: 120_000 }, () => {
           outcome: card.querySelector('.badge')?.classList[1],
           rounds: [...card.querySelectorAll('.rounds .row')].map((row) => all(row, '.chip')),
           untouched: all(card, '.untouched'),
-          failed: all(card, '.failing'),
-          offline: all(card, '.offline'),
+          failed: all(card, '.rounds .failing'),
+          offline: all(card, '.rounds .offline'),
+          blocked: all(card, '.blocked'),
           holds: all(card, '.message'),
         };
       }),
     );
-    expect(shown).toEqual(
-      rollouts.map(({ name, outcome, rounds, untouched, failed, offline, holds }) => ({
-        ...{ name, outcome, rounds, untouched, failed, offline },
+    const byName = (a, b) => a.name.localeCompare(b.name);
+    expect(shown.sort(byName)).toEqual(
+      rollouts.sort(byName).map(({ name, outcome, rounds, untouched, failed, offline, blocked, holds }) => ({
+        ...{ name, outcome, rounds, untouched, failed, offline, blocked },
         holds: holds.map(({ message }) => message).sort(),
       })),
     );
@@ -110,6 +112,8 @@ describe.skipIf(!has('chromium'))('in a browser', { timeout: 120_000 }, () => {
     await press(page, 'shop-02 is failing');
     await expectSimulation(page, '--fail', 'shop-02');
     expect(await texts(page, '.effects .heading')).toContain('metallbstalled: 12 never started');
+    expect((await texts(page, '#rollouts h3')).slice(0, 3)).toEqual(['address-pool', 'metallb', 'till']);
+    expect(await texts(page, '#rollouts .blocked')).toEqual(['shop-02', 'shop-02']);
     await press(page, 'shop-02 is offline');
     await press(page, 'dev-1 is failing');
     await expectSimulation(page, '--offline', 'shop-02', '--fail', '*-dev-1');
@@ -153,19 +157,19 @@ describe.skipIf(!has('chromium'))('in a browser', { timeout: 120_000 }, () => {
     const canary = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Rollout', metadata: { name: 'web' } };
     const spec = { replicas: 10, strategy: { canary: { steps } } };
     const page = await open(report(folder({ 'web.yaml': JSON.stringify({ ...canary, spec }) })));
-    expect((await texts(page, '.steps .row'))[0]).toMatch(/2 canary \+ 8 stable, 20% of traffic then pause/);
+    expect((await texts(page, '.steps .row'))[0]).toMatch(/2 canary \+ 8 stable, 20% of traffic then a pause of 5m/);
     await press(page, 'web is failing');
     expect((await texts(page, '#rollouts .badge'))[0]).toMatch(/^stalled/);
   });
 
   test('stays small with 2,000 clusters, and finds the last one', async () => {
-    const page = await open(report(estate({ dev: 3, prod: 1997 }, [part('dev', 0), part('prod', '10%')])));
+    const page = await open(report(estate({ dev: 3, prod: 1997 }, [part('dev', 1), part('prod', '10%')])));
     expect(await page.locator('*').count()).toBeLessThan(1000);
     await press(page, '1960 more');
     expect(await page.locator('.unit').count()).toBe(140);
     await page.getByRole('searchbox').fill('prod-1997');
     await press(page, 'prod-1997 is failing');
-    expect(await texts(page, '#rollouts .failing')).toEqual(['prod-1997']);
+    expect(await texts(page, '.rounds .failing')).toEqual(['prod-1997']);
   });
 
   test('lets search reach a diagram that is too large to draw', async () => {
@@ -183,7 +187,7 @@ describe.skipIf(!has('chromium'))('in a browser', { timeout: 120_000 }, () => {
 
   test('keeps markup in names and descriptions as text', async () => {
     const markup = '</script><img src=x onerror=document.title=1><!--';
-    const root = estate({ dev: 1, prod: 1 }, [{ ...part('dev', 0), name: markup }, part('prod', 0)]);
+    const root = estate({ dev: 1, prod: 1 }, [{ ...part('dev', 1), name: markup }, part('prod', 0)]);
     const named = await open(report(root));
     await press(named, `${markup} in FleetBundle web`);
     expect(await texts(named, '#selection h2')).toEqual([markup]);

@@ -25,7 +25,6 @@ interface DagreGraph {
   setGraph(options: Record<string, string | number>): void;
   setNode(key: string, size: Size): void;
   setEdge(from: string, to: string, label: object): void;
-  graph(): Size;
   node(key: string): Point & Size;
   edge(from: string, to: string): { points: Point[] };
 }
@@ -37,6 +36,7 @@ interface Dagre {
 
 /** Nodes and edges together. Beyond this a layout takes long, and nobody can read it. */
 const MOST_DRAWN = 900;
+const MARGIN = 6;
 
 const cut = (text: string, most: number): string => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 
@@ -67,7 +67,7 @@ function diagramOf(nodes: readonly GraphNode[], edges: readonly GraphEdge[]): Di
   if (nodes.length + edges.length > MOST_DRAWN) return { ...heading, width: 0, height: 0, boxes: [], arrows: [] };
   const dagre: Dagre = require('@dagrejs/dagre');
   const graph = new dagre.Graph();
-  graph.setGraph({ rankdir: 'LR', nodesep: 14, edgesep: 14, ranksep: 36, marginx: 6, marginy: 6 });
+  graph.setGraph({ rankdir: 'LR', nodesep: 14, edgesep: 14, ranksep: 36 });
   // dagre keeps nodes in plain objects, so users' names are not its keys.
   const keys = new Map(nodes.map(({ id }, index) => [id, `n${index}`]));
   const keyOf = (id: string): string => keys.get(id) ?? '';
@@ -77,24 +77,33 @@ function diagramOf(nodes: readonly GraphNode[], edges: readonly GraphEdge[]): Di
     caption: cut(detail ?? groups.slice(titles.length > 1 ? 0 : 1).join(', '), 44),
   }));
   for (const { id, label, caption } of texts) {
-    const width = Math.round(Math.max(48, label.length * 7.8, caption.length * 6) + 24);
+    const width = Math.round(Math.max(48, label.length * 7.8, caption.length * 5.6) + 32);
     graph.setNode(keyOf(id), { width, height: 44 });
   }
   for (const { from, to } of edges) graph.setEdge(keyOf(from), keyOf(to), {});
   dagre.layout(graph);
-  const rounded = ({ x, y }: Point): Point => ({ x: Math.round(x), y: Math.round(y) });
+  const boxes = texts.map((text) => ({ text, box: graph.node(keyOf(text.id)) }));
+  const routes = edges.map((edge) => ({ edge, points: graph.edge(keyOf(edge.from), keyOf(edge.to)).points }));
+  // dagre's own size leaves out the edges that go around the nodes.
+  const extremes = [
+    ...routes.flatMap(({ points }) => points),
+    ...boxes.flatMap(({ box: { x, y, width, height } }) =>
+      [-0.5, 0.5].map((side) => ({ x: x + side * width, y: y + side * height })),
+    ),
+  ];
+  const [left, top] = (['x', 'y'] as const).map((axis) =>
+    extremes.reduce((least, point) => Math.min(least, point[axis]), Infinity),
+  );
+  const placed = ({ x, y }: Point): Point => ({ x: Math.round(x - left) + MARGIN, y: Math.round(y - top) + MARGIN });
+  const [width, height] = (['x', 'y'] as const).map((axis) =>
+    extremes.reduce((most, point) => Math.max(most, placed(point)[axis] + MARGIN), 0),
+  );
   return {
     ...heading,
-    width: Math.ceil(graph.graph().width),
-    height: Math.ceil(graph.graph().height),
-    boxes: texts.map((text) => {
-      const box = graph.node(keyOf(text.id));
-      return { ...text, ...rounded(box), width: box.width, height: box.height };
-    }),
-    arrows: edges.map((edge) => ({
-      ...edge,
-      points: graph.edge(keyOf(edge.from), keyOf(edge.to)).points.map(rounded),
-    })),
+    width,
+    height,
+    boxes: boxes.map(({ text, box }) => ({ ...text, ...placed(box), width: box.width, height: box.height })),
+    arrows: routes.map(({ edge, points }) => ({ ...edge, points: points.map(placed) })),
   };
 }
 

@@ -113,7 +113,7 @@ export function graphView(state: State): HTMLElement {
     { id: 'head', viewBox: '0 0 8 8', refX: 8, refY: 4, markerWidth: 5, markerHeight: 5, orient: 'auto' },
     svg('path', { d: 'M0 0L8 4L0 8z' }),
   );
-  const keys: Status[] = ['started', 'failing', 'offline', 'untouched'];
+  const keys: Status[] = ['started', 'failing', 'offline', 'blocked', 'untouched'];
   return html(
     'section',
     { id: 'graph' },

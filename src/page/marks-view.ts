@@ -1,6 +1,4 @@
-import type { Simulation } from '../analysis/simulate';
 import { unique } from '../core/data';
-import type { Position } from '../core/position';
 import { targetsOf } from '../core/rollout';
 import { some } from '../core/text';
 import { button, html, muted, paged } from './dom';
@@ -9,15 +7,12 @@ import { verdict } from './status';
 
 const MARKS: readonly Mark[] = ['failing', 'offline'];
 
-const endOf = (result?: Simulation<Position>): string =>
-  JSON.stringify([result?.outcome, result?.untouched.length, result?.failed.length, result?.offline.length]);
-
 /** The rollouts that end differently with the marks than without. */
 function effects(state: State): HTMLElement {
   if (state.marks.size === 0) return muted('Mark a cluster to see where each rollout stops.');
   const changed = state.shown
     .flatMap(({ id }) => state.results.get(id) ?? [])
-    .filter((result) => endOf(result) !== endOf(state.unmarked.get(result.id)));
+    .filter((result) => state.isAffected(result.id));
   return html(
     'div',
     {},

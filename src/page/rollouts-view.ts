@@ -24,7 +24,7 @@ function step(rollout: ReportedRollout, phase: Phase<Position>): HTMLElement {
   const members = rollout.unknown ? (phase.selector ?? 'all') : amountOf(rollout, phase.targets.length);
   return row(
     /^\d+$/.test(phase.name) ? `step ${phase.name}` : phase.name,
-    `${members} `,
+    `${members}, `,
     muted(paceText(rollout, phase)),
   );
 }
@@ -64,6 +64,8 @@ function card(state: State, rollout: ReportedRollout, result: Simulation<Positio
         paged('rounds', [...result.rounds.entries()], 12, ([index, targets]) =>
           row(`round ${result.roundNumbers[index]}`, chips(targets)),
         ),
+        result.failed.length > 0 && row('fails on', chips(result.failed)),
+        result.offline.length > 0 && row('offline', chips(result.offline)),
         result.untouched.length > 0 && row('never', chips(result.untouched)),
       ),
     ),
@@ -82,6 +84,7 @@ export function rolloutsView(state: State): HTMLElement {
           state.matches([`${rollout.kind} ${rollout.name}`, rollout.file, rollout.description]) ||
           state.matchesTarget(rollout, targetsOf(rollout)),
       )
+      .sort((a, b) => Number(state.isAffected(b.id)) - Number(state.isAffected(a.id)))
       .flatMap((rollout) => [state.results.get(rollout.id) ?? []].flat().map((result) => ({ rollout, result })));
     list.replaceChildren(
       found.length > 0

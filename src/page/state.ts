@@ -6,18 +6,19 @@ import type { Position } from '../core/position';
 import { phasesOf, type Rollout, targetsOf } from '../core/rollout';
 
 export type Mark = 'failing' | 'offline';
-export type Status = Mark | 'started' | 'untouched' | 'unknown';
+export type Status = Mark | 'blocked' | 'started' | 'untouched' | 'unknown';
 type Topic = 'marks' | 'selection' | 'query';
 
-const WORST_FIRST: readonly Status[] = ['failing', 'offline', 'untouched', 'started'];
+const WORST_FIRST: readonly Status[] = ['failing', 'offline', 'blocked', 'untouched', 'started'];
 
 const statusesOf = cached(
-  ({ rounds, untouched, failed, offline }: Simulation<Position>): Map<string, Status> =>
+  ({ rounds, untouched, failed, offline, blocked }: Simulation<Position>): Map<string, Status> =>
     new Map(
       (
         [
           [rounds.flat(), 'started'],
           [untouched, 'untouched'],
+          [blocked, 'blocked'],
           [failed, 'failing'],
           [offline, 'offline'],
         ] as const
@@ -32,7 +33,7 @@ export class State {
   readonly nodes: ReadonlyMap<string, GraphNode>;
   readonly marks = new Map<string, Mark>();
   /** The simulation with nothing marked. */
-  readonly unmarked: ReadonlyMap<string, Simulation<Position>>;
+  private readonly unmarked: ReadonlyMap<string, Simulation<Position>>;
   results: ReadonlyMap<string, Simulation<Position>>;
   selection?: GraphNode;
   query = '';
@@ -88,6 +89,14 @@ export class State {
     this.marks.clear();
     this.results = this.unmarked;
     this.tell('marks');
+  }
+
+  /** Whether a rollout ends differently with the marks than without. */
+  isAffected(id: string): boolean {
+    const [now, before] = [this.results.get(id), this.unmarked.get(id)];
+    return (['untouched', 'failed', 'offline', 'blocked'] as const).some(
+      (list) => now?.[list].length !== before?.[list].length,
+    );
   }
 
   select(node?: GraphNode): void {

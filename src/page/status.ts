@@ -9,6 +9,7 @@ export const STATUSES: Record<Status, { readonly sign: string; readonly text: st
   started: { sign: '●', text: 'started' },
   failing: { sign: '✕', text: 'fails' },
   offline: { sign: '⊘', text: 'offline' },
+  blocked: { sign: '◐', text: 'cannot finish' },
   untouched: { sign: '○', text: 'never started' },
   unknown: { sign: '', text: 'no known target' },
 };
