@@ -83,13 +83,14 @@ describe('import, then synth', () => {
         steps: [{ matchExpressions: [{ key: 'app', operator: 'In', values: ['web'] }], maxUpdate: '50%' }],
       },
     };
+    const application = { syncPolicy: { automated: { prune: true } } };
     const metadata = {
       labels: { app: '{{.app}}' },
       annotations: { a: 'it\'s "so"\\', b: '`${x}`\n\\n\r\u2028', 'x\ny': 'on' },
     };
     const root = folder({
-      'a.yaml': applicationSet('a', { strategy, metadata }),
-      'b.yaml': applicationSet('b', { strategy, metadata }),
+      'a.yaml': applicationSet('a', { strategy, metadata, application }),
+      'b.yaml': applicationSet('b', { strategy, metadata, application }),
       'c.yaml': filesIn(join(HOME, 'examples/canary/dist'))['shop.k8s.yaml'],
     });
     const { code, before, objects } = roundTrip(root);

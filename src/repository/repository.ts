@@ -102,10 +102,12 @@ export class Repository implements Workspace {
     const isCompiledIn = (): boolean =>
       this.outputs.some(({ state }) => state.inventory) &&
       this.documentsIn(file).some(({ raw, kind }) => kind === 'Cluster' || Array.isArray(dig(raw, 'clusters')));
-    return this.sources.some((folder) => isWithin(file, folder)) || file === this.options.inventoryFile || isCompiledIn();
+    return (
+      this.sources.some((folder) => isWithin(file, folder)) || file === this.options.inventoryFile || isCompiledIn()
+    );
   }
 
-parse(file: string, text?: string): ParsedFile {
+  parse(file: string, text?: string): ParsedFile {
     return remember(this.parsed, file, (): ParsedFile => {
       const documents = this.options.staged?.documents.get(file);
       return documents

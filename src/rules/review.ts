@@ -1,12 +1,12 @@
 import { type Changes, compareRepositories } from '../analysis/diff/changes';
 import type { Finding, Problem } from '../core/finding';
+import { isAbout } from '../core/finding';
 import type { Glob } from '../core/glob';
 import type { BaselineEntry } from '../core/settings';
 import type { Sides } from '../repository/sides';
 import { subtract } from './baseline';
 import { check, reportable } from './check';
 import { sortFindings } from './findings';
-import { isAbout } from '../core/finding';
 import { RULES } from './index';
 
 /** What `waves diff` says. */
@@ -29,7 +29,7 @@ export function review(sides: Sides, only: Glob): Review {
   );
   const { fresh } = subtract(check(sides.after).findings, check(sides.before).findings, placeless);
   const own = reportable(sides.after, problems, false).findings;
-  const findings = [...own, ...sortFindings(fresh.filter(({ subject }) => isAbout(subject, only)))];
+  const findings = [...own, ...sortFindings(fresh.filter((finding) => isAbout(finding, only)))];
   const verdicts: [Review['verdict'], boolean][] = [
     ['deletes', problems.some(({ rule }) => rule === 'change/deletes-workload' || rule === 'change/renames-release')],
     [

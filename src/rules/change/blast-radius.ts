@@ -1,11 +1,10 @@
-import { APPLICATION_SET } from '../samples';
 import { reachedBy } from '../../analysis/blast-radius';
 import type { Compared } from '../../analysis/diff/changes';
 import { canonical, dig } from '../../core/data';
 import { at } from '../../core/position';
 import { type Rollout, targetsOf } from '../../core/rollout';
 import type { Rule } from '../rule';
-import { changedSet } from '../samples';
+import { APPLICATION_SET, changedSet } from '../samples';
 
 const STEPS = APPLICATION_SET.slice(APPLICATION_SET.indexOf('  strategy:'), APPLICATION_SET.indexOf('  template:'));
 
