@@ -1,0 +1,63 @@
+// Creates or updates the one comment that a working directory has on the pull request.
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { annotate, directoryName, fail, input, pullRequest } from './runner.mjs';
+
+const PAGE = 100;
+const marker = `<!-- waves ${createHash('sha256').update(directoryName).digest('hex').slice(0, 16)} -->`;
+const issues = `/repos/${process.env.GITHUB_REPOSITORY}/issues`;
+
+async function request(method, path, body) {
+  const response = await fetch(process.env.GITHUB_API_URL + path, {
+    method,
+    headers: {
+      accept: 'application/vnd.github+json',
+      authorization: `Bearer ${input('token')}`,
+      'content-type': 'application/json',
+    },
+    body: body && JSON.stringify(body),
+    signal: AbortSignal.timeout(30_000),
+  });
+  if (response.ok) return response.json();
+  const { message = response.statusText } = await response.json().catch(() => ({}));
+  throw Object.assign(new Error(`${response.status} ${message}`), { status: response.status });
+}
+
+/** Undefined for a workflow's or an app's token, which may not ask. */
+async function ownLogin() {
+  try {
+    return (await request('GET', '/user')).login;
+  } catch (error) {
+    if (error.status !== 403) throw error;
+    return undefined;
+  }
+}
+
+async function existingComment() {
+  const login = await ownLogin();
+  const isOurs = ({ body, user }) =>
+    body?.startsWith(marker) && (user?.type === 'Bot' || (login !== undefined && user?.login === login));
+  for (let page = 1; ; page++) {
+    const comments = await request('GET', `${issues}/${pullRequest.number}/comments?per_page=${PAGE}&page=${page}`);
+    const found = comments.find(isOurs);
+    if (found || comments.length < PAGE) return found;
+  }
+}
+
+async function upsert() {
+  const body = `${marker}\n${readFileSync(process.env.COMMENT_FILE, 'utf8')}`;
+  const existing = await existingComment();
+  if (!existing) await request('POST', `${issues}/${pullRequest.number}/comments`, { body });
+  else if (existing.body !== body) await request('PATCH', `${issues}/comments/${existing.id}`, { body });
+}
+
+const skip = (reason) => annotate('notice', `No comment was written: ${reason}. The report is in the job summary.`);
+
+// The head of a deleted fork has no repository.
+if (pullRequest.head.repo?.id !== pullRequest.base.repo.id) skip('the pull request is from a fork');
+else
+  await upsert().catch((error) =>
+    error.status === 403
+      ? skip(`GitHub answered "${error.message}", and the token needs pull-requests: write`)
+      : fail(`Could not write the comment: ${error.cause?.message ?? error.message}`),
+  );
