@@ -74,3 +74,89 @@ ${n % 10 === 0 ? '' : `dependsOn: [{ name: bundle-${n - 1} }]\n`}rolloutStrategy
   partitions:
 ${partition('dev', 'dev', '50%')}${partition('dev-done', 'dev', 0)}${partition('qa', 'qa', 1 + (n % 9))}${partition('qa-done', 'qa', 0)}${partition('prod', 'prod', '10%')}`,
 ];
+
+export const deployment = (n) => [
+  `workloads/${n % 50}/app-${n}.yaml`,
+  `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: app-${n}
+  namespace: app-${n}
+  labels:
+    app.kubernetes.io/name: app-${n}
+    app.kubernetes.io/part-of: platform
+spec:
+  replicas: 3
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: app-${n}
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: app-${n}
+    spec:
+      containers:
+        - name: app
+          image: example/app-${n}:1.0.0
+          ports:
+            - name: http
+              containerPort: 8080
+          env:
+            - name: LOG_LEVEL
+              value: info
+          readinessProbe:
+            httpGet:
+              path: /healthz
+              port: http
+          resources:
+            requests:
+              cpu: 100m
+              memory: 128Mi
+`,
+];
+
+/** Half rolling ApplicationSets, half Deployments. */
+export const mixed = (files, revision) => [
+  ...times(files / 2, (n) => rollingSet(n, LIST, revision)),
+  ...times(files / 2, deployment),
+];
+
+export const PARSE_ONLY = `const { readdirSync, readFileSync } = require('node:fs');
+const { parseAllDocuments } = require('yaml');
+for (const file of readdirSync('.', { recursive: true }))
+  if (file.endsWith('.yaml')) for (const document of parseAllDocuments(readFileSync(file, 'utf8'))) document.toJS();
+`;
+
+/** Applications in layers of 100, each depending on `edges` of the layer before. */
+export const wavesApp = (objects, edges) => `const { Application, AppOfApps, GitOpsApp } = require('cdk8s-waves');
+const repoURL = 'https://git.example.com/platform.git';
+const app = new GitOpsApp({ repoURL, path: 'dist' });
+const root = new AppOfApps(app, 'root');
+const all = [];
+for (let n = 0; n < ${objects}; n++) {
+  const layer = n - (n % 100) - 100;
+  const dependsOn = Array.from({ length: layer < 0 ? 0 : ${edges} }, (_, edge) => all[layer + ((n + edge) % 100)]);
+  const source = { repoURL, path: 'apps/app-' + n, targetRevision: 'v1.0.0' };
+  all.push(new Application(root, 'app-' + n, { source, destination: { namespace: 'app-' + n }, dependsOn }));
+}
+app.synth();
+`;
+
+/** The same objects, with their waves numbered by hand and nothing checked. */
+export const plainApp = (objects) => `const { ApiObject, App, Chart, YamlOutputType } = require('cdk8s');
+const app = new App({ yamlOutputType: YamlOutputType.FILE_PER_RESOURCE });
+const chart = new Chart(app, 'root');
+for (let n = 0; n < ${objects}; n++)
+  new ApiObject(chart, 'app-' + n, {
+    apiVersion: 'argoproj.io/v1alpha1',
+    kind: 'Application',
+    metadata: { name: 'app-' + n, namespace: 'argocd', annotations: { 'argocd.argoproj.io/sync-wave': String(Math.floor(n / 100)) } },
+    spec: {
+      project: 'default',
+      source: { repoURL: 'https://git.example.com/platform.git', path: 'apps/app-' + n, targetRevision: 'v1.0.0' },
+      destination: { server: 'https://kubernetes.default.svc', namespace: 'app-' + n },
+      syncPolicy: { automated: { prune: true, selfHeal: true }, syncOptions: ['CreateNamespace=true'] },
+    },
+  });
+app.synth();
+`;

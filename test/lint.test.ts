@@ -214,3 +214,13 @@ describe('adoption', () => {
     ]);
   });
 });
+
+test('long work shows progress on a terminal, and only there', () => {
+  const root = folder({ 'web.yaml': applicationSet('web') });
+  const stderr = (seconds, isTTY) => {
+    write(root, { 'clock.cjs': `process.uptime = () => ${seconds}; process.stderr.isTTY = ${isTTY};` });
+    return run(root, process.execPath, ['--require', './clock.cjs', BIN, 'lint'], { env: { TERM: 'xterm' } }).stderr;
+  };
+  expect(stderr(3, true)).toBe('\r\u001b[Kreading file 1 of 1\r\u001b[K');
+  expect([stderr(1, true), stderr(3, false)]).toEqual(['', '']);
+});

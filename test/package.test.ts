@@ -18,6 +18,49 @@ function snapshot() {
   return commit(folder(Object.fromEntries(files.map((file) => [file, readFileSync(join(HOME, file))]))));
 }
 
+function tarball() {
+  // Packing the checkout itself would rebuild it under the other tests.
+  const { scripts, ...manifest } = JSON.parse(readFileSync(join(HOME, 'package.json'), 'utf8'));
+  const copy = folder({ 'package.json': JSON.stringify(manifest) });
+  run(HOME, 'cp', ['-r', 'build', 'schemas', 'README.md', 'LICENSE', copy]);
+  return join(copy, run(copy, 'npm', ['pack', '--silent']).stdout.trim());
+}
+
+describe('a new user runs init, synth and lint', () => {
+  const newest = process.env.WAVES_NEWEST_NODE;
+  const start = (from, env = {}) => {
+    const root = folder({ 'package.json': '{ "private": true }' });
+    const steps = [
+      ['install', '--prefer-offline', '--no-audit', '--no-fund', from],
+      ...['init', 'synth', 'lint'].map((name) => ['exec', '--no', 'waves', name]),
+    ];
+    const said = steps.map((args) => {
+      const { status, all } = run(root, 'npm', args, { env });
+      expect(status, all).toBe(0);
+      return all;
+    });
+    expect(said[2]).toContain('Wrote dist');
+    expect(said.slice(1).join('')).not.toMatch(/warning|error/i);
+    return root;
+  };
+
+  test('from a Git URL, and gets only what is needed', () => {
+    const files = Object.keys(filesIn(join(start(`git+file://${snapshot()}`), 'node_modules/cdk8s-waves')));
+    const needed =
+      /^(build\/.*\.(js|d\.ts|css)|schemas\/\w+\.schema\.json|package\.json|README\.md|LICENSE|node_modules\/.*)$/;
+    expect(files.filter((file) => !needed.test(file))).toEqual([]);
+  }, 300_000);
+
+  test('from a tarball', () => expect(filesIn(start(tarball()))).toHaveProperty(['dist/apps.k8s.yaml']));
+
+  test.skipIf(!newest)('on the newest long-term release of Node.js', () => {
+    const env = { PATH: `${newest}:${process.env.PATH}` };
+    expect(run(start(tarball(), env), 'npm', ['exec', '-c', 'node -v'], { env }).stdout).toBe(
+      run(HOME, join(newest, 'node'), ['-v']).stdout,
+    );
+  });
+});
+
 describe('the packed package, installed in a new folder', () => {
   const root = folder({
     'package.json': '{ "private": true }',
@@ -36,11 +79,7 @@ describe('the packed package, installed in a new folder', () => {
   };
 
   beforeAll(() => {
-    // Packing the checkout itself would rebuild it under the other tests.
-    const { scripts, ...manifest } = JSON.parse(readFileSync(join(HOME, 'package.json'), 'utf8'));
-    const copy = folder({ 'package.json': JSON.stringify(manifest) });
-    run(HOME, 'cp', ['-r', ...manifest.files, 'README.md', 'LICENSE', copy]);
-    install(root, join(copy, run(copy, 'npm', ['pack', '--silent']).stdout.trim()));
+    install(root, tarball());
   });
 
   test('gives the same manifests under waves synth, cdk8s synth and ts-node', () => {

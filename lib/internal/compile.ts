@@ -5,6 +5,7 @@ import { defined, type Path, put, unlessEmpty } from '../../src/core/data';
 import type { Intent } from '../../src/core/declared';
 import { Document } from '../../src/core/manifest';
 import { at, type Position } from '../../src/core/position';
+import { tracked } from '../../src/core/progress';
 import { didYouMean, quote } from '../../src/core/text';
 import { writeYaml } from '../../src/core/yaml-write';
 import { parseFile } from '../../src/repository/documents';
@@ -61,7 +62,7 @@ export function compileApp(pass: Pass): Compiled {
   for (const { path, extra } of pass.all(FOLDER))
     for (const [name, content] of extra?.(pass) ?? []) files.set(`${path}/${name}`, content);
   const objects: Record<string, Intent> = {};
-  for (const { file, objects: members } of placements) {
+  for (const { file, objects: members } of tracked('writing file', placements)) {
     files.set(file, GENERATED + writeYaml(...members.map((object) => jsonOf(pass, object))));
     for (const own of members.flatMap((object) => MANIFEST.of(object) ?? [])) {
       const intent = intentOf(pass, own);

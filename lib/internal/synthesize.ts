@@ -8,6 +8,7 @@ import { cached } from '../../src/core/data';
 import { type Finding, hasErrors } from '../../src/core/finding';
 import { InputError } from '../../src/core/position';
 import { findingsText, tally } from '../../src/output/findings-text';
+import { showProgress } from '../../src/output/progress';
 import { realPath } from '../../src/repository/disk';
 import { compileApp } from './compile';
 import { abort } from './declaration';
@@ -27,6 +28,7 @@ const compiling = new WeakSet<IConstruct>();
 
 export const stageApp = cached((pass: Pass): Staged => {
   compiling.add(pass.app);
+  if (currentRequest()) showProgress();
   try {
     const [destination, invocation] = [destinationFor((pass.app as App).outdir), currentRequest() ?? {}];
     return stage(withSources(pass, compileApp(pass), destination, invocation), destination, invocation);

@@ -2,6 +2,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { InputError } from '../core/position';
 import { messageOf } from '../core/text';
+import { showProgress } from '../output/progress';
 import { collect, sharedOptions, wholeNumber } from './options';
 
 const program = new Command('waves')
@@ -84,6 +85,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) =>
 );
 
 try {
+  showProgress();
   program.parse();
 } catch (error) {
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;

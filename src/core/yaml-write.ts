@@ -1,5 +1,5 @@
 import type { CreateNodeOptions, DocumentOptions, ScalarTag, SchemaOptions, ToStringOptions } from 'yaml';
-import { compareText, type Data, isData, put } from './data';
+import { compareText, type Data, isData, once, put, remember } from './data';
 import { yamlLibrary } from './yaml-library';
 
 /** Forces quotes on text that only the Go reader takes for a number, such as `0X1f` or `+0o7`, and on `<<`. */
@@ -35,7 +35,25 @@ export function ordered<T>(value: T): T {
   return result as T;
 }
 
+/** One schema for all documents. It decides once how to quote each one-line text, which is most of the cost of writing. */
+const sharedSchema = once(() => {
+  const { schema } = new (yamlLibrary().Document)(null, WRITE_OPTIONS);
+  const written = [new Map<unknown, string>(), new Map<unknown, string>()];
+  schema.tags = schema.tags.map((tag) => {
+    if (tag.collection || tag.tag !== 'tag:yaml.org,2002:str') return tag;
+    const stringify: ScalarTag['stringify'] = (item, context, ...rest) => {
+      const write = (): string => tag.stringify?.(item, context, ...rest) ?? '';
+      // These depend on their indentation.
+      if (/\n|^(%|---|\.\.\.)/.test(String(item.value))) return write();
+      return remember(written[Number(Boolean(context.implicitKey))], item.value, write);
+    };
+    return { ...tag, stringify };
+  });
+  return schema;
+});
+
 /** YAML that means the same to a YAML 1.1 reader, a YAML 1.2 reader and the controllers. */
 export function writeYaml(...documents: unknown[]): string {
-  return documents.map((document) => yamlLibrary().stringify(document, WRITE_OPTIONS)).join('---\n');
+  const options = { ...WRITE_OPTIONS, schema: sharedSchema(), directives: false };
+  return documents.map((document) => yamlLibrary().stringify(document, options)).join('---\n');
 }

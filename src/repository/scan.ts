@@ -3,6 +3,7 @@ import { UNRENDERED, type Unknown } from '../core/finding';
 import { isKustomization } from '../core/kustomize';
 import type { Document } from '../core/manifest';
 import { InputError } from '../core/position';
+import { tracked } from '../core/progress';
 import { baseName, parentPath } from '../core/tree';
 import type { Workspace } from '../core/workspace';
 import { isFleetYaml } from '../fleet/kinds';
@@ -55,7 +56,7 @@ function renderAll(
     isKustomization(file)
       ? !roles.isUsed(file) && repository.documentsIn(file)[0]?.kind !== 'Component'
       : baseName(file) === 'Chart.yaml' && !replaced.has(file);
-  for (const file of repository.files) {
+  for (const file of tracked('rendering file', repository.files)) {
     const inputs = isTop(file) ? renderer.inputsOf(parentPath(file)) : [];
     const { documents, failure } =
       (inputs.some((input) => relevant.has(input)) && renderer.render(parentPath(file))) || {};
@@ -69,7 +70,7 @@ function renderAll(
 export function scanFiles(repository: Scanned, roles: Roles, renderer: Renderer | undefined): Scan {
   const found: Scan = { parsed: [], rendered: [], settings: [], suppressions: [], skipped: [] };
   const relevant = new Set<string>();
-  for (const file of repository.files) {
+  for (const file of tracked('reading file', repository.files)) {
     const text = read(repository, file, found);
     if (MENTIONS_SETTINGS.test(text)) found.settings.push(file);
     if (!RELEVANT.test(text) && !isFleetYaml(file) && !text.includes('waves-ignore')) continue;

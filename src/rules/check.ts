@@ -4,6 +4,7 @@ import { dig, groupBy, type Path } from '../core/data';
 import type { Finding, Problem } from '../core/finding';
 import { Document } from '../core/manifest';
 import { InputError, positionOf } from '../core/position';
+import { tracked } from '../core/progress';
 import { didYouMean, quote } from '../core/text';
 import { hasPlaceholder } from '../repository/placeholders';
 import type { Repository } from '../repository/repository';
@@ -97,9 +98,9 @@ export function reportable(repository: Repository, problems: readonly Problem[],
 export function check(repository: Repository, lowering: readonly Problem[] = []): Checked {
   checkRuleNames(repository);
   const active = RULES.filter(({ id }) => repository.settings.rules?.[id] !== 'off');
-  const found = active.flatMap(({ id, check }) =>
+  const found = Array.from(tracked('checking rule', active), ({ id, check }) =>
     Array.from(check?.(repository) ?? [], (report): Problem => ({ ...report, rule: id })),
-  );
+  ).flat();
   // A rendered object belongs both to its kustomization and to the file that it came from.
   const isSelected = ({ site, related = [] }: Problem): boolean =>
     [site, ...related.map((other) => other.site)].some(({ source }) => repository.isSelected(source.file)) ||

@@ -1,6 +1,7 @@
 import { append, cached, canonical, defined, dig, groupBy, remember, unique } from '../../core/data';
 import type { Deployment, Owner } from '../../core/deployment';
 import type { Glob } from '../../core/glob';
+import { tracked } from '../../core/progress';
 import { some } from '../../core/text';
 import { parentPath } from '../../core/tree';
 import type { Sides } from '../../repository/sides';
@@ -211,9 +212,9 @@ export function compareRepositories(sides: Sides, only: Glob): Changes & { reado
   const context = { below, successor: successorsIn(pairs) };
   const isSelected = (owner: Owner | undefined): boolean =>
     owner !== undefined && after.isSelected(owner.document.file);
-  const selected = withRootOrder(pairs.map((pair) => compare(pair, context))).filter(
-    (item) => only(item.owner.name) && (isSelected(item.before) || isSelected(item.after)),
-  );
+  const selected = withRootOrder(
+    Array.from(tracked('comparing object', pairs), (pair) => compare(pair, context)),
+  ).filter((item) => only(item.owner.name) && (isSelected(item.before) || isSelected(item.after)));
   // A file that stops parsing takes nothing with it: the controller fails on it and prunes nothing.
   const unreadable = new Set(syntaxFaults(after).map(({ file }) => file));
   const compared = selected.filter(
