@@ -2,6 +2,7 @@ import { APPLICATION, sourcesOf } from '../../argocd/kinds';
 import type { ApplicationManifest, ApplicationSpec } from '../../argocd/types';
 import type { Path } from '../../core/data';
 import { dig } from '../../core/data';
+import { parseDuration } from '../../core/duration';
 import type { Report } from '../../core/finding';
 import type { KubernetesObject, Labels } from '../../core/kubernetes';
 import type { Document, Manifest } from '../../core/manifest';
@@ -10,8 +11,10 @@ import type { Site } from '../../core/position';
 import { at, below, keyOf } from '../../core/position';
 import { faultReport } from '../../core/schema-text';
 import { nearest, quote } from '../../core/text';
+import { GIT_REPO } from '../../fleet/kinds';
 import { KINDS } from '../../repository/engines';
 import { misspeltKinds } from '../../repository/unreadable';
+import { ROLLOUT } from '../../rollouts/kinds';
 import { allManifests, fleetYamls } from '../manifests';
 import type { Rule } from '../rule';
 import { application, broken, brokenSet } from '../samples';
@@ -51,6 +54,16 @@ function* badMetadata(document: Document, { metadata }: KubernetesObject): Itera
   yield* badText(document, ['metadata', 'namespace'], 'namespace', metadata.namespace || undefined, namespaceFault);
   yield* badLabels(document, ['metadata', 'labels'], metadata.labels);
 }
+
+const intervalFault = (text: string): string | undefined =>
+  /^\d/.test(text) && parseDuration(text) !== undefined
+    ? undefined
+    : 'is not a duration such as 15s or 1h30m, whose largest unit is h';
+
+const timeFault = (text: string): string | undefined =>
+  /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[-+]\d\d:\d\d)$/i.test(text)
+    ? undefined
+    : 'is not a time such as 2026-01-31T12:00:00Z';
 
 const LONGEST_RELEASE = 53;
 
@@ -133,6 +146,12 @@ export const rule: Rule = {
       for (const { application } of applications.slice(0, 1))
         yield* badSpec(at(document, 'spec', 'template', 'spec'), application.spec);
     }
+    for (const { document, value } of repository.objects(GIT_REPO).filter(isFinal)) {
+      for (const field of ['pollingInterval', 'imageScanInterval'] as const)
+        yield* badText(document, ['spec', field], field, value.spec?.[field], intervalFault);
+    }
+    for (const { document, value } of repository.objects(ROLLOUT).filter(isFinal))
+      yield* badText(document, ['spec', 'restartAt'], 'restartAt', value.spec?.restartAt, timeFault);
     for (const { document, value } of fleetYamls(repository)) {
       yield* badText(document, ['name'], 'bundle name', value.name || undefined, (name) => nameFault(name, 63));
       yield* badLabels(document, ['labels'], value.labels);
