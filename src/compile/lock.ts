@@ -1,4 +1,5 @@
-import { linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { linkSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { InputError } from '../core/position';
 
 const PATIENCE_MS = 60_000;
@@ -36,6 +37,15 @@ function tryLock(file: string): boolean {
   return false;
 }
 
+/** Removes the claims of processes that were killed while they took the lock. */
+function sweep(file: string): void {
+  const prefix = `${basename(file)}.`;
+  for (const name of readdirSync(dirname(file))) {
+    const pid = name.startsWith(prefix) ? name.slice(prefix.length) : '';
+    if (/^\d+$/.test(pid) && !isRunning(Number(pid))) rmSync(`${file}.${pid}`, { force: true });
+  }
+}
+
 /** Runs `work` while no other process holds the lock `file`. */
 export function withLock<T>(file: string, work: () => T): T {
   for (let waited = 0; !tryLock(file); waited += PAUSE_MS) {
@@ -44,6 +54,7 @@ export function withLock<T>(file: string, work: () => T): T {
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE_MS);
   }
   try {
+    sweep(file);
     return work();
   } finally {
     rmSync(file, { force: true });

@@ -5,6 +5,7 @@ import {
   cpSync,
   existsSync,
   mkdirSync,
+  readdirSync,
   renameSync,
   rmSync,
   statSync,
@@ -27,14 +28,27 @@ function workFolder(output: string): string {
 function recover(output: string): void {
   const old = join(workFolder(output), 'old');
   if (existsSync(old) && !existsSync(output)) renameSync(old, output);
+  if (existsSync(old) && existsSync(join(workFolder(output), 'new'))) {
+    const [aside, name] = [old, output].map((path) => relativePath(process.cwd(), path));
+    throw new InputError(
+      `a killed synth left the earlier output in ${aside}, and ${name} has been created again since. Take any files of your own from ${aside}, delete that folder, and run synth again.`,
+    );
+  }
   rmSync(workFolder(output), { recursive: true, force: true });
+}
+
+/** The old output is deleted after the swap, when it is too late to refuse. */
+function checkRemovable(folder: string): void {
+  accessSync(folder, constants.W_OK);
+  for (const entry of readdirSync(folder, { withFileTypes: true }))
+    if (entry.isDirectory()) checkRemovable(join(folder, entry.name));
 }
 
 function replace(output: string, files: Files, { foreign }: Changes): void {
   const work = workFolder(output);
   const [next, old] = [join(work, 'new'), join(work, 'old')];
   const existed = existsSync(output);
-  if (existed) accessSync(output, constants.W_OK);
+  if (existed) checkRemovable(output);
   mkdirSync(work);
   writeFileSync(join(work, '.gitignore'), '*\n');
   for (const folder of unique(['', ...[...files.keys()].map(parentPath)]))
