@@ -10,9 +10,28 @@ const GO_LOOK_ALIKE: ScalarTag = {
   resolve: (text) => text,
 };
 
+/** Characters that a YAML 1.1 reader refuses, or takes for the end of a line, unless they are escaped. */
+const UNREADABLE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/;
+
+/** Also text that is blank or begins with a tab, which a block scalar loses or breaks on, and YAML 1.1's `=`. */
+const NEEDS_ESCAPES = new RegExp(`${UNREADABLE.source}|^\\s+$|^\\n*\\t|^=$`);
+
+const ESCAPED: ScalarTag = {
+  tag: '!escaped',
+  default: true,
+  test: NEEDS_ESCAPES,
+  identify: (value) => typeof value === 'string' && NEEDS_ESCAPES.test(value),
+  resolve: (text) => text,
+  stringify: ({ value }) =>
+    JSON.stringify(value).replace(
+      new RegExp(UNREADABLE, 'g'),
+      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    ),
+};
+
 export const WRITE_OPTIONS: DocumentOptions & SchemaOptions & CreateNodeOptions & ToStringOptions = {
   compat: 'yaml-1.1',
-  customTags: [GO_LOOK_ALIKE],
+  customTags: [GO_LOOK_ALIKE, ESCAPED],
   lineWidth: 0,
   aliasDuplicateObjects: false,
 };

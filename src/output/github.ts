@@ -1,7 +1,7 @@
 import type { Finding } from '../core/finding';
-import { linesText } from './terminal';
+import { linesText, printable } from './terminal';
 
-const encode = (text: string, special: RegExp): string => text.replace(special, encodeURIComponent);
+const encode = (text: string, special: RegExp): string => printable(text.replace(special, encodeURIComponent));
 
 /** Workflow commands, which GitHub shows beside the lines of a pull request. */
 export function annotations(findings: readonly Finding[]): string {
