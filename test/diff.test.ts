@@ -261,3 +261,29 @@ test('Markdown keeps text as text, and fits a comment at any size', () => {
   expect(stdout).not.toMatch(/<img|<b>|@all/);
   expect(stdout.match(/<details>/g)).toHaveLength(stdout.match(/<\/details>/g).length);
 });
+
+test('a GitRepo whose bundles are elsewhere is compared itself', () => {
+  const repo = (spec) => ({
+    'repo.yaml': JSON.stringify({
+      apiVersion: 'fleet.cattle.io/v1alpha1',
+      kind: 'GitRepo',
+      metadata: { name: 'edge' },
+      spec: { repo: repoURL, paths: ['a', 'b'], ...spec },
+    }),
+  });
+  const verdicts = [repo(), repo({ revision: 'v2' }), repo({ paths: ['a'] }), { 'notes.md': '' }].map(
+    (after) => between(repo(), after).verdict,
+  );
+  expect(verdicts).toEqual(['none', 'changes', 'may-delete', 'deletes']);
+});
+
+test("a bundle's labels and accepted states are changes", () => {
+  const bundle = (rest) => ({
+    ...inventory({ dev: 1 }),
+    'web/fleet.yaml': JSON.stringify({ helm, dependsOn: [{ name: 'db' }], ...rest }),
+  });
+  const after = bundle({ labels: { tier: 'web' }, dependsOn: [{ name: 'db', acceptedStates: ['Modified'] }] });
+  expect(between(bundle(), after).changes[0].fields.map(({ path }) => path)).toEqual(
+    expect.arrayContaining(['labels.tier', 'dependsOn.db.acceptedStates[0]']),
+  );
+});

@@ -221,6 +221,13 @@ test('long work shows progress on a terminal, and only there', () => {
     write(root, { 'clock.cjs': `process.uptime = () => ${seconds}; process.stderr.isTTY = ${isTTY};` });
     return run(root, process.execPath, ['--require', './clock.cjs', BIN, 'lint'], { env: { TERM: 'xterm' } }).stderr;
   };
-  expect(stderr(3, true)).toBe('\r\u001b[Kreading file 1 of 1\r\u001b[K');
+  expect(stderr(3, true).split('\r\u001b[K')).toEqual(['', expect.stringMatching(/^checking rule 1 of \d+$/), '']);
   expect([stderr(1, true), stderr(3, false)]).toEqual(['', '']);
+});
+
+test('a limit of waves is not blamed on the controller', () => {
+  const root = folder({ 'web.yaml': applicationSet('web', { metadata: { name: '{{ until 2000000000 }}' } }) });
+  expect(json(root, 'lint').findings).toMatchObject([
+    { consequence: expect.stringContaining('limit is one of waves') },
+  ]);
 });

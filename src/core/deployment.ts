@@ -23,7 +23,7 @@ export interface Deployment {
 
 /** An object in Git, and the deployments that it stands for. */
 export interface Owner {
-  readonly kind: 'Application' | 'ApplicationSet' | 'FleetBundle' | 'Rollout';
+  readonly kind: 'Application' | 'ApplicationSet' | 'FleetBundle' | 'GitRepo' | 'Rollout';
   readonly name: string;
   readonly namespace?: string;
   readonly document: Document;
@@ -35,6 +35,8 @@ export interface Owner {
   readonly settings?: object;
   /** The fields that choose its targets and their order. */
   readonly targeting?: object;
+  /** What it deploys is in another repository, so an edit to `targeting` has effects that are not in view. */
+  readonly opaque?: boolean;
   /** It never deletes a deployment that it stops listing. */
   readonly keepsStrays?: boolean;
   /** The root that syncs it, and whether all that this root syncs is in view. */

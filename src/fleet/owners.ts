@@ -1,11 +1,13 @@
 import { canonical, type Data, isData, put, remember } from '../core/data';
 import type { Deployment, Owner } from '../core/deployment';
+import type { Manifest } from '../core/manifest';
 import { joinPath, pathFrom } from '../core/tree';
 import type { Workspace } from '../core/workspace';
 import { bundleDigest } from './digest';
+import { GIT_REPO } from './kinds';
 import { type BundleModel, bundleModels } from './model';
 import { customizationsOf, customizer } from './targeting';
-import type { FleetYaml, TargetCustomization } from './types';
+import type { FleetYaml, GitRepoManifest, TargetCustomization } from './types';
 
 function merged(base: Data, over: Data): Data {
   const result = { ...base };
@@ -76,7 +78,9 @@ function ownerOf(workspace: Workspace, { bundle, members, targets, rollout, docu
           ...customized(customizations(member)),
         })),
     template: { name: '', ...customized([]) },
+    settings: { labels },
     targeting: {
+      dependsOn,
       rolloutStrategy,
       overrideTargets,
       targets: own,
@@ -88,6 +92,29 @@ function ownerOf(workspace: Workspace, { bundle, members, targets, rollout, docu
   };
 }
 
+/** Where a GitRepo's bundles are in view, they say what is deleted. */
+function ofGitRepo({ document, value }: Manifest<GitRepoManifest>, isInView: boolean): Owner {
+  const { name, namespace } = document;
+  const { paths, bundles, targets, ...spec } = value.spec ?? {};
+  const template = { name, value: { spec }, cascades: !isInView && !value.spec?.keepResources };
+  const targeting = { spec: { paths, bundles, targets } };
+  return {
+    kind: 'GitRepo',
+    name,
+    namespace,
+    document,
+    deployments: [template],
+    template,
+    targeting,
+    opaque: !isInView,
+  };
+}
+
 export function fleetOwners(workspace: Workspace): Owner[] {
-  return bundleModels(workspace).map((model) => ownerOf(workspace, model));
+  const models = bundleModels(workspace);
+  const inView = new Set(models.map(({ bundle }) => bundle.gitRepo?.document));
+  return [
+    ...models.map((model) => ownerOf(workspace, model)),
+    ...workspace.objects(GIT_REPO).map((repo) => ofGitRepo(repo, inView.has(repo.document))),
+  ];
 }

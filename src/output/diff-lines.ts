@@ -7,6 +7,7 @@ const NOUNS = {
   Application: 'Application',
   ApplicationSet: 'Application',
   FleetBundle: 'bundle deployment',
+  GitRepo: 'GitRepo',
   Rollout: 'Rollout',
 };
 
@@ -71,7 +72,7 @@ export function changeLines(change: Change): string[] {
       : `${radius(after)}${change.status === 'changed' ? ', as before' : ''}`;
   return [
     ...gone(true, 'with the running resources'),
-    ...gone(false, 'leaving the resources running'),
+    ...gone(false, kind === 'GitRepo' ? 'with its bundles as shown' : 'leaving the resources running'),
     ...(abandoned.length > 0 ? [`no longer manages ${listed(abandoned)}`] : []),
     ...(created.length > 0 ? [`creates ${listed(created)}`] : []),
     ...change.fields.map((field) => fieldText(field, change)),

@@ -99,7 +99,9 @@ function compare(pair: Pair, { below, successor }: Context): Compared {
   const moves = comparable ? movesOf(pair, old, now) : [];
   const controls = comparable ? controlChanges(old, now) : [];
   const targeting = before && after ? editsBetween(before.targeting, after.targeting) : [];
-  const isExplained = !blind && created.length + deleted.length + changed.length + moves.length + controls.length > 0;
+  const edges = old && now ? edgeChanges(old, now) : [];
+  const isBlind = blind || Boolean(before?.opaque);
+  const isExplained = !isBlind && [created, deleted, changed, moves, controls, edges].some(({ length }) => length > 0);
   const own =
     before && after ? [...editsBetween(before.settings, after.settings), ...(isExplained ? [] : targeting)] : [];
   const strays = after?.keepsStrays ? deleted : [];
@@ -125,14 +127,14 @@ function compare(pair: Pair, { below, successor }: Context): Compared {
     fields: gathered([...edits, ...own.map((edit) => ({ target: '', edit }))]),
     moves,
     controls,
-    edges: old && now ? edgeChanges(old, now) : [],
+    edges,
     blastRadius: (radii.before ?? radii.after) && radii,
     order: now && rolls && !now.error ? turnsOf(now, blind || isCanary ? undefined : touched) : [],
   });
   return {
     ...pair,
     change,
-    retargeted: blind && targeting.some(({ path }) => !/^(spec\.strategy|rolloutStrategy)/.test(path)),
+    retargeted: isBlind && targeting.some(({ path }) => !/^(spec\.strategy|rolloutStrategy|dependsOn)/.test(path)),
   };
 }
 

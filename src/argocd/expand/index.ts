@@ -35,7 +35,12 @@ export type Expansion =
       readonly unknown?: undefined;
     }
   | {
-      readonly error: { readonly message: string; readonly site: Site; readonly ofSchema?: boolean };
+      readonly error: {
+        readonly message: string;
+        readonly site: Site;
+        readonly ofSchema?: boolean;
+        readonly consequence?: string;
+      };
       readonly generated?: undefined;
       readonly unknown?: undefined;
     }
@@ -90,6 +95,7 @@ function asFailure(error: unknown, generator: Path, element: Dict | undefined): 
   return new Failure(
     element ? `for ${elementText(element)}: ${error.message}` : error.message,
     error instanceof Failure ? error.path : generator,
+    error.kind === 'limit' ? 'limit' : undefined,
   );
 }
 
@@ -119,6 +125,7 @@ function expand(workspace: Workspace, { document, value, faults }: Manifest<Appl
       error: {
         message: `${document.subject} fails${error.message.startsWith('for ') ? ' ' : ': '}${error.message}`,
         site: at(document, ...error.path),
+        ...(error.kind === 'limit' && { consequence: 'The limit is one of waves, which cannot check this set.' }),
       },
     };
   }
