@@ -1,7 +1,7 @@
 import { planRollouts, type RolloutPlan } from '../src/analysis/plan';
 import { type BaselineOptions, lintRepository } from '../src/compile/lint';
 import { openCompiled } from '../src/compile/open';
-import type { Invocation } from '../src/repository/open';
+import type { Invocation } from '../src/repository/invocation';
 import type { LintResult } from '../src/rules/coverage';
 
 export interface PlanOptions extends Invocation {

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { ApiObject, App, type AppProps } from 'cdk8s';
 import { currentRequest, sendReply } from '../src/compile/handover';
-import type { Destination } from '../src/compile/staging';
+import type { Destination } from '../src/compile/output-folder';
 import { swapIn } from '../src/compile/swap';
 import { type Complain, hasErrors } from '../src/core/finding';
 import { at, InputError } from '../src/core/position';

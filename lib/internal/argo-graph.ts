@@ -1,7 +1,7 @@
 import type { IConstruct } from 'constructs';
 import { lineage, lowerWaves, type WaveNode } from '../../src/argocd/lower-waves';
 import { type Wait, waitObjects } from '../../src/argocd/wait-job';
-import { GENERATED } from '../../src/compile/staging';
+import { GENERATED } from '../../src/compile/output-folder';
 import { append, cached, canonical, groupBy, remember } from '../../src/core/data';
 import { emptyPick, picker } from '../../src/core/dependencies';
 import type { Dependency } from '../../src/core/graph';

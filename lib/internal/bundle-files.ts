@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { GENERATED } from '../../src/compile/staging';
+import { GENERATED } from '../../src/compile/output-folder';
 import { type Data, digList, sorted } from '../../src/core/data';
 import { at } from '../../src/core/position';
 import { quote } from '../../src/core/text';

@@ -1,6 +1,7 @@
 import type { ApiObject } from 'cdk8s';
 import { healthCheckFiles } from '../../src/argocd/health-check';
-import { type Compiled, GENERATED } from '../../src/compile/staging';
+import { GENERATED } from '../../src/compile/output-folder';
+import type { Compiled } from '../../src/compile/staging';
 import { defined, type Path, put, unlessEmpty } from '../../src/core/data';
 import type { Intent } from '../../src/core/declared';
 import { Document } from '../../src/core/manifest';

@@ -4,7 +4,7 @@ import { currentRequest, sendReply } from '../../src/compile/handover';
 import { once } from '../../src/core/data';
 import { InputError, type Position, type Source } from '../../src/core/position';
 import { relativePath } from '../../src/repository/disk';
-import { rootOf, workingFolder } from '../../src/repository/open';
+import { rootOf, workingFolder } from '../../src/repository/invocation';
 
 const ownFolders = once(() => {
   const home = dirname(require.resolve('cdk8s-waves/package.json'));

@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
 import { HEALTH_FOLDER } from '../../src/argocd/health-check';
+import type { Destination } from '../../src/compile/output-folder';
 import { compileSource } from '../../src/compile/source';
-import type { Compiled, Destination } from '../../src/compile/staging';
+import type { Compiled } from '../../src/compile/staging';
 import { sorted, unlessEmpty } from '../../src/core/data';
 import { at } from '../../src/core/position';
 import { realPath } from '../../src/repository/disk';
-import type { Invocation } from '../../src/repository/open';
+import type { Invocation } from '../../src/repository/invocation';
 import type { Pass } from './pass';
 import { SOURCE } from './roles';
 

@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { createColors } from 'picocolors';
 import { anyNameGlob, type Glob } from '../core/glob';
 import type { Palette } from '../output/terminal';
-import type { Invocation } from '../repository/open';
+import type { Invocation } from '../repository/invocation';
 
 /** The flags that every command has, once parsed. */
 export interface SharedFlags {

@@ -2,10 +2,8 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Changes, changesOf, isUnchanged } from '../compile/changes';
 import { framesFrom } from '../compile/frames';
-import { sourceAndOutput } from '../compile/open';
 import { readProject, runApp } from '../compile/run-app';
-import { compileSource } from '../compile/source';
-import { destinationOf, type Staged, stage } from '../compile/staging';
+import type { Staged } from '../compile/staging';
 import { restore, swapIn } from '../compile/swap';
 import { hasErrors } from '../core/finding';
 import { count } from '../core/text';
@@ -13,7 +11,6 @@ import { findingsText, tally } from '../output/findings-text';
 import { gateLines } from '../output/synth-text';
 import { jsonText, linesText, printable } from '../output/terminal';
 import { realPath, relativePath } from '../repository/disk';
-import { type Invocation, openRepository } from '../repository/open';
 import { invocationOf, paletteOf, type SharedFlags } from './options';
 
 interface Flags extends SharedFlags {
@@ -40,26 +37,17 @@ function outcome(name: string, files: number, changes: Changes, check: boolean):
   ];
 }
 
-/** The YAML source to compile: from the flag, or from waves.yaml or `.waves/` where there is no cdk8s app. */
-function sourceOf(flags: Flags, invocation: Invocation): { source: string; output: string } | undefined {
-  if (flags.from === undefined && existsSync('cdk8s.yaml')) return undefined;
-  const known = sourceAndOutput(openRepository([], invocation));
-  const source = flags.from === undefined ? known?.source : realPath(resolve(flags.from));
-  return source === undefined
-    ? undefined
-    : { source, output: realPath(resolve(flags.output ?? (known?.source === source ? known.output : 'dist'))) };
-}
-
 function build(flags: Flags): Staged {
   const invocation = invocationOf(flags);
-  const yaml = sourceOf(flags, invocation);
-  const project = yaml ? undefined : readProject('.');
-  const output = yaml?.output ?? flags.output ?? project?.output;
-  const destination = destinationOf(realPath(resolve(output ?? 'dist')), invocation);
-  if (!flags.check) restore(destination.output);
-  return project
-    ? runApp({ ...project, output }, invocation)
-    : stage(compileSource(yaml?.source ?? '', destination, invocation), destination, invocation);
+  if (flags.from !== undefined || !existsSync('cdk8s.yaml')) {
+    const { stageSource } = require('../compile/stage-source') as typeof import('../compile/stage-source');
+    const staged = stageSource(flags, invocation);
+    if (staged) return staged;
+  }
+  const project = readProject('.');
+  const output = flags.output ?? project.output;
+  if (!flags.check) restore(realPath(resolve(output ?? 'dist')));
+  return runApp({ ...project, output }, invocation);
 }
 
 export function run(flags: Flags): number {

@@ -5,7 +5,7 @@ import { InputError } from '../core/position';
 import { quote, some } from '../core/text';
 import { childPath, type Files, parentPath, staysInside } from '../core/tree';
 import { relativePath } from '../repository/disk';
-import { isGenerated, ownedFiles } from './staging';
+import { isGenerated, ownedFiles } from './output-folder';
 
 /** How new output differs from the output folder. Paths are relative to that folder. */
 export interface Changes {

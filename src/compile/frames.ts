@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { FrameOptions } from '../output/findings-text';
 import { isFile, readText, relativePath } from '../repository/disk';
-import { rootOf, workingFolder } from '../repository/open';
+import { rootOf, workingFolder } from '../repository/invocation';
 import type { Repository } from '../repository/repository';
 
 /** Shows findings of synth in the source files on disk, named from the current folder. */

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
-import type { Invocation } from '../repository/open';
+import type { Invocation } from '../repository/invocation';
 import type { Staged } from './staging';
 
 export const HANDOVER_VARIABLE = 'WAVES_SYNTH';

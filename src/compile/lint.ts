@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import type { Finding } from '../core/finding';
 import { InputError } from '../core/position';
 import { isFile, relativePath } from '../repository/disk';
-import { type Invocation, workingFolder } from '../repository/open';
+import { type Invocation, workingFolder } from '../repository/invocation';
 import { baselineText, readBaseline, subtract } from '../rules/baseline';
 import { check } from '../rules/check';
 import { coverageOf, type LintResult } from '../rules/coverage';

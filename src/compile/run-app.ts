@@ -8,11 +8,12 @@ import { InputError } from '../core/position';
 import type { Files } from '../core/tree';
 import { isFile, readText, realPath, upwards } from '../repository/disk';
 import { parseOrThrow } from '../repository/documents';
-import { type Invocation, workingFolder } from '../repository/open';
+import { type Invocation, workingFolder } from '../repository/invocation';
 import { readState, STATE_FILE, type State, stateText } from '../repository/state';
 import { leavesOf } from './changes';
 import { HANDOVER_VARIABLE, type Request, readReply } from './handover';
-import { destinationOf, type Staged, stage } from './staging';
+import { destinationOf } from './output-folder';
+import type { Staged } from './staging';
 
 export interface Project {
   /** The shell command that runs the app. */
@@ -87,6 +88,8 @@ export function runApp(project: Project, invocation: Invocation): Staged {
         `the app in cdk8s.yaml (${project.app}) wrote nothing. It must call app.synth(), and a stock App must not set its own outdir.`,
       );
     const kept = staged && storedState(staged);
+    // A GitOpsApp checks its own output, so only a stock App makes this process load the rules.
+    const { stage } = require('./staging') as typeof import('./staging');
     const checked = stage(
       { files: written, state: { objects: kept?.objects, inventory: kept?.inventory }, problems: [] },
       destinationOf(request.output, invocation),

@@ -13,11 +13,13 @@ import { walk } from '../core/tree';
 import { isOutside, relativePath, textOf } from '../repository/disk';
 import { parseFile } from '../repository/documents';
 import { RELEVANT } from '../repository/engines';
-import { type Invocation, visibleTree } from '../repository/open';
+import type { Invocation } from '../repository/invocation';
+import { visibleTree } from '../repository/open';
 import { intentKey, type State } from '../repository/state';
 import { lowerRolloutSource } from '../rollouts/lower';
+import { type Destination, GENERATED } from './output-folder';
 import { rewrite } from './rewrite';
-import { type Compiled, type Destination, GENERATED, stagedRepository } from './staging';
+import { type Compiled, stagedRepository } from './staging';
 
 interface SourceFile {
   readonly bytes: Buffer;

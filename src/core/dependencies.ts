@@ -40,7 +40,7 @@ export function picker<N extends Pickable>(nodes: readonly N[]): (pick: Pick) =>
     });
 }
 
-export function pickText({ requirements, names }: Pick): string {
+function pickText({ requirements, names }: Pick): string {
   const parts = [
     requirements.length > 0 && `labels ${selectorText(requirements)}`,
     names && `name ${names.map(quote).join(' or ')}`,

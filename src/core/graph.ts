@@ -78,7 +78,7 @@ export function cyclicEdges<N, E extends Edge<N>>(edges: readonly (E & Edge<N>)[
 const MOST_CYCLES = 100;
 
 /** Shortest cycles that together hold every cyclic edge. Each starts at its earliest edge in `edges`. */
-export function cyclesOf<N, E extends Edge<N>>(edges: readonly (E & Edge<N>)[]): E[][] {
+function cyclesOf<N, E extends Edge<N>>(edges: readonly (E & Edge<N>)[]): E[][] {
   const cyclic = cyclicEdges<N, E>(edges);
   const rank = new Map(cyclic.map((edge, index) => [edge, index]));
   const out = outgoing<N, E>(cyclic);

@@ -1,7 +1,7 @@
 import type { Settings } from './settings';
 
 /** The releases whose code the models follow. */
-export const MODELLED = { argocd: '3.5.1', rollouts: '1.9.1', fleet: '0.16.1' };
+const MODELLED = { argocd: '3.5.1', rollouts: '1.9.1', fleet: '0.16.1' };
 
 export type Controller = keyof typeof MODELLED;
 

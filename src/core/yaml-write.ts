@@ -29,7 +29,7 @@ const ESCAPED: ScalarTag = {
     ),
 };
 
-export const WRITE_OPTIONS: DocumentOptions & SchemaOptions & CreateNodeOptions & ToStringOptions = {
+const WRITE_OPTIONS: DocumentOptions & SchemaOptions & CreateNodeOptions & ToStringOptions = {
   compat: 'yaml-1.1',
   customTags: [GO_LOOK_ALIKE, ESCAPED],
   lineWidth: 0,

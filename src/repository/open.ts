@@ -11,27 +11,9 @@ import { diskTree, gitTopLevel, isOutside, readText, realPath, relativePath, upw
 import { gitLines, remotesOf, repositoryKey } from './git';
 import { withoutIgnored } from './gitignore';
 import { readInventory } from './inventory';
+import { type Invocation, rootOf, workingFolder } from './invocation';
 import { Repository, type RepositoryOptions } from './repository';
 import { type Configuration, findSettingsFile, readConfiguration } from './settings';
-
-/** Where a command runs, and the flags that all commands share. Paths are relative to `cwd`. */
-export interface Invocation {
-  /** @default the current folder */
-  readonly cwd?: string;
-  /** A file that lists the clusters. */
-  readonly inventory?: string;
-  /** Local copies of the repositories that manifests name, by URL. */
-  readonly repos?: Readonly<Record<string, string>>;
-}
-
-export function workingFolder({ cwd = '.' }: Invocation): string {
-  return realPath(resolve(cwd));
-}
-
-/** The Git top level, else the folder itself. */
-export function rootOf(folder: string): string {
-  return gitTopLevel(folder) ?? folder;
-}
 
 const contains = (folder: string, path: string): boolean => !isOutside(relativePath(folder, path));
 
@@ -71,7 +53,7 @@ export function visibleTree(root: string, kept: readonly string[] = []): Tree {
 }
 
 /** Each mapped URL's folder within `root`, or its files if they are elsewhere. */
-export function checkoutsOf(
+function checkoutsOf(
   invocation: Invocation,
   { settings, folder }: Configuration,
   root: string,

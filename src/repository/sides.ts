@@ -6,7 +6,8 @@ import { childPath, type Tree } from '../core/tree';
 import { gitTopLevel, isFile, isOutside, realPath, relativePath } from './disk';
 import { gitTree, mergeBase, touchedSince } from './git-tree';
 import { readInventory } from './inventory';
-import { checkoutOptions, ignoredBy, inventoryPath, type Reading, workingFolder } from './open';
+import { workingFolder } from './invocation';
+import { checkoutOptions, ignoredBy, inventoryPath, type Reading } from './open';
 import { Repository, type RepositoryOptions } from './repository';
 import { readConfiguration } from './settings';
 

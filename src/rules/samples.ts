@@ -117,7 +117,7 @@ export const ESTATE = { 'gitrepo.yaml': GIT_REPO, ...INVENTORY };
 
 export const wave = (number: string): string => `  annotations: { argocd.argoproj.io/sync-wave: ${number} }\n`;
 
-export const CANARY = `apiVersion: argoproj.io/v1alpha1
+const CANARY = `apiVersion: argoproj.io/v1alpha1
 kind: Rollout
 metadata: { name: web }
 spec:

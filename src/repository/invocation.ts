@@ -1,0 +1,21 @@
+import { resolve } from 'node:path';
+import { gitTopLevel, realPath } from './disk';
+
+/** Where a command runs, and the flags that all commands share. Paths are relative to `cwd`. */
+export interface Invocation {
+  /** @default the current folder */
+  readonly cwd?: string;
+  /** A file that lists the clusters. */
+  readonly inventory?: string;
+  /** Local copies of the repositories that manifests name, by URL. */
+  readonly repos?: Readonly<Record<string, string>>;
+}
+
+export function workingFolder({ cwd = '.' }: Invocation): string {
+  return realPath(resolve(cwd));
+}
+
+/** The Git top level, else the folder itself. */
+export function rootOf(folder: string): string {
+  return gitTopLevel(folder) ?? folder;
+}
