@@ -150,7 +150,12 @@ describe('--base', () => {
     expect(
       json(write(root, { 'base/kustomization.yaml': '# hello\r\nnamespace: a' }), 'diff', '--base', 'HEAD').verdict,
     ).toBe('none');
-    const result = json(write(root, { 'base/kustomization.yaml': 'namespace: b' }), 'diff', '--base', 'HEAD');
+    const result = json(
+      write(root, { 'base/kustomization.yaml': 'namespace: a\nlabels: []' }),
+      'diff',
+      '--base',
+      'HEAD',
+    );
     expect(result).toMatchObject({ unknown: [], changes: [{ changed: ['web-dev-1', 'web-prod-1'] }] });
     expect(rules(json(edit(root, 'web.yaml', '"path": "web"', '"path": "base"'), 'diff', '--base', 'HEAD'))).toEqual(
       [],
@@ -225,7 +230,7 @@ test.each(['text', 'markdown', 'json'])('%s shows no credential', (format) => {
           path: 'web',
           helm: {
             parameters: [{ name: 'db.password', value: word }],
-            values: `replicas: ${word.length}\napiKey: ${word}\nurl: postgres://app:${word}@db\nargs: ["--token=${word}"]\nextra: [{ kind: Secret, stringData: { a: ${word} } }]`,
+            values: `replicas: ${word.length}\napiKey: ${word}\nurl: postgres://app:${word}@db\nargs: ["--token=${word}", --password, ${word}]\nextra: [{ kind: Secret, stringData: { a: ${word} } }]`,
           },
         },
       },
@@ -286,4 +291,48 @@ test("a bundle's labels and accepted states are changes", () => {
   expect(between(bundle(), after).changes[0].fields.map(({ path }) => path)).toEqual(
     expect.arrayContaining(['labels.tier', 'dependsOn.db.acceptedStates[0]']),
   );
+});
+
+test('a new namespace prunes the old one', () => {
+  const side = (namespace, prune) => ({
+    'web.yaml': applicationSet('web', {
+      application: { destination: { name: 'in-cluster', namespace }, syncPolicy: { automated: { prune } } },
+    }),
+  });
+  expect([true, false].map((prune) => between(side('a', prune), side('b', prune)).verdict)).toEqual([
+    'deletes',
+    'changes',
+  ]);
+});
+
+test('a lost chart template and a renaming kustomization may delete', () => {
+  const chart = { 'apps/Chart.yaml': 'name: apps' };
+  const template = 'apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata:\n  name: {{ .Values.name }}\n';
+  expect(between({ ...chart, 'apps/templates/a.yaml': template }, chart)).toMatchObject({
+    verdict: 'may-delete',
+    unknown: [expect.stringContaining('--render')],
+  });
+  expect(between({ 'kustomization.yaml': 'resources: []' }, { 'kustomization.yaml': 'namePrefix: p-' }).verdict).toBe(
+    'may-delete',
+  );
+});
+
+test('a folder that its GitRepo stops listing is deleted, not renamed', () => {
+  const side = (paths) => ({
+    ...inventory({ dev: 1 }),
+    'repo.yaml': JSON.stringify({
+      apiVersion: 'fleet.cattle.io/v1alpha1',
+      kind: 'GitRepo',
+      metadata: { name: 'edge', namespace: 'fleet-default' },
+      spec: { repo: repoURL, paths, targets: [{ clusterSelector: {} }] },
+    }),
+    'a/fleet.yaml': JSON.stringify({ helm }),
+    'b/fleet.yaml': JSON.stringify({ helm }),
+  });
+  const result = between(side(['a', 'b']), side(['a']));
+  expect(rules(result)).toEqual(['change/deletes-workload']);
+  expect(result.changes.filter(({ kind }) => kind === 'FleetBundle')).toMatchObject([
+    { name: 'edge-b', status: 'deleted' },
+  ]);
+  expect(rules(between(side(['a']), side(['a', 'b'])))).toEqual([]);
 });

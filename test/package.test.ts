@@ -47,7 +47,7 @@ describe('a new user runs init, synth and lint', () => {
   test('from a Git URL, and gets only what is needed', () => {
     const files = Object.keys(filesIn(join(start(`git+file://${snapshot()}`), 'node_modules/cdk8s-waves')));
     const needed =
-      /^(build\/.*\.(js|d\.ts|css)|schemas\/\w+\.schema\.json|package\.json|README\.md|LICENSE|node_modules\/.*)$/;
+      /^(build\/.*\.(js|d\.ts|css)|schemas\/[\w-]+\.schema\.json|package\.json|README\.md|LICENSE|node_modules\/.*)$/;
     expect(files.filter((file) => !needed.test(file))).toEqual([]);
   }, 300_000);
 

@@ -66,6 +66,7 @@ function deploymentOf(workspace: Workspace, { metadata = {}, spec }: Application
     cascades: finalizers?.some((finalizer) => finalizer.startsWith(RESOURCES_FINALIZER)) ?? false,
     identity: canonical([spec.destination, sources.map(({ repoURL, path, chart }) => [repoURL, path, chart])]),
     release: releases.length === 1 && spec.syncPolicy?.automated?.prune ? releases[0] : undefined,
+    prunedFrom: spec.syncPolicy?.automated?.prune ? spec.destination?.namespace : undefined,
     inputs,
     // One that follows this repository gets a new revision from the very commit that edits it.
     lazy:

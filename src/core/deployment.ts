@@ -15,6 +15,8 @@ export interface Deployment {
   readonly identity?: string;
   /** Its Helm release, where a new name uninstalls the old one. */
   readonly release?: string;
+  /** Its namespace, where a new one makes the controller prune the old. */
+  readonly prunedFrom?: string;
   /** The files and folders of this repository that it syncs whenever they change. */
   readonly inputs?: readonly string[];
   /** Set where the controller syncs an edit to `edit` only together with one to `trigger`. */
@@ -37,6 +39,8 @@ export interface Owner {
   readonly targeting?: object;
   /** What it deploys is in another repository, so an edit to `targeting` has effects that are not in view. */
   readonly opaque?: boolean;
+  /** Nothing in view deploys it; it is only taken to be deployed from elsewhere. */
+  readonly presumed?: boolean;
   /** It never deletes a deployment that it stops listing. */
   readonly keepsStrays?: boolean;
   /** The root that syncs it, and whether all that this root syncs is in view. */

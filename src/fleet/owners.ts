@@ -79,6 +79,7 @@ function ownerOf(workspace: Workspace, { bundle, members, targets, rollout, docu
         })),
     template: { name: '', ...customized([]) },
     settings: { labels },
+    presumed: !bundle.gitRepo,
     targeting: {
       dependsOn,
       rolloutStrategy,

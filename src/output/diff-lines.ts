@@ -14,7 +14,7 @@ const NOUNS = {
 export function verdictText({ verdict, changes }: Review): string {
   return {
     deletes: 'This change deletes running resources',
-    'may-delete': 'This change may delete running resources: it edits targets that cannot be listed',
+    'may-delete': 'This change may delete running resources: not all that it edits can be listed',
     changes: `This change affects ${count(changes.length, 'object')}, and no deletion of running resources was found`,
     unknown: 'Nothing differs in what could be compared, but not everything could be',
     none: 'No changes to any rollout',
@@ -50,8 +50,8 @@ function fieldText({ path, before, after, targets, varies }: FieldChange, change
   return `${path}: ${values}${hasMany ? ` (in ${where}${varies ? `; shown for ${targets[0]}` : ''})` : ''}`;
 }
 
-export function titleOf({ kind, name, status }: Change): string {
-  return `${kind} ${name}: ${status}`;
+export function titleOf({ kind, name, namespace, status }: Change): string {
+  return `${kind} ${namespace ? `${namespace}/` : ''}${name}: ${status}`;
 }
 
 /** All that one change does, a fact a line. */

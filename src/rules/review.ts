@@ -21,7 +21,7 @@ export interface Review extends Changes {
 const placeless = ({ rule, file, subject }: BaselineEntry): string => `${rule}\0${subject.replace(file, '')}`;
 
 export function review(sides: Sides, only: Glob): Review {
-  const { compared, ...changes } = compareRepositories(sides, only);
+  const { compared, mayDelete, ...changes } = compareRepositories(sides, only);
   const problems = compared.flatMap((item) =>
     RULES.flatMap(({ id, compare }) =>
       Array.from(compare?.(item) ?? [], (report): Problem => ({ ...report, rule: id })),
@@ -32,10 +32,7 @@ export function review(sides: Sides, only: Glob): Review {
   const findings = [...own, ...sortFindings(fresh.filter((finding) => isAbout(finding, only)))];
   const verdicts: [Review['verdict'], boolean][] = [
     ['deletes', problems.some(({ rule }) => rule === 'change/deletes-workload' || rule === 'change/renames-release')],
-    [
-      'may-delete',
-      compared.some(({ retargeted, after, before }) => retargeted && before?.template.cascades && !after?.keepsStrays),
-    ],
+    ['may-delete', mayDelete],
     ['changes', compared.length > 0],
     ['unknown', changes.unknown.length > 0],
   ];

@@ -2,13 +2,12 @@ import { append, cached, canonical, defined, dig, groupBy, remember, unique } fr
 import type { Deployment, Owner } from '../../core/deployment';
 import type { Glob } from '../../core/glob';
 import { tracked } from '../../core/progress';
-import { some } from '../../core/text';
 import { parentPath } from '../../core/tree';
 import type { Sides } from '../../repository/sides';
-import { leftOut, syntaxFaults } from '../../repository/unreadable';
+import { syntaxFaults } from '../../repository/unreadable';
 import { type BlastRadius, blastRadiusOf } from '../blast-radius';
 import { editsBetween, type FieldChange, type FieldEdit, gathered } from './fields';
-import { changedFiles, isDeployable } from './files';
+import { changedFiles } from './files';
 import {
   type ControlChange,
   controlChanges,
@@ -19,7 +18,8 @@ import {
   type Turn,
   turnsOf,
 } from './order';
-import { ownersOf, type Pair, pairsOf } from './pairs';
+import { type Pair, pairsOf } from './pairs';
+import { hidesDeletion, unknownsOf } from './unknowns';
 
 export interface Deletion {
   readonly name: string;
@@ -97,7 +97,7 @@ function compare(pair: Pair, { below, successor }: Context): Compared {
   const [old, now] = [before?.rollout, after?.rollout];
   const comparable = old && now && !old.error && !now.error;
   const moves = comparable ? movesOf(pair, old, now) : [];
-  const controls = comparable ? controlChanges(old, now) : [];
+  const controls = comparable && (blind || kept.length > 0) ? controlChanges(old, now) : [];
   const targeting = before && after ? editsBetween(before.targeting, after.targeting) : [];
   const edges = old && now ? edgeChanges(old, now) : [];
   const isBlind = blind || Boolean(before?.opaque);
@@ -172,40 +172,10 @@ function successorsIn(pairs: readonly Pair[]): Context['successor'] {
   return (owner, deployment) => arrivals.get(key(owner, deployment));
 }
 
-function unknownsOf(
-  { before, after }: Sides,
-  selected: readonly Compared[],
-  files: readonly string[],
-  below: Context['below'],
-): string[] {
-  const claims = [before, after]
-    .flatMap(ownersOf)
-    .flatMap(({ files = [], deployments, template, document, kind }) => [
-      ...files,
-      ...(kind === 'Rollout' ? [document.file] : []),
-      ...(deployments ?? [template]).flatMap(({ inputs = [] }) => inputs),
-    ]);
-  const claimed = new Set(unique(claims).flatMap((path) => below.get(path) ?? []));
-  const strays = files.filter(
-    (file) =>
-      !claimed.has(file) &&
-      isDeployable(file) &&
-      after.isSelected(file) &&
-      !after.isIgnored(file) &&
-      !after.isInput(file),
-  );
-  const blind = groupBy(
-    selected.filter(({ change }) => change.unknown),
-    ({ change }) => change.unknown,
-  );
-  return [
-    ...[...blind].map(([why, same]) => `the targets of ${some(same.map(({ owner }) => owner.name))}: ${why}`),
-    ...leftOut(after),
-    ...(strays.length > 0 ? [`what the edits to ${some(strays)} do: nothing in view deploys them as they stand`] : []),
-  ];
-}
-
-export function compareRepositories(sides: Sides, only: Glob): Changes & { readonly compared: readonly Compared[] } {
+export function compareRepositories(
+  sides: Sides,
+  only: Glob,
+): Changes & { readonly mayDelete: boolean; readonly compared: readonly Compared[] } {
   const { before, after } = sides;
   const files = changedFiles(before, after, sides.candidates);
   const below = new Map<string, string[]>([['', files]]);
@@ -236,7 +206,14 @@ export function compareRepositories(sides: Sides, only: Glob): Changes & { reado
     sharedStrategies: [...groupBy(restrategized, ({ owner }) => owner.rollout?.strategy ?? '')]
       .filter(([, users]) => users.length > 1)
       .map(([strategy, users]) => ({ strategy, rollouts: users.map(({ owner }) => owner.name) })),
-    unknown: unknownsOf(sides, selected, files, below),
+    unknown: unknownsOf(
+      sides,
+      selected.map(({ change }) => change),
+      below,
+    ),
+    mayDelete:
+      hidesDeletion(sides, files) ||
+      compared.some(({ retargeted, after, before }) => retargeted && before?.template.cascades && !after?.keepsStrays),
     compared,
   };
 }

@@ -48,7 +48,16 @@ function* edits(old: unknown, now: unknown, path: Path): Generator<FieldEdit> {
   const [before, after] = [opened(old ?? undefined, path), opened(now ?? undefined, path)];
   const nested = [before, after].filter((value): value is object => typeof value === 'object');
   const keys = unique(nested.flatMap((value): Path => (Array.isArray(value) ? [...value.keys()] : Object.keys(value))));
-  for (const key of keys) yield* edits(dig(before, key), dig(after, key), [...path, key]);
+  // The argument after a flag such as `--password` is its value.
+  const isFlagged = (key: string | number): boolean =>
+    typeof key === 'number' &&
+    nested.some((list) => SECRET_KEY.test(/^-+(.*)/.exec(digText(list, key - 1) ?? '')?.[1] ?? ''));
+  for (const key of keys) {
+    for (const edit of edits(dig(before, key), dig(after, key), [...path, key]))
+      yield isFlagged(key)
+        ? defined({ ...edit, before: edit.before && '(hidden)', after: edit.after && '(hidden)' })
+        : edit;
+  }
   // An empty map can mean something, as in `automated: {}`.
   const [from, to] = [before, after].map((value) => (typeof value === 'object' && keys.length > 0 ? undefined : value));
   if (canonical(from) !== canonical(to))

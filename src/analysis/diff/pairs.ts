@@ -41,8 +41,16 @@ const KEYS: readonly ((owner: Owner) => unknown[])[] = [
   ({ namespace }) => [namespace],
 ];
 
+/** A folder that its GitRepo lists on one side only is not deployed on the other. */
+function deployedOf(side: Repository, other: Repository): Set<Owner> {
+  const listed = new Set(
+    ownersOf(other).flatMap(({ presumed, document }) => (presumed === false ? document.file : [])),
+  );
+  return new Set(ownersOf(side).filter(({ presumed, document }) => !(presumed && listed.has(document.file))));
+}
+
 export function pairsOf(before: Repository, after: Repository): Pair[] {
-  const [old, now] = [new Set(ownersOf(before)), new Set(ownersOf(after))];
+  const [old, now] = [deployedOf(before, after), deployedOf(after, before)];
   const completeRoots = new Set([...now].flatMap(({ parent }) => (parent?.complete ? parent.name : [])));
   const pairs: Pair[] = [];
   const match = (keyOf: (owner: Owner) => unknown[], fits: (a: Owner, b: Owner) => boolean): void => {
