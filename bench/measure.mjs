@@ -3,12 +3,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 /** Wall time and peak memory of one whole process with its children, as GNU time reports them. */
-export function measureOnce({ cwd, args, env }) {
+export function measureOnce({ cwd, args }) {
   const report = join(cwd, '..', 'peak');
   const start = performance.now();
   const { status, stderr, error } = spawnSync('time', ['-f', '%M', '-o', report, process.execPath, ...args], {
     cwd,
-    env: { ...process.env, ...env },
+    // These slow the start of every Node.js process, which would flatter the ratios.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined },
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   const seconds = (performance.now() - start) / 1000;
