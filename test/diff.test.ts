@@ -183,8 +183,11 @@ describe('what cannot be known', () => {
     ]);
   });
 
-  test('a file that stops parsing deletes nothing', () => {
+  test('a file that cannot be applied deletes nothing', () => {
     const text = applicationSet('web');
+    expect(
+      between({ 'web.yaml': text }, { 'web.yaml': text.replace('ApplicationSet', 'Applicationset') }),
+    ).toMatchObject({ verdict: 'unknown', changes: [] });
     expect(between({ 'web.yaml': text }, { 'web.yaml': text.slice(0, -2) })).toMatchObject({
       verdict: 'unknown',
       changes: [],

@@ -4,7 +4,7 @@ import type { Glob } from '../../core/glob';
 import { tracked } from '../../core/progress';
 import { parentPath } from '../../core/tree';
 import type { Sides } from '../../repository/sides';
-import { syntaxFaults } from '../../repository/unreadable';
+import { misspeltKinds, syntaxFaults } from '../../repository/unreadable';
 import { type BlastRadius, blastRadiusOf } from '../blast-radius';
 import { editsBetween, type FieldChange, type FieldEdit, gathered } from './fields';
 import { changedFiles } from './files';
@@ -187,8 +187,10 @@ export function compareRepositories(
   const selected = withRootOrder(
     Array.from(tracked('comparing object', pairs), (pair) => compare(pair, context)),
   ).filter((item) => only(item.owner.name) && (isSelected(item.before) || isSelected(item.after)));
-  // A file that stops parsing takes nothing with it: the controller fails on it and prunes nothing.
-  const unreadable = new Set(syntaxFaults(after).map(({ file }) => file));
+  // A file that cannot be applied takes nothing with it: the controller fails on it and prunes nothing.
+  const unreadable = new Set(
+    [...syntaxFaults(after), ...misspeltKinds(after).map(({ document }) => document)].map(({ file }) => file),
+  );
   const compared = selected.filter(
     (item) => isChanged(item) && (item.after || !unreadable.has(item.owner.document.file)),
   );
