@@ -1,5 +1,6 @@
 import { cached, canonical, dig, digText, remember } from '../core/data';
 import type { Deployment, Owner } from '../core/deployment';
+import { soleOwner } from '../core/deployment';
 import { inputsOf, kustomizationIn } from '../core/kustomize';
 import type { Document } from '../core/manifest';
 import { joinPath } from '../core/tree';
@@ -102,6 +103,7 @@ function ofSet(workspace: Workspace, { document, set, expansion, steps, rollout 
       spec: settings,
     },
     targeting: { spec: { generators, strategy } },
+    strategy,
     keepsStrays: /^create-(only|update)$/.test(digText(settings, 'syncPolicy', 'applicationsSync') ?? ''),
   };
 }
@@ -112,19 +114,10 @@ export function argoOwners(workspace: Workspace): Owner[] {
   const parents = new Map<Document, Owner['parent']>();
   for (const { children, document, partial } of roots)
     for (const child of children) parents.set(child.document, { name: document.name, complete: !partial });
-  const applications = workspace.objects(APPLICATION).map(({ document, value }): Owner => {
-    const template = deploymentOf(workspace, value);
-    const { name, namespace } = document;
-    return {
-      kind: 'Application',
-      name,
-      namespace,
-      document,
-      rollout: rollouts.get(document),
-      deployments: [template],
-      template,
-    };
-  });
+  const applications = workspace.objects(APPLICATION).map(({ document, value }) => ({
+    ...soleOwner('Application', document, deploymentOf(workspace, value)),
+    rollout: rollouts.get(document),
+  }));
   return [...applications, ...setModels(workspace).map((model) => ofSet(workspace, model))].map((owner) => ({
     ...owner,
     parent: parents.get(owner.document),

@@ -37,6 +37,8 @@ export interface Owner {
   readonly settings?: object;
   /** The fields that choose its targets and their order. */
   readonly targeting?: object;
+  /** The field that holds its steps, as written. */
+  readonly strategy?: unknown;
   /** What it deploys is in another repository, so an edit to `targeting` has effects that are not in view. */
   readonly opaque?: boolean;
   /** Nothing in view deploys it; it is only taken to be deployed from elsewhere. */
@@ -47,4 +49,9 @@ export interface Owner {
   readonly parent?: { readonly name: string; readonly complete: boolean };
   /** Files whose content is in its deployments' values. */
   readonly files?: readonly string[];
+}
+
+/** The owner of an object that is its own only deployment. */
+export function soleOwner(kind: Owner['kind'], document: Document, template: Deployment): Owner {
+  return { kind, name: document.name, namespace: document.namespace, document, deployments: [template], template };
 }

@@ -1,5 +1,6 @@
 import { canonical, type Data, isData, put, remember } from '../core/data';
 import type { Deployment, Owner } from '../core/deployment';
+import { soleOwner } from '../core/deployment';
 import type { Manifest } from '../core/manifest';
 import { joinPath, pathFrom } from '../core/tree';
 import type { Workspace } from '../core/workspace';
@@ -79,6 +80,7 @@ function ownerOf(workspace: Workspace, { bundle, members, targets, rollout, docu
         })),
     template: { name: '', ...customized([]) },
     settings: { labels },
+    strategy: rolloutStrategy,
     presumed: !bundle.gitRepo,
     targeting: {
       dependsOn,
@@ -95,20 +97,10 @@ function ownerOf(workspace: Workspace, { bundle, members, targets, rollout, docu
 
 /** Where a GitRepo's bundles are in view, they say what is deleted. */
 function ofGitRepo({ document, value }: Manifest<GitRepoManifest>, isInView: boolean): Owner {
-  const { name, namespace } = document;
   const { paths, bundles, targets, ...spec } = value.spec ?? {};
-  const template = { name, value: { spec }, cascades: !isInView && !value.spec?.keepResources };
+  const template = { name: document.name, value: { spec }, cascades: !isInView && !value.spec?.keepResources };
   const targeting = { spec: { paths, bundles, targets } };
-  return {
-    kind: 'GitRepo',
-    name,
-    namespace,
-    document,
-    deployments: [template],
-    template,
-    targeting,
-    opaque: !isInView,
-  };
+  return { ...soleOwner('GitRepo', document, template), targeting, opaque: !isInView };
 }
 
 export function fleetOwners(workspace: Workspace): Owner[] {

@@ -1,5 +1,6 @@
 import { dig } from '../core/data';
 import type { Owner } from '../core/deployment';
+import { soleOwner } from '../core/deployment';
 import type { Workspace } from '../core/workspace';
 import { ROLLOUT } from './kinds';
 import { canaryModels } from './model';
@@ -7,16 +8,11 @@ import { canaryModels } from './model';
 export function canaryOwners(workspace: Workspace): Owner[] {
   const rollouts = new Map(canaryModels(workspace).map(({ document, rollout }) => [document, rollout]));
   return workspace.objects(ROLLOUT).map(({ document }) => {
-    const { name, namespace } = document;
-    const template = { name, value: { spec: dig(document.raw, 'spec') }, cascades: true };
+    const spec = dig(document.raw, 'spec');
     return {
-      kind: 'Rollout',
-      name,
-      namespace,
-      document,
+      ...soleOwner('Rollout', document, { name: document.name, value: { spec }, cascades: true }),
       rollout: rollouts.get(document),
-      deployments: [template],
-      template,
+      strategy: dig(spec, 'strategy'),
     };
   });
 }

@@ -1,4 +1,4 @@
-import { append, cached, canonical, defined, dig, groupBy, remember, unique } from '../../core/data';
+import { append, cached, defined, groupBy, remember, unique } from '../../core/data';
 import type { Deployment, Owner } from '../../core/deployment';
 import type { Glob } from '../../core/glob';
 import { tracked } from '../../core/progress';
@@ -18,7 +18,7 @@ import {
   type Turn,
   turnsOf,
 } from './order';
-import { type Pair, pairsOf } from './pairs';
+import { hasNewStrategy, type Pair, pairsOf } from './pairs';
 import { hidesDeletion, unknownsOf } from './unknowns';
 
 export interface Deletion {
@@ -96,10 +96,11 @@ function compare(pair: Pair, { below, successor }: Context): Compared {
   const changed = unique(edits.map(({ target }) => target));
   const [old, now] = [before?.rollout, after?.rollout];
   const comparable = old && now && !old.error && !now.error;
-  const moves = comparable ? movesOf(pair, old, now) : [];
+  const edges = old && now ? edgeChanges(old, now) : [];
+  const moves = comparable ? movesOf(pair, old, now, edges) : [];
   const controls = comparable && (blind || kept.length > 0) ? controlChanges(old, now) : [];
   const targeting = before && after ? editsBetween(before.targeting, after.targeting) : [];
-  const edges = old && now ? edgeChanges(old, now) : [];
+
   const isBlind = blind || Boolean(before?.opaque);
   const isExplained = !isBlind && [created, deleted, changed, moves, controls, edges].some(({ length }) => length > 0);
   const own =
@@ -194,15 +195,12 @@ export function compareRepositories(
   const compared = selected.filter(
     (item) => isChanged(item) && (item.after || !unreadable.has(item.owner.document.file)),
   );
-  const strategyOf = (owner?: Owner): string =>
-    canonical(dig(owner?.targeting, 'spec', 'strategy') ?? dig(owner?.targeting, 'rolloutStrategy'));
-  const restrategized = compared.filter(
-    ({ before, after }) =>
-      before &&
-      after?.rollout?.strategy &&
-      strategyOf(before) !== strategyOf(after) &&
-      before.rollout?.gate?.step === after.rollout.gate?.step,
-  );
+  const restrategized = compared
+    .filter(hasNewStrategy)
+    .filter(
+      ({ before, after }) =>
+        before && after?.rollout?.strategy && before.rollout?.gate?.step === after.rollout.gate?.step,
+    );
   return {
     changes: compared.map(({ change }) => change),
     sharedStrategies: [...groupBy(restrategized, ({ owner }) => owner.rollout?.strategy ?? '')]

@@ -1,5 +1,5 @@
 import { canonical, defined, groupBy, unique } from '../../core/data';
-import { type Phase, phasesOf, type Rollout, stepText } from '../../core/rollout';
+import { limitText, type Phase, phasesOf, type Rollout, stepText } from '../../core/rollout';
 import { editsBetween } from './fields';
 import type { Pair } from './pairs';
 
@@ -34,11 +34,10 @@ export interface Turn {
 
 const NO_STEP = 'no step';
 
-function paceOf({ gate, limit, arithmetic, pauses, followedBy, weight, canary }: Phase<unknown>): string {
+function paceOf(phase: Phase<unknown>): string {
+  const { gate, pauses, followedBy, weight, canary } = phase;
   if (weight !== undefined) return [`${canary} canary`, ...(followedBy ?? (pauses ? ['pause'] : []))].join(', then ');
-  if (gate) return 'gate, synced by hand';
-  if (arithmetic?.endsWith('the default') || (limit === null && !arithmetic)) return 'all at once';
-  return limit === null ? `${arithmetic} at a time` : `${limit} at a time${arithmetic ? ` (${arithmetic})` : ''}`;
+  return gate ? 'gate, synced by hand' : (limitText(phase) ?? 'all at once');
 }
 
 /** A step that awaits approval is left out of Fleet's partitions, and is a step all the same. */
@@ -68,11 +67,11 @@ export function edgeChanges(before: Rollout, after: Rollout): EdgeChange[] {
   return [...only(after, before, true), ...only(before, after, false)];
 }
 
-export function movesOf({ kept }: Pair, before: Rollout, after: Rollout): Move[] {
+export function movesOf({ kept }: Pair, before: Rollout, after: Rollout, edges: readonly EdgeChange[]): Move[] {
   const [old, now] = [stepsOf(before), stepsOf(after)];
   const labels = new Map(kept.map(([a, b]) => [b.name, [a.labels, b.labels]]));
   const selectors = [before, after].flatMap(({ steps }) => steps.map(({ selector }) => selector)).join(' ');
-  const rewired = new Set(edgeChanges(before, after).map(({ dependent }) => dependent));
+  const rewired = new Set(edges.map(({ dependent }) => dependent));
   const whyOf = (target: string): string => {
     if (after.kind === 'AppOfApps')
       return !after.declared

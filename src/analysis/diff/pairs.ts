@@ -1,4 +1,4 @@
-import { cached, groupBy, sortedBy } from '../../core/data';
+import { cached, canonical, groupBy, sortedBy } from '../../core/data';
 import type { Deployment, Owner } from '../../core/deployment';
 import { ENGINES } from '../../repository/engines';
 import type { Repository } from '../../repository/repository';
@@ -80,4 +80,8 @@ export function pairsOf(before: Repository, after: Repository): Pair[] {
     ],
     ({ owner }) => `${owner.kind}\0${owner.name}`,
   );
+}
+
+export function hasNewStrategy({ before, after }: Pair): boolean {
+  return canonical(before?.strategy) !== canonical(after?.strategy);
 }

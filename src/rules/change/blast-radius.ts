@@ -1,6 +1,6 @@
 import { reachedBy } from '../../analysis/blast-radius';
 import type { Compared } from '../../analysis/diff/changes';
-import { canonical, dig } from '../../core/data';
+import { hasNewStrategy } from '../../analysis/diff/pairs';
 import { at } from '../../core/position';
 import { type Rollout, targetsOf } from '../../core/rollout';
 import type { Rule } from '../rule';
@@ -8,18 +8,11 @@ import { APPLICATION_SET, changedSet } from '../samples';
 
 const STEPS = APPLICATION_SET.slice(APPLICATION_SET.indexOf('  strategy:'), APPLICATION_SET.indexOf('  template:'));
 
-const strategyOf = (owner: Compared['before']): string =>
-  canonical([
-    dig(owner?.targeting, 'spec', 'strategy'),
-    dig(owner?.targeting, 'rolloutStrategy'),
-    dig(owner?.template.value, 'spec', 'strategy'),
-  ]);
-
 /** Whether more is reached than new targets account for. They also raise a limit that is a percentage. */
 function hasGrown(item: Compared, old: Rollout, now: Rollout): boolean {
   const { before, after } = item.change.blastRadius ?? {};
   if (!before || !after || after.update <= before.update) return false;
-  const isReshaped = strategyOf(item.before) !== strategyOf(item.after);
+  const isReshaped = hasNewStrategy(item);
   if (now.kind === 'Rollout') return isReshaped && after.update * before.total > before.update * after.total;
   const known = new Set(targetsOf(old));
   const added = targetsOf(now).filter((name) => !known.has(name)).length;
