@@ -1,8 +1,8 @@
 import { planRollouts, type RolloutPlan } from '../src/analysis/plan';
-import { type BaselineOptions, lintRepository } from '../src/compile/lint';
-import { openCompiled } from '../src/compile/open';
+import { type BaselineOptions, lintRepository } from '../src/commands/lint';
+import type { LintResult } from '../src/lint/coverage';
 import type { Invocation } from '../src/repository/invocation';
-import type { LintResult } from '../src/rules/coverage';
+import { openCompiled } from '../src/synth/open-compiled';
 
 export interface PlanOptions extends Invocation {
   /**

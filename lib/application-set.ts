@@ -1,8 +1,8 @@
 import { Construct } from 'constructs';
-import { lowerSet, type SetOptions } from '../src/argocd/lower-set';
-import { goLiteral } from '../src/argocd/parameters';
-import type { ApplicationSetStrategy } from '../src/argocd/set-types';
-import type { RolloutStrategyProps } from '../src/core/strategy';
+import { lowerSet, type SetOptions } from '../src/engines/argocd/lower/set';
+import { goLiteral } from '../src/engines/argocd/parameters';
+import type { ApplicationSetStrategy } from '../src/engines/argocd/types/application-set';
+import type { RolloutStrategyProps } from '../src/model/strategy';
 import type { ApplicationDependency, IApplication } from './dependency';
 import { type ArgoProps, addArgoDependencies, specProps } from './internal/argo-object';
 import { Declaration } from './internal/declaration';

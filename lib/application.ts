@@ -1,7 +1,7 @@
 import type { Duration } from 'cdk8s';
 import { Construct } from 'constructs';
-import { type ApplicationOptions, checkSource, lowerApplicationSpec } from '../src/argocd/lower-application';
-import { at } from '../src/core/position';
+import { at } from '../src/base/position';
+import { type ApplicationOptions, checkSource, lowerApplicationSpec } from '../src/engines/argocd/lower/application';
 import type { ApplicationDependency, IApplication } from './dependency';
 import { type ArgoProps, addArgoDependencies, declareArgoObject, specProps } from './internal/argo-object';
 import { Declaration } from './internal/declaration';

@@ -1,5 +1,5 @@
 import { Construct } from 'constructs';
-import type { BlueGreenOptions, BlueGreenSpec } from '../src/rollouts/types';
+import type { BlueGreenOptions, BlueGreenSpec } from '../src/engines/rollouts/types/rollout';
 import { Declaration } from './internal/declaration';
 import { POD_STRATEGY } from './internal/pod-strategy';
 import { snapshot } from './internal/snapshot';

@@ -1,10 +1,10 @@
 import type { Duration } from 'cdk8s';
 import { Construct } from 'constructs';
-import { defined } from '../src/core/data';
-import { durationText } from '../src/core/duration';
-import { at } from '../src/core/position';
-import { lowerThreshold } from '../src/rollouts/lower';
-import type { CanaryActions, CanaryOptions, CanaryStepSpec } from '../src/rollouts/types';
+import { defined } from '../src/base/data';
+import { durationText } from '../src/base/duration';
+import { at } from '../src/base/position';
+import { lowerThreshold } from '../src/engines/rollouts/lower';
+import type { CanaryActions, CanaryOptions, CanaryStepSpec } from '../src/engines/rollouts/types/rollout';
 import { Declaration } from './internal/declaration';
 import { POD_STRATEGY } from './internal/pod-strategy';
 import { snapshot } from './internal/snapshot';

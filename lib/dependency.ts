@@ -1,5 +1,5 @@
-import type { LabelSelector } from '../src/core/kubernetes';
-import type { Selector } from '../src/core/strategy';
+import type { LabelSelector } from '../src/kube/types';
+import type { Selector } from '../src/model/strategy';
 
 /** What an Application can depend on. */
 export interface IApplication {

@@ -1,11 +1,11 @@
 import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
-import { defined } from '../src/core/data';
-import type { Labels } from '../src/core/kubernetes';
-import { serviceNameFault } from '../src/core/names';
-import { at } from '../src/core/position';
-import { quote } from '../src/core/text';
-import { releaseOf } from '../src/fleet/names';
+import { defined } from '../src/base/data';
+import { at } from '../src/base/position';
+import { quote } from '../src/base/text';
+import { releaseOf } from '../src/engines/fleet/names';
+import { serviceNameFault } from '../src/kube/names';
+import type { Labels } from '../src/kube/types';
 import { FleetBundle, type FleetBundleProps } from './fleet-bundle';
 import { Declaration, refuse } from './internal/declaration';
 import { REMARK } from './internal/roles';

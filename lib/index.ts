@@ -1,11 +1,11 @@
 export type { RolloutPlan } from '../src/analysis/plan';
-export type { ApplicationSetStrategy, Generator } from '../src/argocd/set-types';
-export type { ApplicationSource, Destination, SyncPolicy } from '../src/argocd/types';
-export type { Finding } from '../src/core/finding';
-export type { Cluster, ClusterGroup } from '../src/core/inventory';
-export type { RolloutStep, RolloutStrategyProps, Selector } from '../src/core/strategy';
-export type { FleetRolloutStrategy, HelmOptions, TargetCustomization } from '../src/fleet/types';
-export type { LintResult } from '../src/rules/coverage';
+export type { ApplicationSource, Destination, SyncPolicy } from '../src/engines/argocd/types/application';
+export type { ApplicationSetStrategy, Generator } from '../src/engines/argocd/types/application-set';
+export type { FleetRolloutStrategy, HelmOptions, TargetCustomization } from '../src/engines/fleet/types';
+export type { LintResult } from '../src/lint/coverage';
+export type { Finding } from '../src/model/finding';
+export type { Cluster, ClusterGroup } from '../src/model/inventory';
+export type { RolloutStep, RolloutStrategyProps, Selector } from '../src/model/strategy';
 export { type LintOptions, lint, type PlanOptions, plan } from './analyse';
 export { AppOfApps, type AppOfAppsProps } from './app-of-apps';
 export { Application, type ApplicationProps, type ExternalApplicationOptions } from './application';

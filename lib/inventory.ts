@@ -1,7 +1,7 @@
 import { Construct } from 'constructs';
-import { defined } from '../src/core/data';
-import type { Cluster, ClusterGroup } from '../src/core/inventory';
-import { InputError } from '../src/core/position';
+import { defined } from '../src/base/data';
+import { InputError } from '../src/base/position';
+import type { Cluster, ClusterGroup } from '../src/model/inventory';
 import { readText } from '../src/repository/disk';
 import { readInventory, shortInventory } from '../src/repository/inventory';
 import { Declaration, refuse } from './internal/declaration';

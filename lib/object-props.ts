@@ -1,4 +1,4 @@
-import type { Labels } from '../src/core/kubernetes';
+import type { Labels } from '../src/kube/types';
 
 export interface Suppressible {
   /** Rules that must not report on this construct's manifest, each with the reason. */

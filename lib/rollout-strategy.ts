@@ -1,5 +1,5 @@
 import { Construct } from 'constructs';
-import type { RolloutStep, RolloutStrategyProps } from '../src/core/strategy';
+import type { RolloutStep, RolloutStrategyProps } from '../src/model/strategy';
 import { Declaration } from './internal/declaration';
 import { Pass } from './internal/pass';
 import { STRATEGY } from './internal/roles';

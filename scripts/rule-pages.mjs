@@ -21,7 +21,7 @@ function outputOf(rule, { files }) {
 }
 
 export function rulePages() {
-  const { RULES } = require('../build/src/rules/index.js');
+  const { RULES } = require('../build/src/lint/rules/index.js');
   const { rulePage } = require('../build/src/output/rule-page.js');
   const fileOf = ({ id }) => `${id.replace('/', '-')}.md`;
   const rows = RULES.map((rule) => `| [${rule.id}](${fileOf(rule)}) | ${rule.severity} | ${rule.summary} |\n`);

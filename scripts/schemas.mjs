@@ -23,7 +23,7 @@ const plain = (key, value) => (key === 'type' && value === 'integerOrString' ? [
 
 export function schemaFiles() {
   const generator = createGenerator({
-    path: 'src/{core,argocd,fleet,rollouts,repository}/*.ts',
+    path: 'src/{kube,model,engines,repository}/**/*.ts',
     skipTypeCheck: true,
     topRef: false,
     extraTags: ['since'],

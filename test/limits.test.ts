@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { LIMITS } from '../src/core/limits';
+import { LIMITS } from '../src/base/limits';
 import { applicationSet, BIN, filesIn, folder, HOME, run } from './helpers';
 
 const capped = (root, ...args) =>

@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseDocument } from 'yaml';
-import { parseChunk, splitDocuments } from '../build/src/core/yaml-read';
-import { writeYaml } from '../build/src/core/yaml-write';
+import { parseChunk, splitDocuments } from '../build/src/yaml/read';
+import { writeYaml } from '../build/src/yaml/write';
 import { CORPUS, filesIn } from './helpers';
 
 const REFUSED = Symbol('refused');

@@ -1,9 +1,9 @@
 import type { Construct, IConstruct } from 'constructs';
-import { ARGO_API, RESOURCES_FINALIZER, SYNC_WAVE } from '../../src/argocd/kinds';
-import { rollingSetAnnotations } from '../../src/argocd/lower-waves';
-import { parseWave } from '../../src/argocd/sync-order';
-import { toList, unique } from '../../src/core/data';
-import { at } from '../../src/core/position';
+import { toList, unique } from '../../src/base/data';
+import { at } from '../../src/base/position';
+import { ARGO_API, RESOURCES_FINALIZER, SYNC_WAVE } from '../../src/engines/argocd/kinds';
+import { rollingSetAnnotations } from '../../src/engines/argocd/lower/waves';
+import { parseWave } from '../../src/engines/argocd/sync-order';
 import type { ApplicationDependency } from '../dependency';
 import type { ObjectProps } from '../object-props';
 import { ARGO_NODE, type ArgoNode, argoGraph, ROOT } from './argo-graph';

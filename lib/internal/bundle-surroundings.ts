@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { ownedFiles } from '../../src/compile/owned-files';
-import { cached } from '../../src/core/data';
-import { type Files, isWithin, joinPath, pathFrom } from '../../src/core/tree';
-import type { BundleSurroundings } from '../../src/fleet/release';
+import { cached } from '../../src/base/data';
+import { type Files, isWithin, joinPath, pathFrom } from '../../src/base/tree';
+import type { BundleSurroundings } from '../../src/engines/fleet/release';
 import { realPath } from '../../src/repository/disk';
+import { ownedFiles } from '../../src/synth/owned-files';
 import { isPartOfBundle } from './bundle-files';
 import type { Pass } from './pass';
 import { FOLDER, type Folder, SOURCE } from './roles';

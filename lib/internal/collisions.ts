@@ -1,10 +1,10 @@
 import type { ApiObject } from 'cdk8s';
-import { digText } from '../../src/core/data';
-import type { Problem } from '../../src/core/finding';
-import { at, type Source } from '../../src/core/position';
-import { quote } from '../../src/core/text';
-import { parentPath } from '../../src/core/tree';
-import { ROLLOUT } from '../../src/rollouts/kinds';
+import { digText } from '../../src/base/data';
+import { at, type Source } from '../../src/base/position';
+import { quote } from '../../src/base/text';
+import { parentPath } from '../../src/base/tree';
+import { ROLLOUT } from '../../src/engines/rollouts/kinds';
+import type { Problem } from '../../src/model/finding';
 import { FLEET_REPO } from './fleet-graph';
 import { jsonOf, type Placement } from './layout';
 import { MANIFEST } from './manifest-object';

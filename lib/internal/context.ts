@@ -1,8 +1,8 @@
-import { cached, isData, sortedBy } from '../../src/core/data';
-import type { ClusterGroup, Inventory } from '../../src/core/inventory';
-import { at } from '../../src/core/position';
-import { type RolloutStrategyProps, readStrategy, type Strategy } from '../../src/core/strategy';
-import { quote } from '../../src/core/text';
+import { cached, isData, sortedBy } from '../../src/base/data';
+import { at } from '../../src/base/position';
+import { quote } from '../../src/base/text';
+import type { ClusterGroup, Inventory } from '../../src/model/inventory';
+import { type RolloutStrategyProps, readStrategy, type Strategy } from '../../src/model/strategy';
 import type { Declaration } from './declaration';
 import type { Pass } from './pass';
 import { GROUPS, INVENTORY, STRATEGY } from './roles';

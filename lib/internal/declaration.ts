@@ -1,7 +1,7 @@
 import { dirname, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { once } from '../../src/core/data';
-import { InputError, type Position, type Source } from '../../src/core/position';
+import { once } from '../../src/base/data';
+import { InputError, type Position, type Source } from '../../src/base/position';
 import { relativePath } from '../../src/repository/disk';
 import { rootOf, workingFolder } from '../../src/repository/invocation';
 

@@ -1,11 +1,11 @@
 import type { Duration } from 'cdk8s';
-import type { Wait } from '../../src/argocd/wait-job';
-import { defined } from '../../src/core/data';
-import type { Complain } from '../../src/core/finding';
-import { nameFault, namespaceFault } from '../../src/core/names';
-import type { Site } from '../../src/core/position';
-import { checkKeys } from '../../src/core/strategy';
-import { quote } from '../../src/core/text';
+import { defined } from '../../src/base/data';
+import type { Site } from '../../src/base/position';
+import { quote } from '../../src/base/text';
+import type { Wait } from '../../src/engines/argocd/wait-job';
+import { nameFault, namespaceFault } from '../../src/kube/names';
+import type { Complain } from '../../src/model/finding';
+import { checkKeys } from '../../src/model/strategy';
 import { Role } from './pass';
 
 interface External {

@@ -1,5 +1,5 @@
-import { currentRequest, sendReply } from '../../src/compile/handover';
-import { InputError } from '../../src/core/position';
+import { InputError } from '../../src/base/position';
+import { currentRequest, sendReply } from '../../src/synth/handover';
 import { userFrame } from './declaration';
 
 /** The report of a failed check. Under `waves synth` the command has been given the findings already. */

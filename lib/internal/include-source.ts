@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
-import { HEALTH_FOLDER } from '../../src/argocd/health-check';
-import type { Destination } from '../../src/compile/output-folder';
-import { compileSource } from '../../src/compile/source';
-import type { Compiled } from '../../src/compile/staging';
-import { sorted, unlessEmpty } from '../../src/core/data';
-import { at } from '../../src/core/position';
+import { sorted, unlessEmpty } from '../../src/base/data';
+import { at } from '../../src/base/position';
+import { HEALTH_FOLDER } from '../../src/engines/argocd/health-check';
 import { realPath } from '../../src/repository/disk';
 import type { Invocation } from '../../src/repository/invocation';
+import type { Destination } from '../../src/synth/output-folder';
+import type { Compiled } from '../../src/synth/staging';
+import { compileSource } from '../../src/synth/yaml-source';
 import type { Pass } from './pass';
 import { SOURCE } from './roles';
 

@@ -1,7 +1,7 @@
 import { ApiObject, type App, Chart, DependencyGraph, Names, YamlOutputType } from 'cdk8s';
 import type { IConstruct } from 'constructs';
-import { SYNC_WAVE } from '../../src/argocd/kinds';
-import { append, cached, type Data, digText, groupBy, sortedBy } from '../../src/core/data';
+import { append, cached, type Data, digText, groupBy, sortedBy } from '../../src/base/data';
+import { SYNC_WAVE } from '../../src/engines/argocd/kinds';
 import { ROOT } from './argo-graph';
 import { MANIFEST } from './manifest-object';
 import type { Pass } from './pass';

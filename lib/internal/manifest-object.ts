@@ -1,10 +1,10 @@
 import { ApiObject, type ApiObjectMetadata, type App, Chart, JsonPatch, resolve } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
-import { cached, type Data, isData, mapValues, type Path } from '../../src/core/data';
-import type { Intent } from '../../src/core/declared';
-import { at, InputError, positionOf, type Source } from '../../src/core/position';
-import { messageOf, pathText, quote } from '../../src/core/text';
-import { ordered } from '../../src/core/yaml-write';
+import { cached, type Data, isData, mapValues, type Path } from '../../src/base/data';
+import { at, InputError, positionOf, type Source } from '../../src/base/position';
+import { messageOf, pathText, quote } from '../../src/base/text';
+import type { Intent } from '../../src/model/intent';
+import { ordered } from '../../src/yaml/write';
 import { type Declaration, refuse } from './declaration';
 import { isCompiling, Pass, Role } from './pass';
 import { isPlainObject } from './snapshot';

@@ -1,6 +1,6 @@
 import { type ApiObject, Chart } from 'cdk8s';
-import type { Problem } from '../../src/core/finding';
-import { at } from '../../src/core/position';
+import { at } from '../../src/base/position';
+import type { Problem } from '../../src/model/finding';
 import { ARGO_NODE, ROOT } from './argo-graph';
 import { FLEET_REPO } from './fleet-graph';
 import { MANIFEST } from './manifest-object';

@@ -1,7 +1,7 @@
 import type { IConstruct } from 'constructs';
-import { once, remember } from '../../src/core/data';
-import type { Complain, Problem } from '../../src/core/finding';
-import type { Source } from '../../src/core/position';
+import { once, remember } from '../../src/base/data';
+import type { Source } from '../../src/base/position';
+import type { Complain, Problem } from '../../src/model/finding';
 import { Declaration } from './declaration';
 
 /** Attaches what lowering needs to a construct, without adding to the construct's API. */

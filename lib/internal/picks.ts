@@ -1,9 +1,9 @@
-import { isData, toList } from '../../src/core/data';
-import type { Pick } from '../../src/core/dependencies';
-import type { Complain } from '../../src/core/finding';
-import type { Site } from '../../src/core/position';
-import { checkKeys, readSelector } from '../../src/core/strategy';
-import { quote } from '../../src/core/text';
+import { isData, toList } from '../../src/base/data';
+import type { Site } from '../../src/base/position';
+import { quote } from '../../src/base/text';
+import type { Pick } from '../../src/model/dependency-selector';
+import type { Complain } from '../../src/model/finding';
+import { checkKeys, readSelector } from '../../src/model/strategy';
 import type { DependencySelector } from '../dependency';
 
 /** One entry of `dependsOn`, and the call that added it. */

@@ -1,5 +1,5 @@
-import type { Complain } from '../../src/core/finding';
-import type { RolloutSpec } from '../../src/rollouts/types';
+import type { RolloutSpec } from '../../src/engines/rollouts/types/rollout';
+import type { Complain } from '../../src/model/finding';
 import type { Declaration } from './declaration';
 import { Role } from './pass';
 

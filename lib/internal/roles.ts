@@ -1,9 +1,9 @@
 import type { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
-import type { Problem } from '../../src/core/finding';
-import type { ClusterGroup, Inventory } from '../../src/core/inventory';
-import type { RolloutStrategyProps } from '../../src/core/strategy';
-import type { Files, Modes } from '../../src/core/tree';
+import type { Files, Modes } from '../../src/base/tree';
+import type { Problem } from '../../src/model/finding';
+import type { ClusterGroup, Inventory } from '../../src/model/inventory';
+import type { RolloutStrategyProps } from '../../src/model/strategy';
 import type { Declaration } from './declaration';
 import { type Pass, Role } from './pass';
 

@@ -1,4 +1,4 @@
-import { isData, mapValues } from '../../src/core/data';
+import { isData, mapValues } from '../../src/base/data';
 
 /** By the depth of its prototypes, since a test runner may make objects in another realm. */
 export function isPlainObject(value: object): boolean {

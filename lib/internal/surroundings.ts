@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import type { App } from 'cdk8s';
-import { currentRequest } from '../../src/compile/handover';
-import { type Destination, destinationOf } from '../../src/compile/output-folder';
-import { cached } from '../../src/core/data';
-import type { Settings } from '../../src/core/settings';
+import { cached } from '../../src/base/data';
+import type { Settings } from '../../src/model/settings';
 import { realPath } from '../../src/repository/disk';
 import { type Invocation, rootOf, workingFolder } from '../../src/repository/invocation';
 import { configurationFor } from '../../src/repository/open';
 import { type FolderReader, folderReader } from '../../src/repository/source-folder';
+import { currentRequest } from '../../src/synth/handover';
+import { type Destination, destinationOf } from '../../src/synth/output-folder';
 import type { Pass } from './pass';
 
 /** The flags of the `waves synth` that runs this app, if one does. */

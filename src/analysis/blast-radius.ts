@@ -1,4 +1,4 @@
-import { isKnown, type Rollout, targetsOf } from '../core/rollout';
+import { isKnown, type Rollout, targetsOf } from '../model/rollout';
 import { runOf } from './controllers';
 
 /** How many targets a release that fails everywhere reaches before it stops. For a canary they are pods. */

@@ -1,7 +1,7 @@
-import type { LiveReader } from '../core/engine';
-import type { Site } from '../core/position';
-import { type Rollout, type Stage, stepText, targetsOf, waitsBefore } from '../core/rollout';
-import { quote } from '../core/text';
+import type { Site } from '../base/position';
+import { quote } from '../base/text';
+import type { LiveReader } from '../model/engine';
+import { type Rollout, type Stage, stepText, targetsOf, waitsBefore } from '../model/rollout';
 import type { Link, Subject } from './links';
 
 function described(rollout: Rollout, targets: readonly string[], live: LiveReader): string[] {

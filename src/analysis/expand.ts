@@ -1,9 +1,9 @@
-import { assumptionsOf, expansionOf } from '../argocd/expand';
-import { APPLICATION_SET } from '../argocd/kinds';
-import type { ApplicationManifest } from '../argocd/types';
-import { defined, sortedBy, unlessEmpty } from '../core/data';
-import type { Glob } from '../core/glob';
-import { positionOf, positionText } from '../core/position';
+import { defined, sortedBy, unlessEmpty } from '../base/data';
+import type { Glob } from '../base/glob';
+import { positionOf, positionText } from '../base/position';
+import { assumptionsOf, expansionOf } from '../engines/argocd/expand';
+import { APPLICATION_SET } from '../engines/argocd/kinds';
+import type { ApplicationManifest } from '../engines/argocd/types/application';
 import type { Repository } from '../repository/repository';
 
 /** One set. It has exactly one of `applications`, `error` and `unknown`. */

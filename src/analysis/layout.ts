@@ -1,4 +1,4 @@
-import { append, groupBy, unique } from '../core/data';
+import { append, groupBy, unique } from '../base/data';
 import type { Graph, GraphEdge, GraphNode } from './graph';
 
 export interface Point {

@@ -1,7 +1,7 @@
-import type { Finding } from '../core/finding';
-import type { Glob } from '../core/glob';
-import type { Position } from '../core/position';
-import { type Rollout, targetsOf } from '../core/rollout';
+import type { Glob } from '../base/glob';
+import type { Position } from '../base/position';
+import type { Finding } from '../model/finding';
+import { type Rollout, targetsOf } from '../model/rollout';
 import type { Repository } from '../repository/repository';
 import { type Graph, graphOf } from './graph';
 import { type Diagram, layOut } from './layout';

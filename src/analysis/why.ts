@@ -1,8 +1,8 @@
-import { append, defined, sorted, unique } from '../core/data';
-import type { LiveReader, Model } from '../core/engine';
-import { InputError, type Position, type Site } from '../core/position';
-import { phasesOf, type Rollout, stepText, targetsOf, waitsBefore } from '../core/rollout';
-import { didYouMean, quote } from '../core/text';
+import { append, defined, sorted, unique } from '../base/data';
+import { InputError, type Position, type Site } from '../base/position';
+import { didYouMean, quote } from '../base/text';
+import type { LiveReader, Model } from '../model/engine';
+import { phasesOf, type Rollout, stepText, targetsOf, waitsBefore } from '../model/rollout';
 import { blockersOf } from './blockers';
 import type { Link, Subject } from './links';
 import { placeOf } from './models';

@@ -1,7 +1,7 @@
-import { groupBy, sorted } from '../core/data';
-import { type Rollout, targetsOf } from '../core/rollout';
-import { FAILED, HEALTHY, type Hold, type Run, WAITING } from '../core/run';
-import { count, some } from '../core/text';
+import { groupBy, sorted } from '../base/data';
+import { count, some } from '../base/text';
+import { type Rollout, targetsOf } from '../model/rollout';
+import { FAILED, HEALTHY, type Hold, type Run, WAITING } from '../model/run';
 import { runOf } from './controllers';
 
 export interface Scenario {

@@ -1,8 +1,8 @@
+import { review } from '../commands/diff';
 import { diffMarkdown } from '../output/diff-markdown';
 import { diffText } from '../output/diff-text';
 import { jsonText } from '../output/terminal';
 import { sidesOf, sidesSince } from '../repository/sides';
-import { review } from '../rules/review';
 import { unseenLines } from './input';
 import { invocationOf, onlyOf, paletteOf, type SharedFlags } from './options';
 

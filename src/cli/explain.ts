@@ -1,8 +1,8 @@
-import { InputError } from '../core/position';
-import { didYouMean, quote } from '../core/text';
+import { InputError } from '../base/position';
+import { didYouMean, quote } from '../base/text';
+import { RULES, RULES_BY_ID } from '../lint/rules';
 import { ruleList, rulePage } from '../output/rule-page';
 import { jsonText } from '../output/terminal';
-import { RULES, RULES_BY_ID } from '../rules';
 
 export function run(id: string | undefined, { format }: { readonly format: string }): number {
   const rule = id === undefined ? undefined : RULES_BY_ID.get(id);

@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { importRepository } from '../compile/import';
-import { InputError } from '../core/position';
+import { InputError } from '../base/position';
+import { importRepository } from '../commands/import';
 import { hanging, jsonText, linesText } from '../output/terminal';
 import { open, type ReadFlags } from './input';
 import { onlyOf } from './options';

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
-import { ignoredOutputProblems } from '../compile/ignored-output';
-import { destinationOf } from '../compile/output-folder';
-import { scaffold } from '../compile/scaffold';
 import { linesText, printable } from '../output/terminal';
 import { realPath } from '../repository/disk';
 import { STATE_FILE } from '../repository/state';
+import { ignoredOutputProblems } from '../synth/ignored-output';
+import { destinationOf } from '../synth/output-folder';
+import { scaffold } from '../synth/scaffold';
 
 export function run(folder: string): number {
   const written = scaffold(folder);

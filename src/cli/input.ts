@@ -1,10 +1,10 @@
-import { unseenOutput } from '../compile/ignored-output';
-import { type Opened, openCompiled } from '../compile/open';
-import { some } from '../core/text';
+import { some } from '../base/text';
 import { printable } from '../output/terminal';
 import { readText } from '../repository/disk';
 import type { Repository } from '../repository/repository';
-import { leftOut } from '../repository/unreadable';
+import { leftOut } from '../repository/unusable-documents';
+import { unseenOutput } from '../synth/ignored-output';
+import { type Opened, openCompiled } from '../synth/open-compiled';
 import { invocationOf, type SharedFlags } from './options';
 
 export interface ReadFlags extends SharedFlags {

@@ -1,7 +1,7 @@
-import { framesOf } from '../compile/frames';
-import { lintRepository } from '../compile/lint';
-import { hasErrors, isAbout } from '../core/finding';
+import { lintRepository } from '../commands/lint';
+import { hasErrors, isAbout } from '../model/finding';
 import { findingsText } from '../output/findings-text';
+import { framesOf } from '../output/frames';
 import { annotations } from '../output/github';
 import { summaryText } from '../output/lint-text';
 import { jsonText } from '../output/terminal';

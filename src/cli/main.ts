@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError, Option } from 'commander';
-import { maskCredentials } from '../core/credentials';
-import { InputError } from '../core/position';
-import { messageOf } from '../core/text';
+import { maskCredentials } from '../base/credentials';
+import { InputError } from '../base/position';
+import { messageOf } from '../base/text';
 import { showProgress } from '../output/progress';
 import { collect, sharedOptions, wholeNumber } from './options';
 

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { createColors } from 'picocolors';
-import { anyNameGlob, type Glob } from '../core/glob';
+import { anyNameGlob, type Glob } from '../base/glob';
 import type { Palette } from '../output/terminal';
 import type { Invocation } from '../repository/invocation';
 

@@ -1,10 +1,10 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { reportOf } from '../analysis/report';
-import { lintRepository } from '../compile/lint';
-import { isAbout } from '../core/finding';
-import { InputError } from '../core/position';
-import { count } from '../core/text';
+import { InputError } from '../base/position';
+import { count } from '../base/text';
+import { lintRepository } from '../commands/lint';
+import { isAbout } from '../model/finding';
 import { isReport, reportHtml } from '../output/report-html';
 import { jsonText, printable } from '../output/terminal';
 import { isFile } from '../repository/disk';

@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type Changes, changesOf, isUnchanged } from '../compile/changes';
-import { framesFrom } from '../compile/frames';
-import { checkOutputFolder } from '../compile/output-guards';
-import { readProject, runApp } from '../compile/run-app';
-import type { Staged } from '../compile/staging';
-import { restore, swapIn } from '../compile/swap';
-import { hasErrors } from '../core/finding';
-import { count } from '../core/text';
+import { count } from '../base/text';
+import { hasErrors } from '../model/finding';
 import { findingsText, tally } from '../output/findings-text';
+import { framesFrom } from '../output/frames';
 import { gateLines } from '../output/synth-text';
 import { jsonText, linesText, printable } from '../output/terminal';
 import { realPath, relativePath } from '../repository/disk';
+import { type Changes, changesOf, isUnchanged } from '../synth/changes';
+import { checkOutputFolder } from '../synth/output-guards';
+import { readProject, runApp } from '../synth/run-app';
+import type { Staged } from '../synth/staging';
+import { restore, swapIn } from '../synth/swap';
 import { invocationOf, paletteOf, type SharedFlags } from './options';
 
 interface Flags extends SharedFlags {
@@ -41,7 +41,7 @@ function outcome(name: string, files: number, changes: Changes, check: boolean):
 function build(flags: Flags): Staged {
   const invocation = invocationOf(flags);
   if (flags.from !== undefined || !existsSync('cdk8s.yaml')) {
-    const { stageSource } = require('../compile/stage-source') as typeof import('../compile/stage-source');
+    const { stageSource } = require('../synth/stage-source') as typeof import('../synth/stage-source');
     const staged = stageSource(flags, invocation);
     if (staged) return staged;
   }

@@ -1,12 +1,12 @@
 import { modelsOf, rolloutsOf, selectedRollouts } from '../analysis/models';
 import { why } from '../analysis/why';
-import type { LiveReader } from '../core/engine';
-import { InputError } from '../core/position';
+import { InputError } from '../base/position';
+import { ENGINES } from '../engines';
+import { parseOrThrow } from '../kube/parse-file';
+import type { LiveReader } from '../model/engine';
 import { jsonText } from '../output/terminal';
 import { whyText } from '../output/why-text';
 import { readText } from '../repository/disk';
-import { parseOrThrow } from '../repository/documents';
-import { ENGINES } from '../repository/engines';
 import { open, type ReadFlags } from './input';
 import { onlyOf, paletteOf } from './options';
 

@@ -1,8 +1,8 @@
 import type { BlastRadius } from '../analysis/blast-radius';
 import type { Change } from '../analysis/diff/changes';
 import type { FieldChange } from '../analysis/diff/fields';
-import { count, some } from '../core/text';
-import type { Review } from '../rules/review';
+import { count, some } from '../base/text';
+import type { Review } from '../commands/diff';
 
 const NOUNS = {
   Application: 'Application',

@@ -1,7 +1,7 @@
 import type { Change } from '../analysis/diff/changes';
 import type { GraphEdge, GraphNode } from '../analysis/graph';
-import { count, some } from '../core/text';
-import type { Review } from '../rules/review';
+import { count, some } from '../base/text';
+import type { Review } from '../commands/diff';
 import { changeLines, summaryLines, titleOf, verdictText } from './diff-lines';
 import { tally } from './findings-text';
 import { mermaid } from './graph-text';

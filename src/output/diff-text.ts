@@ -1,4 +1,4 @@
-import type { Review } from '../rules/review';
+import type { Review } from '../commands/diff';
 import { changeLines, summaryLines, titleOf, verdictText } from './diff-lines';
 import { findingsText } from './findings-text';
 import { hanging, linesText, type Palette, printable } from './terminal';

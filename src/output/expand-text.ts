@@ -1,9 +1,9 @@
 import type { ExpandedSet } from '../analysis/expand';
-import { sourcesOf } from '../argocd/kinds';
-import type { ApplicationManifest } from '../argocd/types';
-import { maskCredentials } from '../core/credentials';
-import { count } from '../core/text';
-import { writeYaml } from '../core/yaml-write';
+import { maskCredentials } from '../base/credentials';
+import { count } from '../base/text';
+import { sourcesOf } from '../engines/argocd/kinds';
+import type { ApplicationManifest } from '../engines/argocd/types/application';
+import { writeYaml } from '../yaml/write';
 import { hanging, linesText, type Palette, printable, table } from './terminal';
 
 function row({ metadata, spec }: ApplicationManifest): string[] {

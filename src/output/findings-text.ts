@@ -1,8 +1,8 @@
-import { fileHoldsCredentials } from '../core/credentials';
-import { groupBy, remember, unique } from '../core/data';
-import type { Finding, Severity } from '../core/finding';
-import { type Position, positionText } from '../core/position';
-import { count, some } from '../core/text';
+import { fileHoldsCredentials } from '../base/credentials';
+import { groupBy, remember, unique } from '../base/data';
+import { type Position, positionText } from '../base/position';
+import { count, some } from '../base/text';
+import type { Finding, Severity } from '../model/finding';
 import { hanging, linesText, type Palette, PLAIN, printable } from './terminal';
 
 export interface FrameOptions {

@@ -1,4 +1,4 @@
-import type { Finding } from '../core/finding';
+import type { Finding } from '../model/finding';
 import { linesText, printable } from './terminal';
 
 const encode = (text: string, special: RegExp): string => printable(text.replace(special, encodeURIComponent));

@@ -1,5 +1,5 @@
 import type { Graph, GraphNode } from '../analysis/graph';
-import { groupBy } from '../core/data';
+import { groupBy } from '../base/data';
 import { linesText, printable } from './terminal';
 
 interface Dialect {

@@ -1,5 +1,5 @@
-import { count, some } from '../core/text';
-import type { LintResult } from '../rules/coverage';
+import { count, some } from '../base/text';
+import type { LintResult } from '../lint/coverage';
 import { tally } from './findings-text';
 import { hanging, linesText } from './terminal';
 

@@ -1,4 +1,4 @@
-import { watchProgress } from '../core/progress';
+import { watchProgress } from '../base/progress';
 
 const QUIET_SECONDS = 2;
 const REFRESH_SECONDS = 0.1;

@@ -1,4 +1,4 @@
-import { type Example, type Rule, repaired } from '../rules/rule';
+import { type Example, type Rule, repaired } from '../model/rule';
 import { linesText, table } from './terminal';
 
 const fenced = (language: string, text: string): string[] => [`\`\`\`${language}`, text.trimEnd(), '```', ''];

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { unique } from '../core/data';
-import type { Finding, Severity } from '../core/finding';
-import type { Position } from '../core/position';
-import { RULES_BY_ID } from '../rules';
-import { keyOf } from '../rules/baseline';
+import { unique } from '../base/data';
+import type { Position } from '../base/position';
+import { keyOf } from '../lint/baseline';
+import { RULES_BY_ID } from '../lint/rules';
+import type { Finding, Severity } from '../model/finding';
 
 const levelOf = (severity: Severity): string => (severity === 'info' ? 'note' : severity);
 

@@ -1,5 +1,5 @@
 import type { Simulation } from '../analysis/simulate';
-import { count } from '../core/text';
+import { count } from '../base/text';
 
 /** The outcome for people, who take `stalled` for a fault that holds something back. */
 export type Verdict = 'complete' | 'awaits approval' | 'stalled' | 'ends unhealthy' | 'unknown';

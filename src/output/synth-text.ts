@@ -1,5 +1,5 @@
-import type { PendingGate } from '../core/declared';
-import { quote } from '../core/text';
+import { quote } from '../base/text';
+import type { PendingGate } from '../model/intent';
 import { printable } from './terminal';
 
 /** What to commit for each bundle that waits at a gate. */

@@ -1,7 +1,7 @@
 import type { Link } from '../analysis/links';
 import type { Explanation } from '../analysis/why';
-import { positionText } from '../core/position';
-import { some } from '../core/text';
+import { positionText } from '../base/position';
+import { some } from '../base/text';
 import { hanging, linesText, type Palette, printable } from './terminal';
 
 const MOST_LINKS = 30;

@@ -1,4 +1,4 @@
-import type { Finding } from '../core/finding';
+import type { Finding } from '../model/finding';
 import { html, muted, paged } from './dom';
 import type { State } from './state';
 

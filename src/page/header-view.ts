@@ -1,4 +1,4 @@
-import { count } from '../core/text';
+import { count } from '../base/text';
 import { button, html } from './dom';
 import type { State } from './state';
 

@@ -1,6 +1,6 @@
-import { unique } from '../core/data';
-import { targetsOf } from '../core/rollout';
-import { some } from '../core/text';
+import { unique } from '../base/data';
+import { some } from '../base/text';
+import { targetsOf } from '../model/rollout';
 import { button, html, muted, paged } from './dom';
 import type { Mark, State } from './state';
 import { verdict } from './status';

@@ -1,7 +1,7 @@
 import type { ReportedRollout } from '../analysis/report';
 import type { Simulation } from '../analysis/simulate';
-import type { Position } from '../core/position';
-import { type Phase, phasesOf, targetsOf } from '../core/rollout';
+import type { Position } from '../base/position';
+import { type Phase, phasesOf, targetsOf } from '../model/rollout';
 import { amountOf, paceText } from '../output/plan-text';
 import { type Child, html, muted, paged } from './dom';
 import type { State } from './state';

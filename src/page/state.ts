@@ -1,9 +1,9 @@
 import type { GraphEdge, GraphNode } from '../analysis/graph';
 import type { ReportData, ReportedRollout } from '../analysis/report';
 import { type Simulation, simulate } from '../analysis/simulate';
-import { append, cached, groupBy, unique } from '../core/data';
-import type { Position } from '../core/position';
-import { phasesOf, type Rollout, targetsOf } from '../core/rollout';
+import { append, cached, groupBy, unique } from '../base/data';
+import type { Position } from '../base/position';
+import { phasesOf, type Rollout, targetsOf } from '../model/rollout';
 
 export type Mark = 'failing' | 'offline';
 export type Status = Mark | 'blocked' | 'started' | 'untouched' | 'unknown';

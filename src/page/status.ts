@@ -1,5 +1,5 @@
 import type { Simulation } from '../analysis/simulate';
-import type { Position } from '../core/position';
+import type { Position } from '../base/position';
 import { completionText, verdictOf } from '../output/simulation-verdict';
 import { html, muted, paged } from './dom';
 import type { Status } from './state';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { groupBy, remember } from '../core/data';
-import { parentPath } from '../core/tree';
+import { groupBy, remember } from '../base/data';
+import { parentPath } from '../base/tree';
 import { gitTopLevel } from './disk';
 import { ifGitWorks } from './git';
 import { entriesOfIndex } from './git-entries';

@@ -1,10 +1,10 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { decode } from 'whatwg-encoding';
-import { cached, remember, sortedBy } from '../core/data';
-import { LIMITS } from '../core/limits';
-import { InputError } from '../core/position';
-import { baseName, childPath, type Entry, parentPath, type Tree, UnreadablePath } from '../core/tree';
+import { cached, remember, sortedBy } from '../base/data';
+import { LIMITS } from '../base/limits';
+import { InputError } from '../base/position';
+import { baseName, childPath, type Entry, parentPath, type Tree, UnreadablePath } from '../base/tree';
 
 const REASONS: Record<string, string> = {
   ENOENT: 'it does not exist',

@@ -1,5 +1,5 @@
-import { once } from '../core/data';
-import { LIMITS } from '../core/limits';
+import { once } from '../base/data';
+import { LIMITS } from '../base/limits';
 import { textOf, tooLarge } from './disk';
 import { GitError, type GitRepository, runGit } from './git';
 

@@ -1,5 +1,5 @@
-import { InputError } from '../core/position';
-import { quote } from '../core/text';
+import { InputError } from '../base/position';
+import { quote } from '../base/text';
 import { askGit, type GitRepository, runGit } from './git';
 
 /** The object that a revision names, if Git knows one. */

@@ -1,6 +1,6 @@
 import { lstatSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { childPath, type Tree, walk } from '../core/tree';
+import { childPath, type Tree, walk } from '../base/tree';
 import { diskTree, readText } from './disk';
 import { askGit, type GitRepository } from './git';
 import { blobReader } from './git-blobs';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { staysInside } from '../core/tree';
+import { staysInside } from '../base/tree';
 import { askGit, type GitRepository } from './git';
 import { hasCommit } from './git-history';
 

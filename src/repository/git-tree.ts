@@ -1,5 +1,5 @@
-import { append, remember, sortedBy } from '../core/data';
-import { baseName, childPath, type Entry, joinPath, parentPath, type Tree } from '../core/tree';
+import { append, remember, sortedBy } from '../base/data';
+import { baseName, childPath, type Entry, joinPath, parentPath, type Tree } from '../base/tree';
 
 /** A file in Git's objects or on disk. */
 export interface ListedFile {

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { once, remember } from '../core/data';
-import { childPath, type Entry, hasFile, isWithin, parentPath, pathFrom, type Tree } from '../core/tree';
+import { once, remember } from '../base/data';
+import { childPath, type Entry, hasFile, isWithin, parentPath, pathFrom, type Tree } from '../base/tree';
 import { gitTopLevel, isFile, readText, relativePath } from './disk';
 import { askGit, gitLines, ifGitWorks } from './git';
 

@@ -1,22 +1,22 @@
-import { SECRET_TYPE } from '../argocd/kinds';
-import { removeCredentials } from '../core/credentials';
-import { defined, dig, digList, digText, isData, sortedBy, unlessEmpty } from '../core/data';
+import { removeCredentials } from '../base/credentials';
+import { defined, dig, digList, digText, isData, sortedBy, unlessEmpty } from '../base/data';
+import { InputError, type Position, type Source } from '../base/position';
+import { quote } from '../base/text';
+import { SECRET_TYPE } from '../engines/argocd/kinds';
+import { groupOf } from '../engines/fleet/clusters';
+import { CLUSTER_GROUP, FLEET_GROUP } from '../engines/fleet/kinds';
+import type { Document } from '../kube/manifest';
+import { parseOrThrow } from '../kube/parse-file';
+import { selectorFaults } from '../kube/selector';
+import type { Labels } from '../kube/types';
 import {
   type Cluster,
   type ClusterGroup,
   type Inventory,
   type InventoryFile,
   sharesNamespace,
-} from '../core/inventory';
-import type { Labels } from '../core/kubernetes';
-import type { Document } from '../core/manifest';
-import { InputError, type Position, type Source } from '../core/position';
-import { conformOrThrow } from '../core/schema-text';
-import { selectorFaults } from '../core/selector';
-import { quote } from '../core/text';
-import { groupOf } from '../fleet/clusters';
-import { CLUSTER_GROUP, FLEET_GROUP } from '../fleet/kinds';
-import { parseOrThrow } from './documents';
+} from '../model/inventory';
+import { conformOrThrow } from '../model/schema-faults';
 
 /** Annotations in which tools keep a copy of the whole object, credentials included. */
 const COPIES = /last-applied|^kapp\.k14s\.io\/original|^objectset\.rio\.cattle\.io\/applied$/;

@@ -1,12 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import ignore from 'ignore';
-import { maskCredentials } from '../core/credentials';
-import { once } from '../core/data';
-import type { Inventory } from '../core/inventory';
-import { InputError } from '../core/position';
-import type { Tree } from '../core/tree';
-import { overlay } from '../core/tree';
+import { maskCredentials } from '../base/credentials';
+import { once } from '../base/data';
+import { InputError } from '../base/position';
+import type { Tree } from '../base/tree';
+import { overlay } from '../base/tree';
+import type { Inventory } from '../model/inventory';
 import { diskTree, gitTopLevel, isOutside, readText, realPath, relativePath, upwards } from './disk';
 import { remotesOf, repositoryKey } from './git';
 import { trackedIgnoredFiles, withoutIgnored } from './gitignore';

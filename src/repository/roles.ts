@@ -1,9 +1,9 @@
-import { append, dig, digText, remember } from '../core/data';
-import { inputsOf, isKustomization, kustomizationIn, patchesOf } from '../core/kustomize';
-import type { Document } from '../core/manifest';
-import { hasFile, isWithin, parentPath, UnreadablePath } from '../core/tree';
-import type { Workspace } from '../core/workspace';
-import { parseFile } from './documents';
+import { append, dig, digText, remember } from '../base/data';
+import { hasFile, isWithin, parentPath, UnreadablePath } from '../base/tree';
+import { inputsOf, isKustomization, kustomizationIn, patchesOf } from '../kube/kustomize';
+import type { Document } from '../kube/manifest';
+import { parseFile } from '../kube/parse-file';
+import type { Workspace } from '../model/repository';
 import { switchedOffIn } from './switched-off';
 
 /** What a patch applies to. A name may be a regular expression. */

@@ -1,15 +1,15 @@
-import { MENTIONS_SETTINGS } from '../argocd/installation';
-import { UNRENDERED, type Unknown } from '../core/finding';
-import { isKustomization } from '../core/kustomize';
-import type { Document } from '../core/manifest';
-import { InputError } from '../core/position';
-import { tracked } from '../core/progress';
-import { baseName, parentPath, UnreadablePath } from '../core/tree';
-import type { Workspace } from '../core/workspace';
-import { isFleetYaml } from '../fleet/kinds';
+import { InputError } from '../base/position';
+import { tracked } from '../base/progress';
+import { baseName, parentPath, UnreadablePath } from '../base/tree';
+import { RELEVANT } from '../engines';
+import { MENTIONS_SETTINGS } from '../engines/argocd/installation';
+import { isFleetYaml } from '../engines/fleet/kinds';
+import { isKustomization } from '../kube/kustomize';
+import type { Document } from '../kube/manifest';
+import { UNRENDERED, type Unknown } from '../model/finding';
+import type { Workspace } from '../model/repository';
+import type { Renderer } from '../render/renderer';
 import { TooLarge } from './disk';
-import { RELEVANT } from './engines';
-import type { Renderer } from './render';
 import type { Roles } from './roles';
 
 /** What one reading of every file shows. */

@@ -1,12 +1,12 @@
 import { dirname, join } from 'node:path';
-import { dig, isData, mapValues } from '../core/data';
-import { InputError, type Source } from '../core/position';
-import { conformOrThrow } from '../core/schema-text';
-import type { Settings } from '../core/settings';
-import { quote } from '../core/text';
-import { VERSION } from '../core/versions';
+import { dig, isData, mapValues } from '../base/data';
+import { InputError, type Source } from '../base/position';
+import { quote } from '../base/text';
+import { parseOrThrow } from '../kube/parse-file';
+import { conformOrThrow } from '../model/schema-faults';
+import type { Settings } from '../model/settings';
+import { VERSION } from '../model/versions';
 import { gitTopLevel, isFile, upwards } from './disk';
-import { parseOrThrow } from './documents';
 
 export interface Configuration {
   readonly settings: Settings;

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { mapValues } from '../core/data';
-import { InputError } from '../core/position';
-import { childPath, isWithin, type Tree } from '../core/tree';
+import { mapValues } from '../base/data';
+import { InputError } from '../base/position';
+import { childPath, isWithin, type Tree } from '../base/tree';
 import { gitTopLevel, isFile, isOutside, realPath, relativePath } from './disk';
 import { ifGitWorks } from './git';
 import { mergeBase } from './git-history';

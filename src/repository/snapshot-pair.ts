@@ -1,5 +1,5 @@
-import { sorted, unique } from '../core/data';
-import { isWithin, type Tree } from '../core/tree';
+import { sorted, unique } from '../base/data';
+import { isWithin, type Tree } from '../base/tree';
 import type { Snapshot } from './git-snapshot';
 import { listedTree } from './git-tree';
 

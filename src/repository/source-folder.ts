@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { once, remember } from '../core/data';
-import { InputError } from '../core/position';
+import { once, remember } from '../base/data';
+import { InputError } from '../base/position';
 import {
   baseName,
   childPath,
@@ -11,7 +11,7 @@ import {
   pathFrom,
   type Tree,
   UnreadablePath,
-} from '../core/tree';
+} from '../base/tree';
 import { type CheckoutGap, checkoutGaps } from './checkout-gaps';
 import { diskTree, gitTopLevel, isOutside, reasonOf, relativePath } from './disk';
 import { GitError } from './git';

@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
-import { removeCredentialsIn } from '../core/credentials';
-import { dig, isData, unique } from '../core/data';
-import { type Intent, identity } from '../core/declared';
-import type { Inventory } from '../core/inventory';
-import type { Document } from '../core/manifest';
-import { InputError } from '../core/position';
-import { conform } from '../core/schema';
-import { messageOf, pathText, quote } from '../core/text';
-import { childPath, staysInside, type Tree } from '../core/tree';
-import { ordered } from '../core/yaml-write';
+import { removeCredentialsIn } from '../base/credentials';
+import { dig, isData, unique } from '../base/data';
+import { InputError } from '../base/position';
+import { messageOf, pathText, quote } from '../base/text';
+import { childPath, staysInside, type Tree } from '../base/tree';
+import type { Document } from '../kube/manifest';
+import { conform } from '../kube/schema';
+import { type Intent, identity } from '../model/intent';
+import type { Inventory } from '../model/inventory';
+import { ordered } from '../yaml/write';
 
 export const STATE_FOLDER = '.waves';
 export const STATE_FILE = `${STATE_FOLDER}/state.json`;

@@ -1,4 +1,4 @@
-import { joinPath, parentPath } from '../core/tree';
+import { joinPath, parentPath } from '../base/tree';
 
 /** Paths that a kustomization names only in comments, such as `# - apps/web.yaml`. */
 export interface SwitchedOff {

@@ -1,4 +1,4 @@
-import { messageOf } from '../core/text';
+import { messageOf } from '../base/text';
 import { fail, TemplateError } from './errors';
 import { spend, spendItems, spendText } from './meter';
 import { type Callable, isDict, isNil, type Parameter, typeOf, type Value } from './values';

@@ -1,4 +1,4 @@
-import { LIMITS } from '../core/limits';
+import { LIMITS } from '../base/limits';
 import { pastLimit } from './errors';
 
 /** Rendering is synchronous, so one counter serves every function that does work for a template. */

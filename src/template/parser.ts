@@ -1,4 +1,4 @@
-import { LIMITS } from '../core/limits';
+import { LIMITS } from '../base/limits';
 import { TemplateError } from './errors';
 import { syntaxError, type Token, tokenize } from './lexer';
 import { numberOf, unquote } from './literals';

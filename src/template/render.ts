@@ -1,4 +1,4 @@
-import { LIMITS } from '../core/limits';
+import { LIMITS } from '../base/limits';
 import { type Argument, call } from './call';
 import { fail, pastLimit, TemplateError } from './errors';
 import { textOf } from './format';

@@ -1,4 +1,4 @@
-import { compareText, isData } from '../core/data';
+import { compareText, isData } from '../base/data';
 import { spend, spendText } from './meter';
 
 /** Go's integer types other than `int`, which templates keep apart from it. */

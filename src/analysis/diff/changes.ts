@@ -1,10 +1,10 @@
-import { append, cached, defined, groupBy, remember, unique } from '../../core/data';
-import type { Deployment, Owner } from '../../core/deployment';
-import type { Glob } from '../../core/glob';
-import { tracked } from '../../core/progress';
-import { parentPath } from '../../core/tree';
+import { append, cached, defined, groupBy, remember, unique } from '../../base/data';
+import type { Glob } from '../../base/glob';
+import { tracked } from '../../base/progress';
+import { parentPath } from '../../base/tree';
+import type { Deployment, Owner } from '../../model/deployment';
 import type { Sides } from '../../repository/sides';
-import { misspeltKinds, syntaxFaults } from '../../repository/unreadable';
+import { misspeltKinds, syntaxFaults } from '../../repository/unusable-documents';
 import { type BlastRadius, blastRadiusOf } from '../blast-radius';
 import { editsBetween, type FieldChange, type FieldEdit, gathered } from './fields';
 import { changedFiles, isDeployable } from './files';

@@ -1,7 +1,7 @@
-import { isMarkedSecret, isSecretName, looksSecret } from '../../core/credentials';
-import { canonical, defined, dig, digText, groupBy, isData, type Path, unique } from '../../core/data';
-import { pathText, quote } from '../../core/text';
-import { parseChunk, splitDocuments } from '../../core/yaml-read';
+import { isMarkedSecret, isSecretName, looksSecret } from '../../base/credentials';
+import { canonical, defined, dig, digText, groupBy, isData, type Path, unique } from '../../base/data';
+import { pathText, quote } from '../../base/text';
+import { parseChunk, splitDocuments } from '../../yaml/read';
 
 /** One edited field. The values are ready to print, and absent on the side that lacks the field. */
 export interface FieldEdit {

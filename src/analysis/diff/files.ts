@@ -1,7 +1,7 @@
-import { canonical, sorted, unique } from '../../core/data';
-import { walk } from '../../core/tree';
+import { canonical, sorted, unique } from '../../base/data';
+import { walk } from '../../base/tree';
+import { KINDS } from '../../engines';
 import { TooLarge } from '../../repository/disk';
-import { KINDS } from '../../repository/engines';
 import type { Repository } from '../../repository/repository';
 
 const IS_DATA = /\.(ya?ml|json)$/i;

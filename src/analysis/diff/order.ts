@@ -1,5 +1,5 @@
-import { canonical, defined, digList, groupBy, unique } from '../../core/data';
-import { limitText, type Phase, phasesOf, type Rollout, stepText } from '../../core/rollout';
+import { canonical, defined, digList, groupBy, unique } from '../../base/data';
+import { limitText, type Phase, phasesOf, type Rollout, stepText } from '../../model/rollout';
 import { editsBetween } from './fields';
 import type { Pair } from './pairs';
 

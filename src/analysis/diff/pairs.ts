@@ -1,6 +1,6 @@
-import { cached, canonical, groupBy, sortedBy } from '../../core/data';
-import type { Deployment, Owner } from '../../core/deployment';
-import { ENGINES } from '../../repository/engines';
+import { cached, canonical, groupBy, sortedBy } from '../../base/data';
+import { ENGINES } from '../../engines';
+import type { Deployment, Owner } from '../../model/deployment';
 import type { Repository } from '../../repository/repository';
 
 /** One object on both sides of a change, or on one. */

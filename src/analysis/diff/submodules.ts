@@ -1,7 +1,7 @@
-import { stringsIn } from '../../core/data';
-import type { Owner } from '../../core/deployment';
-import { some } from '../../core/text';
-import { isWithin, joinPath } from '../../core/tree';
+import { stringsIn } from '../../base/data';
+import { some } from '../../base/text';
+import { isWithin, joinPath } from '../../base/tree';
+import type { Owner } from '../../model/deployment';
 import type { Sides } from '../../repository/sides';
 import type { SubmoduleGap } from '../../repository/snapshot-pair';
 import type { Pair } from './pairs';

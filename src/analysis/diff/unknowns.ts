@@ -1,8 +1,8 @@
-import { dig, groupBy, unique } from '../../core/data';
-import { isKustomization } from '../../core/kustomize';
-import { some } from '../../core/text';
+import { dig, groupBy, unique } from '../../base/data';
+import { some } from '../../base/text';
+import { isKustomization } from '../../kube/kustomize';
 import type { Sides } from '../../repository/sides';
-import { leftOut, syntaxFaults } from '../../repository/unreadable';
+import { leftOut, syntaxFaults } from '../../repository/unusable-documents';
 import { isDeployable } from './files';
 import { ownersOf } from './pairs';
 

@@ -1,4 +1,4 @@
-import { compareText } from '../../core/data';
+import { compareText } from '../../base/data';
 import { fail } from '../errors';
 import { sprint, sprintf, textOf } from '../format';
 import {

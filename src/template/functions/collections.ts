@@ -1,4 +1,4 @@
-import { sorted } from '../../core/data';
+import { sorted } from '../../base/data';
 import { fail } from '../errors';
 import { textOf } from '../format';
 import { mergeInto } from '../merge';

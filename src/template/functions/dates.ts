@@ -1,4 +1,4 @@
-import { durationText, parseDuration } from '../../core/duration';
+import { durationText, parseDuration } from '../../base/duration';
 import { fail, unknowable } from '../errors';
 import { type Functions, fn, int64, integerOf, Sized, Struct, type Value } from '../values';
 import { orElse } from './encoding';

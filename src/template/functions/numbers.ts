@@ -1,5 +1,5 @@
 import type DecimalType from 'decimal.js-light';
-import { once } from '../../core/data';
+import { once } from '../../base/data';
 import { fail } from '../errors';
 import { textOf } from '../format';
 import { FLOAT, parseInteger } from '../literals';

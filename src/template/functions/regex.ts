@@ -1,5 +1,5 @@
 import type { RE2JS } from 're2js';
-import { remember } from '../../core/data';
+import { remember } from '../../base/data';
 import { spend, spendText } from '../meter';
 import { type Functions, fn, nilList, strings } from '../values';
 import { mustTwins } from './collections';

@@ -1,0 +1,24 @@
+import { toList } from '../../base/data';
+import { Kind } from '../../kube/manifest';
+import type { ApplicationManifest, ApplicationSource, ApplicationSpec } from './types/application';
+import type { ApplicationSetManifest } from './types/application-set';
+
+export const ARGO_API = 'argoproj.io/v1alpha1';
+export const APPLICATION = new Kind<ApplicationManifest>('argocd', 'argoproj.io', 'Application', 'application');
+export const APPLICATION_SET = new Kind<ApplicationSetManifest>(
+  'argocd',
+  'argoproj.io',
+  'ApplicationSet',
+  'applicationset',
+);
+
+export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
+export const IGNORE_HEALTH = 'argocd.argoproj.io/ignore-healthcheck';
+export const SECRET_TYPE = 'argocd.argoproj.io/secret-type';
+export const RESOURCES_FINALIZER = 'resources-finalizer.argocd.argoproj.io';
+export const IN_CLUSTER = 'https://kubernetes.default.svc';
+
+/** `sources` wins over `source`. */
+export function sourcesOf({ source, sources }: ApplicationSpec): readonly ApplicationSource[] {
+  return sources?.length ? sources : toList(source);
+}

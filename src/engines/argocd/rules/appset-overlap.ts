@@ -1,0 +1,44 @@
+import { count, some } from '../../../base/text';
+import type { Rule } from '../../../model/rule';
+import { brokenSet } from '../../samples';
+import { expandedSets, PROGRESSIVE_SYNC } from '../../support';
+import { selects } from '../rolling-sync';
+
+export const rule: Rule = {
+  id: 'appset/overlap',
+  severity: 'warning',
+  summary: 'an Application that two steps select',
+  consequence: "It rolls in the first of them only, so the later step's place, limit or gate does not apply to it.",
+  fix: 'exclude it from the step where it does not belong, with NotIn',
+  details: 'A last step that selects everything is fine.',
+  upstream: PROGRESSIVE_SYNC,
+  needsFinalForm: true,
+  yieldsTo: ['appset/operator', 'schema/invalid', 'schema/unknown-field'],
+  examples: () => [brokenSet('values: [prod]', 'values: [dev, prod]')],
+  *check(repository) {
+    for (const { document, rollout, steps, candidate } of expandedSets(repository)) {
+      for (const [index, step] of steps.entries()) {
+        if (
+          index === steps.length - 1 &&
+          !step.matchExpressions?.length &&
+          rollout.steps[index].targets.length + Number(steps[index - 1]?.matchExpressions?.length ?? 0) > 0
+        )
+          continue;
+        const taken = rollout.steps.slice(0, index).map((earlier) => ({
+          earlier,
+          names: earlier.targets.filter((name) => selects(step, candidate?.(name).labels)),
+        }));
+        const names = taken.flatMap((item) => item.names);
+        if (names.length === 0) continue;
+        const related = taken
+          .filter((item) => item.names.length > 0)
+          .map(({ earlier }) => ({ site: earlier.at, note: 'selects them first' }));
+        yield {
+          site: rollout.steps[index].at,
+          message: `step ${index + 1} of ${document.subject} selects ${count(names.length, 'Application')} that an earlier step takes: ${some(names)}`,
+          related,
+        };
+      }
+    }
+  },
+};

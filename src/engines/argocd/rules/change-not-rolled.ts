@@ -1,0 +1,30 @@
+import { canonical } from '../../../base/data';
+import { at } from '../../../base/position';
+import { count, some } from '../../../base/text';
+import type { Rule } from '../../../model/rule';
+import { changedSet } from '../../samples';
+import { PROGRESSIVE_SYNC } from '../../support';
+
+export const rule: Rule = {
+  id: 'change/not-rolled',
+  severity: 'warning',
+  summary: 'an edit that RollingSync does not sync by itself',
+  consequence:
+    'From Argo CD 3.3, RollingSync syncs an Application only when its revision changes. These stay OutOfSync until the next revision or the next edit, while the set reports success.',
+  fix: 'change `targetRevision` in the same commit, or sync the Applications by hand',
+  details:
+    'Only `waves diff` reports it. It is silent under `versions: { argocd: "3.2" }` or older, and where the Applications follow a branch of this repository, since the commit itself is then a new revision.',
+  upstream: PROGRESSIVE_SYNC,
+  examples: () => [changedSet('path: web,', 'path: web-v2,')],
+  *compare({ owner, kept, blind }) {
+    const same = (a: unknown, b: unknown): boolean => canonical(a) === canonical(b);
+    const names = kept.flatMap(([{ lazy: old }, { lazy: now, name }]) =>
+      old && now && !same(old.edit, now.edit) && same(old.trigger, now.trigger) ? name : [],
+    );
+    if (names.length > 0)
+      yield {
+        site: at(owner.document, 'spec', 'template', 'spec'),
+        message: `ApplicationSet ${owner.name} edits ${blind ? 'its Applications' : `${count(names.length, 'Application')} (${some(names)})`} without a new revision, so the edit is not synced until the next change`,
+      };
+  },
+};

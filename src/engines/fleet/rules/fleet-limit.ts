@@ -1,0 +1,80 @@
+import { at, type Site } from '../../../base/position';
+import { quote } from '../../../base/text';
+import type { IntOrString } from '../../../kube/types';
+import { fleetYamls } from '../../../lint/manifests';
+import type { Report } from '../../../model/finding';
+import type { Rule } from '../../../model/rule';
+import { brokenBundle } from '../../samples';
+import { fleetLimit, percentOf } from '../limit';
+
+function* judge(site: Site, value: IntOrString | undefined): Iterable<Report> {
+  if (value === undefined) return;
+  const field = site.path.at(-1);
+  const setting = `${field} ${quote(value)}`;
+  const percent = percentOf(value);
+  if (fleetLimit(1, value) === undefined) {
+    const fix = /^-?\d+$/.test(String(value))
+      ? `write ${Math.max(0, Number(value))}, without quotes`
+      : 'write a whole number, or a percentage such as 25%';
+    yield {
+      site,
+      message: `Fleet cannot read ${setting}`,
+      consequence: 'Every reconcile of the bundle fails, so no cluster is installed or updated.',
+      fix,
+    };
+  } else if (percent !== undefined && percent <= 0) {
+    yield {
+      site,
+      message: `Fleet reads ${setting} as 1`,
+      consequence: 'A percentage never gives less than 1.',
+      fix: 'write 0 if none is meant, or else 1',
+    };
+  } else if (percent !== undefined && percent > 100) {
+    yield {
+      site,
+      message: `${setting} is above 100%`,
+      consequence: 'Fleet takes it as 100%, so it limits nothing.',
+      fix: 'write a percentage from 1% to 100%',
+    };
+  } else if (typeof value === 'number' && value < 0) {
+    yield { site, message: `${setting} is negative`, consequence: 'Fleet takes it as 0.', fix: 'write 0 or more' };
+  }
+}
+
+export const rule: Rule = {
+  id: 'fleet/limit',
+  severity: 'error',
+  summary: 'a count or percentage that Fleet rejects or misreads',
+  consequence: 'The bundle fails to reconcile, or rolls with another limit than the one written.',
+  fix: 'write a whole number without quotes, or a percentage from 1% to 100%',
+  upstream: 'Fleet 0.16.1, `limit` in internal/cmd/controller/target/status.go',
+  examples: () => [
+    brokenBundle('maxUnavailable: 0', 'maxUnavailable: "0"'),
+    brokenBundle('maxUnavailable: 0', 'maxUnavailable: 0%'),
+  ],
+  *check(repository) {
+    for (const { document, value } of fleetYamls(repository)) {
+      const strategy = value.rolloutStrategy ?? {};
+      for (const field of [
+        'maxUnavailable',
+        'maxUnavailablePartitions',
+        'autoPartitionSize',
+        'autoPartitionThreshold',
+      ] as const) {
+        yield* judge(at(document, 'rolloutStrategy', field), strategy[field]);
+      }
+      for (const [index, partition] of (strategy.partitions ?? []).entries()) {
+        yield* judge(at(document, 'rolloutStrategy', 'partitions', index, 'maxUnavailable'), partition.maxUnavailable);
+      }
+      if (strategy.maxNew !== undefined && strategy.maxNew <= 0) {
+        const consequence = 'Fleet creates no BundleDeployment, so the bundle never reaches a new cluster.';
+        yield {
+          site: at(document, 'rolloutStrategy', 'maxNew'),
+          message: `maxNew ${strategy.maxNew} installs nothing`,
+          consequence,
+          fix: 'remove it, or write 1 or more',
+        };
+      }
+    }
+  },
+};

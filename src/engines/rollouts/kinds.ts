@@ -1,0 +1,37 @@
+import { Kind } from '../../kube/manifest';
+import type { AnalysisTemplateManifest } from './types/analysis';
+import type { RolloutManifest, WorkloadReference } from './types/rollout';
+
+export const ROLLOUTS_API = 'argoproj.io/v1alpha1';
+export const ROLLOUT = new Kind<RolloutManifest>('rollouts', 'argoproj.io', 'Rollout', 'rollout');
+export const ANALYSIS_TEMPLATE = new Kind<AnalysisTemplateManifest>(
+  'rollouts',
+  'argoproj.io',
+  'AnalysisTemplate',
+  'analysistemplate',
+);
+export const CLUSTER_ANALYSIS_TEMPLATE = new Kind<AnalysisTemplateManifest>(
+  'rollouts',
+  'argoproj.io',
+  'ClusterAnalysisTemplate',
+  'analysistemplate',
+);
+
+export const CANARY_PATH = ['spec', 'strategy', 'canary'];
+export const BLUE_GREEN_PATH = ['spec', 'strategy', 'blueGreen'];
+export const ROUTING_PATH = [...CANARY_PATH, 'trafficRouting'];
+
+/** The kinds that a workloadRef may name, and where each has its pod template. */
+const WORKLOAD_KINDS = [
+  { group: 'apps', name: 'Deployment', templatePath: ['spec', 'template'] },
+  { group: 'apps', name: 'ReplicaSet', templatePath: ['spec', 'template'] },
+  { group: '', name: 'PodTemplate', templatePath: ['template'] },
+];
+
+export function workloadKindOf({
+  apiVersion = '',
+  kind,
+}: WorkloadReference): (typeof WORKLOAD_KINDS)[number] | undefined {
+  const group = apiVersion.includes('/') ? apiVersion.split('/')[0] : '';
+  return WORKLOAD_KINDS.find((workload) => workload.group === group && workload.name === kind);
+}

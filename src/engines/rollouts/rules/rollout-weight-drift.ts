@@ -1,0 +1,35 @@
+import { count } from '../../../base/text';
+import type { Rule } from '../../../model/rule';
+import { brokenCanary } from '../../samples';
+import { canaryModels } from '../read';
+
+const TIMES = 2;
+const POINTS = 15;
+
+export const rule: Rule = {
+  id: 'rollout/weight-drift',
+  severity: 'warning',
+  summary: 'a real share of pods far above setWeight',
+  consequence: 'Without a router, traffic follows the number of pods, so a bad release reaches that share of requests.',
+  fix: 'run more replicas, add trafficRouting, or write the weight that the pods really give',
+  details: `It reports a share of at least ${TIMES} times the weight and ${POINTS} points above it, where \`replicas\` is set.`,
+  upstream: 'Argo Rollouts 1.9.1, `approximateWeightedCanaryStableReplicaCounts` in utils/replicaset/canary.go',
+  needsFinalForm: true,
+  yieldsTo: ['rollout/invalid'],
+  examples: () => [brokenCanary('replicas: 10', 'replicas: 1')],
+  *check(repository) {
+    for (const { document, manifest, rollout } of canaryModels(repository)) {
+      const step = rollout.steps.find(
+        ({ weight = 0, share = 0 }) => weight > 0 && share >= Math.max(TIMES * weight, weight + POINTS),
+      );
+      const { replicas, strategy } = manifest.value.spec;
+      if (!step || replicas === undefined || strategy?.canary?.trafficRouting) continue;
+      const { name, share, canary = 0, stable = 0, weight = 1 } = step;
+      yield {
+        site: step.at,
+        message: `${name} of ${document.subject} gives the canary ${share}% of the traffic: ${canary} of ${count(canary + stable, 'pod')}`,
+        fix: `run at least ${Math.ceil(100 / weight)} replicas, add trafficRouting, or write the weight that the pods really give`,
+      };
+    }
+  },
+};

@@ -1,0 +1,67 @@
+import type { Path } from '../base/data';
+import type { Position, Site } from '../base/position';
+
+export type Severity = 'error' | 'warning' | 'info';
+
+/** What a check has to say about one place. */
+export interface Report {
+  readonly site: Site;
+  /** Stands alone in a log: the user's names and numbers. */
+  readonly message: string;
+  /** Defaults to the rule's. */
+  readonly consequence?: string;
+  /** Defaults to the rule's. */
+  readonly fix?: string;
+  /** Defaults to the rule's. */
+  readonly severity?: Severity;
+  /** Shown beside the underline. */
+  readonly note?: string;
+  readonly related?: readonly { readonly site: Site; readonly note: string }[];
+  /** Fields whose schema faults this report explains, so that they are not reported again. */
+  readonly claims?: readonly Path[];
+  /** Tells apart, in a baseline, findings of one rule at one place. */
+  readonly about?: string;
+}
+
+/** A report from lowering, where intent cannot become a manifest. */
+export interface Problem extends Report {
+  readonly rule: string;
+  /** Lowering had to leave out a strategy or a selector. No setting or suppression may let such output pass. */
+  readonly isFatal?: boolean;
+}
+
+/** Where lowering leaves its problems. */
+export type Complain = (problem: Problem) => void;
+
+/** One result of `lint`, `synth` or `diff`. `file` is relative to the repository's root. */
+export interface Finding extends Position {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly consequence: string;
+  readonly fix: string;
+  /** The object and field that it is about. It stays the same when lines move. */
+  readonly subject: string;
+  readonly note?: string;
+  readonly related?: readonly (Position & { readonly note: string })[];
+}
+
+/** Why something cannot be known offline, and what would let us know. */
+export interface Unknown {
+  readonly reason: string;
+  readonly remedy: string;
+}
+
+export function hasErrors(findings: readonly Finding[]): boolean {
+  return findings.some((finding) => finding.severity === 'error');
+}
+
+/** Whether a finding is about an object with such a name. A subject starts with `Kind name`, or a bundle's file. */
+export function isAbout({ subject }: Finding, isWanted: (name: string) => boolean): boolean {
+  return subject.split(': ')[0].split(/[ /]/).some(isWanted);
+}
+
+export const UNRENDERED: Unknown = {
+  reason: 'a kustomization or chart decides its final form',
+  remedy: 'pass --render',
+};

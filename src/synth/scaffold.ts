@@ -1,0 +1,82 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { digText } from '../base/data';
+import { InputError } from '../base/position';
+import { parseOrThrow } from '../kube/parse-file';
+import { isFile, readText } from '../repository/disk';
+
+const CLUSTERS = `# Replace this with your own clusters, or with what one of these prints:
+#   kubectl get secrets -n argocd -l argocd.argoproj.io/secret-type=cluster -o yaml   (holds credentials: do not commit it)
+#   kubectl get clusters.fleet.cattle.io,clustergroups.fleet.cattle.io -A -o yaml
+clusters:
+${['dev-1', 'qa-1', 'prod-1', 'prod-2', 'prod-3', 'prod-4'].map((name) => `  - { name: ${name}, server: "https://${name}.example.com", labels: { env: ${name.slice(0, -2)} } }\n`).join('')}`;
+
+const MAIN = `import { Chart } from 'cdk8s';
+import { AppOfApps, Application, ApplicationSet, GitOpsApp, Inventory, RolloutStrategy } from 'cdk8s-waves';
+
+// The repository that this project's output is committed to.
+const repoURL = 'https://git.example.com/platform.git';
+const app = new GitOpsApp({ repoURL });
+new Inventory(app, 'clusters', { file: 'clusters.yaml' });
+
+const progressive = new RolloutStrategy(app, 'progressive', {
+  steps: [
+    { name: 'dev', select: { env: 'dev' } },
+    { name: 'qa', select: { env: 'qa' }, manual: true },
+    { name: 'prod', select: { env: 'prod' }, maxUpdate: '25%' },
+  ],
+});
+
+new ApplicationSet(new Chart(app, 'apps'), 'guestbook', {
+  strategy: progressive,
+  source: { repoURL, path: 'guestbook' },
+  destination: { namespace: 'guestbook' },
+});
+
+const bootstrap = new AppOfApps(app, 'bootstrap');
+const addon = (name: string) => ({ source: { repoURL, path: \`addons/\${name}\` }, destination: { namespace: name } });
+const certManager = new Application(bootstrap, 'cert-manager', addon('cert-manager'));
+new Application(bootstrap, 'ingress', { ...addon('ingress'), dependsOn: [certManager] });
+
+app.synth();
+`;
+
+const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+/** Files that a project may already have, in which case they are left as they are. */
+function supportFiles(): Record<string, string> {
+  const { version, dependencies, peerDependencies } = require('cdk8s-waves/package.json');
+  return {
+    'package.json': json({
+      private: true,
+      scripts: { synth: 'waves synth' },
+      devDependencies: { ...peerDependencies, 'cdk8s-waves': `^${version}`, tsx: dependencies.tsx },
+    }),
+    'tsconfig.json': json({
+      compilerOptions: { target: 'es2022', module: 'node16', strict: true, noEmit: true, skipLibCheck: true },
+    }),
+    '.gitignore': 'node_modules/\nconstruct-metadata.json\n',
+  };
+}
+
+/** Writes a new project into `folder`, and returns the names of its files. It overwrites nothing. */
+export function scaffold(folder: string): string[] {
+  const manifest = join(folder, 'package.json');
+  const isModule =
+    existsSync(manifest) && digText(parseOrThrow('package.json', readText(manifest))[0]?.raw, 'type') === 'module';
+  // Such as the result of `waves import`, which needs only the files around it.
+  const hasApp = isFile(join(folder, 'main.ts')) && /["']cdk8s-waves["']/.test(readText(join(folder, 'main.ts')));
+  const own = {
+    'cdk8s.yaml': `language: typescript\napp: node ${isModule ? '--import tsx' : '--require tsx/cjs'} main.ts\n`,
+    ...(!hasApp && { 'main.ts': MAIN, 'clusters.yaml': CLUSTERS }),
+  };
+  const taken = Object.keys(own).filter((name) => existsSync(join(folder, name)));
+  if (taken.length > 0)
+    throw new InputError(
+      `this folder already has ${taken.join(', ')}. Run \`waves init NEW-FOLDER\`, or move those away. Nothing was written.`,
+    );
+  const files = Object.entries({ ...own, ...supportFiles() }).filter(([name]) => !existsSync(join(folder, name)));
+  mkdirSync(folder, { recursive: true });
+  for (const [name, text] of files) writeFileSync(join(folder, name), text, { flag: 'wx' });
+  return files.map(([name]) => name);
+}

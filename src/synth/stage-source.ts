@@ -1,0 +1,29 @@
+import { resolve } from 'node:path';
+import { realPath } from '../repository/disk';
+import type { Invocation } from '../repository/invocation';
+import { openRepository } from '../repository/open';
+import { sourceAndOutput } from './open-compiled';
+import { destinationOf } from './output-folder';
+import { checkOutputFolder } from './output-guards';
+import { type Staged, stage } from './staging';
+import { restore } from './swap';
+import { compileSource } from './yaml-source';
+
+interface Options {
+  readonly from?: string;
+  readonly output?: string;
+  /** Nothing on disk may change. */
+  readonly check?: boolean;
+}
+
+/** Compiles and checks the YAML source that `from`, waves.yaml or `.waves/` names, if any does. */
+export function stageSource({ from, output, check }: Options, invocation: Invocation): Staged | undefined {
+  const known = sourceAndOutput(openRepository([], invocation));
+  const source = from === undefined ? known?.source : realPath(resolve(from));
+  if (source === undefined) return undefined;
+  const folder = output ?? (known?.source === source ? known.output : 'dist');
+  const destination = destinationOf(realPath(resolve(folder)), invocation);
+  checkOutputFolder(destination.output);
+  if (!check) restore(destination.output);
+  return stage(compileSource(source, destination, invocation), destination, invocation);
+}

@@ -1,0 +1,99 @@
+import { basename } from 'node:path';
+import { defined } from '../base/data';
+import { childPath, EMPTY_TREE, type Files, type Modes, overlay } from '../base/tree';
+import type { Document } from '../kube/manifest';
+import { check } from '../lint/check';
+import { onePerCause } from '../lint/shared-causes';
+import type { Finding, Problem } from '../model/finding';
+import type { PendingGate } from '../model/intent';
+import { textOf } from '../repository/disk';
+import type { Invocation } from '../repository/invocation';
+import { checkoutOptions } from '../repository/open';
+import { Repository, type RepositoryOptions } from '../repository/repository';
+import { type State, stateFiles } from '../repository/state';
+import { ignoredOutputProblems } from './ignored-output';
+import { type Destination, hasHeader, projectToStore } from './output-folder';
+import { ownedFiles } from './owned-files';
+
+/** What a compiler produced. Paths are relative to the output folder. */
+export interface Compiled {
+  readonly files: Files;
+  readonly modes?: Modes;
+  readonly state: Omit<State, 'version' | 'files'>;
+  readonly problems: readonly Problem[];
+  /** The documents of a file that will stand at `path`, where they carry the positions of their source. */
+  readonly documentsOf?: (file: string, path: string) => readonly Document[] | undefined;
+  /** The YAML file that a file was compiled from, relative to the repository's root. */
+  readonly sourceOf?: (file: string) => string | undefined;
+}
+
+/** What an output folder should hold. */
+export interface NewOutput {
+  /** The folder's absolute, real path. */
+  readonly output: string;
+  /** With `.waves/`. */
+  readonly files: Files;
+  readonly modes?: Modes;
+}
+
+/** Output that has been checked, and may be swapped in if no finding is an error. */
+export interface Staged extends NewOutput {
+  readonly findings: readonly Finding[];
+  readonly gates: readonly (PendingGate & { readonly file: string })[];
+}
+
+/** The repository with compiled files standing in the output folder. Only they are reported, unless `base` says otherwise. */
+export function stagedRepository(
+  compiled: Compiled,
+  { output, root, folder: inner }: Destination,
+  invocation: Invocation,
+  base?: RepositoryOptions,
+): Repository {
+  const unmarked = [...compiled.files].flatMap(([file, content]) => (hasHeader(content) ? [] : file));
+  const state: State = { ...compiled.state, files: unmarked };
+  const folder = inner ?? (state.path || basename(output));
+  const placed = new Map([...compiled.files].map(([file, content]) => [childPath(folder, file), content]));
+  const documents = new Map<string, readonly Document[]>();
+  for (const file of compiled.files.keys()) {
+    const known = compiled.documentsOf?.(file, childPath(folder, file));
+    if (known) documents.set(childPath(folder, file), known);
+  }
+  const options = base ?? checkoutOptions(invocation, root, [folder]);
+  const owned = inner === undefined ? [] : [...ownedFiles(output, compiled.files)];
+  const stale = new Set(owned.map((file) => childPath(folder, file)));
+  return new Repository({
+    ...options,
+    tree: overlay(inner === undefined ? EMPTY_TREE : options.tree, placed, stale, textOf),
+    ignores:
+      options.ignores &&
+      ((path) => !`${folder}/`.startsWith(path) && !path.startsWith(`${folder}/`) && Boolean(options.ignores?.(path))),
+    staged: {
+      folder,
+      state,
+      documents,
+      sourceOf: compiled.sourceOf,
+      alone: inner === undefined,
+      unsound: compiled.problems.some(
+        ({ rule, severity }) => /^(graph|strategy)\//.test(rule) && severity !== 'warning',
+      ),
+    },
+  });
+}
+
+/** Checks compiled files as if they stood in the output folder, among the rest of the repository. */
+export function stage(compiled: Compiled, destination: Destination, invocation: Invocation): Staged {
+  const repository = stagedRepository(compiled, destination, invocation);
+  const [{ folder, state }] = repository.outputs;
+  const project = state.source === undefined ? projectToStore(destination, invocation) : undefined;
+  const files = new Map([...compiled.files, ...stateFiles(defined({ ...state, project }))]);
+  const { findings } = check(repository, [...compiled.problems, ...ignoredOutputProblems(destination, files)]);
+  return {
+    output: destination.output,
+    files,
+    modes: compiled.modes,
+    findings: onePerCause(findings),
+    gates: Object.entries(state.objects ?? {}).flatMap(([file, { gate }]) =>
+      gate ? [{ ...gate, file: childPath(folder, file) }] : [],
+    ),
+  };
+}
