@@ -1,9 +1,9 @@
 import { Construct } from 'constructs';
 import { toList } from '../src/base/data';
-import type { Dependency } from '../src/base/graph';
 import { at } from '../src/base/position';
 import type { Component, ComponentOptions } from '../src/engines/argocd/lower/component';
 import { lowerStack, type StackOptions } from '../src/engines/argocd/lower/stack';
+import type { Dependency } from '../src/model/cycles';
 import { emptyPick, picker } from '../src/model/dependency-selector';
 import type { Complain } from '../src/model/finding';
 import { checkKeys, type RolloutStrategyProps } from '../src/model/strategy';

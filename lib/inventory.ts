@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import { defined } from '../src/base/data';
-import { InputError } from '../src/base/position';
+import { InputError } from '../src/base/errors';
 import type { Cluster, ClusterGroup } from '../src/model/inventory';
 import { readText } from '../src/repository/disk';
 import { readInventory, shortInventory } from '../src/repository/inventory';

@@ -14,7 +14,7 @@ const TYPES = {
   'source-applicationset': 'SourceApplicationSet',
   'source-rollout': 'SourceRollout',
   inventory: 'InventoryFile',
-  waves: 'Settings',
+  waves: 'SettingsFile',
   state: 'State',
   baseline: 'Baseline',
 };

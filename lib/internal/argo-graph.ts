@@ -1,9 +1,9 @@
 import type { IConstruct } from 'constructs';
 import { cached, canonical, groupBy, remember } from '../../src/base/data';
-import type { Dependency } from '../../src/base/graph';
 import { at } from '../../src/base/position';
 import { lineage, lowerWaves, type WaveNode } from '../../src/engines/argocd/lower/waves';
 import { type Wait, waitObjects } from '../../src/engines/argocd/wait-job';
+import type { Dependency } from '../../src/model/cycles';
 import { emptyPick, picker } from '../../src/model/dependency-selector';
 import { identity } from '../../src/model/intent';
 import { type SelectedEdge, selectorNamer, storedEdges } from '../../src/model/stored-edges';

@@ -1,15 +1,17 @@
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Data, digList, sorted } from '../../src/base/data';
-import { at, InputError } from '../../src/base/position';
+import { InputError } from '../../src/base/errors';
+import { at } from '../../src/base/position';
 import { quote } from '../../src/base/text';
 import { EMPTY_TREE, type Files, type Modes, overlay, staysInside } from '../../src/base/tree';
 import { FLEET_YAML, isFleetYaml } from '../../src/engines/fleet/kinds';
+import { namedByBundle } from '../../src/engines/fleet/named-paths';
 import type { BundleOptions, FleetYaml } from '../../src/engines/fleet/types';
 import { conform } from '../../src/kube/schema';
 import { realPath, relativePath } from '../../src/repository/disk';
 import type { EntryFilter, SourceFile } from '../../src/repository/source-folder';
-import { leftOutProblems, namedByBundle, namedByKustomizations } from '../../src/synth/left-out';
+import { folderLister, leftOutProblems, namedByKustomizations } from '../../src/synth/left-out';
 import { GENERATED } from '../../src/synth/output-folder';
 import { writeYaml } from '../../src/yaml/write';
 import { objectsIn } from './layout';
@@ -95,7 +97,7 @@ export function bundleFiles(
   }
   if (directory !== undefined && isFolder) {
     const bundle = conform<FleetYaml>(FLEET_YAML.schema, options).value;
-    const named = [...namedByBundle(bundle, directory), ...namedByKustomizations(result)];
+    const named = [...namedByBundle(bundle, folderLister(directory)), ...namedByKustomizations(result)];
     const copy = overlay(EMPTY_TREE, result);
     for (const problem of leftOutProblems(directory, copy, named, at(declaration))) pass.complain(problem);
   }

@@ -1,7 +1,8 @@
 import { dirname, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { once } from '../../src/base/data';
-import { InputError, type Position, type Source } from '../../src/base/position';
+import { InputError } from '../../src/base/errors';
+import type { Position, Source } from '../../src/base/position';
 import { relativePath } from '../../src/repository/disk';
 import { rootOf, workingFolder } from '../../src/repository/invocation';
 

@@ -1,4 +1,4 @@
-import { InputError } from '../../src/base/position';
+import { InputError } from '../../src/base/errors';
 import { currentRequest, sendReply } from '../../src/synth/handover';
 import { userFrame } from './declaration';
 

@@ -1,7 +1,8 @@
 import { ApiObject, type ApiObjectMetadata, type App, Chart, JsonPatch, resolve } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
 import { cached, type Data, isData, mapValues, type Path } from '../../src/base/data';
-import { at, InputError, positionOf, type Source } from '../../src/base/position';
+import { InputError } from '../../src/base/errors';
+import { at, positionOf, type Source } from '../../src/base/position';
 import { messageOf, pathText, quote } from '../../src/base/text';
 import type { Intent } from '../../src/model/intent';
 import { ordered } from '../../src/yaml/write';

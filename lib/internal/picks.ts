@@ -1,7 +1,7 @@
 import { isData, toList } from '../../src/base/data';
 import type { Site } from '../../src/base/position';
 import { quote } from '../../src/base/text';
-import type { Pick } from '../../src/model/dependency-selector';
+import type { DependencyFilter } from '../../src/model/dependency-selector';
 import type { Complain } from '../../src/model/finding';
 import { checkKeys, readSelector } from '../../src/model/strategy';
 import type { DependencySelector } from '../dependency';
@@ -18,7 +18,7 @@ export function readPick(
   owner: string,
   complain: Complain,
   also: readonly string[] = [],
-): Pick | undefined {
+): DependencyFilter | undefined {
   const { labels, names } = (isData(target) ? target : {}) as DependencySelector;
   const isConstruct = isData(target) && 'node' in target;
   if (isConstruct || (labels === undefined && names === undefined)) {

@@ -6,14 +6,14 @@ import { checkSetAnnotations, checkSetDeletion } from '../../src/engines/argocd/
 import { rollingSteps } from '../../src/engines/argocd/rolling-sync';
 import type { ApplicationSetSpec, ApplicationSetStrategy } from '../../src/engines/argocd/types/application-set';
 import { clustersFor } from '../../src/model/inventory';
-import type { Step } from '../../src/model/strategy';
+import type { DeclaredStep } from '../../src/model/strategy';
 import type { ArgoNode } from './argo-graph';
 import { type ArgoProps, declareArgoObject } from './argo-object';
 import { groupsOf, inventoryOf, strategyOf } from './context';
 import type { Declaration } from './declaration';
 import { settingsOf } from './surroundings';
 
-type LowerSet = (context: SetContext, node: ArgoNode) => { spec: ApplicationSetSpec; steps: readonly Step[] };
+type LowerSet = (context: SetContext, node: ArgoNode) => { spec: ApplicationSetSpec; steps: readonly DeclaredStep[] };
 
 /** Declares an ApplicationSet that rolls by `props.strategy`. */
 export function declareSet(

@@ -1,6 +1,6 @@
 import type { IConstruct } from 'constructs';
 import { cached } from '../../src/base/data';
-import { InputError } from '../../src/base/position';
+import { InputError } from '../../src/base/errors';
 import { type Finding, hasErrors } from '../../src/model/finding';
 import { findingsText, tally } from '../../src/output/findings-text';
 import { framesFrom } from '../../src/output/frames';

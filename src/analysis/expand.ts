@@ -4,7 +4,7 @@ import { positionOf, positionText } from '../base/position';
 import { assumptionsOf, expansionOf } from '../engines/argocd/expand';
 import { APPLICATION_SET } from '../engines/argocd/kinds';
 import type { ApplicationManifest } from '../engines/argocd/types/application';
-import type { Repository } from '../repository/repository';
+import type { IndexedRepository } from '../repository/repository';
 
 /** One set. It has exactly one of `applications`, `error` and `unknown`. */
 export interface ExpandedSet {
@@ -22,7 +22,7 @@ export interface ExpandedSet {
   readonly remedy?: string;
 }
 
-export function expandSets(repository: Repository, only: Glob): ExpandedSet[] {
+export function expandSets(repository: IndexedRepository, only: Glob): ExpandedSet[] {
   const sets = repository
     .objects(APPLICATION_SET)
     .filter(({ document }) => repository.isSelected(document.file) && only(document.name));

@@ -2,7 +2,7 @@ import type { Glob } from '../base/glob';
 import type { Position } from '../base/position';
 import type { Finding } from '../model/finding';
 import { type Rollout, targetsOf } from '../model/rollout';
-import type { Repository } from '../repository/repository';
+import type { IndexedRepository } from '../repository/repository';
 import { type Graph, graphOf } from './graph';
 import { type Diagram, layOut } from './layout';
 import { located, modelsOf, rolloutsOf, selectedRollouts } from './models';
@@ -23,7 +23,7 @@ export interface ReportData {
   readonly findings: readonly Finding[];
 }
 
-export function reportOf(repository: Repository, only: Glob, findings: readonly Finding[]): ReportData {
+export function reportOf(repository: IndexedRepository, only: Glob, findings: readonly Finding[]): ReportData {
   const [wanted, all] = [selectedRollouts(repository, only), rolloutsOf(repository)];
   const [selected, needed] = [new Set(wanted), new Set(related(all, wanted).flat())];
   const rollouts = modelsOf(repository)

@@ -1,5 +1,6 @@
 import { append, defined, sorted, unique } from '../base/data';
-import { InputError, type Position, type Site } from '../base/position';
+import { InputError } from '../base/errors';
+import type { Position, Site } from '../base/position';
 import { didYouMean, quote } from '../base/text';
 import type { LiveReader, Model } from '../model/engine';
 import { phasesOf, type Rollout, stepText, targetsOf, waitsBefore } from '../model/rollout';

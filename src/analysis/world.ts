@@ -1,5 +1,5 @@
 import { groupBy, sorted } from '../base/data';
-import { count, some } from '../base/text';
+import { formatCount, formatList } from '../base/text';
 import { type Rollout, targetsOf } from '../model/rollout';
 import { FAILED, HEALTHY, type Hold, type Run, WAITING } from '../model/run';
 import { runOf } from './controllers';
@@ -155,11 +155,16 @@ export class World<At> {
     );
     const waits = [...groupBy(blocked, ({ hold }) => hold.message).values()].map((all) => ({
       ...all[0].hold,
-      message: `${some(all.map(({ name }) => name))} cannot finish: ${all[0].hold.message}`,
+      message: `${formatList(all.map(({ name }) => name))} cannot finish: ${all[0].hold.message}`,
     }));
     const strays =
       unmatched.length > 0
-        ? [{ message: `${count(unmatched.length, 'target')} in no step (${some(unmatched)}) will never start`, at }]
+        ? [
+            {
+              message: `${formatCount(unmatched.length, 'target')} in no step (${formatList(unmatched)}) will never start`,
+              at,
+            },
+          ]
         : [];
     return [...waits, ...run.controller.holds(), ...strays];
   }

@@ -1,21 +1,19 @@
-import type { Report } from '../model/finding';
 import { append } from './data';
-import type { Site } from './position';
 
 /** `from` waits for `to`. */
-export interface Edge<N> {
+export interface Arc<N> {
   readonly from: N;
   readonly to: N;
 }
 
-function outgoing<N, E extends Edge<N>>(edges: Iterable<E>): Map<N, E[]> {
+function outgoing<N, E extends Arc<N>>(edges: Iterable<E>): Map<N, E[]> {
   const result = new Map<N, E[]>();
   for (const edge of edges) append(result, edge.from, edge);
   return result;
 }
 
 /** Strongly connected components, each after those that it waits for. Tarjan's method, without recursion. */
-function components<N>(nodes: Iterable<N>, out: ReadonlyMap<N, readonly Edge<N>[]>): N[][] {
+function components<N>(nodes: Iterable<N>, out: ReadonlyMap<N, readonly Arc<N>[]>): N[][] {
   const marks = new Map<N, { order: number; low: number; open: boolean }>();
   const open: N[] = [];
   const found: N[][] = [];
@@ -50,10 +48,10 @@ function components<N>(nodes: Iterable<N>, out: ReadonlyMap<N, readonly Edge<N>[
 /** The longest path from each node to one that waits for nothing. The members of a cycle share a level. */
 export function levelsOf<N>(
   nodes: Iterable<N>,
-  edges: Iterable<Edge<N>>,
+  edges: Iterable<Arc<N>>,
   floorOf: (node: N) => number = () => 0,
 ): Map<N, number> {
-  const out = outgoing<N, Edge<N>>(edges);
+  const out = outgoing<N, Arc<N>>(edges);
   const levels = new Map<N, number>();
   for (const component of components(nodes, out)) {
     let level = floorOf(component[0]);
@@ -66,7 +64,7 @@ export function levelsOf<N>(
 }
 
 /** The edges that lie on some cycle. */
-export function cyclicEdges<N, E extends Edge<N>>(edges: readonly (E & Edge<N>)[]): E[] {
+export function cyclicEdges<N, E extends Arc<N>>(edges: readonly (E & Arc<N>)[]): E[] {
   const out = outgoing<N, E>(edges);
   const home = new Map<N, number>();
   for (const [index, component] of components(out.keys(), out).entries())
@@ -78,7 +76,7 @@ export function cyclicEdges<N, E extends Edge<N>>(edges: readonly (E & Edge<N>)[
 const MOST_CYCLES = 100;
 
 /** Shortest cycles that together hold every cyclic edge. Each starts at its earliest edge in `edges`. */
-function cyclesOf<N, E extends Edge<N>>(edges: readonly (E & Edge<N>)[]): E[][] {
+export function cyclesOf<N, E extends Arc<N>>(edges: readonly (E & Arc<N>)[]): E[][] {
   const cyclic = cyclicEdges<N, E>(edges);
   const rank = new Map(cyclic.map((edge, index) => [edge, index]));
   const out = outgoing<N, E>(cyclic);
@@ -103,28 +101,4 @@ function cyclesOf<N, E extends Edge<N>>(edges: readonly (E & Edge<N>)[]): E[][] 
     if (cycles.push([...cycle.slice(start), ...cycle.slice(0, start)]) === MOST_CYCLES) break;
   }
   return cycles;
-}
-
-/** An edge that a user wrote. */
-export interface Dependency<N extends { readonly name: string }> extends Edge<N> {
-  readonly site: Site;
-}
-
-/** A report for each cycle, with its whole path and the position of every edge. */
-export function cycleReports<N extends { readonly name: string }>(edges: readonly Dependency<N>[]): Report[] {
-  return cyclesOf<N, Dependency<N>>(edges).map(([first, ...rest]) => {
-    const names = [first.from, first.to, ...rest.map((edge) => edge.to)].map((node) => node.name).join(' -> ');
-    const note = (edge: Dependency<N>): string =>
-      `${edge.from.name} depends on ${edge.from === edge.to ? 'itself' : edge.to.name}`;
-    return {
-      site: first.site,
-      message: `dependency cycle: ${names}`,
-      about: names,
-      note: note(first),
-      related: rest.map((edge) => ({ site: edge.site, note: note(edge) })),
-      ...(rest.length === 0 && {
-        fix: 'remove the dependency, or narrow its selector so that it no longer matches its own object',
-      }),
-    };
-  });
 }

@@ -47,12 +47,3 @@ export function positionOf(site: Site): Position {
 export function positionText({ file, line, column }: Position): string {
   return `${file}:${line}:${column}`;
 }
-
-/** Input that a command cannot work with. Its message is complete, so it is shown without a stack. */
-export class InputError extends Error {
-  constructor(message: string, position?: Position) {
-    super(position ? `${positionText(position)}: ${message}` : message);
-    this.name = 'InputError';
-    this.stack = this.message;
-  }
-}

@@ -9,12 +9,12 @@ export function quote(value: unknown): string {
 }
 
 /** "1 cluster", "2 clusters". */
-export function count(amount: number, noun: string, plural = `${noun}s`): string {
+export function formatCount(amount: number, noun: string, plural = `${noun}s`): string {
   return `${amount} ${amount === 1 ? noun : plural}`;
 }
 
 /** The first few names, and how many follow. */
-export function some(names: readonly string[], most = 5): string {
+export function formatList(names: readonly string[], most = 5): string {
   if (names.length <= most + 1) return names.join(', ');
   return `${names.slice(0, most).join(', ')} and ${names.length - most} more`;
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { once, remember, sortedBy } from './data';
-import { InputError } from './position';
+import { InputError } from './errors';
 
 export interface Entry {
   readonly name: string;

@@ -1,4 +1,4 @@
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import { didYouMean, quote } from '../base/text';
 import { RULES, RULES_BY_ID } from '../lint/rules';
 import { ruleList, rulePage } from '../output/rule-page';

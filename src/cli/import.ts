@@ -1,5 +1,5 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import { importRepository } from '../commands/import';
 import { hanging, jsonText, linesText } from '../output/terminal';
 import { open, type ReadFlags } from './input';

@@ -1,7 +1,7 @@
-import { some } from '../base/text';
+import { formatList } from '../base/text';
 import { printable } from '../output/terminal';
 import { readText } from '../repository/disk';
-import type { Repository } from '../repository/repository';
+import type { IndexedRepository } from '../repository/repository';
 import { leftOut } from '../repository/unusable-documents';
 import { unseenOutput } from '../synth/ignored-output';
 import { type Opened, openCompiled } from '../synth/open-compiled';
@@ -20,14 +20,14 @@ export function openQuietly(paths: readonly string[], flags: ReadFlags): Opened 
   );
 }
 
-export function unseenLines(repository: Repository): string[] {
+export function unseenLines(repository: IndexedRepository): string[] {
   return unseenOutput(repository).map(
-    ({ subjects, reason, remedy }) => `${some(subjects, 3)} is left out, as ${reason}; ${remedy}`,
+    ({ subjects, reason, remedy }) => `${formatList(subjects, 3)} is left out, as ${reason}; ${remedy}`,
   );
 }
 
 /** For commands that have no findings in which to say what they could not read. */
-export function open(paths: readonly string[], flags: ReadFlags): Repository {
+export function open(paths: readonly string[], flags: ReadFlags): IndexedRepository {
   const { repository } = openQuietly(paths, flags);
   for (const line of [...leftOut(repository), ...unseenLines(repository)]) console.error(`waves: ${printable(line)}`);
   return repository;

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError, Option } from 'commander';
 import { maskCredentials } from '../base/credentials';
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import { messageOf } from '../base/text';
 import { showProgress } from '../output/progress';
 import { collect, sharedOptions, wholeNumber } from './options';

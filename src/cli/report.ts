@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { reportOf } from '../analysis/report';
-import { InputError } from '../base/position';
-import { count } from '../base/text';
+import { InputError } from '../base/errors';
+import { formatCount } from '../base/text';
 import { lintRepository } from '../commands/lint';
 import { isAbout } from '../model/finding';
 import { isReport, reportHtml } from '../output/report-html';
@@ -32,7 +32,7 @@ export function run(paths: string[], flags: Flags): number {
   process.stdout.write(
     format === 'json'
       ? jsonText({ output, rollouts, findings: findings.length })
-      : `Wrote ${printable(output)}: ${count(rollouts, 'rollout')}, ${count(findings.length, 'finding')}.\n`,
+      : `Wrote ${printable(output)}: ${formatCount(rollouts, 'rollout')}, ${formatCount(findings.length, 'finding')}.\n`,
   );
   return 0;
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { count } from '../base/text';
+import { formatCount } from '../base/text';
 import { hasErrors } from '../model/finding';
 import { findingsText, tally } from '../output/findings-text';
 import { framesFrom } from '../output/frames';
@@ -21,13 +21,13 @@ interface Flags extends SharedFlags {
 }
 
 function outcome(name: string, files: number, changes: Changes, check: boolean): string[] {
-  if (isUnchanged(changes)) return [`${name} is up to date (${count(files, 'file')}).`];
+  if (isUnchanged(changes)) return [`${name} is up to date (${formatCount(files, 'file')}).`];
   const kinds = ['added', 'changed', 'removed'] as const;
   if (!check)
     return [
       `Wrote ${name}: ${kinds
         .filter((kind) => changes[kind].length > 0)
-        .map((kind) => `${count(changes[kind].length, 'file')} ${kind}`)
+        .map((kind) => `${formatCount(changes[kind].length, 'file')} ${kind}`)
         .join(', ')}.`,
     ];
   const words = { added: 'missing', changed: 'differs', removed: 'stale  ' };

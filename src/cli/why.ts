@@ -1,6 +1,6 @@
 import { modelsOf, rolloutsOf, selectedRollouts } from '../analysis/models';
 import { why } from '../analysis/why';
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import { ENGINES } from '../engines';
 import { parseOrThrow } from '../kube/parse-file';
 import type { LiveReader } from '../model/engine';

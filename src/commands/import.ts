@@ -1,7 +1,7 @@
 import { defined, groupBy, unique } from '../base/data';
+import { InputError } from '../base/errors';
 import type { Glob } from '../base/glob';
-import { InputError } from '../base/position';
-import { count, some } from '../base/text';
+import { formatCount, formatList } from '../base/text';
 import { parentPath } from '../base/tree';
 import { KINDS } from '../engines';
 import { importApplication, importSet } from '../engines/argocd/import';
@@ -15,7 +15,7 @@ import { importRollout } from '../engines/rollouts/import';
 import { ROLLOUT } from '../engines/rollouts/kinds';
 import { identity } from '../model/intent';
 import { APP, Program } from '../model/program';
-import type { Repository } from '../repository/repository';
+import type { IndexedRepository } from '../repository/repository';
 
 export interface Imported {
   /** A cdk8s app, to be run from the current folder. */
@@ -24,7 +24,7 @@ export interface Imported {
   readonly differences: readonly string[];
 }
 
-export function importRepository(repository: Repository, only: Glob): Imported {
+export function importRepository(repository: IndexedRepository, only: Glob): Imported {
   const program = new Program();
   const note = (text: string): number => program.differences.push(text);
   const bundles = importBundles(repository, only, program);
@@ -78,7 +78,7 @@ export function importRepository(repository: Repository, only: Glob): Imported {
   const others = documents.filter((document) => !KINDS.some((kind) => kind.has(document)));
   if (others.length > 0)
     note(
-      `${count(others.length, 'object')} of other kinds, such as ${some(unique(others.map(({ kind }) => kind)), 3)}, stay in their files`,
+      `${formatCount(others.length, 'object')} of other kinds, such as ${formatList(unique(others.map(({ kind }) => kind)), 3)}, stay in their files`,
     );
   const [repoURL = bundles.length > 0 ? 'https://git.example.com/platform.git' : undefined, ...rest] = unique(
     gitRepos.map(({ value }) => value.spec?.repo),

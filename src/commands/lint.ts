@@ -1,6 +1,6 @@
 import { renameSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import { baselineText, readBaseline, subtract } from '../lint/baseline';
 import { check } from '../lint/check';
 import { coverageOf, type LintResult } from '../lint/coverage';

@@ -1,10 +1,10 @@
 import type { Engine } from '../model/engine';
 import { ARGOCD } from './argocd';
-import { FLEET } from './fleet';
+import { FLEET_ENGINE } from './fleet';
 import { ROLLOUTS } from './rollouts';
 
 /** A new engine gets a line here, and one for each kind of rollout in analysis/controllers.ts. */
-export const ENGINES: readonly Engine[] = [ARGOCD, FLEET, ROLLOUTS];
+export const ENGINES: readonly Engine[] = [ARGOCD, FLEET_ENGINE, ROLLOUTS];
 
 /** The Kubernetes kinds that have a schema of ours. */
 export const KINDS = ENGINES.flatMap(({ kinds }) => kinds);

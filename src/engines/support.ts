@@ -1,27 +1,27 @@
 import { cached, unique } from '../base/data';
 import type { Severity } from '../model/finding';
 import { isKnown } from '../model/rollout';
-import type { Repository } from '../repository/repository';
+import type { IndexedRepository } from '../repository/repository';
 import { type SetModel, setModels } from './argocd/read-sets';
 import { type BundleModel, bundleModels } from './fleet/read';
 import { groupsFor, restrictionsOf } from './fleet/targeting';
 
 /** The sets whose Applications are known. */
-export const expandedSets = cached((repository: Repository): SetModel[] =>
+export const expandedSets = cached((repository: IndexedRepository): SetModel[] =>
   setModels(repository).filter(({ expansion }) => expansion.generated),
 );
 
 /** The bundles that Fleet accepts, whether or not their clusters are known. */
-export const soundBundles = cached((repository: Repository): BundleModel[] =>
+export const soundBundles = cached((repository: IndexedRepository): BundleModel[] =>
   bundleModels(repository).filter(({ rollout }) => rollout.error === undefined),
 );
 
-export const targetedBundles = cached((repository: Repository): BundleModel[] =>
+export const targetedBundles = cached((repository: IndexedRepository): BundleModel[] =>
   soundBundles(repository).filter(({ rollout, targets }) => isKnown(rollout) && targets?.length),
 );
 
 /** Whether a verdict on a bundle's clusters could change with a group or a cluster that is defined elsewhere. */
-export function mayHaveMore(repository: Repository, { bundle, document }: BundleModel): boolean {
+export function mayHaveMore(repository: IndexedRepository, { bundle, document }: BundleModel): boolean {
   const targets = [
     ...restrictionsOf(bundle).map(({ target }) => target),
     ...(bundle.manifest.value.rolloutStrategy?.partitions ?? []),

@@ -1,6 +1,6 @@
 import { digText, type Path } from '../base/data';
 import type { Position, Source } from '../base/position';
-import type { Controller } from '../model/versions';
+import type { ControllerInfo } from './controller';
 import { conform, type Leniency, type SchemaFault } from './schema';
 
 /** One parsed document of a file. */
@@ -45,7 +45,7 @@ export class Kind<T> {
   private readonly manifests = new WeakMap<Document, Manifest<T>>();
 
   constructor(
-    readonly controller: Controller,
+    readonly controller: ControllerInfo,
     readonly group: string,
     readonly name: string,
     readonly schema: string,

@@ -1,5 +1,5 @@
 import { digText, isData, type Path } from '../base/data';
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import { locateInYaml } from '../yaml/locate';
 import { type Chunk, parseChunk, type SyntaxFault, splitDocuments } from '../yaml/read';
 import { Document } from './manifest';

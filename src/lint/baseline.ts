@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { groupBy, sortedBy } from '../base/data';
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import { parseOrThrow } from '../kube/parse-file';
 import type { Finding } from '../model/finding';
 import { conformOrThrow } from '../model/schema-faults';

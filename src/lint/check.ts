@@ -1,5 +1,6 @@
 import { dig, groupBy, startsWith } from '../base/data';
-import { InputError, positionOf } from '../base/position';
+import { InputError } from '../base/errors';
+import { positionOf } from '../base/position';
 import { tracked } from '../base/progress';
 import { didYouMean, quote } from '../base/text';
 import { APPLICATION_SET } from '../engines/argocd/kinds';
@@ -7,7 +8,7 @@ import { leavesOf } from '../engines/argocd/parameters';
 import { Document } from '../kube/manifest';
 import { hasPlaceholder, isPlaceholderName } from '../kube/placeholders';
 import type { Finding, Problem } from '../model/finding';
-import type { Repository } from '../repository/repository';
+import type { IndexedRepository } from '../repository/repository';
 import { sortFindings, toFindings } from './findings';
 import { RULES, RULES_BY_ID } from './rules';
 import { applySuppressions } from './suppressions';
@@ -26,7 +27,7 @@ function causesOnly(problems: readonly Problem[]): Problem[] {
 }
 
 /** Whether a finding rests on text that some other tool has yet to fill in or patch. */
-function isPremature(repository: Repository, { rule, site: { source, path } }: Problem): boolean {
+function isPremature(repository: IndexedRepository, { rule, site: { source, path } }: Problem): boolean {
   if (!(source instanceof Document) || repository.outputOf(source.file) || rule === 'wave/in-template') return false;
   const value = dig(source.raw, ...path);
   const isName = /^(metadata,name(space)?|name)$/.test(path.join());
@@ -47,7 +48,7 @@ function isPremature(repository: Repository, { rule, site: { source, path } }: P
 }
 
 /** Cluster Secrets that happen to be in the repository may be another installation's, so they prove nothing. */
-function softened(repository: Repository, problem: Problem): Problem {
+function softened(repository: IndexedRepository, problem: Problem): Problem {
   const {
     rule,
     site: { source },
@@ -64,7 +65,7 @@ function softened(repository: Repository, problem: Problem): Problem {
   return isGuess ? { ...problem, severity: 'info' } : problem;
 }
 
-function checkRuleNames({ settings, options }: Repository): void {
+function checkRuleNames({ settings, options }: IndexedRepository): void {
   const unknown = Object.keys(settings.rules ?? {}).find((id) => !RULES_BY_ID.has(id));
   if (unknown === undefined) return;
   throw new InputError(
@@ -80,7 +81,7 @@ export interface Checked {
 }
 
 /** Turns problems into findings, less those that are suppressed. */
-export function reportable(repository: Repository, problems: readonly Problem[], withIdle = true): Checked {
+export function reportable(repository: IndexedRepository, problems: readonly Problem[], withIdle = true): Checked {
   const isExcused = ({ rule, site: { source } }: Problem): boolean =>
     source instanceof Document && Boolean(repository.intentOf(source)?.suppressions?.[rule]);
   const fatal = toFindings(
@@ -100,7 +101,7 @@ export function reportable(repository: Repository, problems: readonly Problem[],
 }
 
 /** Runs every rule. `lowering` holds the problems that came up before there were manifests. */
-export function check(repository: Repository, lowering: readonly Problem[] = []): Checked {
+export function check(repository: IndexedRepository, lowering: readonly Problem[] = []): Checked {
   checkRuleNames(repository);
   const active = RULES.filter(({ id }) => repository.settings.rules?.[id] !== 'off');
   const found = Array.from(tracked('checking rule', active), ({ id, check }) =>

@@ -3,7 +3,7 @@ import { groupBy, sorted, unique } from '../base/data';
 import { scan } from '../engines/fleet/bundles';
 import { isPlaceholderName, isUnrendered } from '../kube/placeholders';
 import { type Finding, UNRENDERED, type Unknown } from '../model/finding';
-import type { Repository } from '../repository/repository';
+import type { IndexedRepository } from '../repository/repository';
 import { unreadNotes } from '../repository/unreadable-paths';
 import { allManifests } from './manifests';
 
@@ -30,7 +30,7 @@ const UNFILLED = {
 
 const UNNAMED = { reason: 'their names are placeholders', remedy: UNFILLED.remedy };
 
-export function coverageOf(repository: Repository): Coverage {
+export function coverageOf(repository: IndexedRepository): Coverage {
   const manifests = allManifests(repository).filter(({ document }) => repository.isSelected(document.file));
   const isTemplate = (file: string): boolean =>
     repository.parse(file).broken.length > 0 &&

@@ -3,15 +3,15 @@ import { KINDS } from '../engines';
 import { scan } from '../engines/fleet/bundles';
 import type { FleetYaml } from '../engines/fleet/types';
 import type { Manifest } from '../kube/manifest';
-import type { Repository } from '../repository/repository';
+import type { IndexedRepository } from '../repository/repository';
 
 /** Each fleet.yaml once, however many bundles it gives. */
-export const fleetYamls = cached((repository: Repository): Manifest<FleetYaml>[] =>
+export const fleetYamls = cached((repository: IndexedRepository): Manifest<FleetYaml>[] =>
   unique(scan(repository).bundles.map(({ manifest }) => manifest)),
 );
 
 /** Every document that has a schema of ours. */
-export const allManifests = cached((repository: Repository): Manifest<unknown>[] => [
+export const allManifests = cached((repository: IndexedRepository): Manifest<unknown>[] => [
   ...KINDS.flatMap((kind) => repository.objects(kind)),
   ...fleetYamls(repository),
 ]);

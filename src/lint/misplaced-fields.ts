@@ -1,6 +1,6 @@
 import { dig, groupBy, type Path, startsWith } from '../base/data';
 import { at, keyOf } from '../base/position';
-import { pathText, quote, some } from '../base/text';
+import { formatList, pathText, quote } from '../base/text';
 import type { Document, Manifest } from '../kube/manifest';
 import { childSchema, type Schema, type SchemaFault, schemaNamed, typed } from '../kube/schema';
 import type { Report } from '../model/finding';
@@ -61,7 +61,7 @@ export function misplacedReport(document: Document, { faults, home }: Misplaced)
   const parent = pathText(path.slice(0, -1));
   const place = home.length > 0 ? `under ${pathText(home)}` : 'at the top level';
   const [fields, belong, them] = faults.length > 1 ? ['fields', 'they belong', 'them'] : ['field', 'it belongs', 'it'];
-  const names = some(faults.map(nameOf).map(quote));
+  const names = formatList(faults.map(nameOf).map(quote));
   return {
     site: keyOf(at(document, ...path)),
     message: `${parent && `${parent} of `}${document.subject} has no ${fields} ${names}; ${belong} ${place}`,

@@ -1,5 +1,5 @@
 import { groupBy } from '../base/data';
-import { some } from '../base/text';
+import { formatList } from '../base/text';
 import type { Finding } from '../model/finding';
 
 /** The name in a subject that starts with `Kind name`, or the folder of one that starts with a bundle's file. */
@@ -28,6 +28,6 @@ export function onePerCause(findings: readonly Finding[]): Finding[] {
   return [...groupBy(findings, causeOf).values()].map(([first, ...others]) =>
     others.length === 0
       ? first
-      : { ...first, message: `${first.message}; the same goes for ${some(others.map(objectOf))}` },
+      : { ...first, message: `${first.message}; the same goes for ${formatList(others.map(objectOf))}` },
   );
 }

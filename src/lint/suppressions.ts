@@ -1,6 +1,6 @@
 import { didYouMean, quote } from '../base/text';
 import type { Finding, Problem } from '../model/finding';
-import type { Repository } from '../repository/repository';
+import type { IndexedRepository } from '../repository/repository';
 import { RULES_BY_ID } from './rules';
 
 interface Suppression {
@@ -55,7 +55,7 @@ function problemOf({ file, line, column, rule, reason }: Suppression): Problem {
 
 /** Applies the `# waves-ignore RULE: reason` comments, and reports those that do nothing. */
 export function applySuppressions(
-  repository: Repository,
+  repository: IndexedRepository,
   findings: readonly Finding[],
 ): { kept: Finding[]; problems: Problem[] } {
   const all = repository

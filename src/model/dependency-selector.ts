@@ -7,7 +7,7 @@ import type { LabelSelectorRequirement, Labels } from '../kube/types';
 import type { Problem } from './finding';
 
 /** Picks dependencies by labels AND by any of several name globs. */
-export interface Pick {
+export interface DependencyFilter {
   readonly requirements: readonly LabelSelectorRequirement[];
   readonly names?: readonly string[];
 }
@@ -18,7 +18,7 @@ export interface Pickable {
 }
 
 /** Finds what a pick matches without trying every node. */
-export function picker<N extends Pickable>(nodes: readonly N[]): (pick: Pick) => readonly N[] {
+export function picker<N extends Pickable>(nodes: readonly N[]): (pick: DependencyFilter) => readonly N[] {
   const byName = new Map<string, N[]>();
   const byLabel = new Map<string, N[]>();
   for (const node of nodes) {
@@ -40,7 +40,7 @@ export function picker<N extends Pickable>(nodes: readonly N[]): (pick: Pick) =>
     });
 }
 
-function pickText({ requirements, names }: Pick): string {
+function pickText({ requirements, names }: DependencyFilter): string {
   const parts = [
     requirements.length > 0 && `labels ${selectorText(requirements)}`,
     names && `name ${names.map(quote).join(' or ')}`,
@@ -51,7 +51,7 @@ function pickText({ requirements, names }: Pick): string {
 /** The problem with picks that match none of `nodes`. */
 export function emptyPick(
   owner: string,
-  picks: readonly Pick[],
+  picks: readonly DependencyFilter[],
   blocks: boolean,
   nodes: readonly Pickable[],
   site: Site,

@@ -2,9 +2,9 @@ import type { Site } from '../base/position';
 import type { Document, Kind } from '../kube/manifest';
 import type { KubernetesObject } from '../kube/types';
 import type { Owner } from './deployment';
-import type { Workspace } from './repository';
+import type { Repository } from './repository';
 import type { Rollout } from './rollout';
-import type { Candidate } from './strategy';
+import type { Selectable } from './strategy';
 
 /** A rollout, with what only its engine knows about it. */
 export interface Model {
@@ -13,7 +13,7 @@ export interface Model {
   /** Other files that declare it, such as its GitRepo or its children. Naming one of them selects the rollout. */
   readonly files?: readonly string[];
   /** A target as a declared step would see it. */
-  readonly candidate?: (target: string) => Candidate;
+  readonly candidate?: (target: string) => Selectable;
   /** Where a target is declared, if it has a manifest of its own. */
   readonly siteOf?: (target: string) => Site | undefined;
   /** The cluster that a target deploys to. */
@@ -38,9 +38,9 @@ export type LiveReader = (rollout: Rollout<unknown>, target: string) => Live | u
 export interface Engine {
   /** The Kubernetes kinds that it reads. */
   readonly kinds: readonly Kind<KubernetesObject>[];
-  readonly models: (workspace: Workspace) => readonly Model[];
+  readonly models: (repository: Repository) => readonly Model[];
   /** What it keeps running, for `diff`. */
-  readonly owners: (workspace: Workspace) => readonly Owner[];
+  readonly owners: (repository: Repository) => readonly Owner[];
   /** Reads what `kubectl get` printed. It answers only for the engine's own rollouts. */
   readonly live?: (documents: readonly Document[]) => LiveReader;
 }

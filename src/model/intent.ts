@@ -1,4 +1,4 @@
-import type { Step } from './strategy';
+import type { DeclaredStep } from './strategy';
 
 /** Names an object across files: `kind/namespace/name`. */
 export function identity(kind: string, namespace: string | undefined, name: string): string {
@@ -20,7 +20,7 @@ export interface Intent {
   readonly dependsOnSelectors?: readonly string[];
   /** Those selectors of other objects that match it. */
   readonly selectedBy?: readonly string[];
-  readonly steps?: readonly Step[];
+  readonly steps?: readonly DeclaredStep[];
   readonly description?: string;
   /** The construct path of a strategy that other objects may share. */
   readonly strategy?: string;

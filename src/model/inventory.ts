@@ -15,7 +15,7 @@ export interface Cluster {
   /** Fleet can start an offline cluster, which then never applies the release. Set where a Cluster is not Ready. */
   offline?: boolean;
   /** Set where only one of the engines knows the cluster. */
-  engine?: 'argocd' | 'fleet';
+  engine?: string;
 }
 
 /** A Fleet ClusterGroup. */
@@ -28,7 +28,7 @@ export interface ClusterGroup {
 }
 
 /** The short form of an inventory. */
-export interface InventoryFile {
+export interface ShortInventory {
   clusters: Cluster[];
   groups?: ClusterGroup[];
 }

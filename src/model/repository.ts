@@ -5,7 +5,7 @@ import type { Inventory } from './inventory';
 import type { Settings } from './settings';
 
 /** What the model of a controller may read. */
-export interface Workspace {
+export interface Repository {
   readonly tree: Tree;
   readonly settings: Settings;
   /** The YAML and JSON files of the tree, without those that are ignored. */

@@ -1,5 +1,5 @@
 import type { Compared } from '../analysis/diff/changes';
-import type { Repository } from '../repository/repository';
+import type { IndexedRepository } from '../repository/repository';
 import type { Report, Severity } from './finding';
 
 /** A repository that breaks a rule, and the edit that mends it. It is the rule's test and its page's example. */
@@ -28,7 +28,7 @@ export interface Rule {
   readonly needsFinalForm?: boolean;
   readonly examples: () => readonly Example[];
   /** Absent where only lowering or `diff` can tell. */
-  readonly check?: (repository: Repository) => Iterable<Report>;
+  readonly check?: (repository: IndexedRepository) => Iterable<Report>;
   /** For `diff`: runs on each object that differs. */
   readonly compare?: (item: Compared) => Iterable<Report>;
 }

@@ -1,13 +1,15 @@
 import { distance } from 'fastest-levenshtein';
 import { isSecretAt } from '../base/credentials';
 import { isData } from '../base/data';
-import { at, InputError, keyOf, positionOf, type Source } from '../base/position';
-import { nearest, pathText, quote, some } from '../base/text';
+import { InputError } from '../base/errors';
+import { at, keyOf, positionOf, type Source } from '../base/position';
+import { formatList, nearest, pathText, quote } from '../base/text';
+import type { ControllerInfo } from '../kube/controller';
 import { Document } from '../kube/manifest';
 import { childSchema, conform, type SchemaFault, typed, typeText } from '../kube/schema';
 import type { Report } from './finding';
 import type { Settings } from './settings';
-import { type Controller, newerThanModelled } from './versions';
+import { newerThanModelled } from './versions';
 
 function describe(value: unknown, isSecret: boolean): string {
   if (value === null) return 'empty';
@@ -59,7 +61,7 @@ function unknownFieldFix(key: string, fault: UnknownField, ownOptions: readonly 
   const field = fieldMeantBy(fault);
   const option = ownOptions.includes(key) ? undefined : intendedField(key, ownOptions, map);
   if (field === undefined && option !== undefined) return `did you mean the option ${quote(option)}?`;
-  if (field === undefined) return `remove it, or check its indentation; the fields here are ${some(known, 14)}`;
+  if (field === undefined) return `remove it, or check its indentation; the fields here are ${formatList(known, 14)}`;
   const wanted = childSchema(schema, field);
   const fits = map[key] === null || typed(map[key], wanted) !== undefined;
   return `rename it to ${quote(field)}${fits ? '' : `, and make it ${typeText(wanted)}`}`;
@@ -98,7 +100,7 @@ export function versionedFaultReport(
   source: Source,
   fault: SchemaFault,
   settings: Settings,
-  controller: Controller,
+  controller: ControllerInfo,
 ): Report {
   const report = faultReport(source, fault);
   const newer = newerThanModelled(settings, controller);

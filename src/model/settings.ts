@@ -1,12 +1,4 @@
-/** Parameter sets that stand in for the generators that cannot run offline. */
-export interface Samples {
-  pullRequest?: Record<string, unknown>[];
-  scmProvider?: Record<string, unknown>[];
-  plugin?: Record<string, unknown>[];
-  clusterDecisionResource?: Record<string, unknown>[];
-}
-
-/** waves.yaml. Paths are relative to it. */
+/** The keys of waves.yaml that belong to no engine. Paths are relative to that file. */
 export interface Settings {
   /** A file that lists the clusters. It replaces any found in the repository. */
   inventory?: string;
@@ -17,16 +9,7 @@ export interface Settings {
   /** Local copies of the repositories that manifests name, by URL. */
   repos?: Record<string, string>;
   /** The controllers' versions, in quotes. Default: the newest that waves models. */
-  versions?: { argocd?: string; rollouts?: string; fleet?: string };
-  /** Settings of Argo CD that are made outside this repository. */
-  installed?: {
-    /** Whether the ApplicationSet controller runs with progressive syncs. */
-    progressiveSyncs?: boolean;
-    /** Whether argocd-cm has a sound health check for Applications. */
-    applicationHealthCheck?: boolean;
-  };
-  /** By the name of an ApplicationSet, or a glob. */
-  samples?: Record<string, Samples>;
+  versions?: Partial<Record<string, string>>;
   /** A severity for each rule that should differ from its default. */
   rules?: Record<string, 'error' | 'warning' | 'info' | 'off'>;
   /** The file of accepted findings. Default: waves-baseline.json at the repository's root. */

@@ -1,12 +1,12 @@
 import { append, defined, mapValues, remember, sorted, unique, unlessEmpty } from '../base/data';
 import { isPattern, nameGlob } from '../base/glob';
-import type { Edge } from '../base/graph';
+import type { Arc } from '../base/graph';
 import { selectorText } from '../kube/selector';
-import type { Pick } from './dependency-selector';
+import type { DependencyFilter } from './dependency-selector';
 import type { Intent } from './intent';
 
 /** An edge, and the selector that gave it, if one did. */
-export interface SelectedEdge<N> extends Edge<N> {
+export interface SelectedEdge<N> extends Arc<N> {
   readonly selector?: string;
 }
 
@@ -14,7 +14,10 @@ export interface SelectedEdge<N> extends Edge<N> {
  * Names the part of a pick that matched an object. `scope` says which objects the pick was tried on.
  * A plain name is not a selector, and gives undefined.
  */
-export function selectorNamer({ requirements, names }: Pick, scope: string): (name: string) => string | undefined {
+export function selectorNamer(
+  { requirements, names }: DependencyFilter,
+  scope: string,
+): (name: string) => string | undefined {
   const labels = `${scope}: ${selectorText(requirements)}`;
   if (!names) return () => labels;
   const globs = names.filter(isPattern).map((glob) => ({ matches: nameGlob(glob), text: `${labels}, named ${glob}` }));

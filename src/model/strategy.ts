@@ -51,7 +51,7 @@ export interface RolloutStrategyProps {
 }
 
 /** A step, checked and in one form. */
-export interface Step {
+export interface DeclaredStep {
   readonly name: string;
   readonly requirements: readonly LabelSelectorRequirement[];
   readonly clusters?: readonly string[];
@@ -66,7 +66,7 @@ export interface Step {
 
 export interface Strategy {
   /** Empty for all at once. */
-  readonly steps: readonly Step[];
+  readonly steps: readonly DeclaredStep[];
   readonly description?: string;
   readonly reverseDeletion: boolean;
   readonly site: Site;
@@ -135,7 +135,7 @@ function limitFault(limit: unknown): string | undefined {
 
 const STEP_KEYS = ['name', 'select', 'clusters', 'group', 'maxUpdate', 'manual'];
 
-function readStep(step: RolloutStep, site: Site, complain: Complain): Step {
+function readStep(step: RolloutStep, site: Site, complain: Complain): DeclaredStep {
   const what = `step ${quote(step.name)}`;
   const invalid = (message: string, fix: string): void => complain({ rule: 'strategy/invalid', site, message, fix });
   checkKeys(step, STEP_KEYS, what, site, complain);
@@ -192,14 +192,14 @@ export function readStrategy(props: RolloutStrategyProps, site: Site, onProblem:
 }
 
 /** What a step can tell about a target. */
-export interface Candidate {
+export interface Selectable {
   readonly labels: Readonly<Record<string, string>> | undefined;
   isNamed(name: string): boolean;
   isIn(group: string): boolean;
 }
 
 /** The index of the first step that selects a target, or -1. */
-export function intendedStep(steps: readonly Step[], target: Candidate): number {
+export function intendedStep(steps: readonly DeclaredStep[], target: Selectable): number {
   return steps.findIndex(
     (step) =>
       meetsAll(step.requirements, target.labels) &&
@@ -209,7 +209,7 @@ export function intendedStep(steps: readonly Step[], target: Candidate): number 
 }
 
 /** How many of a step's `size` targets its strategy lets be in flight. */
-export function intendedLimit({ maxUpdate }: Step, size: number): number {
+export function intendedLimit({ maxUpdate }: DeclaredStep, size: number): number {
   return typeof maxUpdate === 'string'
     ? Math.max(1, Math.floor((Number.parseInt(maxUpdate, 10) * size) / 100))
     : (maxUpdate ?? size);

@@ -1,7 +1,7 @@
 import type { BlastRadius } from '../analysis/blast-radius';
 import type { Change } from '../analysis/diff/changes';
 import type { FieldChange } from '../analysis/diff/fields';
-import { count, some } from '../base/text';
+import { formatCount, formatList } from '../base/text';
 import type { Review } from '../commands/diff';
 
 const NOUNS = {
@@ -16,7 +16,7 @@ export function verdictText({ verdict, changes }: Review): string {
   return {
     deletes: 'This change deletes running resources',
     'may-delete': 'This change may delete running resources: not all that it edits can be listed',
-    changes: `This change affects ${count(changes.length, 'object')}, and no deletion of running resources was found`,
+    changes: `This change affects ${formatCount(changes.length, 'object')}, and no deletion of running resources was found`,
     unknown: 'Nothing differs in what could be compared, but not everything could be',
     none: 'No changes to any rollout',
   }[verdict];
@@ -28,14 +28,14 @@ export function summaryLines({ changes, sharedStrategies }: Review): string[] {
     const amounts = new Map<string, number>();
     for (const change of changes.filter(({ unknown }) => !unknown))
       amounts.set(NOUNS[change.kind], (amounts.get(NOUNS[change.kind]) ?? 0) + change[field].length);
-    const parts = [...amounts].filter(([, amount]) => amount > 0).map(([noun, amount]) => count(amount, noun));
+    const parts = [...amounts].filter(([, amount]) => amount > 0).map(([noun, amount]) => formatCount(amount, noun));
     return parts.length > 0 ? `${field}: ${parts.join(', ')}` : [];
   });
   return [
     ...totals,
     ...sharedStrategies.map(
       ({ strategy, rollouts }) =>
-        `the shared strategy ${strategy} changes ${count(rollouts.length, 'rollout')}: ${some(rollouts)}`,
+        `the shared strategy ${strategy} changes ${formatCount(rollouts.length, 'rollout')}: ${formatList(rollouts)}`,
     ),
   ];
 }
@@ -47,7 +47,7 @@ function fieldText({ path, before, after, targets, varies }: FieldChange, change
       : `${before ?? 'unset'} → ${after ?? 'unset'}`;
   const hasMany =
     !change.unknown && targets.length > 0 && (change.kind === 'ApplicationSet' || change.kind === 'FleetBundle');
-  const where = targets.length > 2 ? count(targets.length, NOUNS[change.kind]) : some(targets);
+  const where = targets.length > 2 ? formatCount(targets.length, NOUNS[change.kind]) : formatList(targets);
   return `${path}: ${values}${hasMany ? ` (in ${where}${varies ? `; shown for ${targets[0]}` : ''})` : ''}`;
 }
 
@@ -61,7 +61,7 @@ export function changeLines(change: Change): string[] {
   const listed = (names: readonly string[]): string =>
     unknown
       ? `every ${NOUNS[kind]}${names[0] ? ` named ${names[0]}` : ''}`
-      : `${count(names.length, NOUNS[kind])}: ${some(names)}`;
+      : `${formatCount(names.length, NOUNS[kind])}: ${formatList(names)}`;
   const gone = (cascades: boolean, text: string): string[] => {
     const names = deleted.filter((item) => item.cascades === cascades).map(({ name }) => name);
     return names.length > 0 ? [`deletes, ${text}, ${listed(names)}`] : [];
@@ -79,7 +79,9 @@ export function changeLines(change: Change): string[] {
     ...(abandoned.length > 0 ? [`no longer manages ${listed(abandoned)}`] : []),
     ...(created.length > 0 ? [`creates ${listed(created)}`] : []),
     ...change.fields.map((field) => fieldText(field, change)),
-    ...change.moves.map(({ targets, from, to, why }) => `moves ${some(targets)} from ${from} to ${to}, as ${why}`),
+    ...change.moves.map(
+      ({ targets, from, to, why }) => `moves ${formatList(targets)} from ${from} to ${to}, as ${why}`,
+    ),
     ...change.controls.map(({ what, before, after }) =>
       before && after ? `${what}: ${before} → ${after}` : `${after ? 'adds' : 'removes'} ${what}: ${after ?? before}`,
     ),
@@ -89,7 +91,7 @@ export function changeLines(change: Change): string[] {
     ...(change.status !== 'deleted' && (before || after) ? [`blast radius: ${radii}`] : []),
     ...change.order.map(
       ({ step, targets, pace }, index) =>
-        `rolls ${index + 1}. ${step}${targets.length > 0 ? `: ${some(targets, 3)}` : ''}; ${pace}`,
+        `rolls ${index + 1}. ${step}${targets.length > 0 ? `: ${formatList(targets, 3)}` : ''}; ${pace}`,
     ),
   ];
 }

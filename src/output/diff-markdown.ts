@@ -1,6 +1,6 @@
 import type { Change } from '../analysis/diff/changes';
 import type { GraphEdge, GraphNode } from '../analysis/graph';
-import { count, some } from '../base/text';
+import { formatCount, formatList } from '../base/text';
 import type { Review } from '../commands/diff';
 import { changeLines, summaryLines, titleOf, verdictText } from './diff-lines';
 import { tally } from './findings-text';
@@ -28,7 +28,9 @@ function fitted(items: readonly string[], room: number, noun: string): string {
     return used <= room;
   });
   const rest = items.length - kept.length;
-  return kept.join('') + (rest > 0 ? `\n… and ${count(rest, `more ${noun}`)}; run \`waves diff\` to see all.\n` : '');
+  return (
+    kept.join('') + (rest > 0 ? `\n… and ${formatCount(rest, `more ${noun}`)}; run \`waves diff\` to see all.\n` : '')
+  );
 }
 
 function detailsOf(change: Change): string {
@@ -67,7 +69,7 @@ function graphOf(changes: readonly Change[]): string {
         to: add(
           `${name}\0deleted`,
           'deleted',
-          some(
+          formatList(
             deleted.map((item) => item.name),
             1,
           ),
@@ -76,7 +78,7 @@ function graphOf(changes: readonly Change[]): string {
       styles.set(`${name}\0deleted`, STYLES.deleted);
     }
     for (const [index, { step, targets }] of order.slice(0, 8).entries()) {
-      const to = add(`${name}\0${index}`, step, some(targets, 1));
+      const to = add(`${name}\0${index}`, step, formatList(targets, 1));
       edges.push({ from, to });
       from = to;
     }

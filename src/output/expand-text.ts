@@ -1,6 +1,6 @@
 import type { ExpandedSet } from '../analysis/expand';
 import { maskCredentials } from '../base/credentials';
-import { count } from '../base/text';
+import { formatCount } from '../base/text';
 import { sourcesOf } from '../engines/argocd/kinds';
 import type { ApplicationManifest } from '../engines/argocd/types/application';
 import { writeYaml } from '../yaml/write';
@@ -20,7 +20,7 @@ function row({ metadata, spec }: ApplicationManifest): string[] {
 
 function headline({ name, file, applications }: ExpandedSet): string {
   return printable(
-    `ApplicationSet ${name} (${file})${applications ? `: ${count(applications.length, 'Application')}` : ''}`,
+    `ApplicationSet ${name} (${file})${applications ? `: ${formatCount(applications.length, 'Application')}` : ''}`,
   );
 }
 
@@ -42,7 +42,7 @@ export function expandText(sets: readonly ExpandedSet[], palette: Palette): stri
   });
   const [failed, unknown] = [sets.filter((set) => set.error).length, sets.filter((set) => set.unknown).length];
   const total = sets.reduce((sum, set) => sum + (set.applications?.length ?? 0), 0);
-  return `${blocks.join('')}${count(total, 'Application')} from ${count(sets.length, 'set')}${failed ? `; ${failed} failed` : ''}${unknown ? `; ${unknown} unknown` : ''}.\n`;
+  return `${blocks.join('')}${formatCount(total, 'Application')} from ${formatCount(sets.length, 'set')}${failed ? `; ${failed} failed` : ''}${unknown ? `; ${unknown} unknown` : ''}.\n`;
 }
 
 /** The Applications as documents. What has none says why in a comment. */

@@ -1,7 +1,7 @@
 import { fileHoldsCredentials } from '../base/credentials';
 import { groupBy, remember, unique } from '../base/data';
 import { type Position, positionText } from '../base/position';
-import { count, some } from '../base/text';
+import { formatCount, formatList } from '../base/text';
 import type { Finding, Severity } from '../model/finding';
 import { hanging, linesText, type Palette, PLAIN, printable } from './terminal';
 
@@ -75,7 +75,7 @@ export function findingsText(findings: readonly Finding[], options: FrameOptions
   });
   const notShown = repeats.flatMap((same) => {
     const rest = same.filter((finding) => !isShown(finding));
-    const files = some(unique(rest.map(({ file }) => printable(display(file)))), 3);
+    const files = formatList(unique(rest.map(({ file }) => printable(display(file)))), 3);
     return rest.length > 0
       ? [
           hanging(
@@ -96,6 +96,6 @@ export function tally(findings: readonly Finding[]): string {
   const amount = (severity: Severity): number => findings.filter((finding) => finding.severity === severity).length;
   const parts = (['error', 'warning', 'info'] as const)
     .filter(amount)
-    .map((severity) => count(amount(severity), severity, severity === 'info' ? 'info' : undefined));
+    .map((severity) => formatCount(amount(severity), severity, severity === 'info' ? 'info' : undefined));
   return parts.join(', ') || 'no findings';
 }

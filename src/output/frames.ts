@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { isFile, readText, relativePath } from '../repository/disk';
 import { rootOf, workingFolder } from '../repository/invocation';
-import type { Repository } from '../repository/repository';
+import type { IndexedRepository } from '../repository/repository';
 import type { FrameOptions } from './findings-text';
 
 /** Shows findings of synth in the source files on disk, named from the current folder. */
@@ -15,6 +15,6 @@ export function framesFrom(): FrameOptions {
 }
 
 /** Shows findings in the files of a repository, which may not all be on disk. */
-export function framesOf({ root, tree }: Repository): FrameOptions {
+export function framesOf({ root, tree }: IndexedRepository): FrameOptions {
   return { read: tree.read, display: (file) => relativePath(workingFolder({}), resolve(root, file)) };
 }

@@ -1,4 +1,4 @@
-import { count, some } from '../base/text';
+import { formatCount, formatList } from '../base/text';
 import type { LintResult } from '../lint/coverage';
 import { tally } from './findings-text';
 import { hanging, linesText } from './terminal';
@@ -9,7 +9,7 @@ const MOST_REASONS = 12;
 export function summaryText({ findings, summary }: LintResult): string {
   const { checked, unchecked, suppressed, baselined, staleBaseline } = summary;
   const kinds = Object.entries(checked).map(([kind, amount]) =>
-    count(amount, kind === 'fleet.yaml' ? 'fleet.yaml file' : kind),
+    formatCount(amount, kind === 'fleet.yaml' ? 'fleet.yaml file' : kind),
   );
   const hidden = [suppressed > 0 && `${suppressed} suppressed`, baselined > 0 && `${baselined} in the baseline`]
     .filter(Boolean)
@@ -21,15 +21,15 @@ export function summaryText({ findings, summary }: LintResult): string {
     ...unchecked
       .slice(0, MOST_REASONS)
       .flatMap(({ subjects, reason, remedy }) =>
-        hanging('Not checked in full: ', `${some(subjects, 3)}, because ${reason}. To change that, ${remedy}.`),
+        hanging('Not checked in full: ', `${formatList(subjects, 3)}, because ${reason}. To change that, ${remedy}.`),
       ),
     ...(unchecked.length > MOST_REASONS
       ? [
-          `Not checked in full: more, for ${count(unchecked.length - MOST_REASONS, 'other reason')}, which --format json lists.`,
+          `Not checked in full: more, for ${formatCount(unchecked.length - MOST_REASONS, 'other reason')}, which --format json lists.`,
         ]
       : []),
     ...(staleBaseline > 0
-      ? [`${count(staleBaseline, 'entry', 'entries')} of the baseline can go; run with --prune-baseline.`]
+      ? [`${formatCount(staleBaseline, 'entry', 'entries')} of the baseline can go; run with --prune-baseline.`]
       : []),
     kinds.length > 0 ? `Checked ${kinds.join(', ')}: ${verdict}.` : nothing,
   ]);

@@ -1,5 +1,5 @@
 import type { Simulation } from '../analysis/simulate';
-import { count } from '../base/text';
+import { formatCount } from '../base/text';
 
 /** The outcome for people, who take `stalled` for a fault that holds something back. */
 export type Verdict = 'complete' | 'awaits approval' | 'stalled' | 'ends unhealthy' | 'unknown';
@@ -13,5 +13,5 @@ export function verdictOf({ outcome, awaitsApproval, holds }: Simulation<unknown
 /** Rounds are numbered over all the rollouts that wait for each other, so one of them may skip numbers. */
 export function completionText({ roundNumbers }: Simulation<unknown>): string {
   const last = roundNumbers.at(-1);
-  return last === undefined ? 'complete, with no steps to go through' : `complete in ${count(last, 'round')}`;
+  return last === undefined ? 'complete, with no steps to go through' : `complete in ${formatCount(last, 'round')}`;
 }

@@ -1,7 +1,7 @@
 import type { Link } from '../analysis/links';
 import type { Explanation } from '../analysis/why';
 import { positionText } from '../base/position';
-import { some } from '../base/text';
+import { formatList } from '../base/text';
 import { hanging, linesText, type Palette, printable } from './terminal';
 
 const MOST_LINKS = 30;
@@ -11,7 +11,7 @@ function section(title: string, links: readonly Link[], otherwise: string): stri
   const lines = links
     .slice(-MOST_LINKS)
     .flatMap(({ message, names, at }) =>
-      hanging('    - ', `${message}${names.length > 0 ? `: ${some(names)}` : ''} [${positionText(at)}]`),
+      hanging('    - ', `${message}${names.length > 0 ? `: ${formatList(names)}` : ''} [${positionText(at)}]`),
     );
   return [
     `  ${title}:`,

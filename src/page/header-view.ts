@@ -1,4 +1,4 @@
-import { count } from '../base/text';
+import { formatCount } from '../base/text';
 import { button, html } from './dom';
 import type { State } from './state';
 
@@ -41,9 +41,9 @@ export function headerView(state: State): HTMLElement {
   const rollouts = html('a', { href: '#rollouts' });
   state.watch(['marks'], () => {
     const stalled = state.shown.filter(({ id }) => state.results.get(id)?.outcome === 'stalled').length;
-    rollouts.textContent = count(state.shown.length, 'rollout') + (stalled > 0 ? `, ${stalled} stalled` : '');
+    rollouts.textContent = formatCount(state.shown.length, 'rollout') + (stalled > 0 ? `, ${stalled} stalled` : '');
   });
-  const findings = html('a', { href: '#findings' }, count(state.data.findings.length, 'finding'));
+  const findings = html('a', { href: '#findings' }, formatCount(state.data.findings.length, 'finding'));
   const links = html('nav', {}, html('a', { href: '#graph' }, 'Order'), rollouts, findings);
   return html('header', {}, html('h1', {}, 'waves report'), links, searchBox(state), themeButton());
 }

@@ -1,5 +1,5 @@
 import { unique } from '../base/data';
-import { some } from '../base/text';
+import { formatList } from '../base/text';
 import { targetsOf } from '../model/rollout';
 import { button, html, muted, paged } from './dom';
 import type { Mark, State } from './state';
@@ -16,7 +16,7 @@ function effects(state: State): HTMLElement {
   return html(
     'div',
     {},
-    html('p', {}, some([...state.marks].map(([unit, mark]) => `${unit} is ${mark}`))),
+    html('p', {}, formatList([...state.marks].map(([unit, mark]) => `${unit} is ${mark}`))),
     changed.length === 0 && muted('No rollout gets that far.'),
     paged('effects', changed, 6, (result) => html('div', { class: 'heading' }, result.name, verdict(result))),
   );

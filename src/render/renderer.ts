@@ -2,13 +2,14 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { maskCredentials } from '../base/credentials';
 import { canonical, dig, digList, digText, type Path, remember } from '../base/data';
-import { InputError, type Position } from '../base/position';
+import { InputError } from '../base/errors';
+import type { Position } from '../base/position';
 import { childPath, hasFile, isWithin, joinPath, parentPath } from '../base/tree';
 import { inputsOf, isKustomization, kustomizationIn, patchesOf } from '../kube/kustomize';
 import { Document } from '../kube/manifest';
 import { parseFile } from '../kube/parse-file';
 import type { Unknown } from '../model/finding';
-import type { Workspace } from '../model/repository';
+import type { Repository } from '../model/repository';
 import { splitDocuments } from '../yaml/read';
 
 export type Rendering =
@@ -36,12 +37,12 @@ export class Renderer {
 
   constructor(
     private readonly root: string,
-    private readonly workspace: Pick<Workspace, 'tree' | 'files' | 'documentsIn'>,
+    private readonly repository: Pick<Repository, 'tree' | 'files' | 'documentsIn'>,
   ) {}
 
   /** The files that the kustomization or chart in a folder is made from. A kustomization's own come before its bases'. */
   inputsOf(folder: string): string[] {
-    const { tree, files } = this.workspace;
+    const { tree, files } = this.repository;
     const top = kustomizationIn(tree, folder);
     if (!top)
       return files.filter(
@@ -49,7 +50,7 @@ export class Renderer {
       );
     const inputs = new Set([top]);
     for (const file of inputs) {
-      for (const kustomization of isKustomization(file) ? this.workspace.documentsIn(file) : []) {
+      for (const kustomization of isKustomization(file) ? this.repository.documentsIn(file) : []) {
         for (const { file: patch } of patchesOf(kustomization)) if (patch) inputs.add(patch);
         for (const input of inputsOf(kustomization)) inputs.add(kustomizationIn(tree, input) ?? input);
       }
@@ -59,7 +60,7 @@ export class Renderer {
 
   private kustomize(folder: string, file: string): Rendering {
     const inputs = this.inputsOf(folder);
-    const documents = inputs.flatMap((input) => this.workspace.documentsIn(input));
+    const documents = inputs.flatMap((input) => this.repository.documentsIn(input));
     const entries = documents
       .filter((document) => isKustomization(document.file))
       .flatMap((document) =>
@@ -103,11 +104,11 @@ export class Renderer {
   }
 
   private exists(path: string): boolean {
-    return this.workspace.tree.list(path) !== undefined || this.workspace.tree.read(path) !== undefined;
+    return this.repository.tree.list(path) !== undefined || this.repository.tree.read(path) !== undefined;
   }
 
   private helm(folder: string): Rendering {
-    if (digText(this.workspace.documentsIn(childPath(folder, 'Chart.yaml'))[0]?.raw, 'type') === 'library')
+    if (digText(this.repository.documentsIn(childPath(folder, 'Chart.yaml'))[0]?.raw, 'type') === 'library')
       return { documents: [] };
     const output = runTool('helm', ['template', 'release', '.'], join(this.root, folder));
     if (typeof output !== 'string') return { failure: output };
@@ -123,10 +124,10 @@ export class Renderer {
   /** Undefined if the folder has no kustomization or chart. */
   render(folder: string): Rendering | undefined {
     return remember(this.results, folder, () => {
-      const kustomization = kustomizationIn(this.workspace.tree, folder);
+      const kustomization = kustomizationIn(this.repository.tree, folder);
       return kustomization
         ? this.kustomize(folder, kustomization)
-        : hasFile(this.workspace.tree, folder, 'Chart.yaml')
+        : hasFile(this.repository.tree, folder, 'Chart.yaml')
           ? this.helm(folder)
           : undefined;
     });

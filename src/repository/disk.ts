@@ -2,8 +2,8 @@ import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statS
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { decode } from 'whatwg-encoding';
 import { cached, remember, sortedBy } from '../base/data';
+import { InputError } from '../base/errors';
 import { LIMITS } from '../base/limits';
-import { InputError } from '../base/position';
 import { baseName, childPath, type Entry, parentPath, type Tree, UnreadablePath } from '../base/tree';
 
 const REASONS: Record<string, string> = {

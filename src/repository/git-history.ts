@@ -1,4 +1,4 @@
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import { quote } from '../base/text';
 import { askGit, type GitRepository, runGit } from './git';
 

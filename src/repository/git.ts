@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { maskCredentials, removeCredentials } from '../base/credentials';
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import { gitTopLevel } from './disk';
 
 /** A repository to run Git in. */

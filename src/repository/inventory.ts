@@ -1,6 +1,7 @@
 import { removeCredentials } from '../base/credentials';
 import { defined, dig, digList, digText, isData, sortedBy, unlessEmpty } from '../base/data';
-import { InputError, type Position, type Source } from '../base/position';
+import { InputError } from '../base/errors';
+import type { Position, Source } from '../base/position';
 import { quote } from '../base/text';
 import { SECRET_TYPE } from '../engines/argocd/kinds';
 import { groupOf } from '../engines/fleet/clusters';
@@ -13,7 +14,7 @@ import {
   type Cluster,
   type ClusterGroup,
   type Inventory,
-  type InventoryFile,
+  type ShortInventory,
   sharesNamespace,
 } from '../model/inventory';
 import { conformOrThrow } from '../model/schema-faults';
@@ -96,7 +97,7 @@ function refuseTwins(clusters: readonly Cluster[], positionOf: (index: number) =
 
 /** An inventory in the short form. */
 export function shortInventory(raw: unknown, source: Source): Inventory {
-  const { clusters, groups = [] } = conformOrThrow<InventoryFile>('inventory', raw, {
+  const { clusters, groups = [] } = conformOrThrow<ShortInventory>('inventory', raw, {
     file: source.file,
     locate: (path, part) => source.locate(path, part),
     subject: 'the inventory',

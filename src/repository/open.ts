@@ -3,7 +3,7 @@ import { basename, dirname, resolve } from 'node:path';
 import ignore from 'ignore';
 import { maskCredentials } from '../base/credentials';
 import { once } from '../base/data';
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import type { Tree } from '../base/tree';
 import { overlay } from '../base/tree';
 import type { Inventory } from '../model/inventory';
@@ -12,7 +12,7 @@ import { remotesOf, repositoryKey } from './git';
 import { trackedIgnoredFiles, withoutIgnored } from './gitignore';
 import { readInventory } from './inventory';
 import { type Invocation, rootOf, workingFolder } from './invocation';
-import { Repository, type RepositoryOptions } from './repository';
+import { IndexedRepository, type RepositoryOptions } from './repository';
 import { type Configuration, findSettingsFile, readConfiguration } from './settings';
 
 const contains = (folder: string, path: string): boolean => !isOutside(relativePath(folder, path));
@@ -113,7 +113,7 @@ export interface Reading extends Invocation {
   readonly stdin?: { readonly name: string; readonly text: string };
 }
 
-export function openRepository(paths: readonly string[], reading: Reading): Repository {
+export function openRepository(paths: readonly string[], reading: Reading): IndexedRepository {
   const { stdin } = reading;
   const found = locate(paths, reading);
   const named = stdin && relativePath(found.root, resolve(workingFolder(reading), stdin.name));
@@ -124,5 +124,5 @@ export function openRepository(paths: readonly string[], reading: Reading): Repo
     piped ? [piped, ...(paths.length > 0 ? found.paths : [])] : found.paths,
   );
   const tree = stdin && piped ? overlay(options.tree, new Map([[piped, stdin.text]])) : options.tree;
-  return new Repository({ ...options, tree, render: reading.render || undefined });
+  return new IndexedRepository({ ...options, tree, render: reading.render || undefined });
 }

@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { cached, dig, groupBy, once, remember, toList } from '../base/data';
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import { isWithin, joinPath, parentPath, pathFrom, subtree, type Tree, walk } from '../base/tree';
 import type { Document, Kind, Manifest } from '../kube/manifest';
 import { type ParsedFile, parseFile } from '../kube/parse-file';
 import type { Intent } from '../model/intent';
 import type { Inventory } from '../model/inventory';
-import type { Workspace } from '../model/repository';
+import type { Repository } from '../model/repository';
 import type { Settings } from '../model/settings';
 import { withSelectorsResolved } from '../model/stored-edges';
 import { Renderer } from '../render/renderer';
@@ -62,7 +62,7 @@ export interface Unread {
 const intentsOf = cached((state: State) => withSelectorsResolved(state.objects ?? {}));
 
 /** The files of one repository, parsed once and indexed. */
-export class Repository implements Workspace {
+export class IndexedRepository implements Repository {
   readonly root: string;
   readonly tree: Tree;
   readonly settings: Settings;

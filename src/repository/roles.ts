@@ -3,7 +3,7 @@ import { hasFile, isWithin, parentPath, UnreadablePath } from '../base/tree';
 import { inputsOf, isKustomization, kustomizationIn, patchesOf } from '../kube/kustomize';
 import type { Document } from '../kube/manifest';
 import { parseFile } from '../kube/parse-file';
-import type { Workspace } from '../model/repository';
+import type { Repository } from '../model/repository';
 import { switchedOffIn } from './switched-off';
 
 /** What a patch applies to. A name may be a regular expression. */
@@ -22,19 +22,19 @@ export class Roles {
   private readonly targets = new Map<string, Target[]>();
   private readonly reach = new Map<string, readonly Target[]>();
 
-  constructor(private readonly workspace: Pick<Workspace, 'tree' | 'files' | 'documentsIn'>) {
-    const { tree } = workspace;
+  constructor(private readonly repository: Pick<Repository, 'tree' | 'files' | 'documentsIn'>) {
+    const { tree } = repository;
     const components: [string, string][] = [];
     // The scan reports a file that cannot be read.
     const documentsIn = (file: string): readonly Document[] => {
       try {
-        return workspace.documentsIn(file);
+        return repository.documentsIn(file);
       } catch (error) {
         if (error instanceof UnreadablePath) return [];
         throw error;
       }
     };
-    for (const kustomization of workspace.files.filter(isKustomization).flatMap(documentsIn)) {
+    for (const kustomization of repository.files.filter(isKustomization).flatMap(documentsIn)) {
       const { file } = kustomization;
       // What is commented out today is deployed through this kustomization or not at all.
       const switchedOff = switchedOffIn(file, tree.read(file) ?? '');
@@ -64,7 +64,7 @@ export class Roles {
   /** In the `templates` folder of a Helm chart. */
   isTemplate(file: string): boolean {
     for (let folder = parentPath(file); folder !== ''; folder = parentPath(folder)) {
-      if (/(^|\/)templates$/.test(folder) && hasFile(this.workspace.tree, parentPath(folder), 'Chart.yaml'))
+      if (/(^|\/)templates$/.test(folder) && hasFile(this.repository.tree, parentPath(folder), 'Chart.yaml'))
         return true;
     }
     return false;

@@ -1,4 +1,4 @@
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import { tracked } from '../base/progress';
 import { baseName, parentPath, UnreadablePath } from '../base/tree';
 import { RELEVANT } from '../engines';
@@ -7,7 +7,7 @@ import { isFleetYaml } from '../engines/fleet/kinds';
 import { isKustomization } from '../kube/kustomize';
 import type { Document } from '../kube/manifest';
 import { UNRENDERED, type Unknown } from '../model/finding';
-import type { Workspace } from '../model/repository';
+import type { Repository } from '../model/repository';
 import type { Renderer } from '../render/renderer';
 import { TooLarge } from './disk';
 import type { Roles } from './roles';
@@ -23,7 +23,7 @@ export interface Scan {
   readonly unreadable: UnreadablePath[];
 }
 
-interface Scanned extends Pick<Workspace, 'tree' | 'files' | 'documentsIn'> {
+interface Scanned extends Pick<Repository, 'tree' | 'files' | 'documentsIn'> {
   parse(file: string, text: string): unknown;
 }
 

@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { dig, isData, mapValues } from '../base/data';
-import { InputError, type Source } from '../base/position';
+import { InputError } from '../base/errors';
+import type { Source } from '../base/position';
 import { quote } from '../base/text';
 import { parseOrThrow } from '../kube/parse-file';
 import { conformOrThrow } from '../model/schema-faults';
@@ -36,7 +37,7 @@ export function readConfiguration(path: string, name: string, text: string): Con
     : document.raw;
   const settings = conformOrThrow<Settings>('waves', raw, document);
   for (const [controller, version] of Object.entries(settings.versions ?? {})) {
-    if (!VERSION.test(version))
+    if (!VERSION.test(version ?? ''))
       throw new InputError(
         `${quote(version)} is no version; write it like "3.2" or "3.2.1"`,
         document.locate(['versions', controller]),

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { mapValues } from '../base/data';
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import { childPath, isWithin, type Tree } from '../base/tree';
 import { gitTopLevel, isFile, isOutside, realPath, relativePath } from './disk';
 import { ifGitWorks } from './git';
@@ -10,14 +10,14 @@ import { type Snapshot, snapshotOfCommit, snapshotOfTree, snapshotOfWorkTree } f
 import { readInventory } from './inventory';
 import { workingFolder } from './invocation';
 import { checkoutOptions, ignoredBy, inventoryPath, type Reading } from './open';
-import { Repository, type RepositoryOptions } from './repository';
+import { IndexedRepository, type RepositoryOptions } from './repository';
 import { readConfiguration } from './settings';
 import { pairSnapshots, type SubmoduleGap } from './snapshot-pair';
 
 /** A repository before and after a change. */
 export interface Sides {
-  readonly before: Repository;
-  readonly after: Repository;
+  readonly before: IndexedRepository;
+  readonly after: IndexedRepository;
   /** The only files that can differ, where Git knows. */
   readonly candidates?: readonly string[];
   readonly gaps?: readonly SubmoduleGap[];
@@ -67,7 +67,12 @@ export function sidesSince(ref: string, paths: readonly string[], reading: Readi
   const isInGap = (path: string): boolean => gaps.some((gap) => isWithin(path, gap.path));
   if (absent >= 0 && !isInGap(selected[absent]))
     throw new InputError(`${paths[absent]} is in neither the work tree nor ${ref}`);
-  return { before: new Repository(asOf(now, before, reading)), after: new Repository(now), candidates, gaps };
+  return {
+    before: new IndexedRepository(asOf(now, before, reading)),
+    after: new IndexedRepository(now),
+    candidates,
+    gaps,
+  };
 }
 
 /** Undefined unless `root` is the top of a checkout. */
@@ -80,12 +85,16 @@ function folderSides(old: RepositoryOptions, now: RepositoryOptions): Sides {
   const oldCheckout = checkoutAt(old.root);
   const newCheckout = checkoutAt(now.root);
   if (!oldCheckout?.differsFromDisk && !newCheckout?.differsFromDisk)
-    return { before: new Repository(old), after: new Repository(now) };
+    return { before: new IndexedRepository(old), after: new IndexedRepository(now) };
   const { before, after, gaps } = pairSnapshots(
     oldCheckout ?? snapshotOfTree(old.tree),
     newCheckout ?? snapshotOfTree(now.tree),
   );
-  return { before: new Repository({ ...old, tree: before }), after: new Repository({ ...now, tree: after }), gaps };
+  return {
+    before: new IndexedRepository({ ...old, tree: before }),
+    after: new IndexedRepository({ ...now, tree: after }),
+    gaps,
+  };
 }
 
 /** Two folders, each a repository of its own. An inventory that both hold under one name is read from each. */

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { once, remember } from '../base/data';
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import {
   baseName,
   childPath,

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { removeCredentialsIn } from '../base/credentials';
 import { dig, isData, unique } from '../base/data';
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import { messageOf, pathText, quote } from '../base/text';
 import { childPath, staysInside, type Tree } from '../base/tree';
 import type { Document } from '../kube/manifest';

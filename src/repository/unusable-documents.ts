@@ -4,13 +4,13 @@ import { scan } from '../engines/fleet/bundles';
 import type { Document } from '../kube/manifest';
 import { isUnrendered } from '../kube/placeholders';
 import type { SyntaxFault } from '../yaml/read';
-import type { Repository } from './repository';
+import type { IndexedRepository } from './repository';
 import { unreadNotes } from './unreadable-paths';
 
 const OURS = new RegExp(`^\\W*kind["']?\\s*:\\s*["']?(${KINDS.map(({ name }) => name).join('|')})\\b`, 'm');
 
 /** Documents of our kinds that do not parse, and are no template. */
-export const syntaxFaults = cached((repository: Repository): (SyntaxFault & { readonly file: string })[] => {
+export const syntaxFaults = cached((repository: IndexedRepository): (SyntaxFault & { readonly file: string })[] => {
   const bundles = new Set(
     scan(repository).bundles.flatMap(({ broken, manifest }) => (broken ? manifest.document.file : [])),
   );
@@ -31,7 +31,7 @@ const loosely = (text = ''): string =>
     .replace(/[^a-z\d]/g, '');
 
 /** Documents whose apiVersion or kind is one of ours but for case or punctuation, with what they should say. */
-export function misspeltKinds(repository: Repository): { document: Document; field: string; meant: string }[] {
+export function misspeltKinds(repository: IndexedRepository): { document: Document; field: string; meant: string }[] {
   return repository.deployed().flatMap((document) => {
     const apiVersion = digText(document.raw, 'apiVersion');
     if (!document.kind || (apiVersion?.endsWith('/v1alpha1') && KINDS.some((kind) => kind.has(document)))) return [];
@@ -50,7 +50,7 @@ export function misspeltKinds(repository: Repository): { document: Document; fie
 }
 
 /** A line for each selected document that no command can make use of, and each path that cannot be read. */
-export function leftOut(repository: Repository): string[] {
+export function leftOut(repository: IndexedRepository): string[] {
   const broken = syntaxFaults(repository).map(({ file, line, column, message }) => ({
     file,
     text: `${file}:${line}:${column} is left out, as it cannot be read: ${message}`,

@@ -1,8 +1,8 @@
 import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { sorted } from '../base/data';
-import { InputError } from '../base/position';
-import { quote, some } from '../base/text';
+import { InputError } from '../base/errors';
+import { formatList, quote } from '../base/text';
 import { childPath, type Files, parentPath, staysInside } from '../base/tree';
 import { relativePath } from '../repository/disk';
 import { hasHeader } from './output-folder';
@@ -72,7 +72,7 @@ export function changesOf({ output, files, modes }: NewOutput): Changes {
   }
   if (blocking.length > 0) {
     throw new InputError(
-      `synth would overwrite what it did not write, in ${name}: ${some(sorted(blocking))}. Move or delete that, and run synth again. Nothing was changed.`,
+      `synth would overwrite what it did not write, in ${name}: ${formatList(sorted(blocking))}. Move or delete that, and run synth again. Nothing was changed.`,
     );
   }
   return {

@@ -11,8 +11,8 @@ import {
   type Stats,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { InputError } from '../base/position';
-import { some } from '../base/text';
+import { InputError } from '../base/errors';
+import { formatList } from '../base/text';
 import { parentPath } from '../base/tree';
 import { relativePath } from '../repository/disk';
 import { leavesOf } from './changes';
@@ -82,6 +82,6 @@ export function rescueForeign(old: string, output: string): void {
   if (clashes.length === 0) return;
   const [aside, name] = [old, output].map((path) => relativePath(process.cwd(), path));
   throw new InputError(
-    `something else wrote ${some(clashes)} in ${name} while synth wrote the same. Take what you need from ${aside}, delete that folder, and run synth again.`,
+    `something else wrote ${formatList(clashes)} in ${name} while synth wrote the same. Take what you need from ${aside}, delete that folder, and run synth again.`,
   );
 }

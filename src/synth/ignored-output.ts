@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { digText, groupBy, once, toList, unique } from '../base/data';
 import { at } from '../base/position';
-import { some } from '../base/text';
+import { formatList } from '../base/text';
 import { baseName, childPath, type Files, hasFile, joinPath, overlay, parentPath, type Tree, walk } from '../base/tree';
 import type { Problem, Unknown } from '../model/finding';
 import { diskTree, isOutside, relativePath } from '../repository/disk';
@@ -13,7 +13,7 @@ import {
   localIgnoreFiles,
   trackedIgnoredFiles,
 } from '../repository/gitignore';
-import type { Repository } from '../repository/repository';
+import type { IndexedRepository } from '../repository/repository';
 import { STATE_FILE } from '../repository/state';
 import type { Destination } from './output-folder';
 import { ownedFiles } from './owned-files';
@@ -41,7 +41,7 @@ function ignoredAmong(root: string, tree: Tree, files: readonly string[]): Ignor
 function remedyFor({ by, paths }: IgnoredOutput): string {
   const names = unique(paths.map(baseName));
   const lines = names.map((name) => `!${name}`);
-  const exceptions = `add ${lines.length === 1 ? 'the line' : 'the lines'} ${some(lines)} after ${by.pattern} in ${by.file}`;
+  const exceptions = `add ${lines.length === 1 ? 'the line' : 'the lines'} ${formatList(lines)} after ${by.pattern} in ${by.file}`;
   return `if this output holds no credential, ${exceptions}`;
 }
 
@@ -54,7 +54,7 @@ export function ignoredOutputProblems({ root, folder }: Destination, files: File
     return {
       rule: 'synth/ignored',
       site: at({ file, subject: file, locate: () => ({ file, line, column: 1 }) }),
-      message: `Git ignores ${some(ignored.paths, 3)}, which synth writes`,
+      message: `Git ignores ${formatList(ignored.paths, 3)}, which synth writes`,
       about: pattern,
       fix: remedyFor(ignored),
     };
@@ -62,7 +62,7 @@ export function ignoredOutputProblems({ root, folder }: Destination, files: File
 }
 
 /** The output folders of the repository's projects, whether or not they exist here. */
-function outputFolders(repository: Repository): string[] {
+function outputFolders(repository: IndexedRepository): string[] {
   const { root, tree, settings, files, outputs, options } = repository;
   const unread = new Set(repository.unread().map(({ path }) => path));
   const hasState = (folder: string): boolean => existsSync(join(root, folder, STATE_FILE));
@@ -91,7 +91,7 @@ function outputFolders(repository: Repository): string[] {
 }
 
 /** The generated files of an output that are not in `repository`. */
-function unseenFiles(repository: Repository, disk: Tree, folder: string): string[] {
+function unseenFiles(repository: IndexedRepository, disk: Tree, folder: string): string[] {
   const filesIn = (tree: Tree): string[] =>
     walk(tree, folder, undefined, () => {}).flatMap(({ directory, path }) => (directory ? [] : path));
   if (!repository.outputOf(childPath(folder, STATE_FILE))) return [childPath(folder, STATE_FILE)];
@@ -103,7 +103,7 @@ function unseenFiles(repository: Repository, disk: Tree, folder: string): string
 }
 
 /** For the commands that read: output that they do not see, because Git ignores it. */
-export function unseenOutput(repository: Repository): (Unknown & { readonly subjects: readonly string[] })[] {
+export function unseenOutput(repository: IndexedRepository): (Unknown & { readonly subjects: readonly string[] })[] {
   const disk = diskTree(repository.root);
   const files = outputFolders(repository)
     .flatMap((folder) => unseenFiles(repository, disk, folder))

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 
 const PATIENCE_MS = 60_000;
 const LONGEST_PAUSE_MS = 50;

@@ -4,7 +4,7 @@ import { isWithin } from '../base/tree';
 import type { Problem } from '../model/finding';
 import { realPath, relativePath } from '../repository/disk';
 import { openRepository, type Reading } from '../repository/open';
-import type { Repository } from '../repository/repository';
+import type { IndexedRepository } from '../repository/repository';
 import { requireReadable } from '../repository/unreadable-paths';
 
 /** The YAML source that `synth` compiles by itself, and where it goes; both absolute. */
@@ -12,7 +12,7 @@ export function sourceAndOutput({
   root,
   outputs,
   options: { configuration },
-}: Repository): { source: string; output: string } | undefined {
+}: IndexedRepository): { source: string; output: string } | undefined {
   const { settings, folder } = configuration;
   const stored = outputs.flatMap(({ folder: output, state }) =>
     state.source ? [{ source: join(root, output, state.source), output: join(root, output) }] : [],
@@ -30,7 +30,7 @@ export function sourceAndOutput({
 }
 
 export interface Opened {
-  readonly repository: Repository;
+  readonly repository: IndexedRepository;
   /** From compiling its YAML source. */
   readonly problems: readonly Problem[];
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { toList } from '../base/data';
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import type { Files } from '../base/tree';
 import { isOutside, relativePath } from '../repository/disk';
 import { parseState, STATE_FILE, type State } from '../repository/state';

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import { childPath, type Files, UnreadablePath, walk } from '../base/tree';
 import { diskTree, reasonOf, relativePath } from '../repository/disk';
 import { parseState, readState, STATE_FILE, STATE_FOLDER, type State, stateFilesIn } from '../repository/state';

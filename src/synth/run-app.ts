@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, symlinkSync } f
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { digText, unique } from '../base/data';
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import { EMPTY_TREE, type Files, type Modes, overlay } from '../base/tree';
 import { parseOrThrow } from '../kube/parse-file';
 import { hasErrors } from '../model/finding';

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { digText } from '../base/data';
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import { parseOrThrow } from '../kube/parse-file';
 import { isFile, readText } from '../repository/disk';
 

@@ -9,7 +9,7 @@ import type { PendingGate } from '../model/intent';
 import { textOf } from '../repository/disk';
 import type { Invocation } from '../repository/invocation';
 import { checkoutOptions } from '../repository/open';
-import { Repository, type RepositoryOptions } from '../repository/repository';
+import { IndexedRepository, type RepositoryOptions } from '../repository/repository';
 import { type State, stateFiles } from '../repository/state';
 import { ignoredOutputProblems } from './ignored-output';
 import { type Destination, hasHeader, projectToStore } from './output-folder';
@@ -48,7 +48,7 @@ export function stagedRepository(
   { output, root, folder: inner }: Destination,
   invocation: Invocation,
   base?: RepositoryOptions,
-): Repository {
+): IndexedRepository {
   const unmarked = [...compiled.files].flatMap(([file, content]) => (hasHeader(content) ? [] : file));
   const state: State = { ...compiled.state, files: unmarked };
   const folder = inner ?? (state.path || basename(output));
@@ -61,7 +61,7 @@ export function stagedRepository(
   const options = base ?? checkoutOptions(invocation, root, [folder]);
   const owned = inner === undefined ? [] : [...ownedFiles(output, compiled.files)];
   const stale = new Set(owned.map((file) => childPath(folder, file)));
-  return new Repository({
+  return new IndexedRepository({
     ...options,
     tree: overlay(inner === undefined ? EMPTY_TREE : options.tree, placed, stale, textOf),
     ignores:

@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { unique } from '../base/data';
-import { InputError } from '../base/position';
+import { InputError } from '../base/errors';
 import { parentPath } from '../base/tree';
 import { reasonOf, relativePath } from '../repository/disk';
 import { type Changes, changesOf, isUnchanged } from './changes';

@@ -2,12 +2,14 @@ import { isUtf8 } from 'node:buffer';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { append, groupBy, type Path, put, sorted, startsWith, unlessEmpty } from '../base/data';
-import { at, below, InputError, positionOf } from '../base/position';
+import { InputError } from '../base/errors';
+import { at, below, positionOf } from '../base/position';
 import { EMPTY_TREE, overlay, parentPath } from '../base/tree';
 import { RELEVANT } from '../engines';
 import { healthCheckFiles } from '../engines/argocd/health-check';
 import { lowerArgoSource } from '../engines/argocd/lower/source';
 import { FLEET_YAML, isFleetYaml } from '../engines/fleet/kinds';
+import { namedByBundle } from '../engines/fleet/named-paths';
 import { lowerRolloutSource } from '../engines/rollouts/lower';
 import { isKustomization } from '../kube/kustomize';
 import { Document } from '../kube/manifest';
@@ -21,7 +23,7 @@ import { workingFolder } from '../repository/invocation';
 import { folderReader, type SourceFile } from '../repository/source-folder';
 import { intentKey, type State } from '../repository/state';
 import type { Chunk } from '../yaml/read';
-import { leftOutProblems, namedByBundle, namedByKustomization } from './left-out';
+import { folderLister, leftOutProblems, namedByKustomization } from './left-out';
 import { type Destination, GENERATED } from './output-folder';
 import { rewrite } from './rewrite';
 import { type Compiled, stagedRepository } from './staging';
@@ -64,7 +66,7 @@ function leftOutOfSource(folder: string, sources: ReadonlyMap<string, YamlSource
     const [document] = isKustomization(file) || isFleetYaml(file) ? parseFile(name, textOf(bytes, name)).documents : [];
     if (!document) return [];
     const named = isFleetYaml(file)
-      ? namedByBundle(FLEET_YAML.read(document).value, folder, parentPath(file))
+      ? namedByBundle(FLEET_YAML.read(document).value, folderLister(folder), parentPath(file))
       : namedByKustomization(file, document.raw);
     return leftOutProblems(folder, copy, named, at(document));
   });

@@ -2,12 +2,12 @@ import { canonical, sorted, unique } from '../../base/data';
 import { walk } from '../../base/tree';
 import { KINDS } from '../../engines';
 import { TooLarge } from '../../repository/disk';
-import type { Repository } from '../../repository/repository';
+import type { IndexedRepository } from '../../repository/repository';
 
 const IS_DATA = /\.(ya?ml|json)$/i;
 
 /** What a file means to a controller, less the objects that are compared one by one. */
-function meaningOf(repository: Repository, file: string, text: string | undefined): string {
+function meaningOf(repository: IndexedRepository, file: string, text: string | undefined): string {
   if (text === undefined || !IS_DATA.test(file) || (text.includes('{{') && /(^|\/)templates\//.test(file)))
     return text ?? '';
   const { documents, broken } = repository.parse(file, text);
@@ -20,8 +20,12 @@ function meaningOf(repository: Repository, file: string, text: string | undefine
 }
 
 /** Those of `candidates`, or else of all files, that differ by more than layout and comments. */
-export function changedFiles(before: Repository, after: Repository, candidates?: readonly string[]): string[] {
-  const filesOf = ({ tree }: Repository): string[] =>
+export function changedFiles(
+  before: IndexedRepository,
+  after: IndexedRepository,
+  candidates?: readonly string[],
+): string[] {
+  const filesOf = ({ tree }: IndexedRepository): string[] =>
     walk(tree, '').flatMap(({ directory, path }) => (directory ? [] : path));
   const differs = (file: string): boolean => {
     try {

@@ -1,7 +1,7 @@
 import { cached, canonical, groupBy, sortedBy } from '../../base/data';
 import { ENGINES } from '../../engines';
 import type { Deployment, Owner } from '../../model/deployment';
-import type { Repository } from '../../repository/repository';
+import type { IndexedRepository } from '../../repository/repository';
 
 /** One object on both sides of a change, or on one. */
 export interface Pair {
@@ -16,7 +16,7 @@ export interface Pair {
   readonly kept: readonly (readonly [Deployment, Deployment])[];
 }
 
-export const ownersOf = cached((repository: Repository): Owner[] =>
+export const ownersOf = cached((repository: IndexedRepository): Owner[] =>
   ENGINES.flatMap((engine) => engine.owners(repository)),
 );
 
@@ -42,14 +42,14 @@ const KEYS: readonly ((owner: Owner) => unknown[])[] = [
 ];
 
 /** A folder that its GitRepo lists on one side only is not deployed on the other. */
-function deployedOf(side: Repository, other: Repository): Set<Owner> {
+function deployedOf(side: IndexedRepository, other: IndexedRepository): Set<Owner> {
   const listed = new Set(
     ownersOf(other).flatMap(({ presumed, document }) => (presumed === false ? document.file : [])),
   );
   return new Set(ownersOf(side).filter(({ presumed, document }) => !(presumed && listed.has(document.file))));
 }
 
-export function pairsOf(before: Repository, after: Repository): Pair[] {
+export function pairsOf(before: IndexedRepository, after: IndexedRepository): Pair[] {
   const [old, now] = [deployedOf(before, after), deployedOf(after, before)];
   const completeRoots = new Set([...now].flatMap(({ parent }) => (parent?.complete ? parent.name : [])));
   const pairs: Pair[] = [];

@@ -1,5 +1,5 @@
 import { stringsIn } from '../../base/data';
-import { some } from '../../base/text';
+import { formatList } from '../../base/text';
 import { isWithin, joinPath } from '../../base/tree';
 import type { Owner } from '../../model/deployment';
 import type { Sides } from '../../repository/sides';
@@ -66,5 +66,5 @@ export function possibleNewPlaces({ gaps = [] }: Sides, pairs: readonly Pair[]):
 
 export function perhapsMovedText({ owner, deleted }: Pair, submodules: readonly string[]): string {
   const names = deleted.map(({ name }) => name).filter(Boolean);
-  return `whether ${owner.kind} ${owner.name} loses ${some(names) || 'its targets'}, which may now come from the submodule ${some(submodules)}`;
+  return `whether ${owner.kind} ${owner.name} loses ${formatList(names) || 'its targets'}, which may now come from the submodule ${formatList(submodules)}`;
 }

@@ -1,5 +1,5 @@
 import { dig, groupBy, unique } from '../../base/data';
-import { some } from '../../base/text';
+import { formatList } from '../../base/text';
 import { isKustomization } from '../../kube/kustomize';
 import type { Sides } from '../../repository/sides';
 import { leftOut, syntaxFaults } from '../../repository/unusable-documents';
@@ -58,13 +58,13 @@ export function unknownsOf(
     ({ unknown }) => unknown,
   );
   return [
-    ...[...blind].map(([why, same]) => `the targets of ${some(same.map(({ name }) => name))}: ${why}`),
+    ...[...blind].map(([why, same]) => `the targets of ${formatList(same.map(({ name }) => name))}: ${why}`),
     ...leftOut(after),
     ...(hidden.length > 0
-      ? [`what the edits to ${some(hidden)} create or delete: run \`waves diff OLD NEW --render\``]
+      ? [`what the edits to ${formatList(hidden)} create or delete: run \`waves diff OLD NEW --render\``]
       : []),
     ...(strays.length > 0
-      ? [`what the edits to ${some(strays)} do: they are no part of a rollout or source that is in view`]
+      ? [`what the edits to ${formatList(strays)} do: they are no part of a rollout or source that is in view`]
       : []),
   ];
 }

@@ -3,7 +3,7 @@ import { nameGlob } from '../../base/glob';
 import { hasFile, joinPath, pathFrom, walk } from '../../base/tree';
 import { inputsOf, kustomizationIn, patchesOf } from '../../kube/kustomize';
 import type { Document } from '../../kube/manifest';
-import type { Workspace } from '../../model/repository';
+import type { Repository } from '../../model/repository';
 import { sourcesOf } from './kinds';
 import type { Resource } from './sync-order';
 import type { ApplicationSource, ApplicationSpec } from './types/application';
@@ -36,16 +36,16 @@ function resourcesAmong(documents: readonly Document[]): Omit<Contents, 'partial
   };
 }
 
-function kustomized(workspace: Workspace, file: string, seen: Set<string>): Contents {
-  const { tree } = workspace;
-  const [kustomization] = workspace.documentsIn(file);
+function kustomized(repository: Repository, file: string, seen: Set<string>): Contents {
+  const { tree } = repository;
+  const [kustomization] = repository.documentsIn(file);
   if (!kustomization || seen.has(file)) return UNSEEN;
   seen.add(file);
   const { resources, untyped, partial } = joined(
     inputsOf(kustomization).map((input) => {
       const inner = kustomizationIn(tree, input);
-      if (inner) return kustomized(workspace, tree.real(inner), seen);
-      const documents = workspace.documentsIn(tree.real(input));
+      if (inner) return kustomized(repository, tree.real(inner), seen);
+      const documents = repository.documentsIn(tree.real(input));
       return { ...resourcesAmong(documents), partial: documents.length === 0 };
     }),
   );
@@ -68,12 +68,12 @@ function kustomized(workspace: Workspace, file: string, seen: Set<string>): Cont
 }
 
 function plain(
-  workspace: Workspace,
+  repository: Repository,
   folder: string,
   { recurse, include, exclude, disableExtensionFilter }: NonNullable<ApplicationSource['directory']>,
 ): Contents {
   const [included, excluded] = [nameGlob(include || '*'), nameGlob(exclude ?? '')];
-  const entries = walk(workspace.tree, folder, ({ directory }) => !directory || recurse === true);
+  const entries = walk(repository.tree, folder, ({ directory }) => !directory || recurse === true);
   const files = entries
     .filter(
       ({ directory, path }) => !directory && included(pathFrom(folder, path)) && !excluded(pathFrom(folder, path)),
@@ -82,42 +82,42 @@ function plain(
   const isManifest = (file: string): boolean => /\.(ya?ml|json)$/.test(file);
   const documents = files
     .filter((file) => isManifest(file) && !file.includes('.waves/'))
-    .flatMap((file) => workspace.documentsIn(workspace.tree.real(file)));
+    .flatMap((file) => repository.documentsIn(repository.tree.real(file)));
   return {
     ...resourcesAmong(documents),
     partial: files.some((file) => file.endsWith('.jsonnet') || (disableExtensionFilter && !isManifest(file))),
   };
 }
 
-function contentsAt(workspace: Workspace, folder: string, source: ApplicationSource): Contents {
-  const { tree } = workspace;
+function contentsAt(repository: Repository, folder: string, source: ApplicationSource): Contents {
+  const { tree } = repository;
   const asDirectory = unlessEmpty(source.directory) !== undefined;
   const kustomization = asDirectory ? undefined : kustomizationIn(tree, folder);
   const isChart = !asDirectory && hasFile(tree, folder, 'Chart.yaml');
   if (source.plugin) return UNSEEN;
-  if (!kustomization && !isChart) return plain(workspace, folder, source.directory ?? {});
-  const rendered = workspace.rendered(tree.real(folder));
+  if (!kustomization && !isChart) return plain(repository, folder, source.directory ?? {});
+  const rendered = repository.rendered(tree.real(folder));
   const overridden = unlessEmpty(source.helm ?? source.kustomize) !== undefined;
   if (rendered) return { resources: rendered.map((document) => ({ document })), partial: overridden };
   return kustomization
-    ? joined([kustomized(workspace, tree.real(kustomization), new Set()), { resources: [], partial: overridden }])
+    ? joined([kustomized(repository, tree.real(kustomization), new Set()), { resources: [], partial: overridden }])
     : UNSEEN;
 }
 
-const known = cached((_: Workspace) => new Map<string, Contents>());
+const known = cached((_: Repository) => new Map<string, Contents>());
 
-export function contentsOf(workspace: Workspace, spec: ApplicationSpec): Contents {
+export function contentsOf(repository: Repository, spec: ApplicationSpec): Contents {
   const sources = sourcesOf(spec).filter((source) => source.path !== undefined || !source.ref);
   const parts = sources.map((source) => {
     const path = joinPath(source.path ?? '');
     const base = source.chart
       ? undefined
-      : workspace.folderOf(
+      : repository.folderOf(
           source.repoURL,
-          (root) => workspace.tree.list(joinPath(root, path)) !== undefined,
+          (root) => repository.tree.list(joinPath(root, path)) !== undefined,
           path === '',
         );
-    if (base === undefined || !workspace.tree.list(joinPath(base, path))) return UNSEEN;
+    if (base === undefined || !repository.tree.list(joinPath(base, path))) return UNSEEN;
     const key = JSON.stringify([
       base,
       path,
@@ -125,7 +125,7 @@ export function contentsOf(workspace: Workspace, spec: ApplicationSpec): Content
       Boolean(source.plugin),
       Boolean(unlessEmpty(source.helm ?? source.kustomize)),
     ]);
-    return remember(known(workspace), key, () => contentsAt(workspace, joinPath(base, path), source));
+    return remember(known(repository), key, () => contentsAt(repository, joinPath(base, path), source));
   });
   return joined(parts);
 }

@@ -1,4 +1,4 @@
-import { count, some } from '../../base/text';
+import { formatCount, formatList } from '../../base/text';
 import { stepText } from '../../model/rollout';
 import { type Controller, FAILED, HEALTHY, type Hold, type Run, STARTED, WAITING } from '../../model/run';
 
@@ -36,7 +36,7 @@ function unsynced<At>(run: Run<At>): Hold<At>[] {
   const { manual = [], steps } = run.rollout;
   const { at } = steps.find(({ targets }) => targets.includes(manual[0])) ?? run.rollout;
   return manual.length > 0
-    ? [{ message: `nothing syncs ${some(manual)} but a person`, setting: 'syncPolicy.automated', at }]
+    ? [{ message: `nothing syncs ${formatList(manual)} but a person`, setting: 'syncPolicy.automated', at }]
     : [];
 }
 
@@ -56,7 +56,7 @@ export function rollingSyncController<At>(run: Run<At>): Controller<At> {
     if (step.gate)
       return [
         {
-          message: `${name} is a gate: it waits for a person to sync ${some(waiting)}`,
+          message: `${name} is a gate: it waits for a person to sync ${formatList(waiting)}`,
           setting: `maxUpdate: ${limit}`,
           approval: step.name,
           at,
@@ -65,7 +65,7 @@ export function rollingSyncController<At>(run: Run<At>): Controller<At> {
     if (waiting.length > 0)
       return [
         {
-          message: `${name} has ${count(limit ?? 0, 'slot')}, held by ${some(stuck)}`,
+          message: `${name} has ${formatCount(limit ?? 0, 'slot')}, held by ${formatList(stuck)}`,
           setting: `maxUpdate (${step.arithmetic ?? limit})`,
           at,
         },
@@ -74,7 +74,7 @@ export function rollingSyncController<At>(run: Run<At>): Controller<At> {
     return next
       ? [
           {
-            message: `${label(next.name)} opens only when ${some(stuck)} of ${name} ${stuck.length === 1 ? 'is' : 'are'} healthy`,
+            message: `${label(next.name)} opens only when ${formatList(stuck)} of ${name} ${stuck.length === 1 ? 'is' : 'are'} healthy`,
             setting: 'rollingSync.steps',
             at,
           },
@@ -116,7 +116,7 @@ export function wavesController<At>(run: Run<At>): Controller<At> {
     const next = steps.find((_, later) => later > index && run.namesOf(run.members[later], WAITING).length > 0);
     if (!next) return unsynced(run);
     const stuck = run.namesOf(run.members[index].filter(isAwaited), WAITING, STARTED, FAILED);
-    const message = `${next.name} waits for ${some(stuck)} of ${wave.name} to be healthy`;
+    const message = `${next.name} waits for ${formatList(stuck)} of ${wave.name} to be healthy`;
     return [{ message, setting: 'argocd.argoproj.io/sync-wave', at: wave.at }, ...unsynced(run)];
   };
   return { ...waves, reconcile, obstacle, holds };

@@ -8,6 +8,6 @@ import { readLive } from './status';
 export const ARGOCD: Engine = {
   kinds: [APPLICATION, APPLICATION_SET],
   owners: argoOwners,
-  models: (workspace) => [...rootModels(workspace), ...setModels(workspace)],
+  models: (repository) => [...rootModels(repository), ...setModels(repository)],
   live: readLive,
 };

@@ -1,12 +1,15 @@
 import { toList } from '../../base/data';
+import type { ControllerInfo } from '../../kube/controller';
 import { Kind } from '../../kube/manifest';
 import type { ApplicationManifest, ApplicationSource, ApplicationSpec } from './types/application';
 import type { ApplicationSetManifest } from './types/application-set';
 
+export const ARGO_CD: ControllerInfo = { id: 'argocd', title: 'Argo CD', modelledVersion: '3.5.1' };
+
 export const ARGO_API = 'argoproj.io/v1alpha1';
-export const APPLICATION = new Kind<ApplicationManifest>('argocd', 'argoproj.io', 'Application', 'application');
+export const APPLICATION = new Kind<ApplicationManifest>(ARGO_CD, 'argoproj.io', 'Application', 'application');
 export const APPLICATION_SET = new Kind<ApplicationSetManifest>(
-  'argocd',
+  ARGO_CD,
   'argoproj.io',
   'ApplicationSet',
   'applicationset',

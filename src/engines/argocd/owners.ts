@@ -4,7 +4,7 @@ import { inputsOf, kustomizationIn } from '../../kube/kustomize';
 import type { Document } from '../../kube/manifest';
 import type { Deployment, Owner } from '../../model/deployment';
 import { soleOwner } from '../../model/deployment';
-import type { Workspace } from '../../model/repository';
+import type { Repository } from '../../model/repository';
 import { APPLICATION, RESOURCES_FINALIZER, sourcesOf } from './kinds';
 import { rootModels } from './read-roots';
 import { losesSpecEdits, type SetModel, setModels } from './read-sets';
@@ -13,15 +13,15 @@ import type { ApplicationManifest, ApplicationSource } from './types/application
 
 type Application = Pick<ApplicationManifest, 'spec'> & { readonly metadata?: Partial<ApplicationManifest['metadata']> };
 
-const reaches = cached((_: Workspace) => new Map<string, string[]>());
+const reaches = cached((_: Repository) => new Map<string, string[]>());
 
 /** A folder, and whatever its kustomization pulls in. */
-function reachOf(workspace: Workspace, folder: string): string[] {
-  return remember(reaches(workspace), folder, () => {
+function reachOf(repository: Repository, folder: string): string[] {
+  return remember(reaches(repository), folder, () => {
     const paths = new Set([folder]);
     for (const path of paths) {
-      const file = kustomizationIn(workspace.tree, path);
-      for (const kustomization of file ? workspace.documentsIn(file) : [])
+      const file = kustomizationIn(repository.tree, path);
+      for (const kustomization of file ? repository.documentsIn(file) : [])
         for (const input of inputsOf(kustomization)) paths.add(input);
     }
     return [...paths];
@@ -29,14 +29,14 @@ function reachOf(workspace: Workspace, folder: string): string[] {
 }
 
 /** What the sources that follow a branch of this repository read. */
-function followedBy(workspace: Workspace, sources: readonly ApplicationSource[]): string[] {
+function followedBy(repository: Repository, sources: readonly ApplicationSource[]): string[] {
   const rootOf = (source: ApplicationSource | undefined, path: string): string | undefined =>
     !source || source.chart || isPinned(source.targetRevision)
       ? undefined
-      : workspace.folderOf(
+      : repository.folderOf(
           source.repoURL ?? '',
           (root) =>
-            (workspace.tree.list(joinPath(root, path)) ?? workspace.tree.read(joinPath(root, path))) !== undefined,
+            (repository.tree.list(joinPath(root, path)) ?? repository.tree.read(joinPath(root, path))) !== undefined,
           path === '',
         );
   return sources.flatMap((source) => {
@@ -52,14 +52,14 @@ function followedBy(workspace: Workspace, sources: readonly ApplicationSource[])
         : root;
       return base === undefined ? [] : joinPath(base, ref || file.startsWith('/') ? '' : path, rest ?? file);
     });
-    return [...(root === undefined ? [] : reachOf(workspace, joinPath(root, path))), ...values];
+    return [...(root === undefined ? [] : reachOf(repository, joinPath(root, path))), ...values];
   });
 }
 
-function deploymentOf(workspace: Workspace, { metadata = {}, spec }: Application, rolls = false): Deployment {
+function deploymentOf(repository: Repository, { metadata = {}, spec }: Application, rolls = false): Deployment {
   const { name = '', labels, annotations, finalizers } = metadata;
   const sources = sourcesOf(spec);
-  const inputs = followedBy(workspace, sources);
+  const inputs = followedBy(repository, sources);
   const releases = sources.flatMap(({ chart, helm }) => (chart || helm ? (helm?.releaseName ?? name) : []));
   return {
     name,
@@ -81,10 +81,10 @@ function deploymentOf(workspace: Workspace, { metadata = {}, spec }: Application
   };
 }
 
-function ofSet(workspace: Workspace, { document, set, expansion, steps, rollout }: SetModel): Owner {
+function ofSet(repository: Repository, { document, set, expansion, steps, rollout }: SetModel): Owner {
   const { template, generators, strategy, ...settings } = set.value.spec;
-  const rolls = steps.length > 0 && losesSpecEdits(workspace);
-  const own = deploymentOf(workspace, template, rolls);
+  const rolls = steps.length > 0 && losesSpecEdits(repository);
+  const own = deploymentOf(repository, template, rolls);
   const isPreserved = settings.syncPolicy?.preserveResourcesOnDeletion === true;
   return {
     kind: 'ApplicationSet',
@@ -94,7 +94,7 @@ function ofSet(workspace: Workspace, { document, set, expansion, steps, rollout 
     rollout,
     deployments: expansion.error
       ? undefined
-      : expansion.generated?.map(({ application }) => deploymentOf(workspace, application, rolls)),
+      : expansion.generated?.map(({ application }) => deploymentOf(repository, application, rolls)),
     template: { ...own, cascades: template.metadata?.finalizers?.length ? own.cascades : !isPreserved },
     settings: {
       metadata: {
@@ -109,17 +109,17 @@ function ofSet(workspace: Workspace, { document, set, expansion, steps, rollout 
   };
 }
 
-export function argoOwners(workspace: Workspace): Owner[] {
-  const roots = rootModels(workspace);
+export function argoOwners(repository: Repository): Owner[] {
+  const roots = rootModels(repository);
   const rollouts = new Map(roots.map(({ document, rollout }) => [document, rollout]));
   const parents = new Map<Document, Owner['parent']>();
   for (const { children, document, partial } of roots)
     for (const child of children) parents.set(child.document, { name: document.name, complete: !partial });
-  const applications = workspace.objects(APPLICATION).map(({ document, value }) => ({
-    ...soleOwner('Application', document, deploymentOf(workspace, value)),
+  const applications = repository.objects(APPLICATION).map(({ document, value }) => ({
+    ...soleOwner('Application', document, deploymentOf(repository, value)),
     rollout: rollouts.get(document),
   }));
-  return [...applications, ...setModels(workspace).map((model) => ofSet(workspace, model))].map((owner) => ({
+  return [...applications, ...setModels(repository).map((model) => ofSet(repository, model))].map((owner) => ({
     ...owner,
     parent: parents.get(owner.document),
   }));

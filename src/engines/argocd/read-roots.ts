@@ -1,15 +1,15 @@
 import { cached, digText, groupBy, sorted, unique, unlessEmpty } from '../../base/data';
 import { at } from '../../base/position';
-import { some } from '../../base/text';
+import { formatList } from '../../base/text';
 import type { Document, Manifest } from '../../kube/manifest';
 import type { Model } from '../../model/engine';
 import { sharesNamespace } from '../../model/inventory';
-import type { Workspace } from '../../model/repository';
+import type { Repository } from '../../model/repository';
 import { assumptionOf, type ExternalWait, type Stage } from '../../model/rollout';
 import { runs } from '../../model/versions';
 import { contentsOf } from './contents';
 import { applicationHealth, progressiveSyncs } from './installation';
-import { APPLICATION, APPLICATION_SET, IGNORE_HEALTH, SYNC_WAVE, sourcesOf } from './kinds';
+import { APPLICATION, APPLICATION_SET, ARGO_CD, IGNORE_HEALTH, SYNC_WAVE, sourcesOf } from './kinds';
 import { isPinned } from './revisions';
 import { rollingSteps, syncsByItself } from './rolling-sync';
 import { compareTurns, type Resource, type Turn, turnOf, turnText } from './sync-order';
@@ -43,12 +43,12 @@ export function isSameApplication(a: Document, b: Document): boolean {
 }
 
 /** From Argo CD 3.2 a set that rolls is healthy only once its rollout is done, so a wave waits for it. */
-export function isAwaitedSet(workspace: Workspace, document: Document): boolean {
+export function isAwaitedSet(repository: Repository, document: Document): boolean {
   return (
     APPLICATION_SET.has(document) &&
     rollingSteps(APPLICATION_SET.read(document).value.spec).length > 0 &&
-    progressiveSyncs(workspace).on !== false &&
-    (!workspace.settings.versions?.argocd || runs(workspace.settings, 'argocd', '>=3.2.0'))
+    progressiveSyncs(repository).on !== false &&
+    (!repository.settings.versions?.argocd || runs(repository.settings, ARGO_CD, '>=3.2.0'))
   );
 }
 
@@ -73,19 +73,19 @@ function externalWaitsOf(resources: readonly Child[], children: readonly Child[]
 }
 
 function caveatsOf(
-  workspace: Workspace,
+  repository: Repository,
   root: ApplicationManifest,
   following: readonly string[],
   sets: readonly string[],
 ): string[] {
-  const { on, weak } = applicationHealth(workspace);
+  const { on, weak } = applicationHealth(repository);
   const retriesForEver = (root.spec.syncPolicy?.retry?.limit ?? 0) < 0;
   const caveats = [
     on === false && 'Argo CD has no health check for Applications here, so each wave follows the last after 2 seconds.',
     weak && 'The health check for Applications looks only at health, so it passes a child that has not synced yet.',
     following.length > 0 &&
-      `Waves order only installs and edits to the children's own manifests. A commit to the branch of ${some(following)} syncs at once.`,
-    sets.length > 0 && `A wave does not wait for the Applications of the set ${some(sets)}.`,
+      `Waves order only installs and edits to the children's own manifests. A commit to the branch of ${formatList(following)} syncs at once.`,
+    sets.length > 0 && `A wave does not wait for the Applications of the set ${formatList(sets)}.`,
     on !== false &&
       "While a child stays Progressing the root's sync does not end, and the root applies no later commit until that sync is terminated.",
     on !== false &&
@@ -100,8 +100,8 @@ const namesIn = cached((identities: readonly string[]) =>
   identities.map((identity) => identity.slice(identity.lastIndexOf('/') + 1)),
 );
 
-function modelOf(workspace: Workspace, { document, value }: Manifest<ApplicationManifest>): RootModel[] {
-  const contents = contentsOf(workspace, value.spec);
+function modelOf(repository: Repository, { document, value }: Manifest<ApplicationManifest>): RootModel[] {
+  const contents = contentsOf(repository, value.spec);
   if (!contents.resources.some((resource) => isChild(resource) && resource.document !== document)) return [];
   const resources = contents.resources
     .flatMap((resource): Child[] => {
@@ -116,7 +116,7 @@ function modelOf(workspace: Workspace, { document, value }: Manifest<Application
   const others = children.map((child) => child.document).filter((child) => !isSameApplication(child, document));
   const applications = others.filter((child) => APPLICATION.has(child));
   const steps = wavesOf(children);
-  const health = applicationHealth(workspace);
+  const health = applicationHealth(repository);
   const awaitsItself =
     health.on === true &&
     !health.weak &&
@@ -127,7 +127,7 @@ function modelOf(workspace: Workspace, { document, value }: Manifest<Application
   const awaited = new Set([
     ...namesOf(health.on === false ? [] : applications),
     ...children.flatMap((child) =>
-      isAwaitedSet(workspace, child.document) && !isIgnored(child) ? child.document.name : [],
+      isAwaitedSet(repository, child.document) && !isIgnored(child) ? child.document.name : [],
     ),
     ...(awaitsItself ? [document.name] : []),
   ]);
@@ -136,7 +136,7 @@ function modelOf(workspace: Workspace, { document, value }: Manifest<Application
   );
   const following = namesOf(applications.filter(followsBranch));
   const declared = others.flatMap((child) => {
-    const identities = workspace.intentOf(child)?.dependsOn;
+    const identities = repository.intentOf(child)?.dependsOn;
     return identities ? [[child.name, namesIn(identities)] as const] : [];
   });
   const externalWaits = externalWaitsOf(resources, children);
@@ -168,7 +168,9 @@ function modelOf(workspace: Workspace, { document, value }: Manifest<Application
       ...externalWaits.map(assumptionOf),
     ],
     caveats:
-      steps.length > 1 ? caveatsOf(workspace, value, following, namesOf(earlySets.map((child) => child.document))) : [],
+      steps.length > 1
+        ? caveatsOf(repository, value, following, namesOf(earlySets.map((child) => child.document)))
+        : [],
   };
   const siteOf: Model['siteOf'] = (target) => {
     const child = children.find((other) => other.document.name === target);
@@ -179,8 +181,8 @@ function modelOf(workspace: Workspace, { document, value }: Manifest<Application
 }
 
 /** The Applications whose source, in this repository, holds other Applications or sets. */
-export const rootModels = cached((workspace: Workspace): RootModel[] => {
-  const roots = workspace.objects(APPLICATION).flatMap((application) => modelOf(workspace, application));
+export const rootModels = cached((repository: Repository): RootModel[] => {
+  const roots = repository.objects(APPLICATION).flatMap((application) => modelOf(repository, application));
   const isRoot = new Set(roots.map(({ document }) => document));
   return roots.map((root) => {
     const inner = root.children

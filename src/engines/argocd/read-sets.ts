@@ -1,17 +1,17 @@
 import { cached, defined, once, toList, unique, unlessEmpty } from '../../base/data';
 import { at } from '../../base/position';
 import { tracked } from '../../base/progress';
-import { some } from '../../base/text';
+import { formatList } from '../../base/text';
 import type { Manifest } from '../../kube/manifest';
 import { selectorText } from '../../kube/selector';
 import type { Model } from '../../model/engine';
 import type { Intent } from '../../model/intent';
-import type { Workspace } from '../../model/repository';
+import type { Repository } from '../../model/repository';
 import type { Race, Rollout, Stage } from '../../model/rollout';
 import { runs, versionOf } from '../../model/versions';
 import { assumptionsOf, type Expansion, expansionOf, type Generated } from './expand';
 import { progressiveSyncs } from './installation';
-import { APPLICATION_SET, sourcesOf } from './kinds';
+import { APPLICATION_SET, ARGO_CD, sourcesOf } from './kinds';
 import { areWorthShowing, assumedTags, raceAmong, revisionsOf } from './revisions';
 import { rollingSteps, selects, stepLimit, syncsByItself } from './rolling-sync';
 import type { ApplicationSetManifest, RollingSyncStep } from './types/application-set';
@@ -29,11 +29,11 @@ export interface SetModel extends Model {
 
 /** Whether an edit that leaves the revision alone is never synced. */
 export const losesSpecEdits = cached(
-  (workspace: Workspace): boolean =>
-    !workspace.settings.versions?.argocd || runs(workspace.settings, 'argocd', '>=3.3.0'),
+  (repository: Repository): boolean =>
+    !repository.settings.versions?.argocd || runs(repository.settings, ARGO_CD, '>=3.3.0'),
 );
 
-function caveatsOf(workspace: Workspace, steps: readonly Stage[], race: Race | undefined): string[] {
+function caveatsOf(repository: Repository, steps: readonly Stage[], race: Race | undefined): string[] {
   const hasGate = steps.some(({ gate }) => gate);
   const caveats = [
     race &&
@@ -42,8 +42,8 @@ function caveatsOf(workspace: Workspace, steps: readonly Stage[], race: Race | u
       steps.some(({ revisions }) => revisions) &&
       'Nothing checks the order of promotions: a step syncs its new revision even if earlier steps never ran it, or have degraded since. A commit that changes several steps at once is a race.',
     hasGate && 'A gate passes by itself if the commit leaves the Applications of its step unchanged.',
-    losesSpecEdits(workspace) &&
-      `On Argo CD ${versionOf(workspace.settings, 'argocd')}, an edit to Helm values or a path alone is not synced until the next edit or revision.`,
+    losesSpecEdits(repository) &&
+      `On Argo CD ${versionOf(repository.settings, ARGO_CD)}, an edit to Helm values or a path alone is not synced until the next edit or revision.`,
   ];
   return caveats.filter((text) => typeof text === 'string');
 }
@@ -100,17 +100,17 @@ function stagesOf(
   return { steps, unmatched };
 }
 
-function modelOf(workspace: Workspace, set: Manifest<ApplicationSetManifest>): SetModel {
+function modelOf(repository: Repository, set: Manifest<ApplicationSetManifest>): SetModel {
   const { document, value } = set;
-  const expansion = expansionOf(workspace, set);
+  const expansion = expansionOf(repository, set);
   const generated = expansion.generated ?? [];
   const isTwin = ({ name }: Generated, index: number): boolean =>
     generated[index - 1]?.name === name || generated[index + 1]?.name === name;
   const applications = generated.filter((item, index) => !isTwin(item, index));
-  const flag = progressiveSyncs(workspace).on;
+  const flag = progressiveSyncs(repository).on;
   const written = rollingSteps(value.spec);
   const steps = flag === false ? [] : written;
-  const intent = workspace.intentOf(document);
+  const intent = repository.intentOf(document);
   const names = intent?.steps?.length === steps.length ? intent.steps.map(({ name }) => name) : [];
   const all: Stage = {
     name: 'all',
@@ -125,7 +125,7 @@ function modelOf(workspace: Workspace, set: Manifest<ApplicationSetManifest>): S
   const ordered = steps.length > 0 ? withRevisions({ set, expansion, applications }, stages.steps, intent) : undefined;
   const byName = once(() => new Map(applications.map(({ name, application }) => [name, application])));
   const tags = ordered?.race ? [] : assumedTags(ordered?.steps ?? []);
-  const clusters = workspace.inventoryFor(document.file)?.clusters ?? [];
+  const clusters = repository.inventoryFor(document.file)?.clusters ?? [];
   const servers = once(() => new Map(clusters.map(({ server, name }) => [server, name])));
   const clusterOf = (target: string): string | undefined => {
     const destination = byName().get(target)?.spec.destination;
@@ -160,14 +160,14 @@ function modelOf(workspace: Workspace, set: Manifest<ApplicationSetManifest>): S
     manual: unlessEmpty(manual.map(({ name }) => name)),
     assumptions: [
       ...assumptionsOf(expansion),
-      ...(workspace.isUnfinished(document) ? ['no kustomization changes it; pass --render to be sure'] : []),
+      ...(repository.isUnfinished(document) ? ['no kustomization changes it; pass --render to be sure'] : []),
       ...(steps.length > 0 && flag === undefined
         ? ['the ApplicationSet controller runs with progressive syncs, which are off by default']
         : []),
       ...tags.map((tag) => `${tag} is a tag or a version; if it is a branch, the steps that share it race`),
       ...(paused.length > 0
         ? [
-            `${some(paused)} gets every release although the inventory marks it as paused: only Fleet can pause a cluster`,
+            `${formatList(paused)} gets every release although the inventory marks it as paused: only Fleet can pause a cluster`,
           ]
         : []),
     ],
@@ -176,10 +176,10 @@ function modelOf(workspace: Workspace, set: Manifest<ApplicationSetManifest>): S
       ...(neverSyncs ? ['Under the create-only policy RollingSync never syncs anything.'] : []),
       ...(applications.length < generated.length
         ? [
-            `Applications that share a name are all skipped: ${some([...new Set(generated.filter(isTwin).map(({ name }) => name))])}.`,
+            `Applications that share a name are all skipped: ${formatList([...new Set(generated.filter(isTwin).map(({ name }) => name))])}.`,
           ]
         : []),
-      ...(ordered ? caveatsOf(workspace, ordered.steps, ordered.race) : []),
+      ...(ordered ? caveatsOf(repository, ordered.steps, ordered.race) : []),
     ],
   };
   const candidate: Model['candidate'] = (target) => ({
@@ -199,6 +199,8 @@ function modelOf(workspace: Workspace, set: Manifest<ApplicationSetManifest>): S
   return { rollout, document, set, expansion, applications, steps, clusterOf, candidate, approved };
 }
 
-export const setModels = cached((workspace: Workspace): SetModel[] =>
-  Array.from(tracked('expanding ApplicationSet', workspace.objects(APPLICATION_SET)), (set) => modelOf(workspace, set)),
+export const setModels = cached((repository: Repository): SetModel[] =>
+  Array.from(tracked('expanding ApplicationSet', repository.objects(APPLICATION_SET)), (set) =>
+    modelOf(repository, set),
+  ),
 );

@@ -2,7 +2,7 @@ import { dig, digText, isData } from '../../base/data';
 import { at } from '../../base/position';
 import type { Document } from '../../kube/manifest';
 import type { Report } from '../../model/finding';
-import type { Repository } from '../../repository/repository';
+import type { IndexedRepository } from '../../repository/repository';
 import { contentsOf } from './contents';
 import { APPLICATION } from './kinds';
 
@@ -14,7 +14,7 @@ function looksLikeObject({ name, raw }: Document): boolean {
 }
 
 /** Objects that an Application deploys, and that lack their `apiVersion` or `kind`. */
-export function* untypedResources(repository: Repository): Iterable<Report> {
+export function* untypedResources(repository: IndexedRepository): Iterable<Report> {
   const seen = new Set<Document>();
   for (const application of repository.objects(APPLICATION)) {
     for (const document of contentsOf(repository, application.value.spec).untyped ?? []) {

@@ -3,7 +3,7 @@ import { baseName, joinPath, parentPath, pathFrom } from '../../base/tree';
 import { Document, type Manifest } from '../../kube/manifest';
 import { schemaNamed } from '../../kube/schema';
 import type { Labels } from '../../kube/types';
-import type { Workspace } from '../../model/repository';
+import type { Repository } from '../../model/repository';
 import { bundleFolders, fleetYamlIn, matchingFolders, resourceFiles } from './folders';
 import { FLEET_YAML, GIT_REPO, isFleetYaml } from './kinds';
 import { derivedName, releaseName } from './names';
@@ -30,29 +30,29 @@ export interface Bundle {
   readonly empty: boolean;
 }
 
-const standIns = cached((_: Workspace) => new Map<string, Document>());
+const standIns = cached((_: Repository) => new Map<string, Document>());
 
 /** Fleet reads only the first document, even if that is empty. */
-function optionsIn(workspace: Workspace, file: string): { document: Document; broken: boolean } {
-  const first = workspace.firstDocumentIn(file);
+function optionsIn(repository: Repository, file: string): { document: Document; broken: boolean } {
+  const first = repository.firstDocumentIn(file);
   if (first && first !== 'broken') return { document: first, broken: false };
-  const document = standIns(workspace).get(file) ?? new Document(file, {}, () => ({ file, line: 1, column: 1 }));
-  standIns(workspace).set(file, document);
+  const document = standIns(repository).get(file) ?? new Document(file, {}, () => ({ file, line: 1, column: 1 }));
+  standIns(repository).set(file, document);
   return { document, broken: first === 'broken' };
 }
 
 function bundleAt(
-  workspace: Workspace,
+  repository: Repository,
   folder: string,
   gitRepo?: Manifest<GitRepoManifest>,
   base = '',
   optionsFile?: string,
 ): Bundle {
-  const { tree } = workspace;
+  const { tree } = repository;
   const file = optionsFile
     ? joinPath(folder, optionsFile)
     : (fleetYamlIn(tree, folder) ?? joinPath(folder, 'fleet.yaml'));
-  const { document, broken } = optionsIn(workspace, tree.real(file));
+  const { document, broken } = optionsIn(repository, tree.real(file));
   const manifest = FLEET_YAML.read(document);
   const { value } = manifest;
   const repo = gitRepo?.document;
@@ -86,11 +86,11 @@ function bundleAt(
 }
 
 /** Undefined if the GitRepo's files are not here. */
-function bundlesOf(workspace: Workspace, gitRepo: Manifest<GitRepoManifest>): Bundle[] | undefined {
-  const { tree } = workspace;
+function bundlesOf(repository: Repository, gitRepo: Manifest<GitRepoManifest>): Bundle[] | undefined {
+  const { tree } = repository;
   const { repo = '', paths = [], bundles = [] } = gitRepo.value.spec ?? {};
   const patterns = bundles.length > 0 ? bundles.map(({ base }) => base || '.') : paths.length > 0 ? paths : ['.'];
-  const base = workspace.folderOf(
+  const base = repository.folderOf(
     repo,
     (root) => patterns.some((pattern) => matchingFolders(tree, root, pattern).length > 0),
     patterns.every((pattern) => joinPath(pattern) === ''),
@@ -100,11 +100,11 @@ function bundlesOf(workspace: Workspace, gitRepo: Manifest<GitRepoManifest>): Bu
     .map(({ base: folder = '', options }) => ({ folder: joinPath(base, folder), options }))
     .filter(({ folder }) => tree.list(folder));
   if (bundles.length > 0)
-    return listed.map(({ folder, options }) => bundleAt(workspace, folder, gitRepo, base, options));
+    return listed.map(({ folder, options }) => bundleAt(repository, folder, gitRepo, base, options));
   const folders = patterns
     .flatMap((pattern) => matchingFolders(tree, base, pattern))
     .flatMap((top) => bundleFolders(tree, top));
-  return unique(folders).map((folder) => bundleAt(workspace, folder, gitRepo, base));
+  return unique(folders).map((folder) => bundleAt(repository, folder, gitRepo, base));
 }
 
 /** Other tools have files named fleet.yaml too, and so may a GitRepo or a chart's values. */
@@ -117,17 +117,19 @@ function looksLikeFleets({ manifest: { document } }: Bundle): boolean {
 /** The bundles of every GitRepo whose files are here, and each fleet.yaml that none of them covers. */
 export const scan = cached(
   (
-    workspace: Workspace,
+    repository: Repository,
   ): { readonly bundles: readonly Bundle[]; readonly absent: readonly Manifest<GitRepoManifest>[] } => {
-    const { tree } = workspace;
-    const scanned = workspace.objects(GIT_REPO).map((gitRepo) => ({ gitRepo, bundles: bundlesOf(workspace, gitRepo) }));
+    const { tree } = repository;
+    const scanned = repository
+      .objects(GIT_REPO)
+      .map((gitRepo) => ({ gitRepo, bundles: bundlesOf(repository, gitRepo) }));
     const covered = scanned
       .flatMap(({ bundles }) => bundles ?? [])
-      .filter(({ manifest }) => !workspace.isIgnored(manifest.document.file));
+      .filter(({ manifest }) => !repository.isIgnored(manifest.document.file));
     const folders = new Set(covered.map(({ folder }) => tree.real(folder)));
-    const loose = unique(workspace.files.filter(isFleetYaml).map(parentPath)).filter((folder) => !folders.has(folder));
+    const loose = unique(repository.files.filter(isFleetYaml).map(parentPath)).filter((folder) => !folders.has(folder));
     return {
-      bundles: [...covered, ...loose.map((folder) => bundleAt(workspace, folder)).filter(looksLikeFleets)],
+      bundles: [...covered, ...loose.map((folder) => bundleAt(repository, folder)).filter(looksLikeFleets)],
       absent: scanned.filter(({ bundles }) => !bundles).map(({ gitRepo }) => gitRepo),
     };
   },

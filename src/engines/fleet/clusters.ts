@@ -2,12 +2,12 @@ import { cached, defined, remember } from '../../base/data';
 import type { Document } from '../../kube/manifest';
 import { labelOf, matcher } from '../../kube/selector';
 import { type Cluster, type ClusterGroup, clustersFor, type Inventory, sharesNamespace } from '../../model/inventory';
-import type { Candidate } from '../../model/strategy';
+import type { Selectable } from '../../model/strategy';
 import { CLUSTER_GROUP, DISPLAY_NAME } from './kinds';
 import type { Target } from './types';
 
 /** A cluster, with the groups that it is in. */
-export interface Member extends Candidate {
+export interface Member extends Selectable {
   readonly cluster: Cluster;
   readonly groups: readonly ClusterGroup[];
 }

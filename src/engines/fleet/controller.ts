@@ -1,4 +1,4 @@
-import { count, quote, some } from '../../base/text';
+import { formatCount, formatList, quote } from '../../base/text';
 import { type Controller, FAILED, HEALTHY, type Hold, type Run, STARTED, WAITING } from '../../model/run';
 
 /** Fleet's reconciler for one bundle, and the agent's check of `dependsOn` on each cluster. */
@@ -85,16 +85,16 @@ export function fleetController<At>(run: Run<At>): Controller<At> {
     const { name, arithmetic, at } = steps[full];
     const holders = (targets: readonly number[]): string => {
       const names = run.namesOf(targets, STARTED, FAILED);
-      return names.length > 0 ? `held by ${some(names)}` : 'so no healthy cluster can ever start';
+      return names.length > 0 ? `held by ${formatList(names)}` : 'so no healthy cluster can ever start';
     };
     return unavailableInAll >= maxUnavailable
       ? {
-          message: `the bundle has ${count(maxUnavailable, 'slot')}, ${holders([...states.keys()])}`,
+          message: `the bundle has ${formatCount(maxUnavailable, 'slot')}, ${holders([...states.keys()])}`,
           setting: 'rolloutStrategy.maxUnavailable',
           at: rollout.at,
         }
       : {
-          message: `partition ${quote(name)} has ${count(limits[full], 'slot')}, ${holders(members[full])}`,
+          message: `partition ${quote(name)} has ${formatCount(limits[full], 'slot')}, ${holders(members[full])}`,
           setting: `maxUnavailable (${arithmetic ?? limits[full]})`,
           at,
         };
@@ -104,7 +104,7 @@ export function fleetController<At>(run: Run<At>): Controller<At> {
     if (stop < 0 || !members.slice(stop + 1).some((targets) => targets.some((target) => states[target] === WAITING)))
       return undefined;
     const names = run.namesOf(members[stop], WAITING, STARTED, FAILED);
-    const message = `partition ${quote(steps[stop].name)} holds back the rest: ${count(names.length, 'cluster')} (${some(names)}) not ready on the new version, above its limit of ${limits[stop]}`;
+    const message = `partition ${quote(steps[stop].name)} holds back the rest: ${formatCount(names.length, 'cluster')} (${formatList(names)}) not ready on the new version, above its limit of ${limits[stop]}`;
     return {
       message,
       setting: `maxUnavailable: ${limits[stop]}, with maxUnavailablePartitions: ${maxUnavailablePartitions}`,
@@ -131,7 +131,7 @@ export function fleetController<At>(run: Run<At>): Controller<At> {
     const paused =
       manual.length > 0
         ? {
-            message: `${some(manual)} ${manual.length === 1 ? 'is' : 'are'} paused`,
+            message: `${formatList(manual)} ${manual.length === 1 ? 'is' : 'are'} paused`,
             setting: 'spec.paused of the Cluster',
           }
         : undefined;

@@ -1,21 +1,11 @@
-import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { canonical, dig, digList, digText, sortedBy } from '../../base/data';
 import { quote } from '../../base/text';
 import { baseName, type Files, joinPath, parentPath } from '../../base/tree';
 import { generatorFilesOf, isKustomization } from '../../kube/kustomize';
-import { parseChunk, splitDocuments } from '../../yaml/read';
+import { valuesInFile } from '../../yaml/file-values';
 import { optionSetsOf } from './references';
 import type { FleetYaml } from './types';
-
-/** The values in a YAML or JSON file, if it is one and parses. */
-export function documentsOf(path: string, content: string | Uint8Array): unknown[] | undefined {
-  if (!/\.(ya?ml|json)$/.test(path) || !isUtf8(Buffer.from(content))) return undefined;
-  const parsed = splitDocuments(Buffer.from(content).toString()).map(parseChunk);
-  return parsed.some(({ fault }) => fault)
-    ? undefined
-    : parsed.map(({ value }) => value).filter((value) => value !== null);
-}
 
 function hasRoundedInteger(value: unknown): boolean {
   if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
@@ -29,7 +19,7 @@ function readAsText(files: Files): (path: string) => boolean {
   let chartReadsFiles = false;
   for (const [path, content] of files) {
     chartReadsFiles ||= isTemplate(path) && Buffer.from(content).includes('.Files');
-    const [kustomization] = (isKustomization(path) && documentsOf(path, content)) || [];
+    const [kustomization] = (isKustomization(path) && valuesInFile(path, content)) || [];
     for (const file of generatorFilesOf(kustomization)) inGenerators.add(joinPath(parentPath(path), file));
   }
   const isChartData = (path: string): boolean => chartReadsFiles && !/^(Chart|values.*)\.ya?ml$/.test(baseName(path));
@@ -50,7 +40,7 @@ export function bundleDigest(
   const isText = readAsText(files);
   for (const [path, content] of sortedBy(files, ([name]) => name)) {
     const text = Buffer.from(content).toString('latin1').replaceAll('\r\n', '\n');
-    const documents = isText(path) ? undefined : documentsOf(path, content);
+    const documents = isText(path) ? undefined : valuesInFile(path, content);
     hash.update(canonical([path, documents ?? text]));
     // JavaScript rounds such integers and Go does not, so their digits count as they are written.
     if (hasRoundedInteger(documents)) hash.update(canonical(text.match(/\d\w{14,}/g)));
@@ -76,7 +66,7 @@ export function floatingContent(bundle: FleetYaml, files: Files): string | undef
   }
   for (const [path, content] of files) {
     const name = baseName(path);
-    const [value] = (/^(kustomization\.ya?ml|Chart\.yaml)$/.test(name) && documentsOf(path, content)) || [];
+    const [value] = (/^(kustomization\.ya?ml|Chart\.yaml)$/.test(name) && valuesInFile(path, content)) || [];
     const bases = ['resources', 'bases', 'components'].flatMap((key) => digList(value, key).map(String));
     const remote = bases.find(
       (base) => !isHere(joinPath(parentPath(path), base)) && !/[?&]ref=[0-9a-f]{40}/.test(base),

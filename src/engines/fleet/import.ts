@@ -2,7 +2,7 @@ import { defined, groupBy, sorted, unlessEmpty } from '../../base/data';
 import { levelsOf } from '../../base/graph';
 import { baseName } from '../../base/tree';
 import { APP, Code, literal, type Program } from '../../model/program';
-import type { Repository } from '../../repository/repository';
+import type { IndexedRepository } from '../../repository/repository';
 import { addPatched, metadataPatches, metadataProps, reportFaults } from '../import-objects';
 import { type Bundle, scan } from './bundles';
 import { pathFromApp, reportLostPaths, withValuesFiles } from './import-paths';
@@ -40,7 +40,7 @@ function importRepo({ gitRepo }: Bundle, program: Program): Code {
 }
 
 function importBundle(
-  repository: Repository,
+  repository: IndexedRepository,
   bundle: Bundle,
   repo: Code,
   dependsOn: unknown[],
@@ -83,7 +83,11 @@ function importBundle(
 }
 
 /** Imports the selected bundles, each after those that it depends on. Returns them. */
-export function importBundles(repository: Repository, isWanted: (name: string) => boolean, program: Program): Bundle[] {
+export function importBundles(
+  repository: IndexedRepository,
+  isWanted: (name: string) => boolean,
+  program: Program,
+): Bundle[] {
   const selected = scan(repository).bundles.filter(
     ({ name, manifest, gitRepo }) =>
       isWanted(name) && [manifest, gitRepo].some((item) => item && repository.isSelected(item.document.file)),

@@ -4,7 +4,7 @@ import { fleetOwners } from './owners';
 import { bundleModels } from './read';
 import { readLive } from './status';
 
-export const FLEET: Engine = {
+export const FLEET_ENGINE: Engine = {
   kinds: [GIT_REPO, CLUSTER_GROUP],
   owners: fleetOwners,
   models: bundleModels,

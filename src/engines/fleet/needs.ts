@@ -4,7 +4,7 @@ import { quote } from '../../base/text';
 import { meetsAll, requirementsOf, selectorText } from '../../kube/selector';
 import { picker } from '../../model/dependency-selector';
 import { sharesNamespace } from '../../model/inventory';
-import type { Workspace } from '../../model/repository';
+import type { Repository } from '../../model/repository';
 import { type Bundle, scan } from './bundles';
 import { BUNDLE_STATES } from './kinds';
 import type { BundleReference } from './types';
@@ -24,8 +24,8 @@ export function referenceFault({ name, selector, acceptedStates = [] }: BundleRe
   return state === undefined ? undefined : `accepts the state ${quote(state)}, which does not exist`;
 }
 
-export const resolvedNeeds = cached((workspace: Workspace) => {
-  const bundles = scan(workspace).bundles;
+export const resolvedNeeds = cached((repository: Repository) => {
+  const bundles = scan(repository).bundles;
   const byName = groupBy(
     bundles.filter(({ named }) => named),
     ({ name }) => name,
@@ -35,7 +35,7 @@ export const resolvedNeeds = cached((workspace: Workspace) => {
     const { value, document } = bundle.manifest;
     // Separate outputs are separate estates, even where their workspaces share a name.
     const isNear = (other: Bundle): boolean => {
-      const [mine, theirs] = [bundle, other].map(({ manifest }) => workspace.outputOf(manifest.document.file));
+      const [mine, theirs] = [bundle, other].map(({ manifest }) => repository.outputOf(manifest.document.file));
       return sharesNamespace(bundle.namespace, other.namespace) && (!mine || !theirs || mine === theirs);
     };
     return (value.dependsOn ?? []).flatMap((reference, index) => {

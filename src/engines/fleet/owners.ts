@@ -3,7 +3,7 @@ import { joinPath, pathFrom } from '../../base/tree';
 import type { Manifest } from '../../kube/manifest';
 import type { Deployment, Owner } from '../../model/deployment';
 import { soleOwner } from '../../model/deployment';
-import type { Workspace } from '../../model/repository';
+import type { Repository } from '../../model/repository';
 import { bundleDigest } from './digest';
 import { GIT_REPO } from './kinds';
 import { releaseOf } from './names';
@@ -20,7 +20,7 @@ function merged(base: Data, over: Data): Data {
   return result;
 }
 
-function ownerOf(workspace: Workspace, { bundle, members, targets, rollout, document }: BundleModel): Owner {
+function ownerOf(repository: Repository, { bundle, members, targets, rollout, document }: BundleModel): Owner {
   const {
     name,
     labels,
@@ -41,7 +41,7 @@ function ownerOf(workspace: Workspace, { bundle, members, targets, rollout, docu
     ...valuesFiles.map((file) => [joinPath(file), joinPath(bundle.folder, file)]),
   ];
   const files = Object.fromEntries(
-    labelled.map(([label, path]) => [label, bundleDigest({}, new Map([[label, workspace.tree.read(path) ?? '']]))]),
+    labelled.map(([label, path]) => [label, bundleDigest({}, new Map([[label, repository.tree.read(path) ?? '']]))]),
   );
   const gitRepo = repo && {
     name: bundle.gitRepo?.document.name,
@@ -104,11 +104,11 @@ function ofGitRepo({ document, value }: Manifest<GitRepoManifest>, isInView: boo
   return { ...soleOwner('GitRepo', document, template), targeting, opaque: !isInView };
 }
 
-export function fleetOwners(workspace: Workspace): Owner[] {
-  const models = bundleModels(workspace);
+export function fleetOwners(repository: Repository): Owner[] {
+  const models = bundleModels(repository);
   const inView = new Set(models.map(({ bundle }) => bundle.gitRepo?.document));
   return [
-    ...models.map((model) => ownerOf(workspace, model)),
-    ...workspace.objects(GIT_REPO).map((repo) => ofGitRepo(repo, inView.has(repo.document))),
+    ...models.map((model) => ownerOf(repository, model)),
+    ...repository.objects(GIT_REPO).map((repo) => ofGitRepo(repo, inView.has(repo.document))),
   ];
 }

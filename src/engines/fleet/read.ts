@@ -1,12 +1,12 @@
 import { cached, once, toList, unlessEmpty } from '../../base/data';
 import { at } from '../../base/position';
 import { tracked } from '../../base/progress';
-import { pathText, some } from '../../base/text';
+import { formatList, pathText } from '../../base/text';
 import { joinPath } from '../../base/tree';
 import { selectorFaults } from '../../kube/selector';
 import type { Model } from '../../model/engine';
 import { NO_INVENTORY, NONE_IN_REPOSITORY } from '../../model/inventory';
-import type { Workspace } from '../../model/repository';
+import type { Repository } from '../../model/repository';
 import type { Rollout } from '../../model/rollout';
 import { intendedStep } from '../../model/strategy';
 import { withGatesApproved } from './approval';
@@ -52,7 +52,7 @@ type Stages = Pick<
 >;
 
 function stagesOf(
-  workspace: Workspace,
+  repository: Repository,
   { manifest: { value, document } }: Bundle,
   members?: readonly Member[],
   targets?: readonly Member[],
@@ -64,7 +64,7 @@ function stagesOf(
     const placed = new Set<string>();
     for (const step of steps) for (const name of step.barrier ? [] : step.targets) placed.add(name);
     const left = (targets ?? []).filter(({ cluster }) => !placed.has(cluster.name));
-    const intent = workspace.intentOf(document);
+    const intent = repository.intentOf(document);
     const isGated = (member: Member): boolean =>
       intent?.gate !== undefined && intendedStep(intent.steps ?? [], member) >= 0;
     return {
@@ -81,18 +81,18 @@ function stagesOf(
   }
 }
 
-function modelOf(workspace: Workspace, bundle: Bundle): BundleModel {
+function modelOf(repository: Repository, bundle: Bundle): BundleModel {
   const { document, value } = bundle.manifest;
-  const found = workspaceOf(workspace, bundle);
+  const found = workspaceOf(repository, bundle);
   const matched = found && targetsOf(bundle, found);
-  const mayMatchOthers = matched?.length === 0 && workspace.inventoryFor(document.file)?.partial;
+  const mayMatchOthers = matched?.length === 0 && repository.inventoryFor(document.file)?.partial;
   const members = mayMatchOthers ? undefined : found;
   const targets = mayMatchOthers ? undefined : matched;
   const whyUnknown = mayMatchOthers ? NONE_IN_REPOSITORY : NO_INVENTORY;
   const offline = targets?.filter(({ cluster }) => cluster.offline).map(({ cluster }) => cluster.name) ?? [];
-  const needs = resolvedNeeds(workspace)(bundle);
-  const intent = workspace.intentOf(document);
-  const stages = stagesOf(workspace, bundle, members, targets);
+  const needs = resolvedNeeds(repository)(bundle);
+  const intent = repository.intentOf(document);
+  const stages = stagesOf(repository, bundle, members, targets);
   const elsewhere = needs.filter(({ matches }) => matches.length === 0);
   const rollout: Rollout = {
     id: bundle.id,
@@ -123,10 +123,10 @@ function modelOf(workspace: Workspace, bundle: Bundle): BundleModel {
       ...(bundle.gitRepo || value.overrideTargets
         ? []
         : [`a GitRepo that is not here deploys it to every cluster${bundle.named ? '' : ', under a longer name'}`]),
-      ...(targets && workspace.inventoryFor(document.file)?.partial
+      ...(targets && repository.inventoryFor(document.file)?.partial
         ? ['the Clusters in this repository are all that there are']
         : []),
-      ...(offline.length > 0 ? [`what the inventory shows as not ready stays offline: ${some(offline)}`] : []),
+      ...(offline.length > 0 ? [`what the inventory shows as not ready stays offline: ${formatList(offline)}`] : []),
       ...elsewhere.map(({ text }) => `its dependency on ${text} is met by a bundle that is not here`),
     ],
     caveats: [
@@ -146,12 +146,12 @@ function modelOf(workspace: Workspace, bundle: Bundle): BundleModel {
   return { rollout, document, files, bundle, members, targets, needs, candidate, clusterOf, approved };
 }
 
-export const bundleModels = cached((workspace: Workspace): BundleModel[] =>
+export const bundleModels = cached((repository: Repository): BundleModel[] =>
   Array.from(
     tracked(
       'targeting bundle',
-      scan(workspace).bundles.filter(({ empty }) => !empty),
+      scan(repository).bundles.filter(({ empty }) => !empty),
     ),
-    (bundle) => modelOf(workspace, bundle),
+    (bundle) => modelOf(repository, bundle),
   ),
 );

@@ -1,5 +1,5 @@
 import { baseName, type Files, joinPath, parentPath } from '../../base/tree';
-import { documentsOf } from './digest';
+import { valuesInFile } from '../../yaml/file-values';
 import { localDependenciesOf, valuesFilesOf } from './references';
 import type { FleetYaml } from './types';
 
@@ -21,7 +21,7 @@ export function releaseFiles(bundle: FleetYaml, own: Files, { read, foreign }: B
   for (const file of valuesFilesOf(bundle)) add(joinPath(file));
   // The loop also reaches the charts that it adds.
   for (const [path, content] of files) {
-    const [chart] = (baseName(path) === 'Chart.yaml' && documentsOf(path, content)) || [];
+    const [chart] = (baseName(path) === 'Chart.yaml' && valuesInFile(path, content)) || [];
     const folders = localDependenciesOf(chart).map((folder) => joinPath(parentPath(path), folder));
     for (const folder of folders) if (folder.startsWith('..')) add(folder);
   }

@@ -3,7 +3,7 @@ import { at, type Site } from '../../base/position';
 import type { Document } from '../../kube/manifest';
 import { requirementsOf, selectorText } from '../../kube/selector';
 import { type ClusterGroup, sharesNamespace } from '../../model/inventory';
-import type { Workspace } from '../../model/repository';
+import type { Repository } from '../../model/repository';
 import type { Bundle } from './bundles';
 import { groupOf, type Member, membersOf, targetMatcher } from './clusters';
 import { CLUSTER_GROUP } from './kinds';
@@ -33,39 +33,39 @@ export function restrictionsOf({ manifest: { value, document }, gitRepo }: Bundl
 }
 
 /** ClusterGroups in Git. One in a file that also lists Clusters belongs to that inventory alone. */
-const groupsInGit = cached((workspace: Workspace) => {
-  const documents = workspace.objects(CLUSTER_GROUP).map(({ document }) => document);
-  const alone = documents.filter(({ file }) => !workspace.documentsIn(file).some(({ kind }) => kind === 'Cluster'));
+const groupsInGit = cached((repository: Repository) => {
+  const documents = repository.objects(CLUSTER_GROUP).map(({ document }) => document);
+  const alone = documents.filter(({ file }) => !repository.documentsIn(file).some(({ kind }) => kind === 'Cluster'));
   return sortedBy(alone, ({ name }) => name).map((document) => ({
     group: groupOf(document),
-    output: workspace.outputOf(document.file),
+    output: repository.outputOf(document.file),
   }));
 });
 
 /** The groups in Git that a bundle sees: those compiled with it, and hand-written ones that the inventory lacks. */
-function declaredGroups(workspace: Workspace, { manifest: { document } }: Bundle): ClusterGroup[] {
-  const reported = workspace.inventoryFor(document.file)?.groups ?? [];
-  const own = workspace.outputOf(document.file);
+function declaredGroups(repository: Repository, { manifest: { document } }: Bundle): ClusterGroup[] {
+  const reported = repository.inventoryFor(document.file)?.groups ?? [];
+  const own = repository.outputOf(document.file);
   const isReported = (group: ClusterGroup): boolean =>
     reported.some(({ name, namespace }) => name === group.name && sharesNamespace(namespace, group.namespace));
-  return groupsInGit(workspace)
+  return groupsInGit(repository)
     .filter(({ group, output }) => (output && own ? output === own : !isReported(group)))
     .map(({ group }) => group);
 }
 
-export function groupsFor(workspace: Workspace, bundle: Bundle): ClusterGroup[] {
+export function groupsFor(repository: Repository, bundle: Bundle): ClusterGroup[] {
   return [
-    ...declaredGroups(workspace, bundle),
-    ...(workspace.inventoryFor(bundle.manifest.document.file)?.groups ?? []),
+    ...declaredGroups(repository, bundle),
+    ...(repository.inventoryFor(bundle.manifest.document.file)?.groups ?? []),
   ];
 }
 
 /** The clusters of a bundle's workspace. */
-export function workspaceOf(workspace: Workspace, bundle: Bundle): readonly Member[] | undefined {
+export function workspaceOf(repository: Repository, bundle: Bundle): readonly Member[] | undefined {
   return membersOf(
-    workspace.inventoryFor(bundle.manifest.document.file),
+    repository.inventoryFor(bundle.manifest.document.file),
     bundle.namespace,
-    declaredGroups(workspace, bundle),
+    declaredGroups(repository, bundle),
   );
 }
 

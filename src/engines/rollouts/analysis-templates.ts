@@ -2,7 +2,7 @@ import { groupBy } from '../../base/data';
 import { parentPath } from '../../base/tree';
 import type { Document } from '../../kube/manifest';
 import { sharesNamespace } from '../../model/inventory';
-import type { Workspace } from '../../model/repository';
+import type { Repository } from '../../model/repository';
 import { ANALYSIS_TEMPLATE, CLUSTER_ANALYSIS_TEMPLATE } from './kinds';
 import type { AnalysisReference } from './types/rollout';
 import type { Template } from './validate/template';
@@ -22,8 +22,8 @@ export class AnalysisTemplates {
   readonly all: readonly Template[];
   private readonly bySubject: ReadonlyMap<string, Template[]>;
 
-  constructor(private readonly workspace: Workspace) {
-    this.all = [...workspace.objects(ANALYSIS_TEMPLATE), ...workspace.objects(CLUSTER_ANALYSIS_TEMPLATE)];
+  constructor(private readonly repository: Repository) {
+    this.all = [...repository.objects(ANALYSIS_TEMPLATE), ...repository.objects(CLUSTER_ANALYSIS_TEMPLATE)];
     this.bySubject = groupBy(this.all, ({ document }) => document.subject);
   }
 
@@ -36,7 +36,7 @@ export class AnalysisTemplates {
     const inFolder = named.filter(({ document }) => parentPath(document.file) === parentPath(rollout.file));
     const inFile = inFolder.filter(({ document }) => document.file === rollout.file);
     const [only] = [named, inFolder, inFile].find((candidates) => candidates.length === 1) ?? [];
-    return only && !this.workspace.isUnfinished(only.document) ? only : undefined;
+    return only && !this.repository.isUnfinished(only.document) ? only : undefined;
   }
 
   usedBy(rollout: Document, references: readonly AnalysisReference[]): UsedTemplates {

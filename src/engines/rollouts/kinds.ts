@@ -1,17 +1,20 @@
+import type { ControllerInfo } from '../../kube/controller';
 import { Kind } from '../../kube/manifest';
 import type { AnalysisTemplateManifest } from './types/analysis';
 import type { RolloutManifest, WorkloadReference } from './types/rollout';
 
+export const ARGO_ROLLOUTS: ControllerInfo = { id: 'rollouts', title: 'Argo Rollouts', modelledVersion: '1.9.1' };
+
 export const ROLLOUTS_API = 'argoproj.io/v1alpha1';
-export const ROLLOUT = new Kind<RolloutManifest>('rollouts', 'argoproj.io', 'Rollout', 'rollout');
+export const ROLLOUT = new Kind<RolloutManifest>(ARGO_ROLLOUTS, 'argoproj.io', 'Rollout', 'rollout');
 export const ANALYSIS_TEMPLATE = new Kind<AnalysisTemplateManifest>(
-  'rollouts',
+  ARGO_ROLLOUTS,
   'argoproj.io',
   'AnalysisTemplate',
   'analysistemplate',
 );
 export const CLUSTER_ANALYSIS_TEMPLATE = new Kind<AnalysisTemplateManifest>(
-  'rollouts',
+  ARGO_ROLLOUTS,
   'argoproj.io',
   'ClusterAnalysisTemplate',
   'analysistemplate',

@@ -1,13 +1,13 @@
 import { dig } from '../../base/data';
 import type { Owner } from '../../model/deployment';
 import { soleOwner } from '../../model/deployment';
-import type { Workspace } from '../../model/repository';
+import type { Repository } from '../../model/repository';
 import { ROLLOUT } from './kinds';
 import { canaryModels } from './read';
 
-export function canaryOwners(workspace: Workspace): Owner[] {
-  const rollouts = new Map(canaryModels(workspace).map(({ document, rollout }) => [document, rollout]));
-  return workspace.objects(ROLLOUT).map(({ document }) => {
+export function canaryOwners(repository: Repository): Owner[] {
+  const rollouts = new Map(canaryModels(repository).map(({ document, rollout }) => [document, rollout]));
+  return repository.objects(ROLLOUT).map(({ document }) => {
     const spec = dig(document.raw, 'spec');
     return {
       ...soleOwner('Rollout', document, { name: document.name, value: { spec }, cascades: true }),

@@ -2,7 +2,7 @@ import { cached } from '../../base/data';
 import { at } from '../../base/position';
 import type { Manifest } from '../../kube/manifest';
 import type { Model } from '../../model/engine';
-import type { Workspace } from '../../model/repository';
+import type { Repository } from '../../model/repository';
 import type { Stage } from '../../model/rollout';
 import { ROLLOUT } from './kinds';
 import { blueGreenStages, unweightedStages, weightedStages } from './steps';
@@ -77,4 +77,4 @@ function modelOf(manifest: Manifest<RolloutManifest>): CanaryModel {
   return { rollout, document, manifest, approved };
 }
 
-export const canaryModels = cached((workspace: Workspace): CanaryModel[] => workspace.objects(ROLLOUT).map(modelOf));
+export const canaryModels = cached((repository: Repository): CanaryModel[] => repository.objects(ROLLOUT).map(modelOf));

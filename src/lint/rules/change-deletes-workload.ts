@@ -1,6 +1,6 @@
 import type { Compared } from '../../analysis/diff/changes';
 import { at } from '../../base/position';
-import { count, some } from '../../base/text';
+import { formatCount, formatList } from '../../base/text';
 import { changedSet } from '../../engines/samples';
 import type { Rule } from '../../model/rule';
 
@@ -14,9 +14,9 @@ const KEEP = {
 
 function subjectOf({ change, owner, blind }: Compared, names: readonly string[]): string {
   if (owner.kind === 'FleetBundle')
-    return `the bundle ${owner.name} is uninstalled from ${blind ? 'every cluster' : `${count(names.length, 'cluster')} (${some(names)})`}`;
+    return `the bundle ${owner.name} is uninstalled from ${blind ? 'every cluster' : `${formatCount(names.length, 'cluster')} (${formatList(names)})`}`;
   if (owner.kind !== 'ApplicationSet') return `${owner.kind} ${owner.name} is deleted`;
-  const which = blind ? 'every Application' : `${count(names.length, 'Application')} (${some(names)})`;
+  const which = blind ? 'every Application' : `${formatCount(names.length, 'Application')} (${formatList(names)})`;
   return `ApplicationSet ${owner.name} ${change.status === 'deleted' ? 'is deleted, and with it' : 'deletes'} ${which}`;
 }
 
@@ -51,7 +51,7 @@ export const rule: Rule = {
       message: `${subjectOf(
         item,
         lost.map(({ name }) => name),
-      )}, with the running resources${successors.length > 0 ? `; ${some(successors, 2)} will start afresh` : ''}`,
+      )}, with the running resources${successors.length > 0 ? `; ${formatList(successors, 2)} will start afresh` : ''}`,
     };
   },
 };

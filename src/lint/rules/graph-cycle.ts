@@ -1,8 +1,9 @@
-import { cycleReports, cyclicEdges } from '../../base/graph';
+import { cyclicEdges } from '../../base/graph';
 import type { Bundle } from '../../engines/fleet/bundles';
 import { bundleModels } from '../../engines/fleet/read';
 import { chart, program } from '../../engines/samples';
 import { FLEET_AGENT } from '../../engines/support';
+import { cycleReports } from '../../model/cycles';
 import type { Rule } from '../../model/rule';
 
 export const rule: Rule = {

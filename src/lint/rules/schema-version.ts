@@ -1,21 +1,16 @@
 import { isData, type Path } from '../../base/data';
 import { at, keyOf, type Site } from '../../base/position';
 import { pathText, quote } from '../../base/text';
+import { ARGO_CD } from '../../engines/argocd/kinds';
 import { brokenSet } from '../../engines/samples';
 import { expandedSets } from '../../engines/support';
+import type { ControllerInfo } from '../../kube/controller';
 import { childSchema, type Schema, schemaNamed } from '../../kube/schema';
 import type { Report } from '../../model/finding';
 import type { Rule } from '../../model/rule';
 import type { Settings } from '../../model/settings';
-import {
-  CONTROLLER_NAMES,
-  type Controller,
-  isOlderThan,
-  newerThanModelled,
-  upgradeAdvice,
-  versionSource,
-} from '../../model/versions';
-import type { Repository } from '../../repository/repository';
+import { isOlderThan, newerThanModelled, upgradeAdvice, versionSource } from '../../model/versions';
+import type { IndexedRepository } from '../../repository/repository';
 import { allManifests } from '../manifests';
 
 interface NewField {
@@ -24,7 +19,7 @@ interface NewField {
 }
 
 /** The fields of `value` that the configured controller lacks, without the fields inside those. */
-function tooNewFields(value: unknown, schemaName: string, settings: Settings, controller: Controller): NewField[] {
+function tooNewFields(value: unknown, schemaName: string, settings: Settings, controller: ControllerInfo): NewField[] {
   const found: NewField[] = [];
   const visit = (item: unknown, schema: Schema | undefined, path: Path): void => {
     if (schema?.since && isOlderThan(settings, controller, schema.since)) found.push({ path, since: schema.since });
@@ -37,8 +32,8 @@ function tooNewFields(value: unknown, schemaName: string, settings: Settings, co
   return found;
 }
 
-function report(site: Site, field: string, since: string, settings: Settings, controller: Controller): Report {
-  const message = `${field} needs ${CONTROLLER_NAMES[controller]} ${since}, and ${versionSource(settings, controller)}`;
+function report(site: Site, field: string, since: string, settings: Settings, controller: ControllerInfo): Report {
+  const message = `${field} needs ${controller.title} ${since}, and ${versionSource(settings, controller)}`;
   const fix = `remove the field, or ${upgradeAdvice(controller, since)}`;
   if (!newerThanModelled(settings, controller)) return { site, message, fix };
   return {
@@ -52,19 +47,19 @@ function report(site: Site, field: string, since: string, settings: Settings, co
 }
 
 /** A templatePatch is text, so its fields show only in the Applications. */
-function* inTemplatePatches(repository: Repository): Iterable<Report> {
+function* inTemplatePatches(repository: IndexedRepository): Iterable<Report> {
   const { settings } = repository;
   for (const { document, set, applications } of expandedSets(repository)) {
     const { templatePatch, template } = set.value.spec;
     if (!templatePatch) continue;
-    const fieldsOf = (application: unknown): NewField[] => tooNewFields(application, 'application', settings, 'argocd');
+    const fieldsOf = (application: unknown): NewField[] => tooNewFields(application, 'application', settings, ARGO_CD);
     const reported = new Set(fieldsOf(template).map(({ path }) => pathText(path)));
     for (const { path, since } of applications.flatMap(({ application }) => fieldsOf(application))) {
       const field = pathText(path);
       if (reported.has(field) || !templatePatch.includes(String(path.at(-1)))) continue;
       reported.add(field);
       const site = keyOf(at(document, 'spec', 'templatePatch'));
-      yield { ...report(site, `${field} in the templatePatch`, since, settings, 'argocd'), about: field };
+      yield { ...report(site, `${field} in the templatePatch`, since, settings, ARGO_CD), about: field };
     }
   }
 }
@@ -94,7 +89,7 @@ export const rule: Rule = {
         // A stack has this field without the user having written it.
         const isDefault = path.at(-1) === 'deletionOrder' && repository.intentOf(document)?.steps !== undefined;
         yield isDefault
-          ? { ...found, fix: `set \`deletionOrder: 'AllAtOnce'\`, or ${upgradeAdvice('argocd', since)}` }
+          ? { ...found, fix: `set \`deletionOrder: 'AllAtOnce'\`, or ${upgradeAdvice(ARGO_CD, since)}` }
           : found;
       }
     }

@@ -10,7 +10,7 @@ import type { Report } from '../../model/finding';
 import { identity } from '../../model/intent';
 import { isKnown } from '../../model/rollout';
 import type { Rule } from '../../model/rule';
-import type { Repository } from '../../repository/repository';
+import type { IndexedRepository } from '../../repository/repository';
 
 const UNPATCH = 'remove the patch or the option that changes the emitted steps or their labels';
 const ADVICE: Record<Breach['promise'], { consequence: string; fix: string }> = {
@@ -27,7 +27,7 @@ const ADVICE: Record<Breach['promise'], { consequence: string; fix: string }> = 
   finish: { consequence: 'Even a good release would stall there.', fix: UNPATCH },
 };
 
-function* brokenEdges(repository: Repository): Iterable<Report> {
+function* brokenEdges(repository: IndexedRepository): Iterable<Report> {
   for (const { children } of rootModels(repository)) {
     const siblings = new Map(
       children.map((child) => [identity(child.document.kind, child.document.namespace, child.document.name), child]),

@@ -2,8 +2,8 @@ import type { Path } from '../../../base/data';
 import type { Tree } from '../../../base/tree';
 import type { Labels } from '../../../kube/types';
 import type { Inventory } from '../../../model/inventory';
-import type { Samples } from '../../../model/settings';
 import { type Dict, StringMap } from '../../../template/values';
+import type { Samples } from '../types/settings';
 import type { Templater } from './templater';
 
 /** What the generators of one set can read. */

@@ -6,11 +6,12 @@ import type { Manifest } from '../../../kube/manifest';
 import type { Unknown } from '../../../model/finding';
 import { UNRENDERED } from '../../../model/finding';
 import { NONE_IN_REPOSITORY } from '../../../model/inventory';
-import type { Workspace } from '../../../model/repository';
+import type { Repository } from '../../../model/repository';
 import { faultReport } from '../../../model/schema-faults';
 import { TemplateError } from '../../../template/errors';
 import { metered } from '../../../template/meter';
 import type { Dict } from '../../../template/values';
+import { argoSettings } from '../installation';
 import type { ApplicationManifest } from '../types/application';
 import type { ApplicationSetManifest } from '../types/application-set';
 import { applicationMaker } from './application';
@@ -100,18 +101,18 @@ function asFailure(error: unknown, generator: Path, element: Dict | undefined): 
   );
 }
 
-function expand(workspace: Workspace, { document, value, faults }: Manifest<ApplicationSetManifest>): Expansion {
+function expand(repository: Repository, { document, value, faults }: Manifest<ApplicationSetManifest>): Expansion {
   const fault = faults.find(
     ({ kind, path }) => kind === 'type' || (kind === 'missing' && path.length <= 2 && path[0] === 'spec'),
   );
   if (fault) return { error: { ...faultReport(document, fault), ofSchema: true } };
   const context: Context = {
     templater: new Templater(value.spec),
-    inventory: workspace.inventoryFor(document.file),
-    checkout: (url) => workspace.checkout(url),
+    inventory: repository.inventoryFor(document.file),
+    checkout: (url) => repository.checkout(url),
     samples: Object.assign(
       {},
-      ...Object.entries(workspace.settings.samples ?? {}).flatMap(([pattern, samples]) =>
+      ...Object.entries(argoSettings(repository).samples ?? {}).flatMap(([pattern, samples]) =>
         nameGlob(pattern)(document.name) ? samples : [],
       ),
     ),
@@ -134,15 +135,15 @@ function expand(workspace: Workspace, { document, value, faults }: Manifest<Appl
   }
 }
 
-const expansions = cached((workspace: Workspace) =>
-  cached((set: Manifest<ApplicationSetManifest>) => expand(workspace, set)),
+const expansions = cached((repository: Repository) =>
+  cached((set: Manifest<ApplicationSetManifest>) => expand(repository, set)),
 );
 
 /** The Applications of a set, exactly as the controller generates them. */
-export function expansionOf(workspace: Workspace, set: Manifest<ApplicationSetManifest>): Expansion {
-  const expansion = expansions(workspace)(set);
+export function expansionOf(repository: Repository, set: Manifest<ApplicationSetManifest>): Expansion {
+  const expansion = expansions(repository)(set);
   // What a base lacks or gets wrong may arrive by patch.
-  return expansion.error && workspace.isUnfinished(set.document) ? { unknown: UNRENDERED } : expansion;
+  return expansion.error && repository.isUnfinished(set.document) ? { unknown: UNRENDERED } : expansion;
 }
 
 const BASIS_TEXT = {

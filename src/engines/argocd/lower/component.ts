@@ -4,9 +4,9 @@ import { didYouMean, quote } from '../../../base/text';
 import { conform } from '../../../kube/schema';
 import type { Labels } from '../../../kube/types';
 import { versionedFaultReport } from '../../../model/schema-faults';
-import type { Selector, Step } from '../../../model/strategy';
+import type { DeclaredStep, Selector } from '../../../model/strategy';
 import { parseChunk, parseFirst, splitDocuments } from '../../../yaml/read';
-import { APPLICATION } from '../kinds';
+import { APPLICATION, ARGO_CD } from '../kinds';
 import { goLiteral, goString, type Parameters } from '../parameters';
 import type { ApplicationSource, ApplicationSpec } from '../types/application';
 import { type ApplicationOptions, checkSource, lowerApplicationSpec } from './application';
@@ -50,7 +50,7 @@ export interface Component {
 export interface ComponentContext extends SetContext {
   readonly components: readonly Component[];
   readonly elements?: SetTargets['elements'];
-  readonly stages: readonly Step[];
+  readonly stages: readonly DeclaredStep[];
   readonly parameters: Parameters;
 }
 
@@ -167,7 +167,7 @@ export function elementOf(component: Component, level: number, context: Componen
   const manifest = { apiVersion: '', kind: '', metadata: { labels, annotations, finalizers }, spec: lowered };
   for (const fault of conform(APPLICATION.schema, manifest).faults) {
     context.complain({
-      ...versionedFaultReport(site.source, fault, context.settings, 'argocd'),
+      ...versionedFaultReport(site.source, fault, context.settings, ARGO_CD),
       rule: fault.kind === 'unknown' ? 'schema/unknown-field' : 'schema/invalid',
     });
   }

@@ -7,7 +7,7 @@ import type { Labels, LabelSelectorRequirement as Requirement } from '../../../k
 import type { Complain } from '../../../model/finding';
 import type { Cluster, ClusterGroup } from '../../../model/inventory';
 import type { Settings } from '../../../model/settings';
-import { readSelector, type Selector, type Step, type Strategy } from '../../../model/strategy';
+import { type DeclaredStep, readSelector, type Selector, type Strategy } from '../../../model/strategy';
 import { SECRET_TYPE } from '../kinds';
 import { goLiteral, Parameters } from '../parameters';
 import type { ApplicationSource, ApplicationSpec, Destination } from '../types/application';
@@ -154,7 +154,7 @@ export function checkDestinations(
 }
 
 /** A template label for each label that the steps test. */
-export function wiredLabels(steps: readonly Step[], parameters: Parameters): Labels {
+export function wiredLabels(steps: readonly DeclaredStep[], parameters: Parameters): Labels {
   const keys = unique(steps.flatMap((step) => step.requirements.map(({ key }) => key)));
   return Object.fromEntries(keys.map((key) => [key, parameters.label(key)]));
 }
@@ -163,7 +163,7 @@ export function wiredLabels(steps: readonly Step[], parameters: Parameters): Lab
 export function checkStepNames(
   byName: object,
   option: string,
-  steps: readonly Step[],
+  steps: readonly DeclaredStep[],
   { site, complain }: SetContext,
 ): void {
   const names = steps.map(({ name }) => name);
@@ -181,7 +181,7 @@ export function checkStepNames(
 function pinRevisions(
   spec: ApplicationSpec,
   options: SetOptions,
-  steps: readonly Step[],
+  steps: readonly DeclaredStep[],
   parameters: Parameters,
   context: SetContext,
 ): ApplicationSpec {
@@ -230,7 +230,7 @@ function pinRevisions(
 export function lowerSet(
   options: SetOptions,
   context: SetContext,
-): { spec: ApplicationSetSpec; steps: readonly Step[] } {
+): { spec: ApplicationSetSpec; steps: readonly DeclaredStep[] } {
   const {
     clusters,
     elements,

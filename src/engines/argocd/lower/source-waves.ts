@@ -1,12 +1,12 @@
 import { dig, digText, groupBy, remember } from '../../../base/data';
-import type { Dependency } from '../../../base/graph';
 import { at, keyOf } from '../../../base/position';
 import type { Document } from '../../../kube/manifest';
 import { requirementsOf, selectorFaults } from '../../../kube/selector';
 import type { Labels } from '../../../kube/types';
-import { emptyPick, type Pick, picker } from '../../../model/dependency-selector';
+import type { Dependency } from '../../../model/cycles';
+import { type DependencyFilter, emptyPick, picker } from '../../../model/dependency-selector';
 import { identity } from '../../../model/intent';
-import type { Workspace } from '../../../model/repository';
+import type { Repository } from '../../../model/repository';
 import type { SourceEditor } from '../../../model/source-editor';
 import { type SelectedEdge, selectorNamer, storedEdges } from '../../../model/stored-edges';
 import { APPLICATION, APPLICATION_SET, SYNC_WAVE } from '../kinds';
@@ -43,9 +43,9 @@ interface Node extends WaveNode {
   readonly labels?: Record<string, string>;
 }
 
-function nodesOf(workspace: Workspace): (document: Document) => Node {
+function nodesOf(repository: Repository): (document: Document) => Node {
   const roots = new Map(
-    rootModels(workspace)
+    rootModels(repository)
       .toReversed()
       .flatMap((root) => root.children.map((child) => [child.document, root.document] as const)),
   );
@@ -91,7 +91,7 @@ function readEdges(
       if (!dependsOn || !sound) continue;
       reportIdleFields(document, dependsOn, editor);
       const site = (...path: (string | number)[]) => at(document, ...DEPENDS_ON, 'selectors', ...path);
-      const picks = dependsOn.selectors.map(({ labelSelector, namePattern }, index): Pick => {
+      const picks = dependsOn.selectors.map(({ labelSelector, namePattern }, index): DependencyFilter => {
         for (const { path, message } of selectorFaults(labelSelector))
           complain({ rule: 'schema/invalid', site: site(index, 'labelSelector', ...path), message });
         return { requirements: requirementsOf(labelSelector), names: namePattern?.length ? namePattern : undefined };
@@ -144,24 +144,24 @@ function annotate({ document }: Node, annotations: Labels, { edit }: SourceEdito
 }
 
 /** A root whose waves synth numbers gets the same retry as an AppOfApps. If it syncs itself, it goes last. */
-function equipRoot(workspace: Workspace, root: Node, editor: SourceEditor): void {
+function equipRoot(repository: Repository, root: Node, editor: SourceEditor): void {
   const { document } = root;
   const { spec } = APPLICATION.read(document).value;
-  const retry = withRootRetry(spec, workspace.settings).syncPolicy?.retry;
+  const retry = withRootRetry(spec, repository.settings).syncPolicy?.retry;
   if (retry !== spec.syncPolicy?.retry) editor.edit(document, { path: ['spec', 'syncPolicy', 'retry'], value: retry });
-  const model = rootModels(workspace).find((other) => other.document === document);
+  const model = rootModels(repository).find((other) => other.document === document);
   if (model?.children.some((child) => child.document === document))
     annotate(root, { [SYNC_WAVE]: String(LAST_WAVE) }, editor);
 }
 
 /** Turns `dependsOn` into sync waves, and keeps rolling sets from holding up their roots. */
 export function lowerSourceWaves(
-  workspace: Workspace,
+  repository: Repository,
   documents: readonly Document[],
   rollingSets: readonly Document[],
   editor: SourceEditor,
 ): void {
-  const nodeOf = nodesOf(workspace);
+  const nodeOf = nodesOf(repository);
   const nodes = documents.filter((document) => APPLICATION.has(document)).map(nodeOf);
   const edges = readEdges(documents, nodeOf, editor);
   const numberedRoots = new Set<WaveNode | undefined>();
@@ -170,7 +170,7 @@ export function lowerSourceWaves(
     editor.edit((node as Node).document, { path: ['metadata', 'annotations', SYNC_WAVE], value: String(wave) });
     numberedRoots.add(node.root);
   }
-  for (const root of nodes.filter((node) => numberedRoots.has(node))) equipRoot(workspace, root, editor);
+  for (const root of nodes.filter((node) => numberedRoots.has(node))) equipRoot(repository, root, editor);
   for (const set of rollingSets.map(nodeOf).filter(({ root }) => root))
     annotate(set, rollingSetAnnotations(set), editor);
   const identityOf = ({ kind, document, name }: Node): string => identity(kind, document.namespace, name);

@@ -3,7 +3,7 @@ import { at, keyOf } from '../../../base/position';
 import { didYouMean, quote } from '../../../base/text';
 import type { Document } from '../../../kube/manifest';
 import { sharesNamespace } from '../../../model/inventory';
-import type { Workspace } from '../../../model/repository';
+import type { Repository } from '../../../model/repository';
 import type { SourceEditor } from '../../../model/source-editor';
 import { APPLICATION_SET } from '../kinds';
 import type { SourceStrategy } from '../types/yaml-source';
@@ -93,8 +93,8 @@ function lowerStrategies(documents: readonly Document[], editor: SourceEditor): 
   return rolling;
 }
 
-/** Lowers the fields of the YAML source. `workspace` holds `documents` where they will stand, so that roots find their children. */
-export function lowerArgoSource(workspace: Workspace, documents: readonly Document[], editor: SourceEditor): void {
+/** Lowers the fields of the YAML source. `repository` holds `documents` where they will stand, so that roots find their children. */
+export function lowerArgoSource(repository: Repository, documents: readonly Document[], editor: SourceEditor): void {
   const rollingSets = lowerStrategies(documents, editor);
-  lowerSourceWaves(workspace, documents, rollingSets, editor);
+  lowerSourceWaves(repository, documents, rollingSets, editor);
 }

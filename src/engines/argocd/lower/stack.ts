@@ -1,10 +1,11 @@
 import { defined, groupBy, sortedBy, unlessEmpty } from '../../../base/data';
-import { cycleReports, type Dependency, levelsOf } from '../../../base/graph';
-import { some } from '../../../base/text';
+import { levelsOf } from '../../../base/graph';
+import { formatList } from '../../../base/text';
 import { meetsAll, selectorText } from '../../../kube/selector';
 import { implies, satisfiable } from '../../../kube/selector-logic';
 import type { LabelSelectorRequirement as Requirement } from '../../../kube/types';
-import { checkKeys, readSelector, type Step } from '../../../model/strategy';
+import { cycleReports, type Dependency } from '../../../model/cycles';
+import { checkKeys, type DeclaredStep, readSelector } from '../../../model/strategy';
 import { leavesOf, Parameters } from '../parameters';
 import type { ApplicationSetSpec, ApplicationSetSyncPolicy, TemplateMetadata } from '../types/application-set';
 import { type Component, elementOf, patchOf } from './component';
@@ -49,7 +50,7 @@ function checkPresence(
       rule: 'graph/not-targeted',
       severity: lacking || !satisfiable([...mine, ...theirs]) ? 'error' : 'warning',
       site,
-      message: `${from.name} depends on ${to.name}, which ${lacking ? `is not deployed to ${some(lacking)}` : `runs only on clusters with ${selectorText(theirs)}`}`,
+      message: `${from.name} depends on ${to.name}, which ${lacking ? `is not deployed to ${formatList(lacking)}` : `runs only on clusters with ${selectorText(theirs)}`}`,
       consequence: `Where ${to.name} is absent, ${from.name} would be deployed without it.`,
       fix: `widen the \`clusters\` of ${to.name}, or narrow those of ${from.name}`,
     });
@@ -60,7 +61,7 @@ function checkPresence(
  * The controller takes a percentage of all the Applications in a step, and fills its slots in name order. With several
  * components in one step, the first would take every slot, and so reach more targets than the percentage allows.
  */
-function needsStepPerComponent({ maxUpdate, manual }: Step): boolean {
+function needsStepPerComponent({ maxUpdate, manual }: DeclaredStep): boolean {
   return typeof maxUpdate === 'string' && maxUpdate !== '100%' && !manual;
 }
 
@@ -90,7 +91,7 @@ function stepsOf(stages: readonly LabelStep[], levels: readonly [number, readonl
 export function lowerStack(
   options: StackOptions,
   context: StackContext,
-): { spec: ApplicationSetSpec; steps: readonly Step[] } {
+): { spec: ApplicationSetSpec; steps: readonly DeclaredStep[] } {
   const { name, site, strategy, groups, edges, complain } = context;
   const { deletionOrder = 'Reverse', preserveResourcesOnDeletion, applicationsSync } = options;
   const invalid = (message: string, fix: string): void =>

@@ -6,17 +6,22 @@ import type { LabelSelectorRequirement as Requirement } from '../../../kube/type
 import { disjointSteps } from '../../../model/disjoint-steps';
 import type { Complain } from '../../../model/finding';
 import type { ClusterGroup } from '../../../model/inventory';
-import type { Step, Strategy } from '../../../model/strategy';
+import type { DeclaredStep, Strategy } from '../../../model/strategy';
 import { CLUSTER_LABEL, goString, normalizeName, type Parameters } from '../parameters';
 import type { ApplicationSetStrategy, RollingSyncStep } from '../types/application-set';
 
 /** A step in terms of the labels of generated Applications alone. */
-export interface LabelStep extends Step {
+export interface LabelStep extends DeclaredStep {
   /** `requirements`, less what earlier steps take. */
   readonly disjoint: readonly Requirement[];
 }
 
-function labelRequirements(step: Step, groups: readonly ClusterGroup[], site: Site, complain: Complain): Requirement[] {
+function labelRequirements(
+  step: DeclaredStep,
+  groups: readonly ClusterGroup[],
+  site: Site,
+  complain: Complain,
+): Requirement[] {
   const unsupported = (message: string, consequence: string, fix: string): void =>
     complain({ rule: 'strategy/unsupported', site, message, consequence, fix });
   const group = groups.find(({ name }) => name === step.group);
@@ -91,12 +96,16 @@ export function rollingSync(steps: readonly LabelStep[], reverseDeletion: boolea
 }
 
 /** A Go template that gives the text of the first step that selects the target, or of the last step if none does. */
-export function byStep(steps: readonly Step[], parameters: Parameters, textOf: (step: Step) => string): string {
+export function byStep(
+  steps: readonly DeclaredStep[],
+  parameters: Parameters,
+  textOf: (step: DeclaredStep) => string,
+): string {
   const test = ({ key, operator, values = [] }: Requirement): string => {
     const listed = `eq (${parameters.pipeline(key)}) ${values.map(goString).join(' ')}`;
     return operator === 'In' ? listed : `not (${listed})`;
   };
-  const condition = ({ requirements }: Step): string =>
+  const condition = ({ requirements }: DeclaredStep): string =>
     requirements.length === 1
       ? test(requirements[0])
       : `and ${requirements.map((item) => `(${test(item)})`).join(' ') || 'true'}`;

@@ -1,10 +1,11 @@
 import { cached } from '../../../base/data';
-import { cycleReports, type Dependency, levelsOf } from '../../../base/graph';
+import { levelsOf } from '../../../base/graph';
 import type { Labels } from '../../../kube/types';
+import { cycleReports, type Dependency } from '../../../model/cycles';
 import type { Complain } from '../../../model/finding';
 import type { Settings } from '../../../model/settings';
 import { runs } from '../../../model/versions';
-import { IGNORE_HEALTH, SYNC_WAVE } from '../kinds';
+import { ARGO_CD, IGNORE_HEALTH, SYNC_WAVE } from '../kinds';
 import { syncsByItself } from '../rolling-sync';
 import type { ApplicationSpec } from '../types/application';
 
@@ -38,7 +39,7 @@ export function rollingSetAnnotations({ root }: WaveNode): Labels {
  * retries would keep it on the broken commit. A root that a person syncs must not move to a newer commit by itself.
  */
 export function withRootRetry(spec: ApplicationSpec, settings: Settings): ApplicationSpec {
-  if (spec.syncPolicy?.retry || !syncsByItself(spec) || !runs(settings, 'argocd', '>=3.2.0')) return spec;
+  if (spec.syncPolicy?.retry || !syncsByItself(spec) || !runs(settings, ARGO_CD, '>=3.2.0')) return spec;
   return { ...spec, syncPolicy: { ...spec.syncPolicy, retry: { limit: -1, refresh: true } } };
 }
 

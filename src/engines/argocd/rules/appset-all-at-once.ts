@@ -3,7 +3,7 @@ import type { Rule } from '../../../model/rule';
 import { runs, versionOf } from '../../../model/versions';
 import { APPLICATION_SET as SET } from '../../samples';
 import { progressiveSyncs } from '../installation';
-import { APPLICATION_SET } from '../kinds';
+import { APPLICATION_SET, ARGO_CD } from '../kinds';
 
 const LOOPING = '>=2.7.4 <2.14.12 || 3.0.x';
 
@@ -30,11 +30,11 @@ export const rule: Rule = {
       const { strategy } = value.spec;
       if (!strategy || strategy.type === 'RollingSync' || repository.isUnfinished(document)) continue;
       const site = at(document, 'spec', 'strategy');
-      const loops = runs(repository.settings, 'argocd', LOOPING) && progressiveSyncs(repository).on !== false;
+      const loops = runs(repository.settings, ARGO_CD, LOOPING) && progressiveSyncs(repository).on !== false;
       if (loops)
         yield {
           site,
-          message: `the strategy of ${document.subject} does not roll, which makes Argo CD ${versionOf(repository.settings, 'argocd')} loop`,
+          message: `the strategy of ${document.subject} does not roll, which makes Argo CD ${versionOf(repository.settings, ARGO_CD)} loop`,
         };
       else
         yield {

@@ -1,10 +1,10 @@
 import { remember } from '../../../base/data';
 import { at } from '../../../base/position';
-import { count, quote } from '../../../base/text';
+import { formatCount, quote } from '../../../base/text';
 import type { Document } from '../../../kube/manifest';
 import type { Report } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
-import type { Repository } from '../../../repository/repository';
+import type { IndexedRepository } from '../../../repository/repository';
 import { brokenSet } from '../../samples';
 import { expandedSets } from '../../support';
 import { elementText } from '../expand';
@@ -14,7 +14,7 @@ import { setModels } from '../read-sets';
 const nameSite = (document: Document) => at(document, 'spec', 'template', 'metadata', 'name');
 
 /** Hand-written sets may serve different installations, but one output of synth serves one. */
-function* acrossSets(repository: Repository): Iterable<Report> {
+function* acrossSets(repository: IndexedRepository): Iterable<Report> {
   const owners = new Map<object, Map<string, Document>>();
   const claim = (document: Document, name: string): Document | undefined => {
     const output = repository.outputOf(document.file);
@@ -63,7 +63,7 @@ export const rule: Rule = {
           ? generated.findIndex(({ name }, at) => generated[at + 1]?.name === name)
           : -1;
       if (index >= 0) {
-        const message = `${document.subject} gives the name ${quote(generated[index].name)} more than once; ${count(generated.length - applications.length, 'Application')} are lost`;
+        const message = `${document.subject} gives the name ${quote(generated[index].name)} more than once; ${formatCount(generated.length - applications.length, 'Application')} are lost`;
         yield {
           site: nameSite(document),
           message,

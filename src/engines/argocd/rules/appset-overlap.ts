@@ -1,4 +1,4 @@
-import { count, some } from '../../../base/text';
+import { formatCount, formatList } from '../../../base/text';
 import type { Rule } from '../../../model/rule';
 import { brokenSet } from '../../samples';
 import { expandedSets, PROGRESSIVE_SYNC } from '../../support';
@@ -35,7 +35,7 @@ export const rule: Rule = {
           .map(({ earlier }) => ({ site: earlier.at, note: 'selects them first' }));
         yield {
           site: rollout.steps[index].at,
-          message: `step ${index + 1} of ${document.subject} selects ${count(names.length, 'Application')} that an earlier step takes: ${some(names)}`,
+          message: `step ${index + 1} of ${document.subject} selects ${formatCount(names.length, 'Application')} that an earlier step takes: ${formatList(names)}`,
           related,
         };
       }

@@ -1,5 +1,5 @@
 import { at } from '../../../base/position';
-import { some } from '../../../base/text';
+import { formatList } from '../../../base/text';
 import type { Rule } from '../../../model/rule';
 import { APPLICATION_SET as SET } from '../../samples';
 import { PROGRESSIVE_KEY, progressiveSyncs } from '../installation';
@@ -33,7 +33,7 @@ export const rule: Rule = {
       .map(({ document }) => document);
     const first = rolling.find(({ file }) => repository.isSelected(file));
     if (on || rolling.length === 0) return;
-    const names = some(
+    const names = formatList(
       rolling.map(({ name }) => name),
       3,
     );

@@ -1,5 +1,5 @@
 import { at } from '../../../base/position';
-import { count } from '../../../base/text';
+import { formatCount } from '../../../base/text';
 import type { Rule } from '../../../model/rule';
 import { program } from '../../samples';
 import { expandedSets } from '../../support';
@@ -39,7 +39,7 @@ for (const name of ['dns', 'certs', 'ingress', 'logs', 'metrics']) stack.addComp
       const fits = Math.max(0, Math.floor((applications.length * (MOST_BYTES - bytes + status)) / status));
       yield {
         site: at(document, 'spec', 'generators'),
-        message: `${document.subject} has ${count(applications.length, 'Application')}, and only about ${fits} fit in etcd`,
+        message: `${document.subject} has ${formatCount(applications.length, 'Application')}, and only about ${fits} fit in etcd`,
       };
     }
   },

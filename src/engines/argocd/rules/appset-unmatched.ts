@@ -1,6 +1,6 @@
 import { unique } from '../../../base/data';
 import { at } from '../../../base/position';
-import { count, quote, some } from '../../../base/text';
+import { formatCount, formatList, quote } from '../../../base/text';
 import { labelOf } from '../../../kube/selector';
 import type { Rule } from '../../../model/rule';
 import { brokenSet } from '../../samples';
@@ -25,7 +25,7 @@ export const rule: Rule = {
       const labels = keys.map((key) => `${key}=${quote(labelOf(candidate?.(first).labels, key) ?? '')}`).join(', ');
       yield {
         site: at(document, ...STEPS_PATH),
-        message: `${document.subject} has ${count(rollout.unmatched.length, 'Application')} in no step: ${some(rollout.unmatched)}`,
+        message: `${document.subject} has ${formatCount(rollout.unmatched.length, 'Application')} in no step: ${formatList(rollout.unmatched)}`,
         note: `${first} has ${labels}`,
       };
     }

@@ -1,6 +1,6 @@
 import { canonical } from '../../../base/data';
 import { at } from '../../../base/position';
-import { count, some } from '../../../base/text';
+import { formatCount, formatList } from '../../../base/text';
 import type { Rule } from '../../../model/rule';
 import { changedSet } from '../../samples';
 import { PROGRESSIVE_SYNC } from '../../support';
@@ -24,7 +24,7 @@ export const rule: Rule = {
     if (names.length > 0)
       yield {
         site: at(owner.document, 'spec', 'template', 'spec'),
-        message: `ApplicationSet ${owner.name} edits ${blind ? 'its Applications' : `${count(names.length, 'Application')} (${some(names)})`} without a new revision, so the edit is not synced until the next change`,
+        message: `ApplicationSet ${owner.name} edits ${blind ? 'its Applications' : `${formatCount(names.length, 'Application')} (${formatList(names)})`} without a new revision, so the edit is not synced until the next change`,
       };
   },
 };

@@ -1,10 +1,10 @@
 import { dig, groupBy, unique } from '../../../base/data';
 import { at } from '../../../base/position';
-import { some } from '../../../base/text';
+import { formatList } from '../../../base/text';
 import { parentPath } from '../../../base/tree';
 import type { Report } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
-import type { Repository } from '../../../repository/repository';
+import type { IndexedRepository } from '../../../repository/repository';
 import { application, wave } from '../../samples';
 import { SYNC } from '../../support';
 import { HEALTH_FOLDER, HEALTH_KEY, SOUND_CHECK } from '../health-check';
@@ -17,7 +17,7 @@ const hasWave = ({ document }: Child): boolean => dig(document.raw, 'metadata', 
 const notLast = (children: readonly Child[]): Child[] =>
   children.filter(({ turn }) => compareTurns(turn, children[children.length - 1].turn) < 0);
 
-function* ofApplications(repository: Repository): Iterable<Report> {
+function* ofApplications(repository: IndexedRepository): Iterable<Report> {
   const { on, weak, site } = applicationHealth(repository);
   const roots = rootModels(repository).filter(({ document, children }) =>
     notLast(children).some((child) => APPLICATION.has(child.document) && child.document !== document),
@@ -27,7 +27,7 @@ function* ofApplications(repository: Repository): Iterable<Report> {
   const first = roots.find(({ document }) => repository.isSelected(document.file));
   const outdated = outdatedHealthCheck(repository);
   if (!first || (on && !weak && !outdated)) return;
-  const waves = `the sync waves of ${some(unique(roots.map(({ document }) => document.name)), 3)}`;
+  const waves = `the sync waves of ${formatList(unique(roots.map(({ document }) => document.name)), 3)}`;
   const output = repository.outputOf(first.document.file);
   const check = output
     ? `${output.folder}/${HEALTH_FOLDER}/argocd-cm.patch.yaml or helm-values.yaml`
@@ -65,7 +65,7 @@ function* ofApplications(repository: Repository): Iterable<Report> {
 }
 
 /** The children of hand-written roots; and sets with waves that stand side by side under a root that is not seen, or in patches. */
-function families(repository: Repository): (readonly Child[])[] {
+function families(repository: IndexedRepository): (readonly Child[])[] {
   const roots = rootModels(repository);
   const seen = new Set(roots.flatMap(({ children }) => children.map(({ document }) => document)));
   const loose = repository.documents().filter((document) => APPLICATION_SET.has(document) && !seen.has(document));
@@ -81,7 +81,7 @@ function families(repository: Repository): (readonly Child[])[] {
   ];
 }
 
-function* ofSets(repository: Repository): Iterable<Report> {
+function* ofSets(repository: IndexedRepository): Iterable<Report> {
   for (const children of checksSetHealth(repository) ? [] : families(repository)) {
     const isSet = ({ document }: Child): boolean => APPLICATION_SET.has(document);
     const leads = (child: Child): boolean =>
@@ -94,7 +94,7 @@ function* ofSets(repository: Repository): Iterable<Report> {
     if (sets.length === 0 || !marked) continue;
     yield {
       site: at(marked.document, 'metadata', 'annotations', SYNC_WAVE),
-      message: `later waves do not wait for the Applications of the ApplicationSet ${some(unique(sets.map(({ document }) => document.name)), 3)}`,
+      message: `later waves do not wait for the Applications of the ApplicationSet ${formatList(unique(sets.map(({ document }) => document.name)), 3)}`,
       consequence:
         'A set counts as healthy once it has created its Applications, whatever their state, so the waves order only the creation of the sets.',
       fix: 'put the Applications in one set and order them with RollingSync steps, or make them children of a root',
@@ -102,7 +102,7 @@ function* ofSets(repository: Repository): Iterable<Report> {
   }
 }
 
-function* ofSkippedChildren(repository: Repository): Iterable<Report> {
+function* ofSkippedChildren(repository: IndexedRepository): Iterable<Report> {
   for (const { document, children } of applicationHealth(repository).on === false ? [] : rootModels(repository)) {
     const index =
       APPLICATION.read(document).value.spec.syncPolicy?.syncOptions?.indexOf('ApplyOutOfSyncOnly=true') ?? -1;

@@ -1,6 +1,6 @@
 import { defined } from '../../../base/data';
 import type { Site } from '../../../base/position';
-import { didYouMean, quote, some } from '../../../base/text';
+import { didYouMean, formatList, quote } from '../../../base/text';
 import { type Files, joinPath } from '../../../base/tree';
 import { selectorOf } from '../../../kube/selector';
 import type { PendingGate } from '../../../model/intent';
@@ -95,7 +95,7 @@ function checkGatedContent(bundle: FleetYaml, release: Files, { site, files, com
       rule: 'strategy/unsupported',
       severity: 'info',
       site,
-      message: `${gated} Fleet also reads ${some(outside, 3)}, which synth does not write`,
+      message: `${gated} Fleet also reads ${formatList(outside, 3)}, which synth does not write`,
       consequence:
         'The gate closes only when synth runs, so an edit that is committed without it passes an old approval.',
       fix: 'run `waves synth --check` in CI, or bring the files into the bundle with `directory` or `files`',

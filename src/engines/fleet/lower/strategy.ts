@@ -1,6 +1,6 @@
 import { defined, digText } from '../../../base/data';
 import { below } from '../../../base/position';
-import { quote, some } from '../../../base/text';
+import { formatList, quote } from '../../../base/text';
 import { labelOf, requirementsOf, selectorOf } from '../../../kube/selector';
 import { implies, satisfiable } from '../../../kube/selector-logic';
 import type { LabelSelectorRequirement as Requirement } from '../../../kube/types';
@@ -8,7 +8,7 @@ import { disjointSteps, type LabelledStep } from '../../../model/disjoint-steps'
 import type { Complain } from '../../../model/finding';
 import type { PendingGate } from '../../../model/intent';
 import type { ClusterGroup } from '../../../model/inventory';
-import { intendedStep, type Step, type Strategy } from '../../../model/strategy';
+import { type DeclaredStep, intendedStep, type Strategy } from '../../../model/strategy';
 import type { Member } from '../clusters';
 import { DISPLAY_NAME } from '../kinds';
 import type { FleetYaml, Partition, Target } from '../types';
@@ -24,7 +24,7 @@ export interface StrategyContext {
 
 /** A step as the partitions that do its work: one, or one for each named cluster. */
 export interface PartitionedStep {
-  readonly step: Step;
+  readonly step: DeclaredStep;
   readonly parts: readonly Partition[];
 }
 
@@ -43,7 +43,7 @@ interface Criteria extends LabelledStep {
   readonly names?: readonly string[];
 }
 
-function criteriaOf(step: Step, { groups, members }: StrategyContext): Criteria {
+function criteriaOf(step: DeclaredStep, { groups, members }: StrategyContext): Criteria {
   const selector = groups.find(({ name }) => name === step.group)?.selector;
   const label = step.clusters && namesAsLabel(step.clusters, members);
   const names = label ? undefined : step.clusters;
@@ -71,7 +71,7 @@ function checkOverlap(
   const step = strategy.steps[index];
   if (typeof step.maxUpdate !== 'string' || criteria[index].names) return;
   const own = [{ ...step, requirements: disjoint }];
-  const counted = (earlier: Step): boolean =>
+  const counted = (earlier: DeclaredStep): boolean =>
     members?.some((member) => intendedStep([earlier], member) === 0 && intendedStep(own, member) === 0) ?? true;
   const other = strategy.steps
     .slice(0, index)
@@ -83,7 +83,7 @@ function checkOverlap(
   complain({
     rule: 'strategy/unsupported',
     site: below(strategy.site, 'steps', index),
-    message: `on Fleet, step ${quote(step.name)} cannot leave out ${other.clusters ? some(other.clusters) : `the group ${quote(other.group)}`}, which step ${quote(other.name)} takes`,
+    message: `on Fleet, step ${quote(step.name)} cannot leave out ${other.clusters ? formatList(other.clusters) : `the group ${quote(other.group)}`}, which step ${quote(other.name)} takes`,
     consequence: `A partition cannot exclude a name or an undeclared group, so ${step.maxUpdate} would count those clusters too.`,
     fix: `label those clusters and select ${quote(other.name)} by that label, or give ${quote(step.name)} a count in place of a percentage`,
   });

@@ -1,5 +1,5 @@
 import { at } from '../../../base/position';
-import { count, quote } from '../../../base/text';
+import { formatCount, quote } from '../../../base/text';
 import type { Rule } from '../../../model/rule';
 import { chart, INVENTORY } from '../../samples';
 import { FLEET_ROLLOUT, infoIf, mayHaveMore, soundBundles } from '../../support';
@@ -42,7 +42,7 @@ export const rule: Rule = {
       else if (targets) {
         yield {
           site,
-          message: `${ignored}: it has ${count(targets.length, 'cluster')}, below the autoPartitionThreshold of ${threshold ?? `${DEFAULT_THRESHOLD}, the default`}`,
+          message: `${ignored}: it has ${formatCount(targets.length, 'cluster')}, below the autoPartitionThreshold of ${threshold ?? `${DEFAULT_THRESHOLD}, the default`}`,
           ...infoIf(mayHaveMore(repository, model)),
         };
       }

@@ -1,5 +1,5 @@
 import { at } from '../../../base/position';
-import { count, quote } from '../../../base/text';
+import { formatCount, quote } from '../../../base/text';
 import type { Report } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
 import { CLUSTERS, INVENTORY, STAGED_BUNDLE } from '../../samples';
@@ -60,11 +60,11 @@ export const rule: Rule = {
         const limit = partition.arithmetic?.endsWith('the default')
           ? 'no maxUnavailable here or on rolloutStrategy, so it is 100%'
           : `its limit is ${partition.limit ?? partition.arithmetic}`;
-        const reach = model.targets ? `the ${count(next.targets.length, 'cluster')} of ` : '';
+        const reach = model.targets ? `the ${formatCount(next.targets.length, 'cluster')} of ` : '';
         yield {
           site: partition.at,
           message: `partition ${quote(partition.name)} of ${model.rollout.name} cannot hold back ${quote(next.name)}`,
-          note: model.targets ? `${limit}: ${partition.limit} of ${count(size, 'cluster')}` : limit,
+          note: model.targets ? `${limit}: ${partition.limit} of ${formatCount(size, 'cluster')}` : limit,
           related: [{ site: next.at, note: 'starts at the same time' }],
           consequence: `Fleet waits only while more clusters are unavailable than the limit allows, which here can never be. A release that breaks all of ${quote(partition.name)} still goes on to ${reach}${quote(next.name)}.`,
           fix: barrierFix(partition.name, model),

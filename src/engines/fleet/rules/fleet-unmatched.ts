@@ -1,5 +1,5 @@
 import { at } from '../../../base/position';
-import { count, some } from '../../../base/text';
+import { formatCount, formatList } from '../../../base/text';
 import type { Rule } from '../../../model/rule';
 import { broken, CLUSTERS, INVENTORY, STAGED_BUNDLE } from '../../samples';
 import { FLEET_ROLLOUT, infoIf, mayHaveMore, targetedBundles } from '../../support';
@@ -25,7 +25,7 @@ export const rule: Rule = {
       if (unmatched.length === 0) continue;
       yield {
         site: at(model.document, 'rolloutStrategy', 'partitions'),
-        message: `${name} has ${count(unmatched.length, 'cluster')} in no partition: ${some(unmatched)}`,
+        message: `${name} has ${formatCount(unmatched.length, 'cluster')} in no partition: ${formatList(unmatched)}`,
         ...infoIf(mayHaveMore(repository, model)),
       };
     }

@@ -1,4 +1,4 @@
-import { count, some } from '../../../base/text';
+import { formatCount, formatList } from '../../../base/text';
 import type { Rule } from '../../../model/rule';
 import { chart, ESTATE } from '../../samples';
 import { FLEET_AGENT, infoIf, mayHaveMore, targetedBundles } from '../../support';
@@ -44,7 +44,7 @@ export const rule: Rule = {
         const lacking = targets.map(({ cluster }) => cluster.name).filter((name) => !served.has(name));
         const isGuessed = !bundle.gitRepo && !bundle.manifest.value.overrideTargets;
         if (lacking.length === 0) continue;
-        const message = `${bundle.name} depends on ${text}, which is not deployed to ${count(lacking.length, 'of its clusters', 'of its clusters')}: ${some(lacking)}`;
+        const message = `${bundle.name} depends on ${text}, which is not deployed to ${formatCount(lacking.length, 'of its clusters', 'of its clusters')}: ${formatList(lacking)}`;
         yield { site, message, ...infoIf(isGuessed || others.some((other) => mayHaveMore(repository, other))) };
       }
     }

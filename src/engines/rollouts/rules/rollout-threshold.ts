@@ -1,5 +1,5 @@
 import { at, keyOf } from '../../../base/position';
-import { count, quote } from '../../../base/text';
+import { formatCount, quote } from '../../../base/text';
 import type { Report } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
 import { brokenCanary } from '../../samples';
@@ -49,7 +49,7 @@ export const rule: Rule = {
       const stuck = rollout.steps.find(({ proceedAt }) => proceedAt === null);
       const site = at(document, ...PATH, 'value');
       if (type !== 'Percent' && type !== 'Pods') {
-        const consequence = `Nothing checks the type, and any other acts as Pods: every step waits for ${count(value, 'pod')}.`;
+        const consequence = `Nothing checks the type, and any other acts as Pods: every step waits for ${formatCount(value, 'pod')}.`;
         yield {
           site: at(document, ...PATH, 'type'),
           message: `the threshold type ${quote(type)} of ${document.subject} is neither Percent nor Pods`,
@@ -65,7 +65,7 @@ export const rule: Rule = {
       } else if (stuck) {
         const isSure =
           (manifest.value.spec.replicas !== undefined || stuck.weight === 0) && !repository.isUnfinished(document);
-        const message = `the threshold of ${count(value, 'pod')} in ${document.subject} cannot be met at ${stuck.name}, which has ${stuck.canary} with ${count(rollout.replicas ?? 1, 'replica')}`;
+        const message = `the threshold of ${formatCount(value, 'pod')} in ${document.subject} cannot be met at ${stuck.name}, which has ${stuck.canary} with ${formatCount(rollout.replicas ?? 1, 'replica')}`;
         yield {
           site,
           message,

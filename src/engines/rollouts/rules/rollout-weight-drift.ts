@@ -1,4 +1,4 @@
-import { count } from '../../../base/text';
+import { formatCount } from '../../../base/text';
 import type { Rule } from '../../../model/rule';
 import { brokenCanary } from '../../samples';
 import { canaryModels } from '../read';
@@ -27,7 +27,7 @@ export const rule: Rule = {
       const { name, share, canary = 0, stable = 0, weight = 1 } = step;
       yield {
         site: step.at,
-        message: `${name} of ${document.subject} gives the canary ${share}% of the traffic: ${canary} of ${count(canary + stable, 'pod')}`,
+        message: `${name} of ${document.subject} gives the canary ${share}% of the traffic: ${canary} of ${formatCount(canary + stable, 'pod')}`,
         fix: `run at least ${Math.ceil(100 / weight)} replicas, add trafficRouting, or write the weight that the pods really give`,
       };
     }

@@ -1,6 +1,6 @@
 import type { RE2JS } from 're2js';
 import { at, below, type Site } from '../../../base/position';
-import { quote, some } from '../../../base/text';
+import { formatList, quote } from '../../../base/text';
 import type { Report } from '../../../model/finding';
 import type { AnalysisUse } from '../analysis';
 import type { Analysis } from './arguments';
@@ -122,7 +122,7 @@ function* validateCoverage(analysis: Analysis): Iterable<Report> {
       yield {
         site,
         message: `the ${list} rule ${quote(rule.name)} matches no metric in an analysis of ${site.source.subject}`,
-        fix: `write a regular expression that matches one of its metrics: ${some(names)}; \`.*\` matches all`,
+        fix: `write a regular expression that matches one of its metrics: ${formatList(names)}; \`.*\` matches all`,
         consequence: FAILED_RUN,
         about: `${list} ${rule.name}`,
         related: [{ site: rule.site, note: 'the rule' }],

@@ -1,6 +1,6 @@
 import { dig, digList, digText, type Path, sorted, unique } from '../../../base/data';
 import { at } from '../../../base/position';
-import { quote, some } from '../../../base/text';
+import { formatList, quote } from '../../../base/text';
 import type { Document } from '../../../kube/manifest';
 import type { CanarySpec } from '../types/rollout';
 import type { IstioVirtualService } from '../types/routing';
@@ -18,7 +18,7 @@ function chooseHttpRoutes(routes: readonly unknown[], wanted: readonly string[],
     return {
       fault: `has no http route named ${quote(absent)}`,
       fix: names.some(Boolean)
-        ? `in \`routes\`, name one of its routes: ${some(names.filter(Boolean))}`
+        ? `in \`routes\`, name one of its routes: ${formatList(names.filter(Boolean))}`
         : `give its route the name ${quote(absent)}`,
     };
   if (wanted.length > 0) return { indexes: wanted.map((name) => names.indexOf(name)) };

@@ -3,10 +3,10 @@ import { baseName, parentPath } from '../../../base/tree';
 import { isKustomization } from '../../../kube/kustomize';
 import type { Document } from '../../../kube/manifest';
 import { sharesNamespace } from '../../../model/inventory';
-import type { Workspace } from '../../../model/repository';
+import type { Repository } from '../../../model/repository';
 
 /** What the search for a Rollout's other objects reads. */
-export interface Surroundings extends Pick<Workspace, 'files' | 'documentsIn' | 'isUnfinished'> {
+export interface Surroundings extends Pick<Repository, 'files' | 'documentsIn' | 'isUnfinished'> {
   /** Includes what was rendered, under the name of its kustomization or chart. */
   documents(): readonly Document[];
   roles(): {

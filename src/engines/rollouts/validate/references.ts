@@ -1,6 +1,6 @@
 import { dig, digList, digText, isData, mapValues, type Path, toList, unique } from '../../../base/data';
 import { at } from '../../../base/position';
-import { count, quote, some } from '../../../base/text';
+import { formatCount, formatList, quote } from '../../../base/text';
 import type { Document } from '../../../kube/manifest';
 import { holds, labelOf, requirementsOf, selectorFaults, selectorText } from '../../../kube/selector';
 import type { Labels } from '../../../kube/types';
@@ -119,7 +119,7 @@ function* validateIngresses({ trafficRouting, stableService }: CanarySpec, { fin
         path: [...ROUTING_PATH, alb ? 'alb' : 'nginx'],
         message: `routes through ${ingress.subject}, which has no rule that leads to the Service ${quote(wanted)}`,
         fix: `make ${quote(wanted)} the backend of a path in its \`rules\``,
-        related: [{ site: at(ingress, 'spec', 'rules'), note: `lead to ${some(backends) || 'no Service'}` }],
+        related: [{ site: at(ingress, 'spec', 'rules'), note: `lead to ${formatList(backends) || 'no Service'}` }],
       };
   }
 }
@@ -173,7 +173,10 @@ function* validateAppMesh({ trafficRouting }: CanarySpec, { find }: References):
     const rule = ['httpRoute', 'tcpRoute', 'http2Route', 'grpcRoute'].map((type) => dig(route, type)).find(isData);
     const targets = digList(rule, 'action', 'weightedTargets').length;
     if (targets !== 2)
-      yield refusal(`whose route ${quote(digText(route, 'name') ?? index + 1)} has ${count(targets, 'target')}`, index);
+      yield refusal(
+        `whose route ${quote(digText(route, 'name') ?? index + 1)} has ${formatCount(targets, 'target')}`,
+        index,
+      );
   }
 }
 

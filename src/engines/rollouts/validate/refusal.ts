@@ -2,6 +2,7 @@ import type { Path } from '../../../base/data';
 import type { Report } from '../../../model/finding';
 import type { Settings } from '../../../model/settings';
 import { isOlderThan, newerThanModelled, upgradeAdvice, versionSource } from '../../../model/versions';
+import { ARGO_ROLLOUTS } from '../kinds';
 
 /** Something in an object that the API server accepts and the controller refuses. */
 export interface Refusal extends Pick<Report, 'consequence' | 'severity' | 'related' | 'about'> {
@@ -23,13 +24,13 @@ export const FAILED_RUN = 'The analysis ends in an error as soon as it starts, a
 export function forVersion(refusal: Refusal, settings: Settings): Refusal | undefined {
   const { acceptedSince, unsupported, fix } = refusal;
   if (acceptedSince) {
-    if (!isOlderThan(settings, 'rollouts', acceptedSince)) return undefined;
+    if (!isOlderThan(settings, ARGO_ROLLOUTS, acceptedSince)) return undefined;
     return {
       ...refusal,
-      fix: `${fix}; or ${upgradeAdvice('rollouts', acceptedSince)} (${versionSource(settings, 'rollouts')})`,
+      fix: `${fix}; or ${upgradeAdvice(ARGO_ROLLOUTS, acceptedSince)} (${versionSource(settings, ARGO_ROLLOUTS)})`,
     };
   }
-  const newer = unsupported && newerThanModelled(settings, 'rollouts');
+  const newer = unsupported && newerThanModelled(settings, ARGO_ROLLOUTS);
   if (!newer) return refusal;
   return {
     ...refusal,
