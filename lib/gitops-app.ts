@@ -12,11 +12,11 @@ import { currentRequest, sendReply } from '../src/synth/handover';
 import type { Destination } from '../src/synth/output-folder';
 import { swapIn } from '../src/synth/swap';
 import { Declaration, refuse } from './internal/declaration';
-import { FailedCheck } from './internal/failure';
 import { Pass, whileCompiling } from './internal/pass';
 import { HOME, type Home } from './internal/roles';
 import { destinationFor } from './internal/surroundings';
 import { failureText, guardApp, reportText, stageApp } from './internal/synthesize';
+import { FailedCheck } from './internal/uncaught-errors';
 
 export interface GitOpsAppProps extends AppProps {
   /** The repository that the output is committed to. An `AppOfApps` or a `FleetRepo` needs it. */

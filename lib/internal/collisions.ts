@@ -5,7 +5,7 @@ import { quote } from '../../src/base/text';
 import { parentPath } from '../../src/base/tree';
 import { ROLLOUT } from '../../src/engines/rollouts/kinds';
 import type { Problem } from '../../src/model/finding';
-import { FLEET_REPO } from './fleet-graph';
+import { FLEET_REPO } from '../fleet/graph';
 import { jsonOf, type Placement } from './layout';
 import { MANIFEST } from './manifest-object';
 import { misplacementOf } from './misplaced';

@@ -13,7 +13,7 @@ import { intentKey } from '../../src/repository/state';
 import { GENERATED } from '../../src/synth/output-folder';
 import type { Compiled } from '../../src/synth/staging';
 import { writeYaml } from '../../src/yaml/write';
-import { ROOT } from './argo-graph';
+import { ROOT } from '../argocd/graph';
 import { reportCollisions } from './collisions';
 import { inventoryOf, sharedStrategies } from './context';
 import { jsonOf, layOut } from './layout';

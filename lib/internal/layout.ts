@@ -2,7 +2,7 @@ import { ApiObject, type App, Chart, DependencyGraph, Names, YamlOutputType } fr
 import type { IConstruct } from 'constructs';
 import { append, cached, type Data, digText, groupBy, sortedBy } from '../../src/base/data';
 import { SYNC_WAVE } from '../../src/engines/argocd/kinds';
-import { ROOT } from './argo-graph';
+import { ROOT } from '../argocd/graph';
 import { MANIFEST } from './manifest-object';
 import type { Pass } from './pass';
 import { FOLDER, type Folder, HOME, PLACE } from './roles';

@@ -1,8 +1,8 @@
 import { type ApiObject, Chart } from 'cdk8s';
 import { at } from '../../src/base/position';
 import type { Problem } from '../../src/model/finding';
-import { ARGO_NODE, ROOT } from './argo-graph';
-import { FLEET_REPO } from './fleet-graph';
+import { ARGO_NODE, ROOT } from '../argocd/graph';
+import { FLEET_REPO } from '../fleet/graph';
 import { MANIFEST } from './manifest-object';
 import { PLACE } from './roles';
 

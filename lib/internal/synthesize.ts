@@ -9,11 +9,11 @@ import { currentRequest, sendReply } from '../../src/synth/handover';
 import type { Destination } from '../../src/synth/output-folder';
 import { type Staged, stage } from '../../src/synth/staging';
 import { compileApp } from './compile';
-import { FailedCheck } from './failure';
 import { withSources } from './include-source';
 import { isCompiling, Pass, Role, whileCompiling } from './pass';
 import { HOME } from './roles';
 import { currentInvocation, destinationOfApp } from './surroundings';
+import { FailedCheck } from './uncaught-errors';
 
 function stageAt(pass: Pass, destination: Destination): Staged {
   const invocation = currentInvocation();

@@ -1,13 +1,13 @@
 import type { Duration } from 'cdk8s';
 import { Construct } from 'constructs';
-import { at } from '../src/base/position';
-import { type ApplicationOptions, checkSource, lowerApplicationSpec } from '../src/engines/argocd/lower/application';
-import type { ApplicationDependency, IApplication } from './dependency';
-import { type ArgoProps, addArgoDependencies, declareArgoObject, specProps } from './internal/argo-object';
-import { Declaration } from './internal/declaration';
-import { EXTERNAL } from './internal/external';
-import { OWN_OPTIONS } from './internal/own-options';
-import { snapshot } from './internal/snapshot';
+import { at } from '../../src/base/position';
+import { type ApplicationOptions, checkSource, lowerApplicationSpec } from '../../src/engines/argocd/lower/application';
+import type { ApplicationDependency, IApplication } from '../dependency';
+import { Declaration } from '../internal/declaration';
+import { OWN_OPTIONS } from '../internal/own-options';
+import { snapshot } from '../internal/snapshot';
+import { type ArgoProps, addArgoDependencies, declareArgoObject, specProps } from './declare-object';
+import { EXTERNAL } from './external';
 
 export interface ApplicationProps extends ArgoProps, ApplicationOptions {}
 

@@ -7,11 +7,11 @@ import { rollingSteps } from '../../src/engines/argocd/rolling-sync';
 import type { ApplicationSetSpec, ApplicationSetStrategy } from '../../src/engines/argocd/types/application-set';
 import { clustersFor } from '../../src/model/inventory';
 import type { DeclaredStep } from '../../src/model/strategy';
-import type { ArgoNode } from './argo-graph';
-import { type ArgoProps, declareArgoObject } from './argo-object';
-import { groupsOf, inventoryOf, strategyOf } from './context';
-import type { Declaration } from './declaration';
-import { settingsOf } from './surroundings';
+import { groupsOf, inventoryOf, strategyOf } from '../internal/context';
+import type { Declaration } from '../internal/declaration';
+import { settingsOf } from '../internal/surroundings';
+import { type ArgoProps, declareArgoObject } from './declare-object';
+import type { ArgoNode } from './graph';
 
 type LowerSet = (context: SetContext, node: ArgoNode) => { spec: ApplicationSetSpec; steps: readonly DeclaredStep[] };
 

@@ -6,7 +6,7 @@ import type { Wait } from '../../src/engines/argocd/wait-job';
 import { nameFault, namespaceFault } from '../../src/kube/names';
 import type { Complain } from '../../src/model/finding';
 import { checkKeys } from '../../src/model/strategy';
-import { Role } from './pass';
+import { Role } from '../internal/pass';
 
 interface External {
   readonly name: string;

@@ -1,15 +1,15 @@
 import { Construct } from 'constructs';
-import { lowerSet, type SetOptions } from '../src/engines/argocd/lower/set';
-import { goLiteral } from '../src/engines/argocd/parameters';
-import type { ApplicationSetStrategy } from '../src/engines/argocd/types/application-set';
-import type { RolloutStrategyProps } from '../src/model/strategy';
-import type { ApplicationDependency, IApplication } from './dependency';
-import { type ArgoProps, addArgoDependencies, specProps } from './internal/argo-object';
-import { Declaration } from './internal/declaration';
-import { OWN_OPTIONS } from './internal/own-options';
-import { declareSet } from './internal/set-object';
-import { snapshot } from './internal/snapshot';
-import type { RolloutStrategy } from './rollout-strategy';
+import { lowerSet, type SetOptions } from '../../src/engines/argocd/lower/set';
+import { goLiteral } from '../../src/engines/argocd/parameters';
+import type { ApplicationSetStrategy } from '../../src/engines/argocd/types/application-set';
+import type { RolloutStrategyProps } from '../../src/model/strategy';
+import type { ApplicationDependency, IApplication } from '../dependency';
+import { Declaration } from '../internal/declaration';
+import { OWN_OPTIONS } from '../internal/own-options';
+import { snapshot } from '../internal/snapshot';
+import type { RolloutStrategy } from '../rollout-strategy';
+import { type ArgoProps, addArgoDependencies, specProps } from './declare-object';
+import { declareSet } from './declare-set';
 
 export interface ApplicationSetProps extends ArgoProps, SetOptions {
   /**

@@ -5,13 +5,13 @@ import { ARGO_API, RESOURCES_FINALIZER, SYNC_WAVE } from '../../src/engines/argo
 import { rollingSetAnnotations } from '../../src/engines/argocd/lower/waves';
 import { parseWave } from '../../src/engines/argocd/sync-order';
 import type { ApplicationDependency } from '../dependency';
+import { Declaration } from '../internal/declaration';
+import { ManifestObject, type Rendered, requireChart } from '../internal/manifest-object';
+import { Pass } from '../internal/pass';
+import { snapshot } from '../internal/snapshot';
+import { guardApp } from '../internal/synthesize';
 import type { ObjectProps } from '../object-props';
-import { ARGO_NODE, type ArgoNode, argoGraph, ROOT } from './argo-graph';
-import { Declaration } from './declaration';
-import { ManifestObject, type Rendered, requireChart } from './manifest-object';
-import { Pass } from './pass';
-import { snapshot } from './snapshot';
-import { guardApp } from './synthesize';
+import { ARGO_NODE, type ArgoNode, argoGraph, ROOT } from './graph';
 
 export interface ArgoProps extends ObjectProps {
   /** What must be synced and healthy first. Both must be under one root. */

@@ -10,11 +10,11 @@ import { type SelectedEdge, selectorNamer, storedEdges } from '../../src/model/s
 import { GENERATED } from '../../src/synth/output-folder';
 import { ordered, writeYaml } from '../../src/yaml/write';
 import type { DependencySelector } from '../dependency';
+import { type Declared, readPick } from '../internal/dependencies';
+import type { ManifestObject } from '../internal/manifest-object';
+import { pathPart } from '../internal/output-location';
+import { type Pass, Role } from '../internal/pass';
 import { EXTERNAL, waitFor } from './external';
-import { pathPart } from './home';
-import type { ManifestObject } from './manifest-object';
-import { type Pass, Role } from './pass';
-import { type Declared, readPick } from './picks';
 
 /** An Application, a root or an ApplicationSet. */
 export interface ArgoNode extends WaveNode {

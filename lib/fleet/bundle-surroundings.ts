@@ -5,10 +5,10 @@ import { type Files, isWithin, joinPath, pathFrom } from '../../src/base/tree';
 import type { BundleSurroundings } from '../../src/engines/fleet/release';
 import { realPath } from '../../src/repository/disk';
 import { ownedFiles } from '../../src/synth/owned-files';
+import type { Pass } from '../internal/pass';
+import { FOLDER, type Folder, SOURCE } from '../internal/roles';
+import { destinationOfApp, readerOf } from '../internal/surroundings';
 import { isPartOfBundle } from './bundle-files';
-import type { Pass } from './pass';
-import { FOLDER, type Folder, SOURCE } from './roles';
-import { destinationOfApp, readerOf } from './surroundings';
 
 const outputOf = (pass: Pass): string => destinationOfApp(pass).output;
 const ownedBefore = cached((pass: Pass) => ownedFiles(outputOf(pass)));

@@ -14,10 +14,10 @@ import type { EntryFilter, SourceFile } from '../../src/repository/source-folder
 import { folderLister, leftOutProblems, namedByKustomizations } from '../../src/synth/left-out';
 import { GENERATED } from '../../src/synth/output-folder';
 import { writeYaml } from '../../src/yaml/write';
-import { objectsIn } from './layout';
-import type { Pass } from './pass';
-import type { Folder } from './roles';
-import { destinationOfApp, readerOf } from './surroundings';
+import { objectsIn } from '../internal/layout';
+import type { Pass } from '../internal/pass';
+import type { Folder } from '../internal/roles';
+import { destinationOfApp, readerOf } from '../internal/surroundings';
 
 /** What goes into a bundle's folder, beside the cdk8s objects inside the bundle. */
 export interface BundleContent {

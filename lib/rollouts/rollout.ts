@@ -1,22 +1,22 @@
 import { ApiObject } from 'cdk8s';
 import { Construct, type IConstruct } from 'constructs';
-import { defined, dig } from '../src/base/data';
-import { at, type Site } from '../src/base/position';
-import { ROLLOUTS_API } from '../src/engines/rollouts/kinds';
-import { selectorFor } from '../src/engines/rollouts/lower';
-import type { RolloutOptions, RolloutSpec, WorkloadReference } from '../src/engines/rollouts/types/rollout';
-import type { TrafficRouting } from '../src/engines/rollouts/types/routing';
-import type { Complain } from '../src/model/finding';
-import { checkKeys } from '../src/model/strategy';
+import { defined, dig } from '../../src/base/data';
+import { at, type Site } from '../../src/base/position';
+import { ROLLOUTS_API } from '../../src/engines/rollouts/kinds';
+import { selectorFor } from '../../src/engines/rollouts/lower';
+import type { RolloutOptions, RolloutSpec, WorkloadReference } from '../../src/engines/rollouts/types/rollout';
+import type { TrafficRouting } from '../../src/engines/rollouts/types/routing';
+import type { Complain } from '../../src/model/finding';
+import { checkKeys } from '../../src/model/strategy';
+import { Declaration, refuse } from '../internal/declaration';
+import { ManifestObject, requireChart } from '../internal/manifest-object';
+import { OWN_OPTIONS } from '../internal/own-options';
+import { snapshot } from '../internal/snapshot';
+import { guardApp } from '../internal/synthesize';
+import type { ObjectProps } from '../object-props';
 import type { BlueGreenStrategy } from './blue-green-strategy';
 import type { CanaryStrategy } from './canary-strategy';
-import { Declaration, refuse } from './internal/declaration';
-import { ManifestObject, requireChart } from './internal/manifest-object';
-import { OWN_OPTIONS } from './internal/own-options';
-import { POD_STRATEGY } from './internal/pod-strategy';
-import { snapshot } from './internal/snapshot';
-import { guardApp } from './internal/synthesize';
-import type { ObjectProps } from './object-props';
+import { POD_STRATEGY } from './pod-strategy';
 
 export interface RolloutProps extends ObjectProps, Readonly<RolloutOptions> {
   readonly strategy: CanaryStrategy | BlueGreenStrategy;

@@ -7,9 +7,9 @@ import type { LabelSelectorRequirement, Labels } from '../../src/kube/types';
 import { emptyPick, picker } from '../../src/model/dependency-selector';
 import { checkKeys } from '../../src/model/strategy';
 import type { BundleDependencyOptions } from '../dependency';
-import type { Declaration } from './declaration';
-import { type Pass, Role } from './pass';
-import { type Declared, readPick } from './picks';
+import type { Declaration } from '../internal/declaration';
+import { type Declared, readPick } from '../internal/dependencies';
+import { type Pass, Role } from '../internal/pass';
 
 export interface RepoNode {
   readonly declaration: Declaration;

@@ -1,13 +1,13 @@
 import type { Duration } from 'cdk8s';
 import { Construct } from 'constructs';
-import { defined } from '../src/base/data';
-import { durationText } from '../src/base/duration';
-import { at } from '../src/base/position';
-import { lowerThreshold } from '../src/engines/rollouts/lower';
-import type { CanaryActions, CanaryOptions, CanaryStepSpec } from '../src/engines/rollouts/types/rollout';
-import { Declaration } from './internal/declaration';
-import { POD_STRATEGY } from './internal/pod-strategy';
-import { snapshot } from './internal/snapshot';
+import { defined } from '../../src/base/data';
+import { durationText } from '../../src/base/duration';
+import { at } from '../../src/base/position';
+import { lowerThreshold } from '../../src/engines/rollouts/lower';
+import type { CanaryActions, CanaryOptions, CanaryStepSpec } from '../../src/engines/rollouts/types/rollout';
+import { Declaration } from '../internal/declaration';
+import { snapshot } from '../internal/snapshot';
+import { POD_STRATEGY } from './pod-strategy';
 
 export interface CanaryStep extends Readonly<CanaryActions> {
   /** Without a duration it lasts until a person promotes the Rollout. A number is seconds. */

@@ -1,15 +1,15 @@
 import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
-import { defined } from '../src/base/data';
-import { at } from '../src/base/position';
-import { quote } from '../src/base/text';
-import { releaseOf } from '../src/engines/fleet/names';
-import { serviceNameFault } from '../src/kube/names';
-import type { Labels } from '../src/kube/types';
+import { defined } from '../../src/base/data';
+import { at } from '../../src/base/position';
+import { quote } from '../../src/base/text';
+import { releaseOf } from '../../src/engines/fleet/names';
+import { serviceNameFault } from '../../src/kube/names';
+import type { Labels } from '../../src/kube/types';
+import { Declaration, refuse } from '../internal/declaration';
+import { REMARK } from '../internal/roles';
+import { snapshot } from '../internal/snapshot';
 import { FleetBundle, type FleetBundleProps } from './fleet-bundle';
-import { Declaration, refuse } from './internal/declaration';
-import { REMARK } from './internal/roles';
-import { snapshot } from './internal/snapshot';
 
 export interface FleetBlueGreenProps extends Pick<FleetBundleProps, 'clusters' | 'strategy' | 'approved'> {
   /** The colour that the Service points at. `strategy` and `approved` say how a switch rolls over the clusters. */

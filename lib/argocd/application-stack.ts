@@ -1,21 +1,21 @@
 import { Construct } from 'constructs';
-import { toList } from '../src/base/data';
-import { at } from '../src/base/position';
-import type { Component, ComponentOptions } from '../src/engines/argocd/lower/component';
-import { lowerStack, type StackOptions } from '../src/engines/argocd/lower/stack';
-import type { Dependency } from '../src/model/cycles';
-import { emptyPick, picker } from '../src/model/dependency-selector';
-import type { Complain } from '../src/model/finding';
-import { checkKeys, type RolloutStrategyProps } from '../src/model/strategy';
-import type { DependencySelector, IApplication } from './dependency';
-import { type ArgoProps, specProps } from './internal/argo-object';
-import { Declaration, refuse } from './internal/declaration';
-import { OWN_OPTIONS } from './internal/own-options';
-import { Pass, Role } from './internal/pass';
-import { type Declared, readPick } from './internal/picks';
-import { declareSet } from './internal/set-object';
-import { snapshot } from './internal/snapshot';
-import type { RolloutStrategy } from './rollout-strategy';
+import { toList } from '../../src/base/data';
+import { at } from '../../src/base/position';
+import type { Component, ComponentOptions } from '../../src/engines/argocd/lower/component';
+import { lowerStack, type StackOptions } from '../../src/engines/argocd/lower/stack';
+import type { Dependency } from '../../src/model/cycles';
+import { emptyPick, picker } from '../../src/model/dependency-selector';
+import type { Complain } from '../../src/model/finding';
+import { checkKeys, type RolloutStrategyProps } from '../../src/model/strategy';
+import type { DependencySelector, IApplication } from '../dependency';
+import { Declaration, refuse } from '../internal/declaration';
+import { type Declared, readPick } from '../internal/dependencies';
+import { OWN_OPTIONS } from '../internal/own-options';
+import { Pass, Role } from '../internal/pass';
+import { snapshot } from '../internal/snapshot';
+import type { RolloutStrategy } from '../rollout-strategy';
+import { type ArgoProps, specProps } from './declare-object';
+import { declareSet } from './declare-set';
 
 export interface ApplicationStackProps extends ArgoProps, StackOptions {
   /**

@@ -1,22 +1,22 @@
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { at } from '../src/base/position';
-import { quote } from '../src/base/text';
-import { joinPath } from '../src/base/tree';
-import { type ApplicationOptions, lowerApplicationSpec } from '../src/engines/argocd/lower/application';
-import { withRootRetry } from '../src/engines/argocd/lower/waves';
-import { isPinned } from '../src/engines/argocd/revisions';
-import { syncsByItself } from '../src/engines/argocd/rolling-sync';
-import type { ApplicationDependency, IApplication } from './dependency';
-import { type ArgoNode, ROOT, waitFiles } from './internal/argo-graph';
-import { type ArgoProps, addArgoDependencies, declareArgoObject, specProps } from './internal/argo-object';
-import { Declaration } from './internal/declaration';
-import { pathPart, requireHome } from './internal/home';
-import { objectsIn } from './internal/layout';
-import { OWN_OPTIONS } from './internal/own-options';
-import { FOLDER, type Folder, PLACE } from './internal/roles';
-import { snapshot } from './internal/snapshot';
-import { settingsOf } from './internal/surroundings';
+import { at } from '../../src/base/position';
+import { quote } from '../../src/base/text';
+import { joinPath } from '../../src/base/tree';
+import { type ApplicationOptions, lowerApplicationSpec } from '../../src/engines/argocd/lower/application';
+import { withRootRetry } from '../../src/engines/argocd/lower/waves';
+import { isPinned } from '../../src/engines/argocd/revisions';
+import { syncsByItself } from '../../src/engines/argocd/rolling-sync';
+import type { ApplicationDependency, IApplication } from '../dependency';
+import { Declaration } from '../internal/declaration';
+import { objectsIn } from '../internal/layout';
+import { pathPart, requireHome } from '../internal/output-location';
+import { OWN_OPTIONS } from '../internal/own-options';
+import { FOLDER, type Folder, PLACE } from '../internal/roles';
+import { snapshot } from '../internal/snapshot';
+import { settingsOf } from '../internal/surroundings';
+import { type ArgoProps, addArgoDependencies, declareArgoObject, specProps } from './declare-object';
+import { type ArgoNode, ROOT, waitFiles } from './graph';
 
 export interface AppOfAppsProps extends ArgoProps, Omit<ApplicationOptions, 'source' | 'sources' | 'sourceHydrator'> {
   /**

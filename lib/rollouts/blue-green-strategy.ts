@@ -1,8 +1,8 @@
 import { Construct } from 'constructs';
-import type { BlueGreenOptions, BlueGreenSpec } from '../src/engines/rollouts/types/rollout';
-import { Declaration } from './internal/declaration';
-import { POD_STRATEGY } from './internal/pod-strategy';
-import { snapshot } from './internal/snapshot';
+import type { BlueGreenOptions, BlueGreenSpec } from '../../src/engines/rollouts/types/rollout';
+import { Declaration } from '../internal/declaration';
+import { snapshot } from '../internal/snapshot';
+import { POD_STRATEGY } from './pod-strategy';
 
 export interface BlueGreenStrategyProps extends Readonly<BlueGreenOptions> {
   /** @default the `services.active` of each Rollout, else its name */
