@@ -1,0 +1,64 @@
+import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import {
+  action,
+  addComment,
+  api,
+  apiURL,
+  bash,
+  gitlab,
+  manual,
+  person,
+  pullRequest,
+  read,
+  set,
+  TOKEN,
+  workflow,
+} from '../support/action';
+import { run, waves } from '../support/cli';
+import { folder, write } from '../support/files';
+import { commit } from '../support/git';
+import { BIN, PACKAGE_ROOT } from '../support/paths';
+import { has } from '../support/requirements';
+
+describe('action.yml and the manual', () => {
+  test('have the same inputs, and no script holds an expression', () => {
+    expect(manual.match(/(?<=^\| `)[\w-]+/gm)).toEqual(Object.keys(action.inputs));
+    for (const step of action.runs.steps) expect(step.run).not.toContain('${{');
+  });
+
+  test.runIf(has('actionlint'))('pass actionlint', () => {
+    const local = workflow.replace('OWNER/REPO@REF', './');
+    const actionlint = (text) =>
+      run(
+        commit(folder({ 'action.yml': read(PACKAGE_ROOT, 'action.yml'), '.github/workflows/waves.yml': text })),
+        'actionlint',
+        [],
+      );
+    expect(actionlint(workflow)).toMatchObject({ status: 0, all: '' });
+    expect(actionlint(local)).toMatchObject({ status: 0, all: '' });
+    expect(actionlint(local.replace('fail-on-deletion', 'fail')).all).toContain('input "fail" is not defined');
+  });
+
+  test.runIf(has('jq') && has('curl'))('the GitLab job keeps one note, and fails when a check does', async () => {
+    api.user = person(2, 'project-bot');
+    for (let index = 0; index < 100; index++) addComment(person(5, 'stranger'), '<!-- waves -->');
+    const others = structuredClone(api.comments);
+    const { root, base } = pullRequest({ 'waves.yaml': 'source: apps\n' });
+    write(root, { 'package.json': '{}', 'node_modules/.bin/.keep': '' });
+    run(root, 'ln', ['-s', BIN, 'node_modules/.bin/waves']);
+    const job = () =>
+      bash(root, parse(gitlab).waves.script.join('\n'), {
+        CI_API_V4_URL: apiURL(),
+        CI_MERGE_REQUEST_DIFF_BASE_SHA: base,
+        CI_MERGE_REQUEST_IID: '7',
+        CI_MERGE_REQUEST_PROJECT_ID: '3',
+        WAVES_NOTE_TOKEN: TOKEN,
+      });
+    expect(await job()).toMatchObject({ status: 1, log: expect.stringContaining('dist is out of date') });
+    expect(api.comments).toHaveLength(101);
+    waves(write(root, { 'apps/web.yaml': set(['shop', 'cart', 'billing']) }), 'synth');
+    expect(await job()).toMatchObject({ status: 0 });
+    expect(api.comments).toMatchObject([...others, { body: expect.stringMatching(/^<!-- waves -->\n### .*billing/s) }]);
+  });
+});

@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import { waves } from '../support/cli';
+import { filesIn, folder } from '../support/files';
+import { application } from '../support/manifests';
+
+test('init scaffolds a project that synthesizes at once, and overwrites nothing', () => {
+  const root = folder();
+  expect(waves(root, 'init').status).toBe(0);
+  expect(waves(root, 'synth').all).not.toMatch(/error|warning/);
+  expect(filesIn(root)['dist/apps.k8s.yaml']).toContain('RollingSync');
+  expect(waves(root, 'init')).toMatchObject({ status: 2, stderr: expect.stringContaining('already has cdk8s.yaml') });
+});
+
+test('init builds a project around an imported main.ts, but not around any other', () => {
+  const root = folder({ 'apps/web.yaml': application('web') });
+  expect(waves(root, 'import', '--output', 'main.ts').status).toBe(0);
+  const imported = filesIn(root)['main.ts'];
+  expect([waves(root, 'init').status, waves(root, 'synth').status]).toEqual([0, 0]);
+  expect(filesIn(root)['main.ts']).toBe(imported);
+  expect(waves(folder({ 'main.ts': 'serve();' }), 'init').status).toBe(2);
+});

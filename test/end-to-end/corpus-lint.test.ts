@@ -1,0 +1,90 @@
+import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { lint } from 'cdk8s-waves';
+import { describe, expect, test } from 'vitest';
+import { run } from '../support/cli';
+import { folder } from '../support/files';
+import { CORPUS, has } from '../support/requirements';
+
+function loud(cwd, options = {}) {
+  const counts = {};
+  for (const { rule, file } of lint({ cwd, ...options }).findings.filter(({ severity }) => severity !== 'info')) {
+    const key = `${rule} ${file.split('/').slice(-2).join('/')}`;
+    counts[key] = (counts[key] ?? 0) + 1;
+  }
+  return counts;
+}
+
+function copyOf(name, from = '', to = '') {
+  const root = folder();
+  cpSync(join(CORPUS, name, from), join(root, to), { recursive: true });
+  run(root, 'chmod', ['-R', 'u+w', '.']);
+  return root;
+}
+
+const REDHAT = {
+  'schema/unknown-field konflux-verifications-rd/konflux-verifications-rd.yaml': 1,
+  'schema/unknown-field kueue/kueue.yaml': 1,
+  'wave/in-template squid/squid.yaml': 1,
+  'wave/in-template vector-kubearchive-log-collector/vector-kubearchive-log-collector.yaml': 1,
+  'wave/no-wait development/dev-application-sync-wave-kyverno.yaml': 1,
+};
+const COOKBOOK = {
+  'fleet/depends-on extended-ceph-exporter/fleet.yaml': 1,
+  'fleet/depends-on rook-ceph/fleet.yaml': 1,
+};
+
+// Every error and warning below is model-labelled as true, against its file and the controller's source.
+describe.skipIf(!CORPUS)('the errors and warnings on real repositories', () => {
+  test.each(
+    Object.entries({
+      'alphagov-govuk-helm-charts': {},
+      'argoproj-argo-cd': {
+        'appset/template matrix/list-and-list-fasttemplate.yaml': 1,
+        'appset/template matrix/list-and-list.yaml': 1,
+        // A catalogue of fields, and no valid object.
+        'appset/create-only operator-manual/applicationset.yaml': 1,
+        'appset/template operator-manual/applicationset.yaml': 1,
+        'schema/invalid operator-manual/applicationset.yaml': 1,
+        'schema/unknown-field operator-manual/applicationset.yaml': 7,
+      },
+      'argoproj-argo-rollouts': {},
+      'gitops-bridge-dev-gitops-bridge-argocd-control-plane-template': {},
+      'konstructio-gitops-template': {},
+      'lsst-it-k8s-cookbook': COOKBOOK,
+      'lsst-sqre-phalanx': {},
+      'rancher-fleet': {
+        'fleet/depends-on dependson_invalid/fleet.yaml': 1,
+        'fleet/depends-on dependson_missing_name_selector/fleet.yaml': 1,
+      },
+      'redhat-appstudio-infra-deployments': REDHAT,
+      'rh-aiservices-bu-parasol-insurance': { 'argocd/sync-option applicationset/applicationset-bootstrap.yaml': 1 },
+      'suse-edge-fleet-examples': { 'graph/missing opni/fleet.yaml': 1 },
+    }),
+  )('%s', (name, expected) => expect(loud(join(CORPUS, name))).toEqual(expected));
+
+  test("konstruct's template, at the path that its files name", () => {
+    expect(
+      loud(copyOf('konstructio-gitops-template', 'k3d-github/cluster-types/mgmt', 'registry/<CLUSTER_NAME>')),
+    ).toEqual({ 'wave/no-wait <CLUSTER_NAME>/registry.yaml': 1 });
+  });
+
+  test('the cookbook, with its links', () => {
+    const root = copyOf('lsst-it-k8s-cookbook');
+    for (const [link, target] of readFileSync(join(root, 'SYMLINKS.txt'), 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => line.split(' -> '))) {
+      mkdirSync(dirname(join(root, link)), { recursive: true });
+      symlinkSync(target, join(root, link));
+    }
+    // The excerpt leaves out the manifests of many bundles, which really does leave them empty.
+    expect(Object.entries(loud(root)).filter(([key]) => !key.startsWith('fleet/empty-bundle'))).toEqual(
+      Object.entries(COOKBOOK),
+    );
+  });
+
+  test.skipIf(!has('kustomize'))('infra-deployments, rendered', () =>
+    expect(loud(join(CORPUS, 'redhat-appstudio-infra-deployments'), { render: true })).toEqual(REDHAT),
+  );
+});

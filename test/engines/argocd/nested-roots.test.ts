@@ -1,0 +1,35 @@
+import { Application, AppOfApps } from 'cdk8s-waves';
+import { describe, expect, test } from 'vitest';
+import { chartSource } from '../../support/manifests';
+import { simulated } from '../../support/roots';
+import { synth } from '../../support/synth';
+
+describe('nested roots', () => {
+  const nested = (props = {}) =>
+    synth((app) => {
+      const outer = new AppOfApps(app, 'outer');
+      const [first, second, third] = ['infra', 'shop', 'tools'].map((name) => new AppOfApps(outer, name, props));
+      const db = new Application(first, 'db', { source: chartSource('db') });
+      new Application(second, 'api', { source: chartSource('api'), dependsOn: [db] });
+      new Application(third, 'cli', { source: chartSource('cli'), dependsOn: [db] });
+    });
+
+  test('are ordered on a first install, and start together on an update', () => {
+    const { root } = nested();
+    expect(simulated(root, '--first-install', '--fail', 'db').shop.untouched).toEqual(['api']);
+    const { outer, shop } = simulated(root, '--fail', 'db');
+    expect(outer.rounds).toEqual([['infra', 'shop', 'tools']]);
+    expect(shop).toMatchObject({ outcome: 'complete', roundNumbers: [1] });
+  });
+
+  test('make synth warn once', () =>
+    expect(nested().said.match(/warning: .*/g)).toEqual([
+      expect.stringContaining('on a first install, but not on an update'),
+    ]));
+
+  test('keep their order if they are pinned', () => {
+    const { root, said } = nested({ targetRevision: 'v1.0.0' });
+    expect(said).not.toContain('warning');
+    expect(simulated(root, '--fail', 'db').shop.untouched).toEqual(['api']);
+  });
+});

@@ -1,0 +1,15 @@
+import { expect, test } from 'vitest';
+import { json } from '../../support/cli';
+import { FAILED_SYNCS } from '../../support/failed-syncs';
+import { folder, write } from '../../support/files';
+import { application } from '../../support/manifests';
+
+test.each(FAILED_SYNCS)('why judges as the health check does a sync that failed %s', (_, state, passes) => {
+  const root = write(folder(), {
+    'root.yaml': application('root', { path: 'apps' }),
+    'apps/db.yaml': application('db'),
+    'apps/api.yaml': application('api', { wave: 1 }),
+    'status.txt': JSON.stringify({ ...JSON.parse(application('db')), ...state }),
+  });
+  expect(json(root, 'why', 'api', '--status', 'status.txt').explanations[0].blockedBy).toHaveLength(passes ? 0 : 1);
+});

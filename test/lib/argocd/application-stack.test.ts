@@ -1,0 +1,113 @@
+import { join } from 'node:path';
+import { Chart } from 'cdk8s';
+import { ApplicationSet, ApplicationStack, Inventory } from 'cdk8s-waves';
+import { describe, expect, test } from 'vitest';
+import { json, waves } from '../../support/cli';
+import { folder } from '../../support/files';
+import { clusters, source } from '../../support/manifests';
+import { PACKAGE_ROOT } from '../../support/paths';
+import { failure, program, synth } from '../../support/synth';
+
+const example = join(PACKAGE_ROOT, 'examples/stack');
+const step = (name, rest = {}) => ({ name, select: { env: name }, ...rest });
+
+describe('a stack', () => {
+  const rounds = (name, ...flags) =>
+    json(example, 'simulate', '--only', name, ...flags).rollouts[0].rounds.map((round) => round.join());
+
+  test('rolls level by level within each stage', () => {
+    const names = [
+      'cert-manager-dev-1',
+      'ingress-dev-1',
+      'web-dev-1',
+      'cert-manager-prod-1',
+      'cert-manager-prod-2',
+      'ingress-prod-1',
+      'ingress-prod-2',
+      'web-prod-1',
+      'web-prod-2',
+    ];
+    expect(rounds('shop')).toEqual(names.map((name) => `shop-${name}`));
+    expect(rounds('shop', '--fail', '*ingress-dev-1')).toHaveLength(2);
+  });
+
+  test('orders each preview', () =>
+    expect(rounds('preview')).toEqual(['preview-database-42', 'preview-cache-42', 'preview-app-42']));
+
+  test('gives each component its own source, and values by stage and cluster', () => {
+    const specs = Object.fromEntries(
+      json(example, 'expand')
+        .applicationSets.flatMap((set) => set.applications)
+        .map(({ metadata, spec }) => [metadata.name, spec]),
+    );
+    expect(
+      ['dev-1', 'prod-1', 'prod-2'].map(
+        (name) => specs[`shop-ingress-${name}`].source.helm.valuesObject?.deployment.replicas,
+      ),
+    ).toEqual([undefined, 3, 6]);
+    expect(specs['shop-web-prod-2']).toMatchObject({
+      project: 'default',
+      source: { path: 'shop' },
+      destination: { server: 'https://prod-2.example.com', namespace: 'shop' },
+    });
+    expect(specs['preview-app-42']).toMatchObject({
+      source: { targetRevision: '0a1b2c3d' },
+      destination: { namespace: 'pr-42' },
+    });
+  });
+
+  const narrowed = (base, top) => (app) => {
+    new Inventory(app, 'i', { clusters: clusters({ dev: 1, qa: 1, prod: 1 }) });
+    const stack = new ApplicationStack(new Chart(app, 'apps'), 's', {
+      strategy: { steps: [step('dev'), step('qa', { manual: true }), step('prod')] },
+    });
+    stack.addComponent('top', {
+      source,
+      clusters: top,
+      dependsOn: [stack.addComponent('base', { source, clusters: base })],
+    });
+  };
+
+  test('gates every level of a manual stage, and deletes in reverse', () => {
+    const { read, said } = synth(narrowed(undefined, { env: 'prod' }));
+    const { strategy } = read('apps.k8s.yaml').spec;
+    expect([strategy.deletionOrder, ...strategy.rollingSync.steps.map(({ maxUpdate }) => maxUpdate)]).toEqual([
+      'Reverse',
+      undefined,
+      undefined,
+      0,
+      0,
+      undefined,
+      undefined,
+    ]);
+    expect(said).not.toMatch(/warning/);
+  });
+
+  test('refuses a dependency that is missing from a cluster', () =>
+    expect(failure(narrowed({ env: 'prod' }, undefined))).toContain(
+      'top depends on base, which is not deployed to dev-1, qa-1',
+    ));
+
+  test('is what a dependency between sets is pointed to', () => {
+    expect(
+      failure(
+        (app) =>
+          new ApplicationSet(new Chart(app, 'b'), 'b', {
+            source,
+            dependsOn: [new ApplicationSet(new Chart(app, 'a'), 'a', { source })],
+          }),
+      ),
+    ).toContain('ApplicationStack');
+  });
+});
+
+test("a stack on an Argo CD that cannot delete in reverse is told the stack's own option, and that works", () => {
+  const synthesize = (props) => {
+    const project = program(
+      `new w.ApplicationStack(new k.Chart(app, 'c'), 's', ${props}).addComponent('a', { source });`,
+    );
+    return waves(folder({ ...project, 'waves.yaml': 'versions: { argocd: "3.0" }' }), 'synth');
+  };
+  expect(synthesize('{}').stdout).toContain("set `deletionOrder: 'AllAtOnce'`");
+  expect(synthesize("{ deletionOrder: 'AllAtOnce' }").status).toBe(0);
+});

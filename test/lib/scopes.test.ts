@@ -1,0 +1,38 @@
+import { ApiObject } from 'cdk8s';
+import { Application, ApplicationSet, AppOfApps, FleetBundle, FleetRepo } from 'cdk8s-waves';
+import { describe, expect, test } from 'vitest';
+import { waves } from '../support/cli';
+import { folder } from '../support/files';
+import { source } from '../support/manifests';
+import { failure, program, synth } from '../support/synth';
+
+test('an ApiObject directly in the app is told where it belongs, with no stack', () =>
+  expect(
+    waves(folder(program("new k.ApiObject(app, 'a', { apiVersion: 'v1', kind: 'ConfigMap' });")), 'synth'),
+  ).toMatchObject({ status: 2, stderr: expect.stringMatching(/^waves: main\.js:2:1: .* inside a Chart.*\n$/) }));
+
+const configMap = (scope) =>
+  new ApiObject(scope, 'settings', { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'settings' } });
+
+describe('an object in the wrong scope is told where it belongs', () => {
+  test('in a FleetRepo', () => {
+    const report = failure((app) => configMap(new FleetRepo(app, 'edge')));
+    expect(report).toContain('the ConfigMap settings is inside FleetRepo edge, which deploys only bundles');
+    expect(report).toContain('create it inside a FleetBundle');
+    expect(report).not.toContain('synth/collision');
+  });
+
+  test.each([ApplicationSet, Application])('in %o', (Construct) =>
+    expect(synth((app) => configMap(new Construct(new AppOfApps(app, 'root'), 'web', { source }))).said).toMatch(
+      /warning: the ConfigMap settings is inside Application(Set)? web, which deploys only its source/,
+    ),
+  );
+
+  test('and not in a root or a bundle', () => {
+    const { said } = synth((app) => {
+      configMap(new AppOfApps(app, 'root'));
+      configMap(new FleetBundle(new FleetRepo(app, 'edge'), 'web'));
+    });
+    expect(said).not.toContain('warning');
+  });
+});

@@ -1,0 +1,46 @@
+import { describe, expect, test } from 'vitest';
+import { errorAndWarningRules, linted, rulesOf } from '../support/lint';
+import { application } from '../support/manifests';
+
+describe('a file that a kustomization would patch', () => {
+  const unfinished = application('web', { source: { path: 'web' } });
+  const patches = 'patches:\n  - target: { kind: Application }\n    patch: "[]"\n';
+
+  test.each([
+    ['is commented out', { 'kustomization.yaml': `resources:\n#  - menu/web.yaml # soon\n${patches}` }],
+    [
+      'is commented out, with CRLF',
+      { 'kustomization.yaml': `resources:\n  # - "menu/web.yaml"\n${patches}`.replaceAll('\n', '\r\n') },
+    ],
+    [
+      'is in a folder that is commented out',
+      {
+        'kustomization.yaml': `resources: []\n# - menu\n${patches}`,
+        'menu/kustomization.yaml': 'resources: [web.yaml]',
+      },
+    ],
+    [
+      'lies beside the listed ones',
+      { 'kustomization.yaml': `resources: [menu/on.yaml]\n${patches}`, 'menu/on.yaml': unfinished },
+    ],
+  ])('is not an error when it %s', (_, files) => {
+    const result = linted({ 'menu/web.yaml': unfinished, ...files });
+    expect(errorAndWarningRules(result)).toEqual([]);
+    expect(result.summary.unchecked[0].subjects).toContain('Application web');
+  });
+
+  test('nor is a patch that is commented out', () =>
+    expect(
+      rulesOf({
+        'kustomization.yaml': 'resources: []\n# patches:\n#   - path: tweaks/web.yaml\n',
+        'tweaks/web.yaml': 'apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: { name: web }\n',
+      }),
+    ).toEqual([]));
+
+  test.each([
+    ['nothing would patch it', 'resources: []\n# - menu/web.yaml\n'],
+    ['the kustomization has nothing to do with it', `resources: [other/a.yaml]\n${patches}`],
+  ])('is still an error when %s', (_, kustomization) =>
+    expect(rulesOf({ 'menu/web.yaml': unfinished, 'kustomization.yaml': kustomization })).toEqual(['schema/invalid']),
+  );
+});

@@ -1,0 +1,42 @@
+import { spawnSync } from 'node:child_process';
+import { chmodSync, lchownSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { BIN } from './paths';
+
+export function run(cwd, command, args, options = {}) {
+  const { FORCE_COLOR, NODE_PATH, ...env } = process.env;
+  const { status, stdout, stderr } = spawnSync(command, args, {
+    cwd,
+    encoding: 'utf8',
+    maxBuffer: 1 << 28,
+    ...options,
+    env: { ...env, CDK8S_CHECK_UPGRADE: 'false', ...options.env },
+  });
+  return { status, stdout, stderr, all: stdout + stderr };
+}
+
+export const waves = (cwd, ...args) => run(cwd, process.execPath, [BIN, ...args]);
+
+export const NOBODY = 65534;
+
+/** Runs waves with some paths in the given modes. Permissions do not bind root, so root runs it as another user. */
+export function wavesWithMode(root, modes, ...args) {
+  const user = process.getuid() === 0 ? { uid: NOBODY, gid: NOBODY, env: { HOME: root } } : undefined;
+  if (user) {
+    chmodSync(dirname(root), 0o755);
+    for (const entry of ['', ...readdirSync(root, { recursive: true })]) lchownSync(join(root, entry), NOBODY, NOBODY);
+  }
+  for (const [path, mode] of Object.entries(modes)) chmodSync(join(root, path), mode);
+  const result = run(root, process.execPath, [BIN, ...args], user);
+  for (const path of Object.keys(modes)) chmodSync(join(root, path), 0o755);
+  return result;
+}
+
+export function json(cwd, ...args) {
+  const { stdout, stderr } = waves(cwd, ...args, '--format', 'json');
+  if (!stdout) throw new Error(stderr);
+  return JSON.parse(stdout);
+}
+
+/** Text with its wrapped lines joined again. */
+export const unwrapped = (text) => text.replace(/\n {3,}(?=[^ |])/g, ' ');

@@ -1,0 +1,53 @@
+import { describe, expect, test } from 'vitest';
+import { json, waves } from '../support/cli';
+import { folder, write } from '../support/files';
+import { commit, git } from '../support/git';
+import { bundle, child } from '../support/source-folders';
+
+describe('output that Git ignores', () => {
+  test('is named by init', () =>
+    expect(waves(folder({ '.gitignore': 'node_modules\ndist/\n' }), 'init').stdout).toContain(
+      'Warning: Git ignores dist',
+    ));
+
+  test.each([
+    ['dist', 'dist'],
+    ['logs', 'dist/edge/logs'],
+  ])('through the line %s is named by synth, lint and diff, and the fix works', (pattern, path) => {
+    const root = commit(folder({ '.gitignore': `*.tmp\n${pattern}\n`, ...bundle('logs', '{ helm }') }));
+    const [finding] = json(root, 'synth').findings;
+    expect(finding).toMatchObject({
+      rule: 'synth/ignored',
+      file: '.gitignore',
+      line: 2,
+      message: expect.stringContaining(path),
+    });
+    expect(json(root, 'lint').summary.unchecked[0].subjects).toEqual([path]);
+    expect(json(root, 'diff', '--base', 'HEAD').unknown[0]).toContain(`${path} is left out, as Git ignores`);
+    write(root, { '.gitignore': `*.tmp\n${pattern}\n${/!\S+/.exec(finding.fix)[0]}\n` });
+    expect(json(root, 'synth').findings).toEqual([]);
+    expect(git(root, 'status', '--short', '-uall')).toContain('dist/edge/logs/fleet.yaml');
+  });
+
+  test('has a fix that names each file', () => {
+    const root = folder({ '.gitignore': '*.pem\n', ...bundle('web', "{ helm, files: { 'a.pem': '', 'b.pem': '' } }") });
+    expect(json(root, 'synth').findings[0].fix).toMatch(/holds no credential.*!a\.pem.*!b\.pem/);
+  });
+
+  test('is seen again where a nearer .gitignore takes it back in', () => {
+    const root = folder({ '.gitignore': 'logs\n', 'dist/.gitignore': '!logs\n', ...bundle('logs', '{ helm }') });
+    expect(json(root, 'synth').findings).toEqual([]);
+    expect(json(root, 'lint').summary.checked['fleet.yaml']).toBe(1);
+  });
+
+  test('is named by diff in a fresh clone, where it does not exist', () => {
+    const root = commit(
+      folder({
+        '.gitignore': 'dist\n',
+        'package.json': '{ "devDependencies": { "cdk8s-waves": "*" } }',
+        ...child('a'),
+      }),
+    );
+    expect(json(root, 'diff', '--base', 'HEAD').verdict).toBe('unknown');
+  });
+});

@@ -1,0 +1,43 @@
+import { describe, expect, test } from 'vitest';
+import { waves } from '../support/cli';
+import { filesIn, folder } from '../support/files';
+import { program } from '../support/synth';
+
+describe('under waves synth, what a construct refuses', () => {
+  const refusal = "new w.FleetBundle(app, 'web', { helm });";
+
+  test('can be caught', () => {
+    const root = folder(program(`try { ${refusal} } catch (error) { console.log('caught', error.message); }`));
+    expect(waves(root, 'synth')).toMatchObject({
+      status: 0,
+      stderr: expect.stringMatching(/^caught main.js:2.*inside a FleetRepo/),
+    });
+  });
+
+  test.each([
+    ['at once', (body) => body],
+    ['in a promise', (body) => `Promise.resolve().then(() => { ${body} });`],
+  ])('runs finally, and is shown without a stack, when it is thrown %s', (_, wrap) => {
+    const root = folder(program(wrap(`try { ${refusal} } finally { console.log('tidied'); }`)));
+    expect(waves(root, 'synth')).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(
+        /^tidied\nwaves: main.js:2:\d+: FleetBundle web must be inside a FleetRepo[^\n]*\n$/,
+      ),
+    });
+    expect(Object.keys(filesIn(root))).toEqual(['cdk8s.yaml', 'main.js']);
+  });
+
+  test('and so does a failed check', () => {
+    const root = folder(
+      program(
+        "new w.Application(new k.Chart(app, 'apps'), 'web', {});\ntry { app.synth(); } finally { console.log('tidied'); }",
+      ),
+    );
+    expect(waves(root, 'synth')).toMatchObject({
+      status: 1,
+      stderr: 'tidied\n',
+      stdout: expect.stringContaining('has no source'),
+    });
+  });
+});
