@@ -15,13 +15,14 @@ try {
 chmodSync('build/src/cli/main.js', 0o755);
 
 // Compiling a schema takes ajv longer than a whole lint run, so validators are compiled here.
+// They do not need ajv at run time, which test/dependencies.test.ts checks.
 const { default: Ajv } = await import('ajv');
 const { default: standalone } = await import('ajv/dist/standalone/index.js');
-const withoutProse = (key, value) => (key === 'description' && typeof value === 'string' ? undefined : value);
+const withoutDescriptions = (key, value) => (key === 'description' && typeof value === 'string' ? undefined : value);
 mkdirSync('build/validators');
 for (const file of readdirSync('schemas')) {
   const ajv = new Ajv({ allErrors: true, inlineRefs: false, messages: false, strict: false, code: { source: true } });
-  const validate = ajv.compile(JSON.parse(readFileSync(`schemas/${file}`, 'utf8'), withoutProse));
+  const validate = ajv.compile(JSON.parse(readFileSync(`schemas/${file}`, 'utf8'), withoutDescriptions));
   writeFileSync(`build/validators/${file.replace('.schema.json', '.js')}`, standalone(ajv, validate));
 }
 

@@ -1,10 +1,10 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { decode } from 'whatwg-encoding';
 import { cached, remember, sortedBy } from '../base/data';
 import { InputError } from '../base/errors';
 import { LIMITS } from '../base/limits';
 import { baseName, childPath, type Entry, parentPath, type Tree, UnreadablePath } from '../base/tree';
+import { decodeText } from './decode';
 
 const REASONS: Record<string, string> = {
   ENOENT: 'it does not exist',
@@ -24,7 +24,7 @@ export function reasonOf(error: unknown): string {
 
 export function textOf(bytes: Uint8Array, name: string): string {
   if (bytes.length > LIMITS.fileBytes) throw tooLarge(name);
-  return decode(bytes, 'UTF-8');
+  return decodeText(bytes);
 }
 
 /** A file that is past the limit on size. */
