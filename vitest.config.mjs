@@ -8,6 +8,6 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 2,
-    reporters: ['dot'],
+    reporters: ['dot', './test/support/skipped-reporter.mjs'],
   },
 });

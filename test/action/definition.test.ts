@@ -19,7 +19,7 @@ import { run, waves } from '../support/cli';
 import { folder, write } from '../support/files';
 import { commit } from '../support/git';
 import { BIN, PACKAGE_ROOT } from '../support/paths';
-import { has } from '../support/requirements';
+import { needs } from '../support/requirements';
 
 describe('action.yml and the manual', () => {
   test('have the same inputs, and no script holds an expression', () => {
@@ -27,7 +27,7 @@ describe('action.yml and the manual', () => {
     for (const step of action.runs.steps) expect(step.run).not.toContain('${{');
   });
 
-  test.runIf(has('actionlint'))('pass actionlint', () => {
+  test('pass actionlint', needs('actionlint'), () => {
     const local = workflow.replace('OWNER/REPO@REF', './');
     const actionlint = (text) =>
       run(
@@ -40,7 +40,7 @@ describe('action.yml and the manual', () => {
     expect(actionlint(local.replace('fail-on-deletion', 'fail')).all).toContain('input "fail" is not defined');
   });
 
-  test.runIf(has('jq') && has('curl'))('the GitLab job keeps one note, and fails when a check does', async () => {
+  test('the GitLab job keeps one note, and fails when a check does', needs('jq', 'curl'), async () => {
     api.user = person(2, 'project-bot');
     for (let index = 0; index < 100; index++) addComment(person(5, 'stranger'), '<!-- waves -->');
     const others = structuredClone(api.comments);

@@ -5,7 +5,7 @@ import { waves } from '../support/cli';
 import { expand } from '../support/expand';
 import { folder } from '../support/files';
 import { applicationSet, documents } from '../support/manifests';
-import { CORPUS } from '../support/requirements';
+import { CORPUS, needs } from '../support/requirements';
 
 test('an error names the set, the element and the line of the template', () => {
   const text = `apiVersion: argoproj.io/v1alpha1
@@ -41,10 +41,10 @@ test('prints a table, or YAML', () => {
   );
 });
 
-test.skipIf(!CORPUS)('every set in the corpus expands, or says why not', () => {
-  const sets = readdirSync(CORPUS)
+test('every set in the corpus expands, or says why not', needs(CORPUS), () => {
+  const sets = readdirSync(CORPUS.path)
     .filter((name) => !name.includes('.'))
-    .flatMap((name) => expand(join(CORPUS, name)));
+    .flatMap((name) => expand(join(CORPUS.path, name)));
   expect(sets.length).toBeGreaterThan(100);
   for (const set of sets)
     expect([set.applications, set.error, set.unknown && set.remedy].filter(Boolean), set.file).toHaveLength(1);

@@ -5,7 +5,7 @@ import { json, run, waves } from '../support/cli';
 import { filesIn, folder, write } from '../support/files';
 import { applicationSet, documents } from '../support/manifests';
 import { PACKAGE_ROOT } from '../support/paths';
-import { CORPUS } from '../support/requirements';
+import { CORPUS, needs } from '../support/requirements';
 
 describe('import, then synth', () => {
   const objectsIn = (root) =>
@@ -29,7 +29,7 @@ describe('import, then synth', () => {
 
   function copyOf(name) {
     const root = folder();
-    cpSync(join(CORPUS, name), root, { recursive: true });
+    cpSync(join(CORPUS.path, name), root, { recursive: true });
     run(root, 'chmod', ['-R', 'u+w', '.']);
     return root;
   }
@@ -72,10 +72,9 @@ describe('import, then synth', () => {
     ).toBe('');
   });
 
-  test
-    .skipIf(!CORPUS)
-    .each(['gitops-bridge-dev-gitops-bridge-argocd-control-plane-template', 'rh-aiservices-bu-parasol-insurance'])(
+  test.each(['gitops-bridge-dev-gitops-bridge-argocd-control-plane-template', 'rh-aiservices-bu-parasol-insurance'])(
     'gives back the sets of %s',
+    needs(CORPUS),
     (name) => {
       const { before, objects } = roundTrip(copyOf(name));
       expect(objects.length).toBeGreaterThan(0);
@@ -83,7 +82,7 @@ describe('import, then synth', () => {
     },
   );
 
-  test.skipIf(!CORPUS)('gives back the bundles of suse-edge under their names, with edges as references', () => {
+  test('gives back the bundles of suse-edge under their names, with edges as references', needs(CORPUS), () => {
     const root = copyOf('suse-edge-fleet-examples');
     const { code, before, differences } = roundTrip(root);
     const [files, after] = [filesIn(root), json(root, 'plan', 'dist').rollouts];

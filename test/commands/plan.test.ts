@@ -6,7 +6,7 @@ import { json, run, waves } from '../support/cli';
 import { folder } from '../support/files';
 import { clusters, helm } from '../support/manifests';
 import { bundle, folderWithInventory, named, staged } from '../support/projects';
-import { CORPUS } from '../support/requirements';
+import { CORPUS, needs } from '../support/requirements';
 import { synth } from '../support/synth';
 
 describe('plan', () => {
@@ -45,15 +45,15 @@ describe('plan', () => {
     });
   });
 
-  test.skipIf(!CORPUS)('shows the seven steps of parasol-insurance', () => {
-    const [{ steps, unmatched }] = json(join(CORPUS, 'rh-aiservices-bu-parasol-insurance'), 'plan').rollouts;
+  test('shows the seven steps of parasol-insurance', needs(CORPUS), () => {
+    const [{ steps, unmatched }] = json(join(CORPUS.path, 'rh-aiservices-bu-parasol-insurance'), 'plan').rollouts;
     expect([steps.length, steps.flatMap(({ targets }) => targets).length, unmatched]).toEqual([7, 10, []]);
   });
 
-  test.skipIf(!CORPUS)("shows the waves of konstruct's template", () => {
+  test("shows the waves of konstruct's template", needs(CORPUS), () => {
     const root = folder();
     cpSync(
-      join(CORPUS, 'konstructio-gitops-template/k3d-github/cluster-types/mgmt'),
+      join(CORPUS.path, 'konstructio-gitops-template/k3d-github/cluster-types/mgmt'),
       join(root, 'registry/<CLUSTER_NAME>'),
       { recursive: true },
     );

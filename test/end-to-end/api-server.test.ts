@@ -8,7 +8,7 @@ import { json, waves } from '../support/cli';
 import { filesIn, folder } from '../support/files';
 import { documents } from '../support/manifests';
 import { PACKAGE_ROOT } from '../support/paths';
-import { has, UPSTREAM } from '../support/requirements';
+import { needs, UPSTREAM } from '../support/requirements';
 
 const EXAMPLES = readdirSync(join(PACKAGE_ROOT, 'examples')).map((name) => join(PACKAGE_ROOT, 'examples', name));
 const CHECKED_KINDS = ['Application', 'ApplicationSet', 'ClusterGroup', 'GitRepo', 'Rollout'];
@@ -84,7 +84,7 @@ function mutate({ object, path, to }, name) {
   return copy;
 }
 
-describe.skipIf(!UPSTREAM || !has('etcd') || !has('kube-apiserver'))("an API server with upstream's CRDs", () => {
+describe("an API server with upstream's CRDs", needs(UPSTREAM, 'etcd', 'kube-apiserver'), () => {
   let crds = [];
   let objects = [];
   let server: Awaited<ReturnType<typeof startApiServer>>;
@@ -120,9 +120,9 @@ describe.skipIf(!UPSTREAM || !has('etcd') || !has('kube-apiserver'))("an API ser
   }
 
   beforeAll(async () => {
-    crds = readdirSync(UPSTREAM, { recursive: true })
+    crds = readdirSync(UPSTREAM.path, { recursive: true })
       .filter((path) => /[-.]crd\.yaml$/.test(path))
-      .map((path) => load(readFileSync(join(UPSTREAM, path), 'utf8')));
+      .map((path) => load(readFileSync(join(UPSTREAM.path, path), 'utf8')));
     objects = EXAMPLES.flatMap(objectsOf);
     server = await startApiServer(crds);
     for (const name of new Set(objects.map(({ metadata }) => metadata.namespace ?? 'default')))

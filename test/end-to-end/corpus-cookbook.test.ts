@@ -5,15 +5,15 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { json } from '../support/cli';
 import { filesIn } from '../support/files';
 import { helm, source, waveOf } from '../support/manifests';
-import { CORPUS } from '../support/requirements';
+import { CORPUS, needs } from '../support/requirements';
 import { synth } from '../support/synth';
 
-describe.skipIf(!CORPUS)('the bundles of lsst-it/k8s-cookbook', () => {
+describe('the bundles of lsst-it/k8s-cookbook', needs(CORPUS), () => {
   let bundles = [];
   let edges = [];
 
   beforeAll(() => {
-    const files = Object.entries(filesIn(join(CORPUS, 'lsst-it-k8s-cookbook/fleet/lib'))).filter(([path]) =>
+    const files = Object.entries(filesIn(join(CORPUS.path, 'lsst-it-k8s-cookbook/fleet/lib'))).filter(([path]) =>
       path.endsWith('/fleet.yaml'),
     );
     bundles = files.map(([path, text]) => {

@@ -4,7 +4,7 @@ import { lint } from 'cdk8s-waves';
 import { describe, expect, test } from 'vitest';
 import { run } from '../support/cli';
 import { folder } from '../support/files';
-import { CORPUS, has } from '../support/requirements';
+import { CORPUS, needs } from '../support/requirements';
 
 function loud(cwd, options = {}) {
   const counts = {};
@@ -17,7 +17,7 @@ function loud(cwd, options = {}) {
 
 function copyOf(name, from = '', to = '') {
   const root = folder();
-  cpSync(join(CORPUS, name, from), join(root, to), { recursive: true });
+  cpSync(join(CORPUS.path, name, from), join(root, to), { recursive: true });
   run(root, 'chmod', ['-R', 'u+w', '.']);
   return root;
 }
@@ -35,7 +35,7 @@ const COOKBOOK = {
 };
 
 // Every error and warning below is model-labelled as true, against its file and the controller's source.
-describe.skipIf(!CORPUS)('the errors and warnings on real repositories', () => {
+describe('the errors and warnings on real repositories', needs(CORPUS), () => {
   test.each(
     Object.entries({
       'alphagov-govuk-helm-charts': {},
@@ -61,7 +61,7 @@ describe.skipIf(!CORPUS)('the errors and warnings on real repositories', () => {
       'rh-aiservices-bu-parasol-insurance': { 'argocd/sync-option applicationset/applicationset-bootstrap.yaml': 1 },
       'suse-edge-fleet-examples': { 'graph/missing opni/fleet.yaml': 1 },
     }),
-  )('%s', (name, expected) => expect(loud(join(CORPUS, name))).toEqual(expected));
+  )('%s', (name, expected) => expect(loud(join(CORPUS.path, name))).toEqual(expected));
 
   test("konstruct's template, at the path that its files name", () => {
     expect(
@@ -84,7 +84,7 @@ describe.skipIf(!CORPUS)('the errors and warnings on real repositories', () => {
     );
   });
 
-  test.skipIf(!has('kustomize'))('infra-deployments, rendered', () =>
-    expect(loud(join(CORPUS, 'redhat-appstudio-infra-deployments'), { render: true })).toEqual(REDHAT),
+  test('infra-deployments, rendered', needs('kustomize'), () =>
+    expect(loud(join(CORPUS.path, 'redhat-appstudio-infra-deployments'), { render: true })).toEqual(REDHAT),
   );
 });

@@ -6,7 +6,7 @@ import { filesIn, folder, write } from '../support/files';
 import { commit, git } from '../support/git';
 import { applicationSet, clusters } from '../support/manifests';
 import { PACKAGE_ROOT } from '../support/paths';
-import { has } from '../support/requirements';
+import { NEWEST_NODE, needs } from '../support/requirements';
 
 const tool = (name) => join(PACKAGE_ROOT, 'node_modules/.bin', name);
 
@@ -32,7 +32,6 @@ function tarball() {
 }
 
 describe('a new user runs init, synth and lint', () => {
-  const newest = process.env.WAVES_NEWEST_NODE;
   const start = (from, env = {}) => {
     const root = folder({ 'package.json': '{ "private": true }' });
     const steps = [
@@ -58,10 +57,10 @@ describe('a new user runs init, synth and lint', () => {
 
   test('from a tarball', () => expect(filesIn(start(tarball()))).toHaveProperty(['dist/apps.k8s.yaml']));
 
-  test.skipIf(!newest)('on the newest long-term release of Node.js', () => {
-    const env = { PATH: `${newest}:${process.env.PATH}` };
+  test('on the newest long-term release of Node.js', needs(NEWEST_NODE), () => {
+    const env = { PATH: `${NEWEST_NODE.path}:${process.env.PATH}` };
     expect(run(start(tarball(), env), 'npm', ['exec', '-c', 'node -v'], { env }).stdout).toBe(
-      run(PACKAGE_ROOT, join(newest, 'node'), ['-v']).stdout,
+      run(PACKAGE_ROOT, join(NEWEST_NODE.path, 'node'), ['-v']).stdout,
     );
   });
 });
@@ -112,8 +111,9 @@ describe('the packed package, installed in a new folder', () => {
     expect(validate(10).status).toBe(0);
   });
 
-  test.skipIf(!has('pre-commit'))(
+  test(
     'gives hooks to the real pre-commit, from a Git URL',
+    needs('pre-commit'),
     () => {
       const origin = snapshot();
       const hooks = [{ id: 'waves-lint' }, { id: 'waves-synth-check' }];

@@ -4,7 +4,7 @@ import { load } from 'js-yaml';
 import { gt } from 'semver';
 import { describe, expect, test } from 'vitest';
 import { PACKAGE_ROOT } from '../support/paths';
-import { UPSTREAM } from '../support/requirements';
+import { needs, UPSTREAM } from '../support/requirements';
 
 const follow = (node, root) =>
   node.$ref ? follow((root.definitions ?? root.$defs)[node.$ref.split('/').pop()], root) : node;
@@ -48,7 +48,7 @@ function differences(ours, theirs, compareRequired, version) {
   return found;
 }
 
-describe.skipIf(!UPSTREAM)("our schemas have upstream's fields and types", () => {
+describe("our schemas have upstream's fields and types", needs(UPSTREAM), () => {
   test.each([
     ['application', 'argocd/application-crd.yaml'],
     ['applicationset', 'argocd/applicationset-crd.yaml'],
@@ -59,7 +59,7 @@ describe.skipIf(!UPSTREAM)("our schemas have upstream's fields and types", () =>
     ['fleet', 'fleet/fleet.yaml.json'],
   ])('%s', (name, file) => {
     const ours = JSON.parse(readFileSync(join(PACKAGE_ROOT, `schemas/${name}.schema.json`), 'utf8'));
-    const theirs = load(readFileSync(join(UPSTREAM, file), 'utf8'));
+    const theirs = load(readFileSync(join(UPSTREAM.path, file), 'utf8'));
     // Fleet's editor schema requires more than Fleet does.
     const schema = theirs.spec?.versions[0].schema.openAPIV3Schema ?? theirs;
     expect(differences(ours, schema, Boolean(theirs.spec), UPSTREAM_VERSIONS[file.split('/')[0]])).toEqual([]);

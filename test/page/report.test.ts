@@ -7,10 +7,10 @@ import { folder } from '../support/files';
 import { applicationSet, helm, source } from '../support/manifests';
 import { PACKAGE_ROOT } from '../support/paths';
 import { estate, PLATFORM, part, report } from '../support/report';
-import { has } from '../support/requirements';
+import { needs } from '../support/requirements';
 import { synth } from '../support/synth';
 
-describe.skipIf(!has('chromium'))('in a browser', { timeout: 120_000 }, () => {
+describe('in a browser', needs('chromium'), () => {
   let browser: Browser;
   let platform: string;
   /** Errors, breaches of the page's policy, and requests for anything but the page. */

@@ -4,9 +4,9 @@ import { run } from '../support/cli';
 import { folder } from '../support/files';
 import { bad, found, good } from '../support/lint';
 import { BIN } from '../support/paths';
-import { has } from '../support/requirements';
+import { needs } from '../support/requirements';
 
-describe.skipIf(!has('kustomize') || !has('helm'))('--render', () => {
+describe('--render', needs('kustomize', 'helm'), () => {
   test('finds what a kustomization makes, at the patch that made it', () => {
     const patch =
       'apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: { name: web, namespace: argocd }\nspec:\n  strategy: { type: Rolling }\n';

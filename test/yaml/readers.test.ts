@@ -5,7 +5,7 @@ import { parseDocument } from 'yaml';
 import { parseChunk, splitDocuments } from '../../build/src/yaml/read';
 import { writeYaml } from '../../build/src/yaml/write';
 import { filesIn } from '../support/files';
-import { CORPUS } from '../support/requirements';
+import { CORPUS, needs } from '../support/requirements';
 
 const REFUSED = Symbol('refused');
 const SEEDED = { seed: 1, numRuns: 500 };
@@ -20,9 +20,9 @@ function theirs(text) {
   return document.errors.length ? REFUSED : document.toJS({ maxAliasCount: -1 });
 }
 
-describe.skipIf(!CORPUS)('the corpus', () => {
+describe('the corpus', needs(CORPUS), () => {
   test('reads the same with js-yaml and yaml', () => {
-    const chunks = Object.entries(filesIn(CORPUS))
+    const chunks = Object.entries(filesIn(CORPUS.path))
       .filter(([path]) => /\.ya?ml$/.test(path))
       .flatMap(([path, text]) => splitDocuments(text).map((chunk) => ({ ...chunk, path })));
     expect(chunks.length).toBeGreaterThan(400);

@@ -6,7 +6,7 @@ import { run } from '../../support/cli';
 import { FAILED_SYNCS } from '../../support/failed-syncs';
 import { documents, source } from '../../support/manifests';
 import { PACKAGE_ROOT } from '../../support/paths';
-import { has } from '../../support/requirements';
+import { needs } from '../../support/requirements';
 import { synth } from '../../support/synth';
 
 const lua = (value) =>
@@ -36,7 +36,7 @@ function child({ sync = 'Synced', health = 'Healthy', phase = 'Succeeded', compa
 const withValues = (valuesObject) => ({ destination, source: { ...source, helm: { valuesObject } } });
 
 // Argo CD embeds Lua 5.1, without the string library.
-describe.skipIf(!has('lua5.1'))('the health check, run by Lua', () => {
+describe('the health check, run by Lua', needs('lua5.1'), () => {
   const { read, root } = synth((app) => new AppOfApps(app, 'root'));
   const [script] = Object.values(read('_argocd/argocd-cm.patch.yaml').data);
 

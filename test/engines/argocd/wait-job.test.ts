@@ -8,7 +8,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { FAILED_SYNCS } from '../../support/failed-syncs';
 import { folder } from '../../support/files';
 import { documents, source, waveOf } from '../../support/manifests';
-import { has } from '../../support/requirements';
+import { needs } from '../../support/requirements';
 import { synth } from '../../support/synth';
 
 describe('waiting for an Application from another repository', () => {
@@ -36,7 +36,7 @@ describe('waiting for an Application from another repository', () => {
   });
 });
 
-describe.skipIf(!has('kubectl'))('the command of the wait Job, with real kubectl', () => {
+describe('the command of the wait Job, with real kubectl', needs('kubectl'), () => {
   const { files } = synth((app) => {
     const far = Application.fromName('far', { namespace: 'team' });
     new Application(new AppOfApps(app, 'root'), 'near', { source, dependsOn: [far] });

@@ -1,7 +1,7 @@
 import { ApiObject, Chart } from 'cdk8s';
 import { BlueGreenStrategy, Rollout } from 'cdk8s-waves';
 import { describe, expect, test } from 'vitest';
-import { has } from '../../../support/requirements';
+import { needs } from '../../../support/requirements';
 import { ALB, blueGreen, findings, object, pod, refuses, routed, said, service, yaml } from '../../../support/rollouts';
 import { failure, synth } from '../../../support/synth';
 
@@ -134,7 +134,7 @@ describe('the objects that a Rollout names', () => {
     expect(said({ ...files, 'kustomization.yaml': 'resources: [all.yaml]\nnamePrefix: prod-' })).toEqual([]);
   });
 
-  test.skipIf(!has('kustomize'))('--render compares what the patches give', () => {
+  test('--render compares what the patches give', needs('kustomize'), () => {
     const setting = (app) =>
       overlay(
         `patches: [{ target: { kind: Service }, patch: "- { op: replace, path: /spec/selector/app, value: ${app} }" }]`,
