@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { act, bash, gitlab, headOf } from '../support/action';
+import { bash, gitlabPipeline, headOf, runAction } from '../support/action';
 import { run } from '../support/cli';
 import { folder, write } from '../support/files';
 import { commit, git } from '../support/git';
 import { applicationSet } from '../support/manifests';
 import { BIN } from '../support/paths';
 
-describe('once the base has moved', () => {
+describe('after the base branch has new commits', () => {
   const named = (name) => applicationSet(name);
 
   /** The branch `feature` adds `search`. Since it began, someone has deleted `legacy` on `main`. */
@@ -56,17 +56,17 @@ describe('once the base has moved', () => {
     const { root, base } = history();
     CHECKOUTS[name](root);
     git(root, 'update-ref', 'refs/remotes/origin/main', 'main');
-    const result = await act({ root, base, head: idOf(root, 'feature') }, { 'fail-on-deletion': 'true' });
+    const result = await runAction({ root, base, head: idOf(root, 'feature') }, { 'fail-on-deletion': 'true' });
     expect(result.failed, result.log).toBe(false);
     expectOnlySearch(result.summary);
   });
 
-  test('the merge commit and its parents are history enough', async () => {
+  test('a shallow clone with only the merge commit and its parents is enough', async () => {
     const { root, base } = history();
     mergeInto(root, 'main', 'feature');
     const clone = folder();
     git(clone, 'clone', '--depth=2', `file://${root}`, '.');
-    expectOnlySearch((await act({ root: clone, base, head: idOf(root, 'feature') })).summary);
+    expectOnlySearch((await runAction({ root: clone, base, head: idOf(root, 'feature') })).summary);
   });
 
   test('a run after the merge still shows the change', async () => {
@@ -74,13 +74,13 @@ describe('once the base has moved', () => {
     mergeInto(root, 'main', 'feature');
     git(root, 'update-ref', 'refs/remotes/origin/main', 'HEAD');
     git(root, 'checkout', 'feature');
-    expectOnlySearch((await act({ root, base })).summary);
+    expectOnlySearch((await runAction({ root, base })).summary);
   });
 
   async function gitlabJob(root, env) {
     write(root, { 'package.json': '{}', 'node_modules/.bin/.keep': '' });
     run(root, 'ln', ['-s', BIN, 'node_modules/.bin/waves']);
-    const script = parse(gitlab)
+    const script = parse(gitlabPipeline)
       .waves.script.join('\n')
       .replace(/.*waves synth.*/, '');
     const shared = git(root, 'merge-base', 'main', 'feature').trim();
@@ -104,7 +104,7 @@ describe('once the base has moved', () => {
     expectOnlySearch(await gitlabJob(root, { CI_MERGE_REQUEST_EVENT_TYPE: 'detached' }));
   });
 
-  test('a merge train leaves out the merge requests ahead', async () => {
+  test('a merge train leaves out the merge requests that are ahead in the queue', async () => {
     const { root } = history();
     git(root, 'checkout', '-b', 'ahead');
     git(root, 'rm', 'old.yaml');

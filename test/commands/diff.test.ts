@@ -2,13 +2,14 @@ import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { json, waves } from '../support/cli';
-import { edit, inventory, rules, set } from '../support/diff';
+import { edit, inventoryFiles, rollingSet } from '../support/diff';
 import { filesIn, folder, write } from '../support/files';
 import { commit, git } from '../support/git';
+import { errorAndWarningRules } from '../support/lint';
 import { applicationSet, repoURL } from '../support/manifests';
 import { PACKAGE_ROOT } from '../support/paths';
 
-describe('the history of examples/platform', () => {
+describe('in the history of examples/platform', () => {
   const example = filesIn(join(PACKAGE_ROOT, 'examples/platform'));
   const root = folder({
     'cdk8s.yaml': readFileSync(join(PACKAGE_ROOT, 'cdk8s.yaml'), 'utf8'),
@@ -30,7 +31,7 @@ describe('the history of examples/platform', () => {
     return stdout.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
   };
 
-  test('a version bump', () => {
+  test('a version bump shows the new revision and the order of the steps', () => {
     const text = comment(main, "'v1.8.0'", "'v1.9.0'");
     expect(text).toMatch(/^### This change affects 3 objects/);
     expect(text.match(/targetRevision: "v1.8.0" → "v1.9.0" \(in \d+ Applications\)/g)).toHaveLength(3);
@@ -39,7 +40,7 @@ describe('the history of examples/platform', () => {
     expect(text).not.toMatch(/New findings|Not known/);
   });
 
-  test('a new cluster', () => {
+  test('a new cluster shows the new Applications and the new blast radius', () => {
     const line = '  - { name: dev-3, server: "https://dev-3.example.com", labels: { site: cloud, env: dev } }\n';
     const text = comment('examples/platform/clusters.yaml', 'clusters:\n', `clusters:\n${line}`);
     expect(text).toContain('created: 3 Applications');
@@ -48,20 +49,20 @@ describe('the history of examples/platform', () => {
     expect(text).not.toMatch(/New findings|Not known/);
   });
 
-  test('a loosened strategy', () => {
+  test('a higher limit in a shared strategy is reported for each unit that uses it', () => {
     const text = comment(main, "group: 'pilot', maxUpdate: 1", "group: 'pilot', maxUpdate: 5");
     expect(text).toContain('the shared strategy shops changes 3 rollouts: address-pool, metallb, till');
     expect(text.match(/change\/blast-radius/g)).toHaveLength(3);
     expect(text).not.toMatch(/rolls 1/);
   });
 
-  test('a new dependency', () => {
+  test('a new dependency is shown, and deletes nothing', () => {
     const text = comment(main, 'dependsOn: [secrets]', 'dependsOn: [secrets, certManager]');
     expect(text).toContain('external-dns now waits for cert-manager');
     expect(text).not.toMatch(/New findings|deletes/);
   });
 
-  test('a rename', () => {
+  test('a renamed set is reported as a deletion', () => {
     const text = comment(main, "'catalog'", "'products'");
     expect(text).toMatch(/^### This change deletes running resources/);
     expect(text).toMatch(/change\/deletes-workload.*ApplicationSet catalog is deleted/);
@@ -74,7 +75,7 @@ describe('the history of examples/platform', () => {
 });
 
 describe('--base', () => {
-  test('starts from the merge base, reads generators and links from each side, and leaves the work tree alone', () => {
+  test('starts from the merge base, reads generators and links from each side, and does not change the work tree', () => {
     const root = folder({
       'set.yaml': applicationSet('apps', {
         metadata: { name: '{{.path.basename}}' },
@@ -100,18 +101,18 @@ describe('--base', () => {
   });
 
   test('says why a target moved, from the inventory of each side', () => {
-    const root = commit(folder({ ...inventory({ dev: 1, prod: 2 }), 'web.yaml': set('web') }));
+    const root = commit(folder({ ...inventoryFiles({ dev: 1, prod: 2 }), 'web.yaml': rollingSet('web') }));
     edit(root, 'clusters.yaml', '"env":"prod"', '"env":"dev"');
     expect(json(root, 'diff', '--base', 'HEAD').changes[0].moves).toEqual([
       { targets: ['web-prod-1'], from: 'step 2', to: 'step 1', why: 'label env went from "prod" to "dev"' },
     ]);
   });
 
-  test('an edit to what an Application follows changes it, and a comment does not', () => {
+  test('counts an edit to the files that an Application deploys as a change, but not a comment', () => {
     const root = commit(
       folder({
-        ...inventory({ dev: 1, prod: 1 }),
-        'web.yaml': set('web'),
+        ...inventoryFiles({ dev: 1, prod: 1 }),
+        'web.yaml': rollingSet('web'),
         'web/kustomization.yaml': 'resources: [../base]',
         'base/kustomization.yaml': 'namespace: a',
       }),
@@ -126,8 +127,8 @@ describe('--base', () => {
       'HEAD',
     );
     expect(result).toMatchObject({ unknown: [], changes: [{ changed: ['web-dev-1', 'web-prod-1'] }] });
-    expect(rules(json(edit(root, 'web.yaml', '"path": "web"', '"path": "base"'), 'diff', '--base', 'HEAD'))).toEqual(
-      [],
-    );
+    expect(
+      errorAndWarningRules(json(edit(root, 'web.yaml', '"path": "web"', '"path": "base"'), 'diff', '--base', 'HEAD')),
+    ).toEqual([]);
   });
 });

@@ -28,7 +28,7 @@ spec:
   );
 });
 
-test('prints a table, or YAML', () => {
+test('expand prints a table, or YAML', () => {
   const root = folder({ 'web.yaml': applicationSet('web'), 'other.yaml': applicationSet('other') });
   expect(waves(root, 'expand', '--only', 'w*').stdout).toBe(`ApplicationSet web (web.yaml): 1 Application
   NAME  CLUSTER     NAMESPACE  SOURCE

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { waves } from '../support/cli';
 import { PACKAGE_ROOT } from '../support/paths';
 
-test('explain prints a page, or the nearest id', () => {
+test('explain prints the page of a rule, or suggests the nearest id', () => {
   expect(waves(PACKAGE_ROOT, 'explain', 'fleet/ungated-partition').stdout).toContain(
     '+    - { name: canary-done, maxUnavailable: 0',
   );

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { json, waves } from '../support/cli';
-import { bundle, folderWithInventory, nestedRoots } from '../support/projects';
+import { bundleFiles, folderWithInventory, nestedRoots } from '../support/projects';
 
 describe('graph', () => {
-  test('draws declared edges, grouped by wave', () => {
+  test('draws declared edges, grouped by sync wave', () => {
     const { nodes, edges } = json(nestedRoots(), 'graph');
     const label = (id) => nodes.find((node) => node.id === id).label;
     expect(edges.map(({ from, to }) => `${label(from)}>${label(to)}`).sort()).toEqual([
@@ -17,9 +17,9 @@ describe('graph', () => {
 
   test('marks cycles in both formats', () => {
     const root = folderWithInventory({
-      ...bundle('a', { dependsOn: [{ name: 'b' }] }),
-      ...bundle('b', { dependsOn: [{ name: 'a' }] }),
-      ...bundle('c', { dependsOn: [{ name: 'a' }] }),
+      ...bundleFiles('a', { dependsOn: [{ name: 'b' }] }),
+      ...bundleFiles('b', { dependsOn: [{ name: 'a' }] }),
+      ...bundleFiles('c', { dependsOn: [{ name: 'a' }] }),
     });
     expect(waves(root, 'graph').stdout.match(/== cycle ==>/g)).toHaveLength(2);
     expect(waves(root, 'graph', '--format', 'dot').stdout.match(/label="cycle"/g)).toHaveLength(2);

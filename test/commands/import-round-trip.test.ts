@@ -73,7 +73,7 @@ describe('import, then synth', () => {
   });
 
   test.each(['gitops-bridge-dev-gitops-bridge-argocd-control-plane-template', 'rh-aiservices-bu-parasol-insurance'])(
-    'gives back the sets of %s',
+    'reproduces the sets of %s',
     needs(CORPUS),
     (name) => {
       const { before, objects } = roundTrip(copyOf(name));
@@ -82,7 +82,7 @@ describe('import, then synth', () => {
     },
   );
 
-  test('gives back the bundles of suse-edge under their names, with edges as references', needs(CORPUS), () => {
+  test('reproduces the bundles of suse-edge under their names, with edges as references', needs(CORPUS), () => {
     const root = copyOf('suse-edge-fleet-examples');
     const { code, before, differences } = roundTrip(root);
     const [files, after] = [filesIn(root), json(root, 'plan', 'dist').rollouts];

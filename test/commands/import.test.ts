@@ -44,14 +44,14 @@ const gitRepo = (name, spec = {}, metadata = {}) =>
   });
 const yamlOf = (objects) => objects.map((item) => JSON.stringify(item)).join('\n---\n');
 
-/** Imports, and then synthesizes. `said` is what import printed, on one line. */
+/** Imports, and then synthesizes. `stderr` is what import printed, on one line. */
 function roundTrip(files) {
   const root = folder(files);
   const imported = waves(root, 'import', '--output', 'main.ts');
   expect(imported.status, imported.all).toBe(0);
   const synth = waves(write(root, { 'cdk8s.yaml': 'app: node --require tsx/cjs main.ts' }), 'synth');
   expect(synth.status, synth.all).toBe(0);
-  return { root, said: imported.stderr.replace(/\s+/g, ' '), output: filesIn(join(root, 'dist')) };
+  return { root, stderr: imported.stderr.replace(/\s+/g, ' '), output: filesIn(join(root, 'dist')) };
 }
 
 /** As JSON with sorted keys, since the test runner treats the key `constructor` in its own way. */
@@ -64,14 +64,14 @@ function comparable(objects) {
 }
 
 function expectSameObjects(objects, file = 'apps/all.yaml') {
-  const { said, output } = roundTrip({ [file]: yamlOf(objects) });
-  expect(said).toContain('the same objects');
+  const { stderr, output } = roundTrip({ [file]: yamlOf(objects) });
+  expect(stderr).toContain('the same objects');
   const written = Object.entries(output).flatMap(([path, text]) => (path.endsWith('.yaml') ? documents(text) : []));
   expect(comparable(written)).toEqual(comparable(objects));
 }
 
-describe('a special name', () => {
-  test('of an object or its folder is kept', () => {
+describe('a name that is special in JavaScript', () => {
+  test('is kept as the name of an object or its folder', () => {
     const set = JSON.parse(applicationSet('constructor', { metadata: { name: 'generated' } }));
     const names = ['constructor', 'default', 'app', 'class', '1'];
     expectSameObjects(
@@ -80,7 +80,7 @@ describe('a special name', () => {
     );
   });
 
-  test('of a key is kept, and so is a null', () => {
+  test('is kept as a key, and a null value is kept too', () => {
     const special = JSON.parse('{ "constructor": "a", "__proto__": "b", "value": "c", "toString": "d" }');
     const metadata = { labels: { constructor: 'a' }, annotations: special };
     expectSameObjects([
@@ -92,7 +92,7 @@ describe('a special name', () => {
     ]);
   });
 
-  test('of a GitRepo or a bundle is kept', () => {
+  test('is kept as the name of a GitRepo or a bundle', () => {
     const { root, output } = roundTrip({
       'repo.yaml': gitRepo('constructor', {}, { labels: { constructor: 'a' } }),
       'fleet/a/fleet.yaml': JSON.stringify({ name: 'constructor', helm }),
@@ -116,14 +116,14 @@ describe('a whole number', () => {
     ['a key', yamlOf([application('web', { NUMBER: 'a' })]), 'valuesObject.1234567890123456800'],
     ['another kind', yamlOf([analysis('up', { ids: ['NUMBER'] })]), 'jsonBody.ids[0]'],
     ['a bundle', JSON.stringify({ name: 'web', helm: { ...helm, values: { id: 'NUMBER' } } }), 'helm.values.id'],
-  ])('of 19 digits in %s is said to change', (place, text, path) => {
-    const { said, output } = roundTrip({ [place === 'a bundle' ? 'web/fleet.yaml' : 'a.yaml']: withNumber(text) });
+  ])('of 19 digits in %s loses precision, and import says so', (place, text, path) => {
+    const { stderr, output } = roundTrip({ [place === 'a bundle' ? 'web/fleet.yaml' : 'a.yaml']: withNumber(text) });
     expect(Object.values(output).join()).toContain('1234567890123456800');
-    expect(said).toContain(`${path} is too large for a JavaScript number, and is written as 1234567890123456800`);
-    expect(said).not.toContain('the same objects');
+    expect(stderr).toContain(`${path} is too large for a JavaScript number, and is written as 1234567890123456800`);
+    expect(stderr).not.toContain('the same objects');
   });
 
-  test('that JavaScript can hold, or that is text, is kept', () => {
+  test('that JavaScript can represent, or that is text, is kept', () => {
     expectSameObjects([application('web', { id: Number.MAX_SAFE_INTEGER, text: '1234567890123456789' })]);
   });
 });
@@ -136,8 +136,8 @@ describe('a relative path in a fleet.yaml', () => {
       ...files,
     });
 
-  test('gives the same values, from wherever their files are', () => {
-    const { said, output } = bundle(
+  test('gives the same values, wherever their files are', () => {
+    const { stderr, output } = bundle(
       {
         helm: { ...helm, valuesFiles: ['../values.yaml', './own.yaml', '.hidden.yaml'] },
         targetCustomizations: [
@@ -154,8 +154,8 @@ describe('a relative path in a fleet.yaml', () => {
     const [written] = documents(output['edge/web/fleet.yaml']);
     const paths = [written, ...written.targetCustomizations].flatMap((options) => options.helm.valuesFiles);
     expect(paths.map((path) => output[join('edge/web', path)])).toEqual(['a: 1', 'a: 2', 'a: 3', 'a: 4']);
-    expect(said).toContain('the values file "../values.yaml" is copied into the bundle');
-    expect(said).not.toContain('own.yaml');
+    expect(stderr).toContain('the values file "../values.yaml" is copied into the bundle');
+    expect(stderr).not.toContain('own.yaml');
   });
 
   const chart = (dependencies = []) =>
@@ -171,21 +171,21 @@ describe('a relative path in a fleet.yaml', () => {
       { helm: { chart: 'chart' } },
       { 'fleet/web/chart/Chart.yaml': chart([{ name: 'lib', repository: 'file://../../lib' }]) },
     ],
-  ])('says that %s is left behind', (what, options, files) => {
-    const { said } = bundle(options, files);
-    expect(said).toContain(`${what} is not`);
-    expect(said).not.toContain('the same objects');
+  ])('is reported if %s is not copied', (what, options, files) => {
+    const { stderr } = bundle(options, files);
+    expect(stderr).toContain(`${what} is not`);
+    expect(stderr).not.toContain('the same objects');
   });
 
-  test('that stays inside the bundle is kept, and nothing is said of it', () => {
+  test('that stays inside the bundle is kept without a note', () => {
     const files = {
       'fleet/web/chart/Chart.yaml': chart([{ name: 'lib', repository: 'file://../lib' }]),
       'fleet/web/lib/Chart.yaml': chart(),
     };
-    const { said, output } = bundle({ helm: { chart: './chart' } }, files);
+    const { stderr, output } = bundle({ helm: { chart: './chart' } }, files);
     expect(Object.keys(output)).toEqual(
       expect.arrayContaining(['edge/web/chart/Chart.yaml', 'edge/web/lib/Chart.yaml']),
     );
-    expect(said).not.toMatch(/chart|dependency/);
+    expect(stderr).not.toMatch(/chart|dependency/);
   });
 });

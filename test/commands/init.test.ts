@@ -3,7 +3,7 @@ import { waves } from '../support/cli';
 import { filesIn, folder } from '../support/files';
 import { application } from '../support/manifests';
 
-test('init scaffolds a project that synthesizes at once, and overwrites nothing', () => {
+test('init creates a project that synthesizes without edits, and overwrites nothing', () => {
   const root = folder();
   expect(waves(root, 'init').status).toBe(0);
   expect(waves(root, 'synth').all).not.toMatch(/error|warning/);
@@ -11,7 +11,7 @@ test('init scaffolds a project that synthesizes at once, and overwrites nothing'
   expect(waves(root, 'init')).toMatchObject({ status: 2, stderr: expect.stringContaining('already has cdk8s.yaml') });
 });
 
-test('init builds a project around an imported main.ts, but not around any other', () => {
+test('init keeps a main.ts that import wrote, and stops at any other main.ts', () => {
   const root = folder({ 'apps/web.yaml': application('web') });
   expect(waves(root, 'import', '--output', 'main.ts').status).toBe(0);
   const imported = filesIn(root)['main.ts'];

@@ -5,48 +5,55 @@ import { describe, expect, test } from 'vitest';
 import { json, run, waves } from '../support/cli';
 import { folder } from '../support/files';
 import { commit, git } from '../support/git';
-import { bad, found, good, yamlSet } from '../support/lint';
+import { rulesAndFiles, setWithUnknownField, validSet, yamlSet } from '../support/lint';
 import { applicationSet, helm } from '../support/manifests';
 import { BIN } from '../support/paths';
 
-describe('reading', () => {
+describe('lint', () => {
   test.each([
-    ['a BOM and CRLF', `\ufeff${bad.replaceAll('\n', '\r\n')}`],
-    ['UTF-16', Buffer.from(`\ufeff${bad}`, 'utf16le')],
-    ['comments and empty documents', `# top\n---\n---\n${bad}---\n# end\n`],
+    ['a BOM and CRLF', `\ufeff${setWithUnknownField.replaceAll('\n', '\r\n')}`],
+    ['UTF-16', Buffer.from(`\ufeff${setWithUnknownField}`, 'utf16le')],
+    ['comments and empty documents', `# top\n---\n---\n${setWithUnknownField}---\n# end\n`],
     [
       'a List in JSON',
       `{"apiVersion":"v1","kind":"List","items":[${applicationSet('web', { application: { projekt: 'x' } })}]}`,
     ],
-    ['CR alone', `# top\n---\n${bad}`.replaceAll('\n', '\r')],
-    ['a merge key', bad.replace('projekt: x', '<<: { projekt: x }')],
-  ])('%s', (_, text) => expect(found(folder({ 'web.yml': text }))).toEqual(['schema/unknown-field web.yml']));
+    ['CR alone', `# top\n---\n${setWithUnknownField}`.replaceAll('\n', '\r')],
+    ['a merge key', setWithUnknownField.replace('projekt: x', '<<: { projekt: x }')],
+  ])('reads a file with %s', (_, text) =>
+    expect(rulesAndFiles(folder({ 'web.yml': text }))).toEqual(['schema/unknown-field web.yml']),
+  );
 
   test('skips what Git ignores, unless it is named or tracked', () => {
     const root = commit(
-      folder({ '.gitignore': 'out/\n*.tmp.yaml\n', 'out/a.yaml': bad, 'b.tmp.yaml': bad, 'c.tmp.yaml': bad }),
+      folder({
+        '.gitignore': 'out/\n*.tmp.yaml\n',
+        'out/a.yaml': setWithUnknownField,
+        'b.tmp.yaml': setWithUnknownField,
+        'c.tmp.yaml': setWithUnknownField,
+      }),
     );
     git(root, 'add', '-f', 'c.tmp.yaml');
-    expect(found(root)).toEqual(['schema/unknown-field c.tmp.yaml']);
-    expect(found(root, { paths: ['out'] })).toEqual(['schema/unknown-field out/a.yaml']);
+    expect(rulesAndFiles(root)).toEqual(['schema/unknown-field c.tmp.yaml']);
+    expect(rulesAndFiles(root, { paths: ['out'] })).toEqual(['schema/unknown-field out/a.yaml']);
   });
 
-  test('reads a linked file once, and survives loops', () => {
-    const root = folder({ 'a/web.yaml': bad });
+  test('reads a linked file once, and handles links that form a loop', () => {
+    const root = folder({ 'a/web.yaml': setWithUnknownField });
     for (const [target, name] of [
       ['..', 'a/up'],
       ['a', 'b'],
       ['self', 'self'],
     ])
       symlinkSync(target, join(root, name));
-    expect(found(root, { paths: ['b'] })).toEqual(['schema/unknown-field a/web.yaml']);
+    expect(rulesAndFiles(root, { paths: ['b'] })).toEqual(['schema/unknown-field a/web.yaml']);
   });
 
   test('checks a named file against the whole repository', () => {
     const bundle = (name, other) => ({
       [`${name}/fleet.yaml`]: JSON.stringify({ name, helm, dependsOn: [{ name: other }] }),
     });
-    const root = folder({ ...bundle('a', 'b'), ...bundle('b', 'a'), 'web.yaml': bad });
+    const root = folder({ ...bundle('a', 'b'), ...bundle('b', 'a'), 'web.yaml': setWithUnknownField });
     for (const name of ['a', 'b'])
       expect(lint({ cwd: root, paths: [`${name}/fleet.yaml`] }).findings.map(({ rule }) => rule)).toEqual([
         'graph/cycle',
@@ -55,27 +62,29 @@ describe('reading', () => {
 
   test.each([
     [
-      good.replace('kind: ApplicationSet', 'kind: Applicationset'),
+      validSet.replace('kind: ApplicationSet', 'kind: Applicationset'),
       'schema/invalid',
       'its kind should be ApplicationSet',
     ],
-    [good.replace('  name: web', '\tname: web'), 'yaml/syntax', 'a.yaml:4:1 is left out'],
-  ])('a document that cannot be used is never passed over in silence, %#', (text, rule, said) => {
+    [validSet.replace('  name: web', '\tname: web'), 'yaml/syntax', 'a.yaml:4:1 is left out'],
+  ])('always reports a document that it cannot use, case %#', (text, rule, message) => {
     const root = folder({ 'a.yaml': text });
-    expect(found(root)).toEqual([`${rule} a.yaml`]);
-    expect(waves(root, 'plan').stderr).toContain(said);
+    expect(rulesAndFiles(root)).toEqual([`${rule} a.yaml`]);
+    expect(waves(root, 'plan').stderr).toContain(message);
   });
 
-  test('reads stdin under a name', () => {
+  test('reads stdin under the name in --stdin-filename', () => {
     expect(
-      run(folder(), process.execPath, [BIN, 'lint', '-', '--stdin-filename', 'x/web.yaml'], { input: bad }),
+      run(folder(), process.execPath, [BIN, 'lint', '-', '--stdin-filename', 'x/web.yaml'], {
+        input: setWithUnknownField,
+      }),
     ).toMatchObject({ status: 1, stdout: expect.stringMatching(/^x\/web.yaml:\d+:7: error/) });
   });
 
-  test("an installer's placeholders are no faults", () => {
+  test("does not report an installer's placeholders as errors", () => {
     const root = folder({
-      'a.yaml': good.replace('name: web', 'name: <CLUSTER>-web'),
-      'b.yaml': good.replace('spec:\n', 'spec:\n  <EXTRA_SPEC>\n'),
+      'a.yaml': validSet.replace('name: web', 'name: <CLUSTER>-web'),
+      'b.yaml': validSet.replace('spec:\n', 'spec:\n  <EXTRA_SPEC>\n'),
     });
     expect(lint({ cwd: root })).toMatchObject({
       findings: [],
@@ -101,7 +110,7 @@ describe('reading', () => {
   });
 });
 
-test('a limit of waves is not blamed on the controller', () => {
+test('a size limit of waves is not reported as a limit of the controller', () => {
   const root = folder({ 'web.yaml': applicationSet('web', { metadata: { name: '{{ until 2000000000 }}' } }) });
   expect(json(root, 'lint').findings).toMatchObject([
     { consequence: expect.stringContaining('limit is one of waves') },

@@ -5,27 +5,27 @@ import { describe, expect, test } from 'vitest';
 import { json, run, waves } from '../support/cli';
 import { folder } from '../support/files';
 import { clusters, helm } from '../support/manifests';
-import { bundle, folderWithInventory, named, staged } from '../support/projects';
+import { bundleFiles, devThenProd, folderWithInventory, rolloutNamed } from '../support/projects';
 import { CORPUS, needs } from '../support/requirements';
 import { synth } from '../support/synth';
 
 describe('plan', () => {
-  test('shows arithmetic and blast radius, with a barrier folded into its step, and stays short at 2,000 clusters', () => {
-    const root = folderWithInventory(bundle('web', staged), { dev: 3, prod: 1997 });
+  test('shows how limits are computed and the blast radius, folds a barrier into its step, and stays short at 2,000 clusters', () => {
+    const root = folderWithInventory(bundleFiles('web', devThenProd), { dev: 3, prod: 1997 });
     const { stdout } = waves(root, 'plan');
     expect(stdout).toContain('199 at a time (10% of 1997 is 199)');
     expect(stdout).not.toContain('dev-done');
     expect(stdout.split('\n').length).toBeLessThan(20);
-    expect(named(json(root, 'plan'), 'web').blastRadius).toEqual({ update: 1, firstInstall: 3, total: 2000 });
+    expect(rolloutNamed(json(root, 'plan'), 'web').blastRadius).toEqual({ update: 1, firstInstall: 3, total: 2000 });
   });
 
   test('shows the steps without an inventory', () => {
-    const root = folder(bundle('web', staged));
+    const root = folder(bundleFiles('web', devThenProd));
     expect(waves(root, 'plan').stdout).toMatch(/2\. +prod +10% at a time +env=prod\n +unknown: no inventory/);
-    expect(named(json(root, 'simulate'), 'web').outcome).toBe('unknown');
+    expect(rolloutNamed(json(root, 'simulate'), 'web').outcome).toBe('unknown');
   });
 
-  test('needs no flags on compiled output, and calls gated clusters awaiting approval', () => {
+  test('needs no flags on compiled output, and shows clusters behind a gate as awaiting approval', () => {
     const { root, state } = synth((app) => {
       new Inventory(app, 'i', { clusters: clusters({ dev: 1, prod: 2 }) });
       new FleetBundle(new FleetRepo(app, 'edge'), 'web', {
@@ -38,7 +38,7 @@ describe('plan', () => {
         },
       });
     });
-    expect(named(json(root, 'plan'), 'web')).toMatchObject({
+    expect(rolloutNamed(json(root, 'plan'), 'web')).toMatchObject({
       unmatched: [],
       awaitingApproval: ['prod-1', 'prod-2'],
       gate: state.objects['edge/web/fleet.yaml'].gate,
@@ -50,7 +50,7 @@ describe('plan', () => {
     expect([steps.length, steps.flatMap(({ targets }) => targets).length, unmatched]).toEqual([7, 10, []]);
   });
 
-  test("shows the waves of konstruct's template", needs(CORPUS), () => {
+  test("shows the sync waves of konstruct's template", needs(CORPUS), () => {
     const root = folder();
     cpSync(
       join(CORPUS.path, 'konstructio-gitops-template/k3d-github/cluster-types/mgmt'),
@@ -58,7 +58,7 @@ describe('plan', () => {
       { recursive: true },
     );
     run(root, 'chmod', ['-R', 'u+w', '.']);
-    const { steps, nested } = named(json(root, 'plan'), 'registry');
+    const { steps, nested } = rolloutNamed(json(root, 'plan'), 'registry');
     const numbers = steps.map(({ name }) => Number(name.slice('wave '.length)));
     expect(numbers.length).toBeGreaterThan(4);
     expect(numbers).toEqual(numbers.toSorted((a, b) => a - b));

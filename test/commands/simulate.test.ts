@@ -2,16 +2,19 @@ import { describe, expect, test } from 'vitest';
 import { json, waves } from '../support/cli';
 import { write } from '../support/files';
 import { PACKAGE_ROOT } from '../support/paths';
-import { bundle, folderWithInventory, named, nestedRoots, staged } from '../support/projects';
+import { bundleFiles, devThenProd, folderWithInventory, nestedRoots, rolloutNamed } from '../support/projects';
 
 describe('simulate', () => {
   test('a bundle waits for its dependency on each cluster', () => {
-    const root = folderWithInventory({ ...bundle('db'), ...bundle('api', { ...staged, dependsOn: [{ name: 'db' }] }) });
-    expect(named(json(root, 'simulate', '--first-install'), 'api')).toMatchObject({
+    const root = folderWithInventory({
+      ...bundleFiles('db'),
+      ...bundleFiles('api', { ...devThenProd, dependsOn: [{ name: 'db' }] }),
+    });
+    expect(rolloutNamed(json(root, 'simulate', '--first-install'), 'api')).toMatchObject({
       outcome: 'complete',
       roundNumbers: [1, 3],
     });
-    const stalled = named(json(root, 'simulate', '--only', 'api', '--fail', 'db/dev-*'), 'api');
+    const stalled = rolloutNamed(json(root, 'simulate', '--only', 'api', '--fail', 'db/dev-*'), 'api');
     expect(stalled).toMatchObject({ outcome: 'stalled', untouched: ['prod-1', 'prod-2'] });
     expect(stalled.holds[0]).toMatchObject({
       message: 'dev-1 cannot finish: it depends on db, which is NotReady there',
@@ -21,16 +24,16 @@ describe('simulate', () => {
 
   test('a root waits for the children of a nested one', () => {
     const result = json(nestedRoots(), 'simulate', '--fail', 'db');
-    expect(named(result, 'root').untouched).toEqual(['shop']);
-    expect(named(result, 'data').untouched).toEqual(['replica']);
+    expect(rolloutNamed(result, 'root').untouched).toEqual(['shop']);
+    expect(rolloutNamed(result, 'data').untouched).toEqual(['replica']);
   });
 
-  test('waves do not wait where argocd-cm has no health check', () => {
+  test('sync waves do not wait when argocd-cm has no health check', () => {
     const root = write(nestedRoots(), { 'cm.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: argocd-cm }' });
-    expect(named(json(root, 'simulate', '--fail', '*'), 'root').untouched).toEqual([]);
+    expect(rolloutNamed(json(root, 'simulate', '--fail', '*'), 'root').untouched).toEqual([]);
   });
 
-  test('says which setting holds, and when a glob matches nothing', () => {
+  test('says which setting blocks a step, and when a glob matches nothing', () => {
     const { stdout, stderr } = waves(
       PACKAGE_ROOT,
       'simulate',

@@ -4,10 +4,10 @@ import { expect, test } from 'vitest';
 import { json, waves } from '../support/cli';
 import { filesIn, folder, withoutState, write } from '../support/files';
 import { program } from '../support/synth';
-import { synthesized, withApps } from '../support/synth-projects';
+import { synthesizedWithApps, withApps } from '../support/synth-projects';
 
-test('--check names what differs, writes nothing, and takes CRLF as current', () => {
-  const root = synthesized('a', 'b');
+test('--check lists the files that differ, writes nothing, and ignores CRLF line endings', () => {
+  const root = synthesizedWithApps('a', 'b');
   write(root, { 'dist/root/a.yaml': filesIn(root)['dist/root/a.yaml'].replaceAll('\n', '\r\n') });
   expect(waves(root, 'synth', '--check').status).toBe(0);
   write(root, withApps('a', 'c'));
@@ -39,13 +39,13 @@ new w.FleetBundle(new w.FleetRepo(app, 'edge'), 'web', { helm, defaultNamspace: 
   expect(errors[0].related).toMatchObject([{ file: 'main.js', line: 4 }]);
 });
 
-test('a construct in the wrong place gets a position and no stack', () => {
+test('a construct in the wrong scope is reported with a position and no stack trace', () => {
   const { status, stderr } = waves(folder(program("new w.Application(app, 'a', { source });")), 'synth');
   expect(status).toBe(2);
   expect(stderr).toMatch(/^waves: main\.js:2:1: Application a must be inside a Chart[^\n]*\n$/);
 });
 
-test('a stock App works too', () => {
+test('synth also runs a plain cdk8s App', () => {
   const main = (name) =>
     program(`new w.Application(new k.Chart(app, 'apps'), '${name}', { source });`)['main.js'].replace(
       /new w.GitOpsApp\(.*\)/,

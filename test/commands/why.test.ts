@@ -3,13 +3,13 @@ import { describe, expect, test } from 'vitest';
 import { json, run, waves } from '../support/cli';
 import { applicationSet, source } from '../support/manifests';
 import { BIN, PACKAGE_ROOT } from '../support/paths';
-import { bundle, folderWithInventory, nestedRoots, staged } from '../support/projects';
-import { synthWithInventory, text } from '../support/staged-rollouts';
+import { bundleFiles, devThenProd, folderWithInventory, nestedRoots } from '../support/projects';
+import { synthWithInventory, textOutput } from '../support/staged-rollouts';
 
 describe('why', () => {
   const messages = (links) => links.map(({ message, names }) => [message, ...names].join(' | '));
 
-  test('gives the chain through nested roots, and what waits in turn', () => {
+  test('shows what a target waits for through nested roots, and what waits for it', () => {
     const [{ waitsFor, awaitedBy }] = json(nestedRoots(), 'why', 'replica').explanations;
     expect(messages(waitsFor)).toEqual([
       'certs, as data depends on it',
@@ -51,7 +51,7 @@ describe('why', () => {
       status: { appliedDeploymentID: 'a', ready, nonModified: true },
     });
     const root = folderWithInventory({
-      ...bundle('web', staged),
+      ...bundleFiles('web', devThenProd),
       'status.txt': JSON.stringify({
         kind: 'List',
         items: [deployment('web', 'dev-1', false), deployment('web', 'prod-1', true)],
@@ -69,12 +69,12 @@ describe('why', () => {
     }));
 });
 
-test("why points at a child's own file, and not at another in its wave", () => {
+test("why points at a child's own file, and not at another file in its sync wave", () => {
   const root = synthWithInventory((app) => {
     const parent = new AppOfApps(app, 'root');
     const [, db] = ['cache', 'db'].map((name) => new Application(parent, name, { source }));
     for (const name of ['api', 'web']) new Application(parent, name, { source, dependsOn: [db] });
   });
-  expect(text(root, 'why', 'web')).toContain('dist/root/web.yaml');
-  expect(text(root, 'why', 'web')).toMatch(/db, as web depends on it.*dist\/root\/db\.yaml/);
+  expect(textOutput(root, 'why', 'web')).toContain('dist/root/web.yaml');
+  expect(textOutput(root, 'why', 'web')).toMatch(/db, as web depends on it.*dist\/root\/db\.yaml/);
 });

@@ -14,7 +14,7 @@ const EXAMPLES = readdirSync(join(PACKAGE_ROOT, 'examples')).map((name) => join(
 const CHECKED_KINDS = ['Application', 'ApplicationSet', 'ClusterGroup', 'GitRepo', 'Rollout'];
 const PER_KIND_AND_MUTATION = 100;
 
-/** `_argocd` holds patches for Argo CD's own installation, and Fleet reads fleet.yaml from git. */
+/** The objects that go to a cluster. `_argocd` contains only patches, and Fleet reads fleet.yaml from Git. */
 const objectsOf = (example) =>
   Object.entries(filesIn(join(example, 'dist')))
     .filter(([path]) => path.endsWith('.yaml') && !/^_argocd\/|(^|\/)fleet\.yaml$/.test(path))
@@ -29,7 +29,7 @@ function* places(value, schema, path = []) {
     yield* places(item, schema.items ?? schema.properties?.[key] ?? schema.additionalProperties, [...path, key]);
 }
 
-/** The least that a CRD accepts. */
+/** The smallest value that a schema accepts. */
 function smallest(schema) {
   if (schema.enum) return schema.enum[0];
   if (schema.type === 'array') return [smallest(schema.items)];
@@ -89,20 +89,20 @@ describe("an API server with upstream's CRDs", needs(UPSTREAM, 'etcd', 'kube-api
   let objects = [];
   let server: Awaited<ReturnType<typeof startApiServer>>;
 
-  async function refusals(list) {
-    const said = await Promise.all(list.map(server.refusal));
-    return said.filter(Boolean);
+  async function rejections(list) {
+    const messages = await Promise.all(list.map(server.rejectionOf));
+    return messages.filter(Boolean);
   }
 
-  /** What the server and lint each say against the result of each edit. */
-  async function judge(edits) {
+  /** The error, if any, that the server and lint each give for the result of each edit. */
+  async function validateEdits(edits) {
     const mutants = edits.map((edit, index) => ({
       ...edit,
       file: `mutant-${index}.yaml`,
       value: mutate(edit, `mutant-${index}`),
     }));
     const root = folder(Object.fromEntries(mutants.map(({ file, value }) => [file, JSON.stringify(value, null, 2)])));
-    // The other rules judge what a manifest means, which the server does not. An unknown field of a selector has its own.
+    // The server checks only the schema, so other rules are left out. An unknown field of a selector has its own rule.
     const errors = json(root, 'lint').findings.filter(
       ({ rule, severity, message }) =>
         severity === 'error' &&
@@ -113,7 +113,7 @@ describe("an API server with upstream's CRDs", needs(UPSTREAM, 'etcd', 'kube-api
         sort,
         field: `${object.kind} ${path.join('.')}`,
         to,
-        server: await server.refusal(value),
+        server: await server.rejectionOf(value),
         lint: errors.find((finding) => finding.file === file)?.message,
       })),
     );
@@ -137,7 +137,7 @@ describe("an API server with upstream's CRDs", needs(UPSTREAM, 'etcd', 'kube-api
       'metallb.io/v1beta1 IPAddressPool',
     ]);
     expect(objects.map(({ kind }) => kind)).toEqual(expect.arrayContaining([...CHECKED_KINDS, 'Job']));
-    expect(await refusals(objects.filter((object) => !skipped.includes(object)))).toEqual([]);
+    expect(await rejections(objects.filter((object) => !skipped.includes(object)))).toEqual([]);
   });
 
   test('accepts the Applications that expand generates', async () => {
@@ -148,22 +148,22 @@ describe("an API server with upstream's CRDs", needs(UPSTREAM, 'etcd', 'kube-api
         return documents(stdout);
       });
     expect(applications.length).toBeGreaterThan(50);
-    expect(await refusals(applications)).toEqual([]);
+    expect(await rejections(applications)).toEqual([]);
   });
 
   test.each([
     ['GitRepo', 'pollingInterval', ['0', '15s', '1.5h30m'], ['1d', '15', '-5s', '']],
     ['GitRepo', 'imageScanInterval', ['5m'], ['1w']],
     ['Rollout', 'restartAt', ['2026-01-31T12:00:00Z', '2026-01-31T12:00:00.5+01:00'], ['2026-01-31', 'now']],
-  ])('refuses the same values of %s %s as lint', async (kind, field, valid, invalid) => {
+  ])('rejects the same values of %s %s as lint', async (kind, field, valid, invalid) => {
     const object = objects.find((each) => each.kind === kind);
     const edits = [...valid, ...invalid].map((to) => ({ object, path: ['spec', field], to }));
-    const verdicts = await judge(edits);
+    const verdicts = await validateEdits(edits);
     expect(verdicts.filter(({ server }) => server).map(({ to }) => to)).toEqual(invalid);
     expect(verdicts.filter(({ lint }) => lint).map(({ to }) => to)).toEqual(invalid);
   });
 
-  test('refuses the same mutants as lint', async () => {
+  test('rejects the same mutated objects as lint', async () => {
     const sampled = CHECKED_KINDS.flatMap((kind) => {
       const schema = crds.find(({ spec }) => spec.names.kind === kind).spec.versions[0].schema.openAPIV3Schema;
       return Object.entries(MUTATIONS).flatMap(([sort, editsAt]) => {
@@ -179,7 +179,7 @@ describe("an API server with upstream's CRDs", needs(UPSTREAM, 'etcd', 'kube-api
         })[0];
       });
     });
-    const verdicts = await judge(sampled);
+    const verdicts = await validateEdits(sampled);
     expect(verdicts.filter(({ server, lint }) => Boolean(server) !== Boolean(lint))).toEqual([]);
     expect(verdicts.filter(({ server }) => server).length).toBeGreaterThan(300);
     expect(verdicts.filter(({ server }) => !server).length).toBeGreaterThan(150);

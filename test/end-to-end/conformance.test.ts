@@ -6,7 +6,7 @@ import { PACKAGE_ROOT } from '../support/paths';
 
 const suites = readdirSync(join(PACKAGE_ROOT, 'test/conformance')).filter((name) => name.endsWith('.json'));
 
-test.each(suites)('%s passes whole', (suite) => {
+test.each(suites)('every case of %s passes', (suite) => {
   const { status, all } = run(PACKAGE_ROOT, process.execPath, [
     'test/conformance/run.mjs',
     `test/conformance/${suite}`,

@@ -6,7 +6,7 @@ import { run } from '../support/cli';
 import { folder } from '../support/files';
 import { CORPUS, needs } from '../support/requirements';
 
-function loud(cwd, options = {}) {
+function countErrorsAndWarnings(cwd, options = {}) {
   const counts = {};
   for (const { rule, file } of lint({ cwd, ...options }).findings.filter(({ severity }) => severity !== 'info')) {
     const key = `${rule} ${file.split('/').slice(-2).join('/')}`;
@@ -35,14 +35,14 @@ const COOKBOOK = {
 };
 
 // Every error and warning below is model-labelled as true, against its file and the controller's source.
-describe('the errors and warnings on real repositories', needs(CORPUS), () => {
+describe('on real repositories, lint gives the expected errors and warnings', needs(CORPUS), () => {
   test.each(
     Object.entries({
       'alphagov-govuk-helm-charts': {},
       'argoproj-argo-cd': {
         'appset/template matrix/list-and-list-fasttemplate.yaml': 1,
         'appset/template matrix/list-and-list.yaml': 1,
-        // A catalogue of fields, and no valid object.
+        // This file lists every field, and is not meant to be a valid object.
         'appset/create-only operator-manual/applicationset.yaml': 1,
         'appset/template operator-manual/applicationset.yaml': 1,
         'schema/invalid operator-manual/applicationset.yaml': 1,
@@ -61,15 +61,17 @@ describe('the errors and warnings on real repositories', needs(CORPUS), () => {
       'rh-aiservices-bu-parasol-insurance': { 'argocd/sync-option applicationset/applicationset-bootstrap.yaml': 1 },
       'suse-edge-fleet-examples': { 'graph/missing opni/fleet.yaml': 1 },
     }),
-  )('%s', (name, expected) => expect(loud(join(CORPUS.path, name))).toEqual(expected));
+  )('for %s', (name, expected) => expect(countErrorsAndWarnings(join(CORPUS.path, name))).toEqual(expected));
 
-  test("konstruct's template, at the path that its files name", () => {
+  test("for konstruct's template, at the path that its files name", () => {
     expect(
-      loud(copyOf('konstructio-gitops-template', 'k3d-github/cluster-types/mgmt', 'registry/<CLUSTER_NAME>')),
+      countErrorsAndWarnings(
+        copyOf('konstructio-gitops-template', 'k3d-github/cluster-types/mgmt', 'registry/<CLUSTER_NAME>'),
+      ),
     ).toEqual({ 'wave/no-wait <CLUSTER_NAME>/registry.yaml': 1 });
   });
 
-  test('the cookbook, with its links', () => {
+  test('for the cookbook, with its links', () => {
     const root = copyOf('lsst-it-k8s-cookbook');
     for (const [link, target] of readFileSync(join(root, 'SYMLINKS.txt'), 'utf8')
       .trim()
@@ -79,12 +81,14 @@ describe('the errors and warnings on real repositories', needs(CORPUS), () => {
       symlinkSync(target, join(root, link));
     }
     // The excerpt leaves out the manifests of many bundles, which really does leave them empty.
-    expect(Object.entries(loud(root)).filter(([key]) => !key.startsWith('fleet/empty-bundle'))).toEqual(
-      Object.entries(COOKBOOK),
-    );
+    expect(
+      Object.entries(countErrorsAndWarnings(root)).filter(([key]) => !key.startsWith('fleet/empty-bundle')),
+    ).toEqual(Object.entries(COOKBOOK));
   });
 
-  test('infra-deployments, rendered', needs('kustomize'), () =>
-    expect(loud(join(CORPUS.path, 'redhat-appstudio-infra-deployments'), { render: true })).toEqual(REDHAT),
+  test('for infra-deployments, rendered', needs('kustomize'), () =>
+    expect(countErrorsAndWarnings(join(CORPUS.path, 'redhat-appstudio-infra-deployments'), { render: true })).toEqual(
+      REDHAT,
+    ),
   );
 });

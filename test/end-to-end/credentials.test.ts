@@ -48,7 +48,7 @@ describe('diff', () => {
     expect(fields[1].after).toBe('"https://***@host.example.com/a.git"');
   });
 
-  test('hides a value that its neighbour, its key or its text shows to be a credential', () => {
+  test('hides a value when its key, its text or a neighbouring field shows that it is a credential', () => {
     const cases = [
       {
         env: [
@@ -78,7 +78,7 @@ describe('diff', () => {
     expect(fields.map(({ after }) => after)).toEqual(cases.map(() => '(hidden)'));
   });
 
-  test('still shows what only resembles one', () => {
+  test('still shows a value that only looks like a credential', () => {
     const shown = [
       'quay.io/oauth2-proxy/oauth2-proxy:WORD',
       'nginx:WORD@sha256:0123',
@@ -135,14 +135,14 @@ test('no message quotes the credential of a URL', () => {
   }
 });
 
-test('a remote with a slash in its password is still this repository', () => {
+test('a remote with a slash in its password is still recognised as this repository', () => {
   const generators = [{ git: { repoURL, revision: 'HEAD', directories: [{ path: 'apps/*' }] } }];
   const root = commit(folder({ 'web.yaml': applicationSet('web', { generators }), 'apps/a/x.txt': '' }));
   git(root, 'remote', 'add', 'origin', repoURL.replace('//', '//bot:a/b@'));
   expect(json(root, 'lint').summary.unchecked).toEqual([]);
 });
 
-test('the state holds no credential of a URL', () => {
+test('the state file contains no credential of a URL', () => {
   const stateWith = (url) => {
     const root = folder({
       'clusters.yaml': JSON.stringify({ clusters: [{ name: 'dev', server: url, annotations: { addons: url } }] }),

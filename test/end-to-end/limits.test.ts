@@ -7,13 +7,13 @@ import { filesIn, folder } from '../support/files';
 import { applicationSet } from '../support/manifests';
 import { BIN, PACKAGE_ROOT } from '../support/paths';
 
-const capped = (root, ...args) =>
+const wavesWithSmallHeap = (root, ...args) =>
   run(root, process.execPath, ['--max-old-space-size=512', BIN, ...args], { timeout: 100_000, killSignal: 'SIGKILL' });
 
-function expectRefusal({ status, all }, expected, limit) {
-  const said = all.replace(/\s+/g, ' ');
-  expect(said).toContain(`limit of ${limit}`);
-  expect(said).toContain('big.yaml');
+function expectLimitError({ status, all }, expected, limit) {
+  const output = all.replace(/\s+/g, ' ');
+  expect(output).toContain(`limit of ${limit}`);
+  expect(output).toContain('big.yaml');
   expect(all).not.toMatch(/^\s+at .*:\d+|internal error|RangeError|heap/m);
   expect(status).toBe(expected);
 }
@@ -29,59 +29,59 @@ const DOCUMENTS = [
 describe('a file', () => {
   test('that is too large stops lint and synth', () => {
     const root = folder({ 'src/big.yaml': `${HEAD}#${'x'.repeat(LIMITS.fileBytes)}\n` });
-    expectRefusal(capped(root, 'lint'), 2, '32 MiB');
-    expectRefusal(capped(root, 'synth', '--from', 'src'), 2, '32 MiB');
+    expectLimitError(wavesWithSmallHeap(root, 'lint'), 2, '32 MiB');
+    expectLimitError(wavesWithSmallHeap(root, 'synth', '--from', 'src'), 2, '32 MiB');
   });
 
   test.each(DOCUMENTS)('with %s past the limit is an error, and nothing is written', (_, text, limit) => {
     const root = folder({ 'src/big.yaml': text });
-    expectRefusal(capped(root, 'lint'), 1, limit);
-    expectRefusal(capped(root, 'synth', '--from', 'src'), 1, limit);
+    expectLimitError(wavesWithSmallHeap(root, 'lint'), 1, limit);
+    expectLimitError(wavesWithSmallHeap(root, 'synth', '--from', 'src'), 1, limit);
     expect(Object.keys(filesIn(root))).toEqual(['src/big.yaml']);
   });
 
-  test.each(DOCUMENTS)('with %s past the limit is no inventory', (_, text, limit) => {
+  test.each(DOCUMENTS)('with %s past the limit is rejected as an inventory', (_, text, limit) => {
     const root = folder({ 'big.yaml': text, 'set.yaml': applicationSet('web', { generators: [{ clusters: {} }] }) });
-    expectRefusal(capped(root, 'expand', '--inventory', 'big.yaml'), 2, limit);
+    expectLimitError(wavesWithSmallHeap(root, 'expand', '--inventory', 'big.yaml'), 2, limit);
   });
 });
 
 describe('an ApplicationSet', () => {
-  const noted = (note) => ({ metadata: { annotations: { note } } });
+  const withAnnotation = (note) => ({ metadata: { annotations: { note } } });
   const list = (key) => ({ list: { elements: Array.from({ length: 400 }, (_, n) => ({ [key]: `${n}` })) } });
   const [steps, text] = [`${LIMITS.templateSteps} steps`, `${LIMITS.templateText} characters`];
   const depth = `${LIMITS.templateDepth} levels`;
 
   test.each([
-    ['endless loops', noted('{{$l := until 9999}}{{range $l}}{{range $l}}{{end}}{{end}}'), steps],
-    ['a long text', noted('{{repeat 2000000000 "x"}}'), text],
-    ['a text that doubles', noted('{{$t := "x"}}{{range until 64}}{{$t = print $t $t}}{{end}}'), text],
-    ['a long list', noted('{{until 2000000000}}'), `${LIMITS.templateItems} items`],
+    ['endless loops', withAnnotation('{{$l := until 9999}}{{range $l}}{{range $l}}{{end}}{{end}}'), steps],
+    ['a long text', withAnnotation('{{repeat 2000000000 "x"}}'), text],
+    ['a text that doubles', withAnnotation('{{$t := "x"}}{{range until 64}}{{$t = print $t $t}}{{end}}'), text],
+    ['a long list', withAnnotation('{{until 2000000000}}'), `${LIMITS.templateItems} items`],
     [
       'a printed list that doubles',
-      noted('{{$l := list 1}}{{range until 64}}{{$l = list $l $l}}{{end}}{{toJson $l}}'),
+      withAnnotation('{{$l := list 1}}{{range until 64}}{{$l = list $l $l}}{{end}}{{toJson $l}}'),
       '',
     ],
-    ['endless calls', noted('{{define "a"}}{{template "a"}}{{end}}{{template "a"}}'), depth],
-    ['deep actions', noted(`${'{{if 1}}'.repeat(20_000)}${'{{end}}'.repeat(20_000)}`), depth],
-    ['deep parentheses', noted(`{{${'('.repeat(20_000)}1${')'.repeat(20_000)}}}`), depth],
+    ['endless calls', withAnnotation('{{define "a"}}{{template "a"}}{{end}}{{template "a"}}'), depth],
+    ['deep actions', withAnnotation(`${'{{if 1}}'.repeat(20_000)}${'{{end}}'.repeat(20_000)}`), depth],
+    ['deep parentheses', withAnnotation(`{{${'('.repeat(20_000)}1${')'.repeat(20_000)}}}`), depth],
     [
       'a huge matrix',
       { generators: [{ matrix: { generators: [list('a'), list('b')] } }] },
       `${LIMITS.applications} Applications`,
     ],
-  ])('with %s is refused, and its neighbour is still expanded', (_, spec, limit) => {
-    const result = capped(
+  ])('with %s is rejected, and another set is still expanded', (_, spec, limit) => {
+    const result = wavesWithSmallHeap(
       folder({ 'big.yaml': applicationSet('big', spec), 'small.yaml': applicationSet('small') }),
       'expand',
     );
-    expectRefusal(result, 0, limit);
+    expectLimitError(result, 0, limit);
     expect(result.stdout).toContain('(small.yaml): 1 Application');
   });
 
   test('past a limit is an error in lint', () => {
-    const root = folder({ 'big.yaml': applicationSet('big', noted('{{until 2000000000}}')) });
-    expectRefusal(capped(root, 'lint'), 1, `${LIMITS.templateItems} items`);
+    const root = folder({ 'big.yaml': applicationSet('big', withAnnotation('{{until 2000000000}}')) });
+    expectLimitError(wavesWithSmallHeap(root, 'lint'), 1, `${LIMITS.templateItems} items`);
   });
 });
 

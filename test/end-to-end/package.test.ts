@@ -32,34 +32,34 @@ function tarball() {
 }
 
 describe('a new user runs init, synth and lint', () => {
-  const start = (from, env = {}) => {
+  const installAndRun = (from, env = {}) => {
     const root = folder({ 'package.json': '{ "private": true }' });
     const steps = [
       ['install', '--prefer-offline', '--no-audit', '--no-fund', from],
       ...['init', 'synth', 'lint'].map((name) => ['exec', '--no', 'waves', name]),
     ];
-    const said = steps.map((args) => {
+    const outputs = steps.map((args) => {
       const { status, all } = run(root, 'npm', args, { env });
       expect(status, all).toBe(0);
       return all;
     });
-    expect(said[2]).toContain('Wrote dist');
-    expect(said.slice(1).join('')).not.toMatch(/warning|error/i);
+    expect(outputs[2]).toContain('Wrote dist');
+    expect(outputs.slice(1).join('')).not.toMatch(/warning|error/i);
     return root;
   };
 
   test('from a Git URL, and gets only what is needed', () => {
-    const files = Object.keys(filesIn(join(start(`git+file://${snapshot()}`), 'node_modules/cdk8s-waves')));
+    const files = Object.keys(filesIn(join(installAndRun(`git+file://${snapshot()}`), 'node_modules/cdk8s-waves')));
     const needed =
       /^(build\/.*\.(js|d\.ts|css)|schemas\/[\w-]+\.schema\.json|package\.json|README\.md|LICENSE|node_modules\/.*)$/;
     expect(files.filter((file) => !needed.test(file))).toEqual([]);
   }, 300_000);
 
-  test('from a tarball', () => expect(filesIn(start(tarball()))).toHaveProperty(['dist/apps.k8s.yaml']));
+  test('from a tarball', () => expect(filesIn(installAndRun(tarball()))).toHaveProperty(['dist/apps.k8s.yaml']));
 
   test('on the newest long-term release of Node.js', needs(NEWEST_NODE), () => {
     const env = { PATH: `${NEWEST_NODE.path}:${process.env.PATH}` };
-    expect(run(start(tarball(), env), 'npm', ['exec', '-c', 'node -v'], { env }).stdout).toBe(
+    expect(run(installAndRun(tarball(), env), 'npm', ['exec', '-c', 'node -v'], { env }).stdout).toBe(
       run(PACKAGE_ROOT, join(NEWEST_NODE.path, 'node'), ['-v']).stdout,
     );
   });
@@ -112,7 +112,7 @@ describe('the packed package, installed in a new folder', () => {
   });
 
   test(
-    'gives hooks to the real pre-commit, from a Git URL',
+    'provides hooks for the real pre-commit, from a Git URL',
     needs('pre-commit'),
     () => {
       const origin = snapshot();

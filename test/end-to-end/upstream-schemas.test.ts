@@ -6,8 +6,8 @@ import { describe, expect, test } from 'vitest';
 import { PACKAGE_ROOT } from '../support/paths';
 import { needs, UPSTREAM } from '../support/requirements';
 
-const follow = (node, root) =>
-  node.$ref ? follow((root.definitions ?? root.$defs)[node.$ref.split('/').pop()], root) : node;
+const resolveRef = (node, root) =>
+  node.$ref ? resolveRef((root.definitions ?? root.$defs)[node.$ref.split('/').pop()], root) : node;
 const typeOf = (node) =>
   node['x-kubernetes-int-or-string'] || node.oneOf || node.anyOf
     ? 'integer,string'
@@ -17,10 +17,10 @@ const typeOf = (node) =>
 const UPSTREAM_VERSIONS = { argocd: '3.5.1', rollouts: '1.9.1', fleet: '0.16.1' };
 
 /** Where the two schemas differ in fields, types, required fields or enums. */
-function differences(ours, theirs, compareRequired, version) {
+function differences(ownSchema, upstreamSchema, compareRequired, version) {
   const found = [];
   const visit = (left, right, path) => {
-    const [a, b] = [follow(left, ours), follow(right, theirs)];
+    const [a, b] = [resolveRef(left, ownSchema), resolveRef(right, upstreamSchema)];
     // A CRD cannot be recursive, so it leaves a nested matrix or merge open. We leave pod templates open.
     if (
       (typeOf(b) === 'any' && /\.(matrix|merge)$/.test(path)) ||
@@ -44,11 +44,11 @@ function differences(ours, theirs, compareRequired, version) {
     if (a.items && b.items) visit(a.items, b.items, `${path}[]`);
     if (b.additionalProperties?.type) visit(a.additionalProperties, b.additionalProperties, `${path}.*`);
   };
-  visit(ours, theirs, '');
+  visit(ownSchema, upstreamSchema, '');
   return found;
 }
 
-describe("our schemas have upstream's fields and types", needs(UPSTREAM), () => {
+describe("the schemas have upstream's fields and types", needs(UPSTREAM), () => {
   test.each([
     ['application', 'argocd/application-crd.yaml'],
     ['applicationset', 'argocd/applicationset-crd.yaml'],
@@ -57,11 +57,13 @@ describe("our schemas have upstream's fields and types", needs(UPSTREAM), () => 
     ['gitrepo', 'fleet/gitrepo.crd.yaml'],
     ['clustergroup', 'fleet/clustergroup.crd.yaml'],
     ['fleet', 'fleet/fleet.yaml.json'],
-  ])('%s', (name, file) => {
-    const ours = JSON.parse(readFileSync(join(PACKAGE_ROOT, `schemas/${name}.schema.json`), 'utf8'));
-    const theirs = load(readFileSync(join(UPSTREAM.path, file), 'utf8'));
+  ])('for %s', (name, file) => {
+    const ownSchema = JSON.parse(readFileSync(join(PACKAGE_ROOT, `schemas/${name}.schema.json`), 'utf8'));
+    const upstreamSchema = load(readFileSync(join(UPSTREAM.path, file), 'utf8'));
     // Fleet's editor schema requires more than Fleet does.
-    const schema = theirs.spec?.versions[0].schema.openAPIV3Schema ?? theirs;
-    expect(differences(ours, schema, Boolean(theirs.spec), UPSTREAM_VERSIONS[file.split('/')[0]])).toEqual([]);
+    const schema = upstreamSchema.spec?.versions[0].schema.openAPIV3Schema ?? upstreamSchema;
+    expect(differences(ownSchema, schema, Boolean(upstreamSchema.spec), UPSTREAM_VERSIONS[file.split('/')[0]])).toEqual(
+      [],
+    );
   });
 });

@@ -13,7 +13,7 @@ describe('with cdk8s', () => {
     expect(failure(patched(JsonPatch.add('/spec/no/such', 1)))).toContain('does not apply to Application web');
   });
 
-  test("the user's own Charts get the files and order that a stock App gives them", () => {
+  test("the user's own Charts get the same files and order as under a plain App", () => {
     const { files } = synth((app) => {
       const [first, second] = [new Chart(app, 'first'), new Chart(app, 'second')];
       const make = (chart, name) =>
@@ -24,7 +24,7 @@ describe('with cdk8s', () => {
     expect(files['0001-first.k8s.yaml']).toMatch(/early.*late/s);
   });
 
-  test('a stock App synthesizes and validates Argo objects, and says what needs a GitOpsApp', () => {
+  test('a plain App synthesizes and validates Argo objects, and says what needs a GitOpsApp', () => {
     const chart = Testing.chart();
     new Application(chart, 'web', { source });
     expect(Testing.synth(chart)[0].metadata).toEqual({ name: 'web', namespace: 'argocd' });
@@ -33,7 +33,7 @@ describe('with cdk8s', () => {
     expect(() => new AppOfApps(new App(), 'root')).toThrow('new GitOpsApp');
   });
 
-  test('a misspelt option that holds a construct is named, and one dependency needs no list', () => {
+  test('a misspelt option that contains a construct is reported, and a single dependency needs no list', () => {
     const define = (key) => (app) => {
       const root = new AppOfApps(app, 'root');
       new Application(root, 'b', { source, [key]: new Application(root, 'a', { source }) });
@@ -52,13 +52,13 @@ describe('with cdk8s', () => {
     expect(read('apps.k8s.yaml').spec.source.helm.valuesObject).toEqual({ probe: null });
   });
 
-  test.each(['Web', '../x', 'a'.repeat(254)])('the name %s is refused', (name) => {
+  test.each(['Web', '../x', 'a'.repeat(254)])('the name %s is rejected', (name) => {
     expect(failure((app) => new Application(new AppOfApps(app, 'root'), 'web', { source, name }))).toContain(
       '[schema/invalid]',
     );
   });
 
-  test('colliding names and folders are refused', () => {
+  test('colliding names and folders are rejected', () => {
     expect(failure((app) => ['a', 'b'].map((id) => new Application(new Chart(app, id), 'web', { source })))).toContain(
       'a/web and b/web both give the Application "web"',
     );

@@ -16,7 +16,7 @@ import { folder } from '../support/files';
 import { application, helm, source } from '../support/manifests';
 import { failure, synth } from '../support/synth';
 
-describe('a misspelt option of waves is named', () => {
+describe('the right spelling of a misspelt option is suggested', () => {
   test.each([
     ['dependsOn', (app) => new Application(new Chart(app, 'c'), 'a', { source, dependOn: [] })],
     ['autoSync', (app) => new Application(new Chart(app, 'c'), 'a', { source, autosync: false })],
@@ -30,14 +30,14 @@ describe('a misspelt option of waves is named', () => {
     expect(failure(define)).toContain(`did you mean the option "${option}"`),
   );
 
-  test('in the YAML source, and not in a stock manifest', () => {
+  test('in the YAML source, but not in a plain manifest', () => {
     const root = folder({ 'src/a.yaml': application('a', { dependson: {} }) });
     expect(json(root, 'synth', '--from', 'src').findings[0].fix).toContain('"dependsOn"');
     expect(json(root, 'lint').findings[0].fix).not.toContain('"dependsOn"');
   });
 });
 
-test('a list of names as dependsOn in the YAML source gets the right form', () => {
+test('for a list of names as dependsOn in the YAML source, the fix shows the right form', () => {
   const root = folder({ 'src/a.yaml': application('a', { dependsOn: ['db'] }) });
   expect(json(root, 'synth', '--from', 'src').findings[0].fix).toContain('{ selectors: [{ namePattern:');
 });

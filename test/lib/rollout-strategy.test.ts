@@ -1,10 +1,10 @@
 import { Inventory, RolloutStrategy } from 'cdk8s-waves';
 import { describe, expect, test } from 'vitest';
 import { clusters } from '../support/manifests';
-import { bundle, set, step } from '../support/strategies';
+import { defineBundle, defineSet, step } from '../support/strategies';
 import { failure, synth } from '../support/synth';
 
-test.each([-1, 1.5, '5', '0%', '12.5%', '150%', 'ten percent'])('maxUpdate %j is refused', (maxUpdate) => {
+test.each([-1, 1.5, '5', '0%', '12.5%', '150%', 'ten percent'])('maxUpdate %j is rejected', (maxUpdate) => {
   expect(failure((app) => new RolloutStrategy(app, 's', { steps: [step('dev', { maxUpdate })] }))).toContain(
     '[strategy/invalid]',
   );
@@ -17,11 +17,13 @@ test.each([
   [[{ name: 'a', select: { canary: true } }], 'must be text'],
   [[{ name: 'a', group: 'nope' }], 'whose selector is not known'],
   [[], 'has no steps'],
-])('the steps %j are refused', (steps, message) => expect(failure(set({ strategy: { steps } }))).toContain(message));
+])('the steps %j are rejected', (steps, message) =>
+  expect(failure(defineSet({ strategy: { steps } }))).toContain(message),
+);
 
 describe.each([
-  ['Argo CD', set],
-  ['Fleet', bundle],
+  ['Argo CD', defineSet],
+  ['Fleet', defineBundle],
 ])('with an inventory, on %s', (_, define) => {
   const over = (sizes, steps) => (app) => {
     new Inventory(app, 'clusters', { clusters: clusters(sizes) });
@@ -35,5 +37,7 @@ describe.each([
   });
 
   test('an empty step is a warning', () =>
-    expect(synth(over({ dev: 1, prod: 2 }, [step('dev'), step('qa'), step('prod')])).said).toMatch(/warning: .*"qa"/));
+    expect(synth(over({ dev: 1, prod: 2 }, [step('dev'), step('qa'), step('prod')])).stderr).toMatch(
+      /warning: .*"qa"/,
+    ));
 });

@@ -5,23 +5,23 @@ import { waves } from '../support/cli';
 import { folder } from '../support/files';
 import { repoURL, source, waveOf } from '../support/manifests';
 
-describe('the next toJson sees', () => {
-  const family = () => {
+describe('the next call of toJson reflects', () => {
+  const rootWithChildren = () => {
     const root = new AppOfApps(new GitOpsApp({ repoURL, outdir: folder() }), 'root');
     const [db, api] = ['db', 'api'].map((name) => new Application(root, name, { source }));
     return { root, db, api, manifest: (child) => ApiObject.of(child).toJson() };
   };
 
   test('a child that was removed', () => {
-    const { root, api, manifest } = family();
+    const { root, api, manifest } = rootWithChildren();
     api.addDependsOn({ names: ['d*'] });
     expect(waveOf(manifest(api))).toBe(1);
     expect(root.node.tryRemoveChild('db')).toBe(true);
     expect(waveOf(manifest(api))).toBe(0);
   });
 
-  test('addLabel, also in the selectors of others', () => {
-    const { db, api, manifest } = family();
+  test('addLabel, also in the dependency selectors of other constructs', () => {
+    const { db, api, manifest } = rootWithChildren();
     api.addDependsOn({ labels: { tier: 'data' } });
     expect([manifest(db).metadata.labels, waveOf(manifest(api))]).toEqual([undefined, 0]);
     ApiObject.of(db).metadata.addLabel('tier', 'data');
@@ -29,7 +29,7 @@ describe('the next toJson sees', () => {
   });
 
   test('node.addDependency', () => {
-    const { db, api, manifest } = family();
+    const { db, api, manifest } = rootWithChildren();
     expect(waveOf(manifest(api))).toBe(0);
     api.node.addDependency(db);
     expect(waveOf(manifest(api))).toBe(1);
@@ -37,14 +37,14 @@ describe('the next toJson sees', () => {
 
   test('a lazy value', () => {
     let project = 'first';
-    const { root, manifest } = family();
+    const { root, manifest } = rootWithChildren();
     const web = new Application(root, 'web', { source, project: Lazy.any({ produce: () => project }) });
     expect(manifest(web).spec.project).toBe('first');
     project = 'second';
     expect(manifest(web).spec.project).toBe('second');
   });
 
-  test('a mistake that was made since', () => {
+  test('a mistake that was made after the last call', () => {
     const chart = Testing.chart();
     const web = new Application(chart, 'web', { source });
     chart.toJson();
@@ -53,7 +53,7 @@ describe('the next toJson sees', () => {
   });
 });
 
-test('toJson under a stock App reads nothing else in the checkout', () => {
+test('toJson under a plain App reads no other file in the checkout', () => {
   const root = folder({
     'cdk8s.yaml': 'app: WAVES_SYNTH= node main.js\n',
     'other/.waves/state.json': '<<<<<<<',

@@ -8,7 +8,7 @@ const SPEC = `project: default\nsource:\n  repoURL: ${repoURL}\n  path: web\n  t
 const indented = (text, by) => text.replace(/^(?=.)/gm, ' '.repeat(by));
 const findingsOf = (files) => lint({ cwd: folder(files) }).findings;
 
-describe('one slip of indentation is one finding', () => {
+describe('one indentation mistake is one finding', () => {
   const clean = `${HEAD}spec:\n${indented(SPEC, 2)}`;
 
   test.each([
@@ -31,7 +31,7 @@ describe('one slip of indentation is one finding', () => {
     ]);
   });
 
-  test('but a field is not sent where it already stands', () => {
+  test('and the fix never moves a field to a place that already has it', () => {
     const text = `${clean}project: other\ndestination: { name: b }\n`;
     expect(findingsOf({ 'a.yaml': text }).map(({ fix }) => fix.slice(0, 9))).toEqual(['remove it', 'remove it']);
   });

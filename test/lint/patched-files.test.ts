@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { errorAndWarningRules, linted, rulesOf } from '../support/lint';
+import { errorAndWarningRules, lintFiles, rulesOf } from '../support/lint';
 import { application } from '../support/manifests';
 
-describe('a file that a kustomization would patch', () => {
+describe('an incomplete file that a kustomization would patch', () => {
   const unfinished = application('web', { source: { path: 'web' } });
   const patches = 'patches:\n  - target: { kind: Application }\n    patch: "[]"\n';
 
@@ -24,12 +24,12 @@ describe('a file that a kustomization would patch', () => {
       { 'kustomization.yaml': `resources: [menu/on.yaml]\n${patches}`, 'menu/on.yaml': unfinished },
     ],
   ])('is not an error when it %s', (_, files) => {
-    const result = linted({ 'menu/web.yaml': unfinished, ...files });
+    const result = lintFiles({ 'menu/web.yaml': unfinished, ...files });
     expect(errorAndWarningRules(result)).toEqual([]);
     expect(result.summary.unchecked[0].subjects).toContain('Application web');
   });
 
-  test('nor is a patch that is commented out', () =>
+  test('is not an error when it is itself a patch that is commented out', () =>
     expect(
       rulesOf({
         'kustomization.yaml': 'resources: []\n# patches:\n#   - path: tweaks/web.yaml\n',

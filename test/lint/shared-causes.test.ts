@@ -24,7 +24,7 @@ for (const name of ['a', 'b', 'c', 'd', 'e', 'f'])
   const list = (...names) =>
     `apiVersion: v1\nkind: List\nitems:\n${item('one', spec)}${names.map((name) => item(name, '*spec')).join('')}`;
 
-  test('in lint, while the baseline and --only still go by object', () => {
+  test('in lint, while the baseline and --only still work on single objects', () => {
     const root = folder({ 'a.yaml': list('two') });
     const messages = (...flags) => json(root, 'lint', ...flags).findings.map(({ message }) => message);
     expect(messages()).toEqual(['spec.source of Application one has no field "pth"; the same goes for two']);

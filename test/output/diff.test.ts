@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { waves } from '../support/cli';
-import { inventory, set, sides } from '../support/diff';
+import { inventoryFiles, oldAndNewFolders, rollingSet } from '../support/diff';
 import { applicationSet, source } from '../support/manifests';
 
-test.each(['text', 'markdown', 'json'])('%s shows no credential', (format) => {
+test.each(['text', 'markdown', 'json'])('a diff in the format %s shows no credential', (format) => {
   const side = (word) => ({
     'web.yaml': applicationSet('web', {
       application: {
@@ -18,24 +18,31 @@ test.each(['text', 'markdown', 'json'])('%s shows no credential', (format) => {
       },
     }),
   });
-  const { stdout } = waves(sides(side('hunter2'), side('hunter345')), 'diff', 'old', 'new', '--format', format);
+  const { stdout } = waves(
+    oldAndNewFolders(side('hunter2'), side('hunter345')),
+    'diff',
+    'old',
+    'new',
+    '--format',
+    format,
+  );
   expect(stdout).not.toContain('hunter');
   expect(stdout).toMatch(/helm.values.replicas/);
   expect(stdout).toMatch(/helm.values.apiKey/);
 });
 
-test('Markdown keeps text as text, and fits a comment at any size', () => {
+test('Markdown escapes markup, and fits in a GitHub comment for a diff of any size', () => {
   const side = (revision) => ({
-    ...inventory({ dev: 10, prod: 290 }),
+    ...inventoryFiles({ dev: 10, prod: 290 }),
     ...Object.fromEntries(
       Array.from({ length: 150 }, (_, index) => [
         `<b>@all_${index}.yaml`,
-        set(`web${index}`, { application: { source: { ...source, targetRevision: revision } } }),
+        rollingSet(`web${index}`, { application: { source: { ...source, targetRevision: revision } } }),
       ]),
     ),
   });
   const { stdout } = waves(
-    sides(side('v1.0'), side('</pre></details><img src=x>')),
+    oldAndNewFolders(side('v1.0'), side('</pre></details><img src=x>')),
     'diff',
     'old',
     'new',

@@ -35,7 +35,7 @@ describe('a name full of markup', () => {
   });
 
   test.each(['lint', 'expand', 'plan', 'simulate', 'why web', 'diff ../old .'])(
-    'is inert in the text of %s',
+    'has no control characters or commands in the output of %s',
     (line) => {
       const { all } = waves(join(root, 'new'), ...line.split(' '));
       expect(all).toContain('<img>');
@@ -44,7 +44,7 @@ describe('a name full of markup', () => {
     },
   );
 
-  test('is no link or placeholder in SARIF', () => {
+  test('does not become a link or a placeholder in SARIF', () => {
     const { results } = JSON.parse(print('lint', '--format', 'sarif')).runs[0];
     expect(decodeURIComponent(results[0].locations[0].physicalLocation.artifactLocation.uri)).toBe(FILE);
     const texts = results.map(({ message }) => message.text).join('\n');
@@ -52,7 +52,7 @@ describe('a name full of markup', () => {
     expect(texts.replace(/\\.|{{|}}/g, '')).not.toMatch(/[[\]{}]/);
   });
 
-  test('starts no second GitHub command', () => {
+  test('does not start a second GitHub command', () => {
     const text = print('lint', '--format', 'github');
     const lines = text.trimEnd().split('\n');
     expect(lines).toHaveLength(findings.length);
@@ -70,7 +70,7 @@ describe('a name full of markup', () => {
     expect(text).not.toMatch(CONTROL);
   });
 
-  test('is no markup or mention in Markdown', () => {
+  test('does not become markup or a mention in Markdown', () => {
     const changed = write(folder({ [`old/${FILE}`]: set('web') }), { [`new/${FILE}`]: set(NAME) });
     for (const cwd of [root, changed]) {
       const text = waves(cwd, 'diff', 'old', 'new', '--format', 'markdown').stdout;

@@ -3,12 +3,12 @@ import { json, unwrapped, waves } from '../support/cli';
 import { folder } from '../support/files';
 import { application } from '../support/manifests';
 
-describe('repeats fold in text', () => {
+describe('the text format shortens repeated findings', () => {
   const many = (spec) =>
     folder(Object.fromEntries(Array.from({ length: 40 }, (_, n) => [`a${n + 10}.yaml`, application(`a${n}`, spec)])));
   const occurrences = (text, part) => text.split(part).length - 1;
 
-  test('forty warnings of one rule are three in full, seven lines and a count', () => {
+  test('forty warnings of one rule are shown as three in full, seven single lines and a count', () => {
     const root = many({ syncPolicy: { syncOptions: ['CreateNamspace=true'] } });
     const text = unwrapped(waves(root, 'lint').stdout);
     expect(['consequence:', 'fix:', '[argocd/sync-option]'].map((part) => occurrences(text, part))).toEqual([3, 3, 10]);
@@ -17,7 +17,7 @@ describe('repeats fold in text', () => {
     expect(json(root, 'lint').findings).toHaveLength(40);
   });
 
-  test('every error keeps its line', () => {
+  test('every error gets at least one line', () => {
     const { stdout } = waves(many({ colour: 'blue' }), 'lint');
     expect(['consequence:', '[schema/unknown-field]'].map((part) => occurrences(stdout, part))).toEqual([3, 40]);
   });

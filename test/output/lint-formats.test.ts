@@ -4,11 +4,11 @@ import { lint, plan } from 'cdk8s-waves';
 import { describe, expect, test } from 'vitest';
 import { json, waves } from '../support/cli';
 import { folder } from '../support/files';
-import { bad, noisy } from '../support/lint';
+import { setWithUnknownField, setWithWarning } from '../support/lint';
 import { PACKAGE_ROOT } from '../support/paths';
 
-describe('output', () => {
-  const root = folder({ 'a, b/web.yaml': bad, 'noisy.yaml': noisy('noisy') });
+describe('the output of lint', () => {
+  const root = folder({ 'a, b/web.yaml': setWithUnknownField, 'noisy.yaml': setWithWarning('noisy') });
 
   test("SARIF validates against the standard's schema", () => {
     const require = createRequire(join(PACKAGE_ROOT, 'node_modules/@microsoft/jest-sarif/package.json'));
@@ -26,7 +26,7 @@ describe('output', () => {
       /^::error file=a%2C b\/web.yaml,line=\d+,col=7,title=schema\/unknown-field::.*%0AFix: /,
     ));
 
-  test('--max-warnings fails on more', () =>
+  test('--max-warnings fails when there are more warnings', () =>
     expect(['0', '1'].map((most) => waves(root, 'lint', 'noisy.yaml', '--max-warnings', most).status)).toEqual([1, 0]));
 
   test('the library gives what the CLI prints', () => {

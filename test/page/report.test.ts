@@ -6,18 +6,18 @@ import { json, run } from '../support/cli';
 import { folder } from '../support/files';
 import { applicationSet, helm, source } from '../support/manifests';
 import { PACKAGE_ROOT } from '../support/paths';
-import { estate, PLATFORM, part, report } from '../support/report';
+import { bundleProject, PLATFORM, partition, writeReport } from '../support/report';
 import { needs } from '../support/requirements';
 import { synth } from '../support/synth';
 
-describe('in a browser', needs('chromium'), () => {
+describe('in a browser, the report', needs('chromium'), () => {
   let browser: Browser;
   let platform: string;
   /** Errors, breaches of the page's policy, and requests for anything but the page. */
-  const troubles: string[] = [];
+  const problems: string[] = [];
 
   beforeAll(async () => {
-    platform = report(PACKAGE_ROOT, PLATFORM);
+    platform = writeReport(PACKAGE_ROOT, PLATFORM);
     browser = await chromium.launch({
       executablePath: run(PACKAGE_ROOT, 'sh', ['-c', 'command -v chromium']).stdout.trim(),
     });
@@ -25,15 +25,15 @@ describe('in a browser', needs('chromium'), () => {
   afterAll(() => browser?.close(), 60_000);
   afterEach(async () => {
     for (const context of browser.contexts()) await context.close();
-    expect(troubles.splice(0)).toEqual([]);
+    expect(problems.splice(0)).toEqual([]);
   });
 
   async function open(file: string, colorScheme: 'light' | 'dark' = 'light'): Promise<Page> {
     const page = await browser.newPage({ colorScheme, offline: true });
     const url = pathToFileURL(file).href;
-    page.on('request', (request) => request.url() !== url && troubles.push(request.url()));
-    page.on('pageerror', (error) => troubles.push(error.message));
-    page.on('console', (message) => message.type() === 'error' && troubles.push(message.text()));
+    page.on('request', (request) => request.url() !== url && problems.push(request.url()));
+    page.on('pageerror', (error) => problems.push(error.message));
+    page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
     await page.goto(url);
     return page;
   }
@@ -71,7 +71,7 @@ describe('in a browser', needs('chromium'), () => {
     );
   }
 
-  test('shows the graph and the findings without a request', async () => {
+  test('shows the graph and the findings without a network request', async () => {
     const page = await open(platform);
     expect(await page.locator('.node').count()).toBe(json(PACKAGE_ROOT, 'graph', PLATFORM).nodes.length);
     expect(await texts(page, '#findings h3')).toEqual(
@@ -87,7 +87,7 @@ describe('in a browser', needs('chromium'), () => {
     expect(await listed(page, 'Holds back')).toEqual(['kube-prometheus-stack']);
   });
 
-  test('agrees with `waves simulate` as marks come and go', async () => {
+  test('agrees with `waves simulate` as targets are marked and unmarked', async () => {
     const page = await open(platform);
     await press(page, 'shop-02 is failing');
     await expectSimulation(page, '--fail', 'shop-02');
@@ -102,7 +102,7 @@ describe('in a browser', needs('chromium'), () => {
   });
 
   test('simulates what --only leaves out, but does not list it', async () => {
-    const page = await open(report(PACKAGE_ROOT, PLATFORM, '--only', 'till'));
+    const page = await open(writeReport(PACKAGE_ROOT, PLATFORM, '--only', 'till'));
     await press(page, 'shop-01 is failing');
     await expectSimulation(page, '--only', 'till', '--fail', 'shop-01');
   });
@@ -124,7 +124,7 @@ describe('in a browser', needs('chromium'), () => {
     expect(await texts(page, '#selection h2')).toEqual(['cert-manager']);
   });
 
-  test('follows the dark setting, and switches', async () => {
+  test("follows the browser's dark setting, and has a button to switch", async () => {
     const page = await open(platform, 'dark');
     const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     expect(await background()).toBe('rgb(15, 20, 27)');
@@ -136,14 +136,16 @@ describe('in a browser', needs('chromium'), () => {
     const steps = [{ setWeight: 20 }, { pause: { duration: '5m' } }];
     const canary = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Rollout', metadata: { name: 'web' } };
     const spec = { replicas: 10, strategy: { canary: { steps } } };
-    const page = await open(report(folder({ 'web.yaml': JSON.stringify({ ...canary, spec }) })));
+    const page = await open(writeReport(folder({ 'web.yaml': JSON.stringify({ ...canary, spec }) })));
     expect((await texts(page, '.steps .row'))[0]).toMatch(/2 canary \+ 8 stable, 20% of traffic then a pause of 5m/);
     await press(page, 'web is failing');
     expect((await texts(page, '#rollouts .badge'))[0]).toMatch(/^stalled/);
   });
 
   test('stays small with 2,000 clusters, and finds the last one', async () => {
-    const page = await open(report(estate({ dev: 3, prod: 1997 }, [part('dev', 1), part('prod', '10%')])));
+    const page = await open(
+      writeReport(bundleProject({ dev: 3, prod: 1997 }, [partition('dev', 1), partition('prod', '10%')])),
+    );
     expect(await page.locator('*').count()).toBeLessThan(1000);
     await press(page, '1960 more');
     expect(await page.locator('.unit').count()).toBe(140);
@@ -152,13 +154,13 @@ describe('in a browser', needs('chromium'), () => {
     expect(await texts(page, '.rounds .failing')).toEqual(['prod-1997']);
   });
 
-  test('lets search reach a diagram that is too large to draw', async () => {
+  test('can search a diagram that is too large to draw', async () => {
     const { root } = synth((app) => {
       const stack = new AppOfApps(app, 'stack');
       const base = new Application(stack, 'base', { source });
       for (let index = 0; index < 460; index++) new Application(stack, `app-${index}`, { source, dependsOn: [base] });
     });
-    const page = await open(report(root));
+    const page = await open(writeReport(root));
     expect((await texts(page, 'figure')).join()).toContain('Too large to draw');
     await page.getByRole('searchbox').fill('app-459');
     await press(page, 'app-459');
@@ -167,19 +169,19 @@ describe('in a browser', needs('chromium'), () => {
 
   test('keeps markup in names and descriptions as text', async () => {
     const markup = '</script><img src=x onerror=document.title=1><!--';
-    const root = estate({ dev: 1, prod: 1 }, [{ ...part('dev', 1), name: markup }, part('prod', 0)]);
-    const named = await open(report(root));
+    const root = bundleProject({ dev: 1, prod: 1 }, [{ ...partition('dev', 1), name: markup }, partition('prod', 0)]);
+    const named = await open(writeReport(root));
     await press(named, `${markup} in FleetBundle web`);
     expect(await texts(named, '#selection h2')).toEqual([markup]);
 
-    const set = await open(report(folder({ 'set.yaml': applicationSet(markup, { strategy: { type: markup } }) })));
+    const set = await open(writeReport(folder({ 'set.yaml': applicationSet(markup, { strategy: { type: markup } }) })));
     expect((await texts(set, '#findings')).join()).toContain(markup);
 
     const { root: compiled } = synth((app) => {
       const strategy = new RolloutStrategy(app, 'careful', { description: markup, steps: [{ name: 'all' }] });
       new FleetBundle(new FleetRepo(app, 'edge'), 'web', { helm, strategy });
     });
-    const described = await open(report(compiled));
+    const described = await open(writeReport(compiled));
     expect(await texts(described, '.description')).toEqual([markup]);
     for (const page of [named, set, described]) {
       expect(await page.locator('img').count()).toBe(0);

@@ -4,14 +4,16 @@ import { describe, expect, test } from 'vitest';
 import { run, waves } from '../support/cli';
 import { folder, write } from '../support/files';
 import { commit, git } from '../support/git';
-import { cloneOf, idOf, set } from '../support/git-diff';
+import { cloneOf, idOf, setOfApps } from '../support/git-diff';
 import { BIN } from '../support/paths';
 import { program } from '../support/synth';
 
 describe('when Git fails', () => {
   const history = () =>
     commit(
-      write(commit(folder({ 'apps/web.yaml': set('web', 'shop', 'cart') })), { 'apps/web.yaml': set('web', 'shop') }),
+      write(commit(folder({ 'apps/web.yaml': setOfApps('web', 'shop', 'cart') })), {
+        'apps/web.yaml': setOfApps('web', 'shop'),
+      }),
     );
   const wavesWith = (env, root, ...args) => run(root, process.execPath, [BIN, ...args], { env });
   const fails = (pattern) => ({ status: 2, stdout: '', stderr: expect.stringMatching(pattern) });
@@ -36,7 +38,7 @@ describe('when Git fails', () => {
       expect(wavesWith(environment(), history(), 'diff', '--base', 'HEAD~1')).toMatchObject(fails(reason));
     });
 
-    test('lint, synth and a diff of folders go on, and give the reason', () => {
+    test('lint, synth and a diff of folders still run, and give the reason', () => {
       const root = commit(
         folder({
           ...program("new w.Application(new k.Chart(app, 'apps'), 'web', { source });"),
@@ -73,7 +75,7 @@ describe('when Git fails', () => {
     expect(waves(root, 'diff', '--base', 'HEAD~1')).toMatchObject(fails(/git ls-files failed: .*index/));
   });
 
-  test('a shallow clone is named, and a wrong name is not blamed on one', () => {
+  test('a shallow clone is given as the cause, but not for a misspelt revision', () => {
     const root = history();
     expect(waves(cloneOf(root, '--depth=1'), 'diff', '--base', 'HEAD~1')).toMatchObject(fails(/shallow clone/));
     expect(waves(root, 'diff', '--base', 'mian').stderr).not.toMatch(/shallow|fetch-depth/);

@@ -4,17 +4,25 @@ import { describe, expect, test } from 'vitest';
 import { json } from '../support/cli';
 import { folder, write } from '../support/files';
 import { commit, git } from '../support/git';
-import { brief, cloneOf, DELETES_CART, NOTHING, set, since, unknownAbout } from '../support/git-diff';
+import {
+  cloneOf,
+  DELETES_CART,
+  diffSince,
+  NO_CHANGES,
+  setOfApps,
+  summarizeDiff,
+  unknownAbout,
+} from '../support/git-diff';
 import { applicationSet, repoURL } from '../support/manifests';
 
 const submodule = (root, ...args) => git(root, '-c', 'protocol.file.allow=always', 'submodule', ...args);
 
 describe('a submodule', () => {
-  const inner = (apps = ['shop', 'cart']) => commit(folder({ 'web.yaml': set('web', ...apps) }));
+  const inner = (apps = ['shop', 'cart']) => commit(folder({ 'web.yaml': setOfApps('web', ...apps) }));
 
   /** Its last commit adds the submodule. */
   function added(origin = inner()) {
-    const root = commit(folder({ 'own.yaml': set('own', 'billing') }));
+    const root = commit(folder({ 'own.yaml': setOfApps('own', 'billing') }));
     submodule(root, 'add', '--name', 'team', `file://${origin}`, 'vendor/apps');
     return commit(root);
   }
@@ -23,39 +31,39 @@ describe('a submodule', () => {
   function bumped() {
     const origin = inner();
     const root = added(origin);
-    commit(write(origin, { 'web.yaml': set('web', 'shop') }));
+    commit(write(origin, { 'web.yaml': setOfApps('web', 'shop') }));
     submodule(root, 'update', '--remote');
     return commit(root);
   }
 
   test('that is unchanged changes nothing, even if the outer .gitignore matches its files', () => {
     const root = added();
-    expect(since(root, 'HEAD')).toEqual(NOTHING);
-    expect(since(write(root, { '.gitignore': 'web.yaml\n' }), 'HEAD')).toEqual(NOTHING);
+    expect(diffSince(root, 'HEAD')).toEqual(NO_CHANGES);
+    expect(diffSince(write(root, { '.gitignore': 'web.yaml\n' }), 'HEAD')).toEqual(NO_CHANGES);
   });
 
   test('that is added, bumped or edited on disk is compared', () => {
     const root = added();
-    expect(since(root)).toEqual({ ...NOTHING, verdict: 'changes', created: ['cart', 'shop'] });
-    expect(since(write(root, { 'vendor/apps/web.yaml': set('web', 'shop') }), 'HEAD')).toEqual(DELETES_CART);
-    expect(since(bumped())).toEqual(DELETES_CART);
+    expect(diffSince(root)).toEqual({ ...NO_CHANGES, verdict: 'changes', created: ['cart', 'shop'] });
+    expect(diffSince(write(root, { 'vendor/apps/web.yaml': setOfApps('web', 'shop') }), 'HEAD')).toEqual(DELETES_CART);
+    expect(diffSince(bumped())).toEqual(DELETES_CART);
   });
 
   test.each([
     ['with its folder', ['rm', 'vendor/apps']],
     ['leaving its folder', ['rm', '--cached', 'vendor/apps']],
-  ])('that is removed %s deletes what it held', (_, args) => {
+  ])('that is removed %s deletes what it contained', (_, args) => {
     const root = added(inner(['cart']));
     git(root, ...args);
     git(root, 'commit', '-m', 'remove');
-    expect(since(root)).toEqual(DELETES_CART);
-    expect(since(cloneOf(root))).toEqual(unknownAbout(/removed submodule vendor\/apps.*git submodule update/));
+    expect(diffSince(root)).toEqual(DELETES_CART);
+    expect(diffSince(cloneOf(root))).toEqual(unknownAbout(/removed submodule vendor\/apps.*git submodule update/));
   });
 
   test('that is moved changes nothing', () => {
     const root = added();
     git(root, 'mv', 'vendor/apps', 'apps');
-    expect(since(commit(root))).toEqual(NOTHING);
+    expect(diffSince(commit(root))).toEqual(NO_CHANGES);
   });
 
   test('inside another is compared', () => {
@@ -65,44 +73,44 @@ describe('a submodule', () => {
     git(join(root, 'middle'), 'checkout', 'HEAD~1');
     git(join(commit(root), 'middle'), 'checkout', 'main');
     submodule(commit(root), 'update', '--init', '--recursive');
-    expect(since(root)).toEqual(DELETES_CART);
+    expect(diffSince(root)).toEqual(DELETES_CART);
   });
 
   test('that is not checked out is read from Git if it is there, and is unknown if not', () => {
     const root = bumped();
     const clone = cloneOf(root);
-    expect(since(clone)).toEqual(unknownAbout(/submodule vendor\/apps.*git submodule update --init/));
-    expect(since(clone, 'HEAD')).toEqual(NOTHING);
-    expect(since(write(clone, { 'own.yaml': set('own') }), 'HEAD')).toMatchObject({
+    expect(diffSince(clone)).toEqual(unknownAbout(/submodule vendor\/apps.*git submodule update --init/));
+    expect(diffSince(clone, 'HEAD')).toEqual(NO_CHANGES);
+    expect(diffSince(write(clone, { 'own.yaml': setOfApps('own') }), 'HEAD')).toMatchObject({
       deleted: ['billing'],
       unknown: [expect.stringContaining('unchanged submodule')],
     });
     submodule(root, 'deinit', '--all');
-    expect(since(root)).toEqual(DELETES_CART);
+    expect(diffSince(root)).toEqual(DELETES_CART);
   });
 
   test('that lacks its old commit is unknown', () => {
     const clone = cloneOf(bumped(), '--recurse-submodules', '--shallow-submodules');
-    expect(since(clone)).toEqual(unknownAbout(/submodule vendor\/apps.*whole history/));
+    expect(diffSince(clone)).toEqual(unknownAbout(/submodule vendor\/apps.*whole history/));
   });
 
   test('that was not updated is compared at its recorded commit', () => {
     const root = bumped();
     git(join(root, 'vendor/apps'), 'checkout', 'HEAD~1');
-    expect(since(root)).toEqual({ ...DELETES_CART, unknown: [expect.stringContaining('git add vendor/apps')] });
-    expect(since(root, 'HEAD')).toEqual(unknownAbout(/recorded commit was compared/));
+    expect(diffSince(root)).toEqual({ ...DELETES_CART, unknown: [expect.stringContaining('git add vendor/apps')] });
+    expect(diffSince(root, 'HEAD')).toEqual(unknownAbout(/recorded commit was compared/));
   });
 
-  test('that takes over a folder or an object, and is not checked out, gives no false deletion', () => {
-    const files = { 'apps/web.yaml': set('web', 'shop'), 'own.yaml': set('own', 'billing') };
+  test('that replaces a folder or an object, and is not checked out, gives no false deletion', () => {
+    const files = { 'apps/web.yaml': setOfApps('web', 'shop'), 'own.yaml': setOfApps('own', 'billing') };
     const root = commit(folder(files));
     git(root, 'rm', '-r', 'apps');
     submodule(root, 'add', `file://${inner(['shop'])}`, 'apps');
-    expect(since(commit(root))).toEqual(NOTHING);
+    expect(diffSince(commit(root))).toEqual(NO_CHANGES);
     const clone = cloneOf(root);
-    expect(since(clone)).toEqual(unknownAbout(/new submodule apps/));
+    expect(diffSince(clone)).toEqual(unknownAbout(/new submodule apps/));
     rmSync(join(clone, 'own.yaml'));
-    expect(since(clone)).toMatchObject({
+    expect(diffSince(clone)).toMatchObject({
       verdict: 'may-delete',
       deleted: [],
       unknown: expect.arrayContaining([expect.stringContaining('whether ApplicationSet own loses billing')]),
@@ -120,22 +128,22 @@ describe('a submodule', () => {
     const clone = cloneOf(commit(root));
     git(clone, 'remote', 'set-url', 'origin', repoURL);
     rmSync(join(clone, 'teams/blue'), { recursive: true });
-    expect(since(clone, 'HEAD')).toMatchObject({ verdict: 'deletes', deleted: ['blue'] });
+    expect(diffSince(clone, 'HEAD')).toMatchObject({ verdict: 'deletes', deleted: ['blue'] });
     write(clone, { 'teams.yaml': generated('shared/*') });
-    expect(since(clone, 'HEAD')).toMatchObject({ verdict: 'may-delete', deleted: [] });
+    expect(diffSince(clone, 'HEAD')).toMatchObject({ verdict: 'may-delete', deleted: [] });
   });
 
   test('that only one of two folders has checked out is unknown', () => {
     const root = bumped();
     const old = cloneOf(root);
     git(old, 'checkout', 'HEAD~1');
-    expect(brief(json(root, 'diff', old, root))).toEqual(unknownAbout(/submodule vendor\/apps/));
-    expect(brief(json(root, 'diff', root, old))).toEqual(unknownAbout(/submodule vendor\/apps/));
+    expect(summarizeDiff(json(root, 'diff', old, root))).toEqual(unknownAbout(/submodule vendor\/apps/));
+    expect(summarizeDiff(json(root, 'diff', root, old))).toEqual(unknownAbout(/submodule vendor\/apps/));
   });
 });
 
-test('another repository that Git does not track is not a part of the change', () => {
-  const root = commit(folder({ 'own.yaml': set('own', 'billing') }));
+test('a nested repository that Git does not track is not part of the change', () => {
+  const root = commit(folder({ 'own.yaml': setOfApps('own', 'billing') }));
   commit(write(join(root, 'tools'), { 'settings.yaml': 'a: 1' }));
-  expect(since(root, 'HEAD')).toEqual(NOTHING);
+  expect(diffSince(root, 'HEAD')).toEqual(NO_CHANGES);
 });

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { json, waves } from '../support/cli';
 import { filesIn, folder } from '../support/files';
 import { applicationSet, clusters, helm } from '../support/manifests';
-import { first, set, synthWithInventory, text } from '../support/staged-rollouts';
+import { firstRollout, stagedSet, synthWithInventory, textOutput } from '../support/staged-rollouts';
 import { program } from '../support/synth';
 
 describe('an inventory file', () => {
@@ -48,23 +48,23 @@ items:
     ['cluster: []', /c.yaml:1:1: .*rename it to "clusters"/],
     ['clusters: [', /c.yaml:1:\d+: this is not valid YAML/],
     ['', /no clusters here/],
-  ])('%j is refused with a position', (text, message) =>
+  ])('with the text %j is rejected with a position', (text, message) =>
     expect(stored(text)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) }),
   );
 });
 
 describe('the inventory', () => {
   test.each([{}, { server: undefined }])(
-    'cannot pause a cluster on Argo CD, which plan and simulate say: %o',
+    'cannot pause a cluster on Argo CD, and plan and simulate say so: %o',
     (own) => {
       const inventory = clusters({ dev: 1, qa: 1, prod: 1 }).map((cluster) => ({
         ...cluster,
         ...own,
         paused: cluster.name === 'dev-1',
       }));
-      const root = synthWithInventory(set({}), inventory);
+      const root = synthWithInventory(stagedSet({}), inventory);
       for (const command of ['plan', 'simulate'])
-        expect(text(root, command)).toMatch(/dev-1 .* paused.* only Fleet can pause/);
+        expect(textOutput(root, command)).toMatch(/dev-1 .* paused.* only Fleet can pause/);
     },
   );
 
@@ -87,19 +87,19 @@ describe('the inventory', () => {
         items: [cluster('a', 'True'), cluster('b', 'False'), cluster('c', 'True')],
       }),
     });
-    expect(first(root, 'simulate', '--inventory', 'dump.txt')).toMatchObject({
+    expect(firstRollout(root, 'simulate', '--inventory', 'dump.txt')).toMatchObject({
       outcome: 'stalled',
       offline: ['b'],
       untouched: ['c'],
     });
-    expect(text(root, 'plan', '--inventory', 'dump.txt')).toContain('offline: 1 cluster (b)');
+    expect(textOutput(root, 'plan', '--inventory', 'dump.txt')).toContain('offline: 1 cluster (b)');
   });
 });
 
 describe('an example cluster that matches nothing leaves the targets unknown', () => {
   const selector = { matchLabels: { web: 'true' } };
 
-  test('of a set', () => {
+  test('for a set', () => {
     const root = folder({
       'web.yaml': applicationSet('web', { generators: [{ clusters: { selector } }] }),
       'example.yaml':
@@ -109,7 +109,7 @@ describe('an example cluster that matches nothing leaves the targets unknown', (
     expect(json(root, 'expand', '--inventory', 'example.yaml').applicationSets[0].applications).toEqual([]);
   });
 
-  test('of a bundle', () => {
+  test('for a bundle', () => {
     const root = folder({
       'web/fleet.yaml': JSON.stringify({ helm, overrideTargets: [{ clusterSelector: selector }] }),
       'example.yaml': 'apiVersion: fleet.cattle.io/v1alpha1\nkind: Cluster\nmetadata: { name: a }\n',

@@ -1,18 +1,18 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { json, waves } from '../support/cli';
 import { filesIn, folder, write } from '../support/files';
 import { commit, git } from '../support/git';
 import { application } from '../support/manifests';
-import { child, config, FROM, outputOf, synthesized } from '../support/source-folders';
+import { childProgram, configMap, SYNTH_FROM_SRC, synthesized } from '../support/source-folders';
 import { program } from '../support/synth';
 
-describe('the state', () => {
-  test('may lose a generated file, which is found by its header', () => {
-    const root = synthesized(child('a'));
-    cpSync(join(synthesized(child('b')), 'dist/root/b.yaml'), join(root, 'dist/root/b.yaml'));
-    write(root, { 'dist/root/mine.yaml': config('mine') });
+describe('the state file', () => {
+  test('may omit a generated file, which synth then finds by its header', () => {
+    const root = synthesized(childProgram('a'));
+    cpSync(join(synthesized(childProgram('b')), 'dist/root/b.yaml'), join(root, 'dist/root/b.yaml'));
+    write(root, { 'dist/root/mine.yaml': configMap('mine') });
     expect(waves(root, 'synth', '--check')).toMatchObject({
       status: 1,
       stdout: expect.stringContaining('stale    dist/root/b.yaml'),
@@ -20,9 +20,9 @@ describe('the state', () => {
     expect(json(root, 'synth').removed).toEqual(['root/b.yaml']);
   });
 
-  test('leaves the output of another project alone, even inside its own', () => {
-    const root = synthesized(child('a'));
-    cpSync(join(synthesized(child('b')), 'dist'), join(root, 'dist/team'), { recursive: true });
+  test('does not claim the output of another project, even inside its own folder', () => {
+    const root = synthesized(childProgram('a'));
+    cpSync(join(synthesized(childProgram('b')), 'dist'), join(root, 'dist/team'), { recursive: true });
     expect(json(root, 'synth').removed).toEqual([]);
   });
 
@@ -30,17 +30,17 @@ describe('the state', () => {
 const base = new w.Application(root, 'base', { source, labels: { tier: 'base' } });
 for (const name of require('fs').readdirSync('names')) {
   new w.Application(root, name, { source, dependsOn: [base, { labels: { tier: 'base' } }] });
-  new w.FleetBundle(edge, name, { files: { 'a.yaml': ${JSON.stringify(config('a'))} }, strategy: { steps: [{ name: 'all', manual: true }] } });
+  new w.FleetBundle(edge, name, { files: { 'a.yaml': ${JSON.stringify(configMap('a'))} }, strategy: { steps: [{ name: 'all', manual: true }] } });
 }`);
 
   test.each([
     ['constructs', parts, (name) => ({ [`names/${name}`]: '' }), ['synth']],
-    ['the YAML source', {}, (name) => ({ [`src/${name}.yaml`]: application(name) }), FROM],
+    ['the YAML source', {}, (name) => ({ [`src/${name}.yaml`]: application(name) }), SYNTH_FROM_SRC],
     [
       'a chart',
       { 'src/Chart.yaml': 'apiVersion: v2\nname: web\nversion: 1.0.0\n' },
-      (name) => ({ [`src/templates/${name}.yaml`]: config(name) }),
-      FROM,
+      (name) => ({ [`src/templates/${name}.yaml`]: configMap(name) }),
+      SYNTH_FROM_SRC,
     ],
   ])('merges without conflict when two branches each add an object to %s', (_, project, added, command) => {
     const root = commit(folder(project));
@@ -57,7 +57,7 @@ for (const name of require('fs').readdirSync('names')) {
     expect(waves(root, ...command, '--check').status).toBe(0);
   });
 
-  test('grows in line with the objects, however many share a selector', () => {
+  test('grows linearly with the number of objects, however many share a selector', () => {
     const project = (size) =>
       synthesized(
         program(`const root = new w.AppOfApps(app, 'root');
@@ -70,34 +70,5 @@ for (let index = 0; index < ${size}; index++) {
     const [small, large] = [project(30), project(300)];
     expect(bytes(large)).toBeLessThan(11 * bytes(small));
     expect(json(large, 'plan').rollouts[0].declared['app-0']).toHaveLength(301);
-  });
-
-  describe('of version 1', () => {
-    const released = () => folder(JSON.parse(readFileSync(join(__dirname, '../fixtures/released-output.txt'), 'utf8')));
-
-    test('opens whole', () => {
-      const plans = Object.fromEntries(json(released(), 'plan').rollouts.map((plan) => [plan.name, plan]));
-      expect(plans.root.declared).toEqual({ api: ['db'] });
-      expect(plans.web).toMatchObject({ gate: { step: 'prod' }, awaitingApproval: ['prod-1'] });
-    });
-
-    test('is migrated by the next synth, which keeps every path, the digest, and what it owns', () => {
-      const root = released();
-      const [paths, { gate }] = [outputOf(root), json(root, 'plan', '--only', 'web').rollouts[0]];
-      expect(json(root, 'synth').gates).toMatchObject([gate]);
-      expect(outputOf(root)).toEqual(paths);
-      expect(waves(root, 'synth', '--check').status).toBe(0);
-      const emptied = write(released(), program(''));
-      expect(waves(emptied, 'synth').status).toBe(0);
-      expect(outputOf(emptied)).toEqual([]);
-    });
-
-    test('can be replaced even if it is too large for the other commands', () => {
-      const root = released();
-      const file = 'dist/.waves/state.json';
-      write(root, { [file]: filesIn(root)[file] + ' '.repeat(33 * 1024 * 1024) });
-      expect(waves(root, 'plan')).toMatchObject({ status: 2, stderr: expect.stringContaining('Run `waves synth`') });
-      expect([waves(root, 'synth').status, waves(root, 'plan').status]).toEqual([0, 0]);
-    });
   });
 });

@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { json, unwrapped, waves, wavesWithMode } from '../support/cli';
 import { folder, write } from '../support/files';
 import { application } from '../support/manifests';
-import { child, config, FROM, synthesized } from '../support/source-folders';
+import { childProgram, configMap, SYNTH_FROM_SRC, synthesized } from '../support/source-folders';
 
-describe('what cannot be read', () => {
+describe('a path that cannot be read', () => {
   const files = {
     'root.yaml': application('root', { path: 'apps' }),
     'apps/web.yaml': application('web'),
@@ -13,7 +13,7 @@ describe('what cannot be read', () => {
   };
 
   test.each(['other', 'other/notes.yaml', 'other/kustomization.yaml'])(
-    'is a note where it does not matter: %s',
+    'is only a note if no command needs it: %s',
     (path) => {
       const { status, stdout } = wavesWithMode(folder(files), { [path]: 0 }, 'lint');
       expect([status, unwrapped(stdout)]).toEqual([
@@ -38,18 +38,20 @@ describe('what cannot be read', () => {
     }),
   );
 
-  test('is never taken for a deletion', () => {
+  test('is never reported as a deletion', () => {
     const root = folder({ 'old/apps/web.yaml': application('web'), 'new/apps/web.yaml': application('web') });
     expect(wavesWithMode(root, { 'new/apps': 0 }, 'diff', 'old', 'new').status).toBe(2);
   });
 
   test('a damaged state stops only the commands that report on its manifests', () => {
-    const root = write(synthesized(child('web')), {
+    const root = write(synthesized(childProgram('web')), {
       'dist/.waves/state.json': '<<<<<<<',
       'apps/a.yaml': application('a'),
     });
     expect(json(root, 'lint', 'apps').summary.unchecked).toMatchObject([{ subjects: ['dist/.waves/state.json'] }]);
     expect(waves(root, 'lint', 'dist')).toMatchObject({ status: 2, stderr: expect.stringContaining('merge conflict') });
-    expect(waves(write(root, { 'src/a.yaml': config('a') }), ...FROM, '--output', 'second').status).toBe(0);
+    expect(waves(write(root, { 'src/a.yaml': configMap('a') }), ...SYNTH_FROM_SRC, '--output', 'second').status).toBe(
+      0,
+    );
   });
 });

@@ -1,64 +1,19 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { afterAll, beforeAll, beforeEach } from 'vitest';
 import { parse } from 'yaml';
+import { apiURL, TOKEN } from './comments-api';
 import { folder, write } from './files';
 import { commit, git } from './git';
 import { applicationSet } from './manifests';
 import { BIN, PACKAGE_ROOT } from './paths';
 
-export const read = (...path) => readFileSync(join(...path), 'utf8');
-export const action = parse(read(PACKAGE_ROOT, 'action.yml'));
-export const manual = read(PACKAGE_ROOT, 'docs/ci.md');
-export const [workflow, gitlab] = [...manual.matchAll(/```yaml\n(.*?)```/gs)].map((match) => match[1]);
-
-export const TOKEN = 'token-of-the-test';
-export const BOT = { id: 1, login: 'github-actions[bot]', type: 'Bot' };
-export const person = (id, login) => ({ id, login, type: 'User' });
-
-/** The comments of pull request 7, which are also the notes of merge request 7. */
-export const api = {};
-beforeEach(() => {
-  Object.assign(api, { comments: [], requests: [], user: BOT, refusal: undefined, limit: undefined });
-});
-
-function answer(method, { pathname, searchParams }, body) {
-  if (pathname === '/user') return api.user === BOT ? [403, { message: 'Not accessible' }] : [200, api.user];
-  if (method !== 'GET' && api.refusal) return [api.refusal, { message: 'Refused' }];
-  if (['/repos/acme/platform/issues/7/comments', '/projects/3/merge_requests/7/notes'].includes(pathname)) {
-    const [size, page] = ['per_page', 'page'].map((name) => Number(searchParams.get(name)));
-    if (method === 'GET') return [200, api.comments.slice((page - 1) * size, page * size)];
-    return [201, addComment(api.user, body)];
-  }
-  const id = (method === 'PATCH' ? /\/issues\/comments\/(\d+)$/ : /\/7\/notes\/(\d+)$/).exec(pathname)?.[1];
-  const comment = api.comments.find((candidate) => candidate.id === Number(id));
-  return comment ? [200, Object.assign(comment, { body })] : [404, { message: 'Not Found' }];
-}
-
-export function addComment(user, body) {
-  api.comments.push({ id: api.comments.length + 1, user, author: user, body });
-  return api.comments.at(-1);
-}
-
-const server = createServer(async (request, response) => {
-  const { method, url, headers } = request;
-  const sent = await text(request);
-  const body = sent.startsWith('{') ? JSON.parse(sent).body : new URLSearchParams(sent).get('body');
-  api.requests.push(method);
-  const [status, reply] =
-    headers.authorization === `Bearer ${TOKEN}` || headers['private-token'] === TOKEN
-      ? answer(method, new URL(url, apiURL()), body)
-      : [401, { message: 'Bad credentials' }];
-  if (api.limit) response.writeHead(api.limit.status, api.limit.headers).end(JSON.stringify(api.limit));
-  else response.writeHead(status).end(JSON.stringify(reply));
-});
-export const apiURL = () => `http://127.0.0.1:${server.address().port}`;
-beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'));
-afterAll(() => server.close());
+export const readText = (...path) => readFileSync(join(...path), 'utf8');
+export const action = parse(readText(PACKAGE_ROOT, 'action.yml'));
+export const manual = readText(PACKAGE_ROOT, 'docs/ci.md');
+export const [workflow, gitlabPipeline] = [...manual.matchAll(/```yaml\n(.*?)```/gs)].map((match) => match[1]);
 
 export async function bash(cwd, script, env) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(GITHUB_|FORCE_COLOR|NODE_PATH)/.test(name));
@@ -73,7 +28,7 @@ export async function bash(cwd, script, env) {
 export const headOf = (root) => git(root, 'rev-parse', 'HEAD').trim();
 
 /** Runs the steps of action.yml as the runner would. */
-export async function act(
+export async function runAction(
   { root, base, head },
   { event = 'pull_request', fork = false, home = PACKAGE_ROOT, env = {}, ...inputs } = {},
 ) {
@@ -105,32 +60,32 @@ export async function act(
       ...env,
       ...Object.fromEntries(Object.entries(step.env).map(([name, value]) => [name, expand(value)])),
     });
-    for (const [, name, value] of read(temp, 'output').matchAll(/^(.+?)=(.*)$/gm))
+    for (const [, name, value] of readText(temp, 'output').matchAll(/^(.+?)=(.*)$/gm))
       context[`steps.${step.id}.outputs.${name}`] = value;
     result.failed ||= status !== 0;
     result.log += log;
   }
-  return { ...result, summary: read(temp, 'summary') };
+  return { ...result, summary: readText(temp, 'summary') };
 }
 
-export const set = (apps, spec = {}) =>
+export const setOfApps = (apps, spec = {}) =>
   applicationSet('web', {
     metadata: { name: '{{.app}}' },
     generators: [{ list: { elements: apps.map((app) => ({ app })) } }],
     ...spec,
   });
-export const broken = set(['shop'], {
+export const invalidSet = setOfApps(['shop'], {
   strategy: { type: 'RollingSync', rollingSync: { steps: [{ maxUpdate: 'ten' }] } },
 });
 
-export function pullRequest(change = { 'apps/web.yaml': set(['shop', 'cart', 'search']) }) {
-  const root = commit(folder({ 'apps/web.yaml': set(['shop', 'cart']) }));
+export function pullRequest(change = { 'apps/web.yaml': setOfApps(['shop', 'cart', 'search']) }) {
+  const root = commit(folder({ 'apps/web.yaml': setOfApps(['shop', 'cart']) }));
   const base = headOf(root);
   return { root: commit(write(root, change)), base };
 }
 
-/** An installed cdk8s-waves that writes down its arguments and environment, then runs the real one. */
-export const installed = {
+/** An installed cdk8s-waves that records its arguments and environment, then runs the real one. */
+export const recordingWaves = {
   'node_modules/cdk8s-waves/package.json': '{ "bin": { "waves": "bin.js" } }',
   'node_modules/cdk8s-waves/bin.js': `require('fs').appendFileSync(__dirname + '/calls', JSON.stringify([process.argv[2], process.env]) + '\\n');\nrequire(${JSON.stringify(BIN)});`,
 };

@@ -36,8 +36,8 @@ export async function startApiServer(crds) {
     const args = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
     const child = spawn(program, args, { cwd, env: { PATH: process.env.PATH }, stdio: ['ignore', 'ignore', 'pipe'] });
     const entry = { program, child, log: '', closed: new Promise((resolve) => child.on('close', resolve)) };
-    const record = (said) => {
-      entry.log = `${entry.log}${said}`.slice(-2000);
+    const record = (chunk) => {
+      entry.log = `${entry.log}${chunk}`.slice(-2000);
     };
     child.on('error', record).stderr.on('data', record);
     started.push(entry);
@@ -57,8 +57,8 @@ export async function startApiServer(crds) {
     return { status: response.statusCode, body: await text(response) };
   }
 
-  /** The body of `path`, once it is served and holds `expected`. */
-  async function served(path, expected = '') {
+  /** The body of `path`, once it is served and contains `expected`. */
+  async function waitUntilServed(path, expected = '') {
     let last: { status?: number; body: string };
     for (let attempt = 0; attempt < 600; attempt++) {
       const dead = started.find(({ child }) => child.exitCode !== null || child.signalCode);
@@ -89,8 +89,8 @@ export async function startApiServer(crds) {
     if (status !== 201 && status !== 409) throw new Error(body);
   }
 
-  /** Why a strict dry run refuses the object, or `undefined`. Anything but a verdict on its content throws. */
-  async function refusal(object) {
+  /** Why a strict dry run rejects the object, or `undefined` if it is valid. Any other error of the server throws. */
+  async function rejectionOf(object) {
     const path = `${await collectionOf(object)}?dryRun=All&fieldValidation=Strict`;
     const { status, body } = await send('POST', path, object);
     if (status === 201) return undefined;
@@ -120,13 +120,14 @@ export async function startApiServer(crds) {
       'service-cluster-ip-range': '10.0.0.0/24',
       'endpoint-reconciler-type': 'none',
     });
-    await served('/readyz');
+    await waitUntilServed('/readyz');
     await Promise.all(crds.map((crd) => create('/apis/apiextensions.k8s.io/v1/customresourcedefinitions', crd)));
-    for (const { spec } of crds) await served(baseOf(`${spec.group}/${spec.versions[0].name}`), `"${spec.names.kind}"`);
+    for (const { spec } of crds)
+      await waitUntilServed(baseOf(`${spec.group}/${spec.versions[0].name}`), `"${spec.names.kind}"`);
   } catch (error) {
     await stop();
     throw error;
   }
   const createNamespace = (name) => create('/api/v1/namespaces', { metadata: { name } });
-  return { collectionOf, createNamespace, refusal, stop };
+  return { collectionOf, createNamespace, rejectionOf, stop };
 }

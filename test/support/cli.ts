@@ -3,6 +3,7 @@ import { chmodSync, lchownSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { BIN } from './paths';
 
+/** Runs a program to its end. `all` is stdout followed by stderr. */
 export function run(cwd, command, args, options = {}) {
   const { FORCE_COLOR, NODE_PATH, ...env } = process.env;
   const { status, stdout, stderr } = spawnSync(command, args, {
@@ -15,11 +16,13 @@ export function run(cwd, command, args, options = {}) {
   return { status, stdout, stderr, all: stdout + stderr };
 }
 
+/** Runs the built CLI. */
 export const waves = (cwd, ...args) => run(cwd, process.execPath, [BIN, ...args]);
 
+/** The user and group id of `nobody`. */
 export const NOBODY = 65534;
 
-/** Runs waves with some paths in the given modes. Permissions do not bind root, so root runs it as another user. */
+/** Runs waves while some paths have the given modes. Root ignores permissions, so root runs it as another user. */
 export function wavesWithMode(root, modes, ...args) {
   const user = process.getuid() === 0 ? { uid: NOBODY, gid: NOBODY, env: { HOME: root } } : undefined;
   if (user) {
@@ -32,6 +35,7 @@ export function wavesWithMode(root, modes, ...args) {
   return result;
 }
 
+/** Runs the built CLI with `--format json`, and parses what it prints. */
 export function json(cwd, ...args) {
   const { stdout, stderr } = waves(cwd, ...args, '--format', 'json');
   if (!stdout) throw new Error(stderr);

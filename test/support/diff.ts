@@ -5,26 +5,33 @@ import { json } from './cli';
 import { folder, write } from './files';
 import { applicationSet, clusters } from './manifests';
 
+/** Replaces the first `from` in a file, and fails if the file does not contain it. */
 export const edit = (root, file, from, to) => {
   const text = readFileSync(join(root, file), 'utf8');
   expect(text).toContain(from);
   return write(root, { [file]: text.replace(from, () => to) });
 };
-export const rules = ({ findings }) => findings.filter(({ severity }) => severity !== 'info').map(({ rule }) => rule);
-export const sides = (before, after) => {
+
+/** A folder with the subfolders `old` and `new`. */
+export const oldAndNewFolders = (before, after) => {
   const under = (name, files) => Object.entries(files).map(([path, text]) => [`${name}/${path}`, text]);
   return folder(Object.fromEntries([...under('old', before), ...under('new', after)]));
 };
-export const between = (before, after) => json(sides(before, after), 'diff', 'old', 'new');
-export const step = (env, maxUpdate) => ({
+export const diffOf = (before, after) => json(oldAndNewFolders(before, after), 'diff', 'old', 'new');
+export const rollingStep = (env, maxUpdate) => ({
   matchExpressions: [{ key: 'env', operator: 'In', values: [env] }],
   maxUpdate,
 });
-export const inventory = (sizes) => ({
+export const inventoryFiles = (sizes) => ({
   'waves.yaml': 'inventory: clusters.yaml',
   'clusters.yaml': JSON.stringify({ clusters: clusters(sizes) }),
 });
-export const set = (name, { application = {}, steps = [step('dev', '50%'), step('prod')], ...spec } = {}) =>
+
+/** An ApplicationSet over every cluster with an `env` label, which updates dev and then prod. */
+export const rollingSet = (
+  name,
+  { application = {}, steps = [rollingStep('dev', '50%'), rollingStep('prod')], ...spec } = {},
+) =>
   applicationSet(name, {
     generators: [{ clusters: { selector: { matchExpressions: [{ key: 'env', operator: 'Exists' }] } } }],
     strategy: { type: 'RollingSync', rollingSync: { steps } },

@@ -19,15 +19,15 @@ function failed(result, { phase = 'Failed', sources } = {}) {
   };
 }
 
-const two = { sources: [source, { ...source, path: 'db' }] };
+const twoSources = { sources: [source, { ...source, path: 'db' }] };
 
-/** A description, the Application, and whether a root may go on. */
+/** Each row has a description, the Application, and whether its root may continue with the next sync wave. */
 export const FAILED_SYNCS = [
   ['of a revision that was reverted', failed({ revision: 'bad' }), true],
   ['with an error, of a revision that was reverted', failed({ revision: 'bad' }, { phase: 'Error' }), true],
   ['of a source that was reverted', failed({ source: { ...source, path: 'typo' } }), true],
-  ['of one of several revisions that was reverted', failed({ revisions: ['good', 'bad'] }, two), true],
-  ['of one of several sources that was reverted', failed({ sources: [source, source] }, two), true],
+  ['of one of several revisions that was reverted', failed({ revisions: ['good', 'bad'] }, twoSources), true],
+  ['of one of several sources that was reverted', failed({ sources: [source, source] }, twoSources), true],
   [
     'in a PreSync hook, and was reverted',
     failed({ revision: 'bad', resources: [{ ...hook, syncPhase: 'PreSync', hookPhase: 'Failed', status: 'Synced' }] }),
@@ -39,7 +39,7 @@ export const FAILED_SYNCS = [
     true,
   ],
   ['of the revision that it has now', failed({}), false],
-  ['of the several revisions that it has now', failed({}, two), false],
+  ['of the several revisions that it has now', failed({}, twoSources), false],
   ['with no result', failed(undefined), false],
   ['before it knew its revision', failed({ revision: '' }, { phase: 'Error' }), false],
   [

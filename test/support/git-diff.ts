@@ -4,7 +4,8 @@ import { folder } from './files';
 import { git } from './git';
 import { applicationSet } from './manifests';
 
-export const set = (name, ...apps) =>
+/** An ApplicationSet that generates one Application for each name in `apps`. */
+export const setOfApps = (name, ...apps) =>
   applicationSet(name, {
     metadata: { name: '{{.app}}' },
     generators: [{ list: { elements: apps.map((app) => ({ app })) } }],
@@ -17,15 +18,16 @@ export function cloneOf(origin, ...flags) {
   return root;
 }
 
-export function brief({ verdict, changes, unknown }) {
+/** The verdict of a diff, with the names of the Applications that it creates and deletes. */
+export function summarizeDiff({ verdict, changes, unknown }) {
   const deleted = changes.flatMap((change) => change.deleted.map(({ name }) => name));
   return { verdict, created: changes.flatMap(({ created }) => created), deleted, unknown };
 }
-export const since = (root, base = 'HEAD~1') => brief(json(root, 'diff', '--base', base));
-export const NOTHING = { verdict: 'none', created: [], deleted: [], unknown: [] };
-export const DELETES_CART = { ...NOTHING, verdict: 'deletes', deleted: ['cart'] };
+export const diffSince = (root, base = 'HEAD~1') => summarizeDiff(json(root, 'diff', '--base', base));
+export const NO_CHANGES = { verdict: 'none', created: [], deleted: [], unknown: [] };
+export const DELETES_CART = { ...NO_CHANGES, verdict: 'deletes', deleted: ['cart'] };
 export const unknownAbout = (pattern) => ({
-  ...NOTHING,
+  ...NO_CHANGES,
   verdict: 'unknown',
   unknown: [expect.stringMatching(pattern)],
 });

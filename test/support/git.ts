@@ -7,6 +7,7 @@ export const git = (cwd, ...args) =>
     { cwd, encoding: 'utf8', stdio: 'pipe' },
   );
 
+/** Commits everything in a folder, after creating a repository if there is none, and returns the folder. */
 export function commit(cwd) {
   git(cwd, 'init');
   git(cwd, 'add', '-A');

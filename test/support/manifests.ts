@@ -4,8 +4,10 @@ export const repoURL = 'https://git.example.com/platform.git';
 export const source = { repoURL, path: 'web' };
 export const helm = { repo: 'https://charts.example.com', chart: 'web', version: '1.0.0' };
 
+/** The values of the documents in a YAML text. */
 export const documents = (text) => parseAllDocuments(text, { version: '1.1' }).map((document) => document.toJS());
 
+/** The sync wave of a manifest. */
 export const waveOf = (manifest) => Number(manifest.metadata.annotations['argocd.argoproj.io/sync-wave']);
 
 /** `clusters({ dev: 1, prod: 2 })` gives dev-1, prod-1 and prod-2, labelled by env. */

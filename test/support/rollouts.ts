@@ -36,16 +36,16 @@ export const service = (selector, metadata = {}) => object('v1', 'Service', 'web
 
 export const yaml = (...objects) => objects.map((item) => JSON.stringify(item, null, 1)).join('\n---\n');
 export const findings = (files, options = {}) => lint({ cwd: folder(files), ...options }).findings;
-export const said = (files, options = {}) =>
+export const messagesOf = (files, options = {}) =>
   findings(files, options).map(({ severity, message }) => `${severity}: ${message}`);
 
-/** Each row: the message, the objects that cause only that error, and a near miss that is clean. */
-export function refuses(rule, rows) {
+/** Adds a test for each row: a message, the objects that cause only that error, and similar objects that are valid. */
+export function testErrors(rule, rows) {
   test.each(rows)('%s', (message, wrong, right) => {
     expect(findings({ 'all.yaml': yaml(...[wrong].flat()) })).toMatchObject([
       { rule, severity: 'error', message: expect.stringContaining(message) },
     ]);
-    expect(said({ 'all.yaml': yaml(...[right].flat()) })).toEqual([]);
+    expect(messagesOf({ 'all.yaml': yaml(...[right].flat()) })).toEqual([]);
   });
 }
 

@@ -6,5 +6,7 @@ export const INSTALLED = 'installed: { applicationHealthCheck: true, progressive
 export const gatedSet = applicationSet('agents', {
   strategy: { type: 'RollingSync', rollingSync: { steps: [{ maxUpdate: 0 }] } },
 });
-export const simulated = (root, ...flags) =>
+
+/** The results of `waves simulate`, by the name of each unit. */
+export const simulateByName = (root, ...flags) =>
   Object.fromEntries(json(root, 'simulate', ...flags).rollouts.map((item) => [item.name, item]));

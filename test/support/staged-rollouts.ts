@@ -9,15 +9,20 @@ export const steps = [
   { name: 'qa', select: { env: 'qa' }, manual: true },
   { name: 'prod', select: { env: 'prod' }, maxUpdate: '25%' },
 ];
-export const text = (root, ...args) => unwrapped(waves(root, ...args).stdout);
-export const first = (root, ...args) => json(root, ...args).rollouts[0];
 
+/** What a command prints, with wrapped lines joined. */
+export const textOutput = (root, ...args) => unwrapped(waves(root, ...args).stdout);
+
+/** The first unit in the JSON output of `plan` or `simulate`. */
+export const firstRollout = (root, ...args) => json(root, ...args).rollouts[0];
+
+/** Synthesizes constructs together with an inventory, and returns the folder of the project. */
 export const synthWithInventory = (define, inventory = clusters({ dev: 1, qa: 1, prod: 8 })) =>
   synth((app) => {
     new Inventory(app, 'i', { clusters: inventory });
     define(app);
   }).root;
-export const set = (props) => (app) =>
+export const stagedSet = (props) => (app) =>
   new ApplicationSet(new Chart(app, 'apps'), 'web', { source, strategy: { steps }, ...props });
-export const bundle = (props) => (app) =>
+export const stagedBundle = (props) => (app) =>
   new FleetBundle(new FleetRepo(app, 'edge'), 'web', { helm, strategy: { steps }, ...props });

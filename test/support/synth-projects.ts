@@ -8,7 +8,7 @@ export const withApps = (...names) =>
     `const root = new w.AppOfApps(app, 'root');\n${names.map((name) => `new w.Application(root, '${name}', { source });`).join('\n')}`,
   );
 
-export function synthesized(...names) {
+export function synthesizedWithApps(...names) {
   const root = folder(withApps(...names));
   expect(waves(root, 'synth').status).toBe(0);
   return root;

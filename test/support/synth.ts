@@ -4,7 +4,7 @@ import { vi } from 'vitest';
 import { filesIn, folder } from './files';
 import { documents, helm, repoURL } from './manifests';
 
-/** A project whose main.js has `body` from its line 2. */
+/** A project whose main.js contains `body`, starting on line 2. */
 export const program = (body, props = "{ repoURL, path: 'dist' }") => ({
   'cdk8s.yaml': 'app: node main.js\n',
   'main.js': `const w = require('cdk8s-waves'), k = require('cdk8s'), repoURL = '${repoURL}', source = { repoURL, path: 'web' }, helm = ${JSON.stringify(helm)}, app = new w.GitOpsApp(${props});\n${body}\napp.synth();\n`,
@@ -19,14 +19,14 @@ export function stateAmong(files) {
   };
 }
 
-/** Synthesizes in this process. `root` holds the output as `dist`, and `said` is what went to stderr. */
+/** Synthesizes in this process. The output is in the subfolder `dist` of `root`. */
 export function synth(define, props = {}) {
   const root = folder();
   const app = new GitOpsApp({ repoURL, path: 'dist', outdir: join(root, 'dist'), ...props });
   define(app);
-  let said = '';
+  let stderr = '';
   const spy = vi.spyOn(process.stderr, 'write').mockImplementation((text) => {
-    said += text;
+    stderr += text;
     return true;
   });
   try {
@@ -38,13 +38,13 @@ export function synth(define, props = {}) {
   return {
     root,
     files,
-    said,
+    stderr,
     read: (file) => documents(files[file])[0],
     state: stateAmong(files),
   };
 }
 
-/** The report of a synth that must fail. */
+/** The error message of a synth that is expected to fail. */
 export function failure(define, props = {}) {
   try {
     synth(define, props);

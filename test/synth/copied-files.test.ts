@@ -7,17 +7,17 @@ import { commit, git } from '../support/git';
 import { errorAndWarningRules } from '../support/lint';
 import { application } from '../support/manifests';
 import { BIN } from '../support/paths';
-import { bundle, config, FROM, outputOf } from '../support/source-folders';
+import { bundleProgram, configMap, outputOf, SYNTH_FROM_SRC } from '../support/source-folders';
 
 describe.each([
-  ['the YAML source', {}, FROM, ''],
-  ["a bundle's directory", bundle(), ['synth'], 'edge/web'],
+  ['the YAML source', {}, SYNTH_FROM_SRC, ''],
+  ["a bundle's directory", bundleProgram(), ['synth'], 'edge/web'],
 ])('in %s', (_, project, command, place) => {
   const copied = (root) => outputOf(root, place).filter((file) => file !== 'fleet.yaml');
-  const start = (files) => commit(folder({ ...project, 'src/a.yaml': config('a'), ...files }));
+  const start = (files) => commit(folder({ ...project, 'src/a.yaml': configMap('a'), ...files }));
 
   test('links to elsewhere in the repository are followed', () => {
-    const root = start({ 'shared/b.yaml': config('b'), 'shared/more/c.yaml': config('c') });
+    const root = start({ 'shared/b.yaml': configMap('b'), 'shared/more/c.yaml': configMap('c') });
     symlinkSync('../shared/b.yaml', join(root, 'src/b.yaml'));
     symlinkSync('../shared/more', join(root, 'src/more'));
     expect(waves(root, ...command).status).toBe(0);
@@ -26,11 +26,11 @@ describe.each([
 
   test.each([
     ['nowhere', () => '../gone.yaml', 'does not exist in this repository'],
-    ['outside', () => join(folder({ 'x.yaml': config('x') }), 'x.yaml'), 'does not exist in this repository'],
+    ['outside', () => join(folder({ 'x.yaml': configMap('x') }), 'x.yaml'), 'does not exist in this repository'],
     ['to a folder above it', () => '..', 'holds the link itself'],
     ['to an ignored file', () => '../private/key.yaml', 'Git ignores'],
   ])('a link that leads %s stops synth', (_, target, problem) => {
-    const root = start({ '.gitignore': 'private\n', 'private/key.yaml': config('key') });
+    const root = start({ '.gitignore': 'private\n', 'private/key.yaml': configMap('key') });
     symlinkSync(target(), join(root, 'src/link'));
     expect(waves(root, ...command)).toMatchObject({
       status: 2,
@@ -43,16 +43,20 @@ describe.each([
     const root = start({
       '.gitignore': '.env\n/src/*.local.yaml\n',
       'src/.env': 'TOKEN=1',
-      'src/b.local.yaml': config('b'),
+      'src/b.local.yaml': configMap('b'),
     });
-    write(root, { '.git/info/exclude': '/src/notes.txt\n', 'src/notes.txt': 'mine', 'src/c.local.yaml': config('c') });
+    write(root, {
+      '.git/info/exclude': '/src/notes.txt\n',
+      'src/notes.txt': 'mine',
+      'src/c.local.yaml': configMap('c'),
+    });
     git(root, 'add', '--force', 'src/c.local.yaml');
     expect(waves(root, ...command).status).toBe(0);
     expect(copied(root)).toEqual(['a.yaml', 'c.local.yaml']);
   });
 
   test('without Git, a source that matches .gitignore stops synth, since it may be tracked', () => {
-    const root = start({ '.gitignore': '*.local.yaml\n', 'src/b.local.yaml': config('b') });
+    const root = start({ '.gitignore': '*.local.yaml\n', 'src/b.local.yaml': configMap('b') });
     git(root, 'add', '--force', 'src/b.local.yaml');
     waves(root, ...command);
     const bin = folder();
@@ -64,19 +68,19 @@ describe.each([
     expect(copied(root)).toEqual(['a.yaml', 'b.local.yaml']);
   });
 
-  test('a folder that is ignored whole is still read, since it was named', () => {
+  test('a source folder that Git ignores completely is still read, because the user named it', () => {
     const root = start({ '.gitignore': '/src/*\n' });
     expect(waves(root, ...command).status).toBe(0);
     expect(copied(root)).toEqual(['a.yaml']);
   });
 
-  test('in a folder that is ignored whole, the other lines still apply', () => {
+  test('in a source folder that Git ignores completely, the other ignore patterns still apply', () => {
     const root = start({ '.gitignore': '/src/\n*.key\nsrc\n', 'src/tls.key': 'private' });
     expect(waves(root, ...command).status).toBe(0);
     expect(copied(root)).toEqual(['a.yaml']);
   });
 
-  test('without Git, what the clone excludes is not copied', () => {
+  test('without Git, files in .git/info/exclude are not copied', () => {
     const root = write(start({}), { '.git/info/exclude': '*.key\n', 'src/tls.key': 'private' });
     const bin = folder();
     symlinkSync(process.execPath, join(bin, 'node'));
@@ -84,9 +88,9 @@ describe.each([
     expect(existsSync(join(root, 'dist'))).toBe(false);
   });
 
-  test('a submodule follows its own rules, and stops synth while it is not checked out', () => {
+  test('a submodule uses its own ignore patterns, and stops synth while it is not checked out', () => {
     const root = start({ '.gitignore': '/src/**/b.yaml\n' });
-    const other = commit(folder({ 'b.yaml': config('b') }));
+    const other = commit(folder({ 'b.yaml': configMap('b') }));
     git(root, '-c', 'protocol.file.allow=always', 'submodule', 'add', other, 'src/vendor');
     expect(waves(root, ...command).status).toBe(0);
     git(commit(root), 'submodule', 'deinit', '--all');
@@ -98,7 +102,7 @@ describe.each([
   });
 
   test('a file outside a sparse checkout stops synth, and a deleted one does not', () => {
-    const root = start({ 'src/inner/b.yaml': config('b'), 'other/c.yaml': config('c') });
+    const root = start({ 'src/inner/b.yaml': configMap('b'), 'other/c.yaml': configMap('c') });
     expect(waves(root, ...command).status).toBe(0);
     git(commit(root), 'sparse-checkout', 'set', '--no-cone', '/*', '!/src/inner/');
     expect(waves(root, ...command)).toMatchObject({
@@ -111,7 +115,7 @@ describe.each([
     expect(copied(root)).toEqual(['inner/b.yaml']);
   });
 
-  test('a file that a kustomization needs is named if it is left out', () => {
+  test('a file that a kustomization needs is reported if it is left out', () => {
     const root = start({
       '.gitignore': '*.env\n',
       'src/kustomization.yaml': 'resources: [a.yaml]\nsecretGenerator: [{ name: s, envs: [prod.env] }]\n',
@@ -124,7 +128,7 @@ describe.each([
   });
 
   test.each(['src/inner', 'src/inner/b.yaml'])('an unreadable %s stops synth, and its output stays', (path) => {
-    const root = folder({ ...project, 'src/a.yaml': config('a'), 'src/inner/b.yaml': config('b') });
+    const root = folder({ ...project, 'src/a.yaml': configMap('a'), 'src/inner/b.yaml': configMap('b') });
     expect(waves(root, ...command).status).toBe(0);
     expect(wavesWithMode(root, { [path]: 0 }, ...command)).toMatchObject({
       status: 2,
@@ -154,7 +158,7 @@ describe('a file that Fleet needs, and that is left out', () => {
   const chart = { 'src/chart/Chart.yaml': 'apiVersion: v2\nname: web\nversion: 1.0.0\n' };
   const values = (file) => ({ chart: 'chart', valuesFiles: [file] });
   const findingsOf = (helm, files) => {
-    const project = bundle('web', JSON.stringify({ directory: 'src', helm }));
+    const project = bundleProgram('web', JSON.stringify({ directory: 'src', helm }));
     return json(commit(folder({ '.gitignore': '*.local.yaml\n*.tgz\n', ...project, ...chart, ...files })), 'synth')
       .findings;
   };
@@ -168,10 +172,10 @@ describe('a file that Fleet needs, and that is left out', () => {
   test('is an error in the YAML source too', () => {
     const files = { 'src/fleet.yaml': JSON.stringify({ helm: values('a.local.yaml') }), 'src/a.local.yaml': 'a: 1' };
     const root = commit(folder({ '.gitignore': '*.local.yaml\n', ...chart, ...files }));
-    expect(json(root, ...FROM).findings).toMatchObject([{ severity: 'error', file: 'src/fleet.yaml' }]);
+    expect(json(root, ...SYNTH_FROM_SRC).findings).toMatchObject([{ severity: 'error', file: 'src/fleet.yaml' }]);
   });
 
-  test('is a packed chart only if Fleet may not fetch it', () => {
+  test('is a warning for a packed chart, and only if Fleet may not fetch it', () => {
     const files = { 'src/chart/charts/db-1.0.0.tgz': 'packed' };
     expect(findingsOf({ chart: 'chart' }, files)).toEqual([]);
     expect(findingsOf({ chart: 'chart', disableDependencyUpdate: true }, files)).toMatchObject([
@@ -180,7 +184,7 @@ describe('a file that Fleet needs, and that is left out', () => {
   });
 });
 
-test('a file that is compiled through a link is not also linted as it stands', () => {
+test('a file that is compiled through a link is not also linted as a plain manifest', () => {
   const root = folder({
     'waves.yaml': 'source: src\n',
     'src/root.yaml': application('root', { path: 'dist/apps' }),

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { NOBODY, run, waves } from '../support/cli';
 import { filesIn, write } from '../support/files';
-import { config, FROM, hooked, synthesized } from '../support/source-folders';
+import { configMap, SYNTH_FROM_SRC, synthArgsWithHook, synthesized } from '../support/source-folders';
 
-describe('foreign files in the output', () => {
+describe("the user's own files in the output folder", () => {
   const project = () =>
-    write(synthesized({ 'src/a.yaml': config('a') }, '--from', 'src'), {
-      'src/b.yaml': config('b'),
+    write(synthesized({ 'src/a.yaml': configMap('a') }, '--from', 'src'), {
+      'src/b.yaml': configMap('b'),
       'dist/mine/notes.txt': 'old',
     });
 
@@ -21,13 +21,13 @@ describe('foreign files in the output', () => {
     if (process.getuid() === 0) for (const path of paths) lchownSync(path, NOBODY, NOBODY);
     const facts = () => paths.map((path) => lstatSync(path)).map(({ mode, uid, gid }) => [mode, uid, gid]);
     const before = facts();
-    expect(waves(root, ...FROM).status).toBe(0);
+    expect(waves(root, ...SYNTH_FROM_SRC).status).toBe(0);
     expect(facts()).toEqual(before);
   });
 
   test('are kept if they are made or changed during the swap', () => {
     const root = project();
-    const args = hooked((fs, name, from) => {
+    const args = synthArgsWithHook((fs, name, from) => {
       if (name !== 'renameSync' || !from.endsWith('/dist')) return;
       fs.writeFileSync('dist/late.txt', 'late');
       fs.writeFileSync('dist/mine/draft', 'new');
@@ -37,7 +37,7 @@ describe('foreign files in the output', () => {
     expect(filesIn(join(root, 'dist'))).toMatchObject({
       'late.txt': 'late',
       'mine/notes.txt': 'new',
-      'b.yaml': config('b'),
+      'b.yaml': configMap('b'),
     });
   });
 });

@@ -2,10 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { json, waves } from '../support/cli';
 import { folder, write } from '../support/files';
 import { commit, git } from '../support/git';
-import { bundle, child } from '../support/source-folders';
+import { bundleProgram, childProgram } from '../support/source-folders';
 
 describe('output that Git ignores', () => {
-  test('is named by init', () =>
+  test('is reported by init', () =>
     expect(waves(folder({ '.gitignore': 'node_modules\ndist/\n' }), 'init').stdout).toContain(
       'Warning: Git ignores dist',
     ));
@@ -13,8 +13,8 @@ describe('output that Git ignores', () => {
   test.each([
     ['dist', 'dist'],
     ['logs', 'dist/edge/logs'],
-  ])('through the line %s is named by synth, lint and diff, and the fix works', (pattern, path) => {
-    const root = commit(folder({ '.gitignore': `*.tmp\n${pattern}\n`, ...bundle('logs', '{ helm }') }));
+  ])('through the pattern %s is reported by synth, lint and diff, and the fix works', (pattern, path) => {
+    const root = commit(folder({ '.gitignore': `*.tmp\n${pattern}\n`, ...bundleProgram('logs', '{ helm }') }));
     const [finding] = json(root, 'synth').findings;
     expect(finding).toMatchObject({
       rule: 'synth/ignored',
@@ -30,22 +30,25 @@ describe('output that Git ignores', () => {
   });
 
   test('has a fix that names each file', () => {
-    const root = folder({ '.gitignore': '*.pem\n', ...bundle('web', "{ helm, files: { 'a.pem': '', 'b.pem': '' } }") });
+    const root = folder({
+      '.gitignore': '*.pem\n',
+      ...bundleProgram('web', "{ helm, files: { 'a.pem': '', 'b.pem': '' } }"),
+    });
     expect(json(root, 'synth').findings[0].fix).toMatch(/holds no credential.*!a\.pem.*!b\.pem/);
   });
 
-  test('is seen again where a nearer .gitignore takes it back in', () => {
-    const root = folder({ '.gitignore': 'logs\n', 'dist/.gitignore': '!logs\n', ...bundle('logs', '{ helm }') });
+  test('is not reported when a nearer .gitignore includes it again', () => {
+    const root = folder({ '.gitignore': 'logs\n', 'dist/.gitignore': '!logs\n', ...bundleProgram('logs', '{ helm }') });
     expect(json(root, 'synth').findings).toEqual([]);
     expect(json(root, 'lint').summary.checked['fleet.yaml']).toBe(1);
   });
 
-  test('is named by diff in a fresh clone, where it does not exist', () => {
+  test('makes the diff unknown in a fresh clone, where it does not exist', () => {
     const root = commit(
       folder({
         '.gitignore': 'dist\n',
         'package.json': '{ "devDependencies": { "cdk8s-waves": "*" } }',
-        ...child('a'),
+        ...childProgram('a'),
       }),
     );
     expect(json(root, 'diff', '--base', 'HEAD').verdict).toBe('unknown');

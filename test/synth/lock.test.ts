@@ -4,14 +4,14 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { filesIn, write } from '../support/files';
-import { config, hooked, outputOf, synthesized } from '../support/source-folders';
+import { configMap, outputOf, synthArgsWithHook, synthesized } from '../support/source-folders';
 
-test('of two synths that find one stale lock, one goes at a time', async () => {
-  const root = synthesized({ 'src/a.yaml': config('a') }, '--from', 'src');
-  write(root, { 'src/b.yaml': config('b'), '.dist.waves-tmp.lock': '99999999' });
+test('when two synths find the same stale lock, only one runs at a time', async () => {
+  const root = synthesized({ 'src/a.yaml': configMap('a') }, '--from', 'src');
+  write(root, { 'src/b.yaml': configMap('b'), '.dist.waves-tmp.lock': '99999999' });
   mkdirSync(join(root, 'marks'));
-  // The second to remove the stale lock does so only once the first is inside, and the first stays there for a while.
-  const args = hooked((fs, name, path) => {
+  // Both find the stale lock. The hook delays one of them until the other has taken the lock and is writing.
+  const args = synthArgsWithHook((fs, name, path) => {
     const pause = (isOver) => {
       for (let tries = 0; tries < 100 && !isOver(); tries++)
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
@@ -30,7 +30,7 @@ test('of two synths that find one stale lock, one goes at a time', async () => {
   const start = () =>
     once(spawn(process.execPath, args, { cwd: root, stdio: 'ignore' }), 'exit').then(([status]) => status);
   expect(await Promise.all([start(), start()])).toEqual([0, 0]);
-  // Whoever comes second finds nothing left to write.
+  // The second synth finds nothing left to write.
   expect(Object.keys(filesIn(join(root, 'marks'))).filter((mark) => mark.startsWith('inside'))).toHaveLength(1);
   expect(outputOf(root)).toEqual(['a.yaml', 'b.yaml']);
 });

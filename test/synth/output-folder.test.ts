@@ -5,11 +5,11 @@ import { json, waves } from '../support/cli';
 import { filesIn, folder, write } from '../support/files';
 import { commit } from '../support/git';
 import { program } from '../support/synth';
-import { synthesized, withApps } from '../support/synth-projects';
+import { synthesizedWithApps, withApps } from '../support/synth-projects';
 
 describe('the output folder', () => {
-  test('loses stale files and keeps foreign ones', () => {
-    const root = synthesized('a', 'b');
+  test("loses stale files and keeps the user's own files", () => {
+    const root = synthesizedWithApps('a', 'b');
     write(root, { ...withApps('a'), 'dist/root/mine.txt': 'mine' });
     expect(json(root, 'synth')).toMatchObject({ written: true, removed: ['root/b.yaml'] });
     expect(readdirSync(join(root, 'dist/root'))).toEqual(['a.yaml', 'mine.txt']);
@@ -17,7 +17,7 @@ describe('the output folder', () => {
   });
 
   test('is not touched when nothing changed', () => {
-    const root = synthesized('a');
+    const root = synthesizedWithApps('a');
     const { ino } = statSync(join(root, 'dist'));
     expect(waves(root, 'synth').stdout).toContain('is up to date');
     expect(statSync(join(root, 'dist')).ino).toBe(ino);
@@ -37,7 +37,7 @@ describe('the output folder', () => {
     ],
     ['a state from a later release', { 'dist/.waves/state.json': '{"version":3}' }, 2, 'Upgrade'],
   ])('stays as it was after %s', (_, files, status, message) => {
-    const root = write(synthesized('a'), files);
+    const root = write(synthesizedWithApps('a'), files);
     const before = filesIn(root);
     expect(waves(root, 'synth')).toMatchObject({ status, all: expect.stringContaining(message) });
     expect(filesIn(root)).toEqual(before);

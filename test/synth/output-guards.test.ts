@@ -5,27 +5,27 @@ import { waves } from '../support/cli';
 import { filesIn, folder, write } from '../support/files';
 import { commit } from '../support/git';
 import { application } from '../support/manifests';
-import { child, config, FROM, outputOf, synthesized } from '../support/source-folders';
+import { childProgram, configMap, outputOf, SYNTH_FROM_SRC, synthesized } from '../support/source-folders';
 import { program } from '../support/synth';
 
-describe('no command overwrites what is not its own', () => {
+describe('no command overwrites files that it did not write', () => {
   const files = {
     'a.yaml': application('a'),
     'NOTES.md': '# Notes\n',
-    'src/a.yaml': config('a'),
-    'b/b.yaml': config('b'),
-    ...child('web'),
+    'src/a.yaml': configMap('a'),
+    'b/b.yaml': configMap('b'),
+    ...childProgram('web'),
   };
 
   test.each([
     [['report', '--output', 'a.yaml'], 'is not a waves report'],
     [['lint', '--baseline', 'NOTES.md', '--update-baseline'], 'is not a baseline'],
     [['lint', '--baseline', 'NOTES.md', '--prune-baseline'], 'is not a baseline'],
-    [[...FROM, '--output', '.git'], 'belongs to Git'],
+    [[...SYNTH_FROM_SRC, '--output', '.git'], 'belongs to Git'],
     [['synth', '--output', '.git/hooks'], 'belongs to Git'],
     [['synth', '--from', 'b'], 'holds the output of the YAML in src'],
     [['synth'], 'holds the output of the YAML in src'],
-  ])('%j', (command, message) => {
+  ])('%j stops and changes nothing', (command, message) => {
     const root = commit(synthesized(files, '--from', 'src'));
     const before = filesIn(root);
     expect(waves(root, ...command)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
@@ -35,7 +35,7 @@ describe('no command overwrites what is not its own', () => {
   test.each(['src', 'src/out'])('%s cannot be the output of a bundle that copies src', (output) => {
     const root = folder({
       ...program("new w.FleetBundle(new w.FleetRepo(app, 'edge'), 'web', { directory: 'src' });", '{ repoURL }'),
-      'src/a.yaml': config('a'),
+      'src/a.yaml': configMap('a'),
     });
     const before = filesIn(root);
     expect(waves(root, 'synth', '--output', output)).toMatchObject({
@@ -52,8 +52,8 @@ describe('no command overwrites what is not its own', () => {
   ])('the output of the app in %s is not replaced by that in %s, until the first is gone', (first, second) => {
     const root = commit(folder());
     const synthIn = (name) => waves(join(root, name), 'synth', '--output', join(root, 'dist'));
-    write(join(root, first), child('one'));
-    write(join(root, second), child('two'));
+    write(join(root, first), childProgram('one'));
+    write(join(root, second), childProgram('two'));
     expect([synthIn(first).status, synthIn(first).status]).toEqual([0, 0]);
     expect(synthIn(second)).toMatchObject({
       status: 2,

@@ -3,11 +3,11 @@ import { waves } from '../support/cli';
 import { filesIn, folder } from '../support/files';
 import { program } from '../support/synth';
 
-describe('under waves synth, what a construct refuses', () => {
-  const refusal = "new w.FleetBundle(app, 'web', { helm });";
+describe('under waves synth, an error that a construct throws', () => {
+  const misplacedBundle = "new w.FleetBundle(app, 'web', { helm });";
 
   test('can be caught', () => {
-    const root = folder(program(`try { ${refusal} } catch (error) { console.log('caught', error.message); }`));
+    const root = folder(program(`try { ${misplacedBundle} } catch (error) { console.log('caught', error.message); }`));
     expect(waves(root, 'synth')).toMatchObject({
       status: 0,
       stderr: expect.stringMatching(/^caught main.js:2.*inside a FleetRepo/),
@@ -17,8 +17,8 @@ describe('under waves synth, what a construct refuses', () => {
   test.each([
     ['at once', (body) => body],
     ['in a promise', (body) => `Promise.resolve().then(() => { ${body} });`],
-  ])('runs finally, and is shown without a stack, when it is thrown %s', (_, wrap) => {
-    const root = folder(program(wrap(`try { ${refusal} } finally { console.log('tidied'); }`)));
+  ])('runs `finally` blocks, and is shown without a stack trace, when it is thrown %s', (_, wrap) => {
+    const root = folder(program(wrap(`try { ${misplacedBundle} } finally { console.log('tidied'); }`)));
     expect(waves(root, 'synth')).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(
@@ -28,7 +28,7 @@ describe('under waves synth, what a construct refuses', () => {
     expect(Object.keys(filesIn(root))).toEqual(['cdk8s.yaml', 'main.js']);
   });
 
-  test('and so does a failed check', () => {
+  test('from a failed check in app.synth() also runs `finally` blocks', () => {
     const root = folder(
       program(
         "new w.Application(new k.Chart(app, 'apps'), 'web', {});\ntry { app.synth(); } finally { console.log('tidied'); }",

@@ -17,14 +17,14 @@ const FOREIGN = { 'dist/notes/mine.txt': 'mine' };
 const config = (name, value) => `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: ${name} }\ndata: { v: ${value} }\n`;
 const outputOf = (root) => filesIn(join(root, 'dist'));
 
-/** A project whose output is `before`, and which a synth takes to `after`. */
+/** A project whose output is `before`, and becomes `after` with the next synth. */
 let project = {};
 let before = {};
 let after = {};
 /** The file system calls of that synth. */
 let calls = [];
 
-const faulty = (root, env) =>
+const synthWithFault = (root, env) =>
   run(root, process.execPath, ['--require', join(__dirname, '../support/fs-faults.cjs'), BIN, ...SYNTH], { env });
 
 function start(root, ...args) {
@@ -39,7 +39,7 @@ beforeAll(() => {
   const { 'src/b.yaml': _, ...kept } = filesIn(write(first, FOREIGN));
   project = { ...kept, 'src/a.yaml': config('a', 'new'), 'src/c.yaml': config('c', 'new') };
   const [second, log] = [folder(project), join(folder(), 'log')];
-  expect(faulty(second, { FAULT_LOG: log }).status).toBe(0);
+  expect(synthWithFault(second, { FAULT_LOG: log }).status).toBe(0);
   [before, after] = [outputOf(first), outputOf(second)];
   calls = readFileSync(log, 'utf8').trim().split('\n');
   expect(withoutState(Object.keys(after))).toEqual(['a.yaml', 'c.yaml', 'notes/mine.txt']);
@@ -48,24 +48,25 @@ beforeAll(() => {
 const betweenRenames = () => ({ FAULT: 'SIGKILL', FAULT_AT: `${calls.indexOf('renameSync') + 2}` });
 
 describe('a killed synth', () => {
-  test('leaves whole output at every step, and the next one finishes and tidies up', () => {
+  test('leaves complete output at every step, and the next synth finishes and cleans up', () => {
     const states = calls.map((_, index) => {
       const root = folder(project);
-      expect(faulty(root, { FAULT: 'SIGKILL', FAULT_AT: `${index + 1}` }).status).toBe(null);
+      expect(synthWithFault(root, { FAULT: 'SIGKILL', FAULT_AT: `${index + 1}` }).status).toBe(null);
       const isAside = !existsSync(join(root, 'dist'));
       const found = filesIn(join(root, isAside ? '.dist.waves-tmp/old' : 'dist'));
       expect(isAside ? [before] : [before, after]).toContainEqual(found);
       expect(waves(root, ...SYNTH).status).toBe(0);
       expect(outputOf(root)).toEqual(after);
       expect(readdirSync(root)).toEqual(['dist', 'src']);
-      return isAside ? 'aside' : 'c.yaml' in found ? 'new' : 'old';
+      if (isAside) return 'aside';
+      return 'c.yaml' in found ? 'new' : 'old';
     });
     expect(states.join(' ')).toMatch(/^(old )+aside( new)+$/);
   });
 
   test('between the renames is undone even by a synth that fails', () => {
     const root = folder(project);
-    faulty(root, betweenRenames());
+    synthWithFault(root, betweenRenames());
     expect(existsSync(join(root, 'dist'))).toBe(false);
     expect(waves(root, 'synth', '--from', 'missing').status).toBe(2);
     expect(outputOf(root)).toEqual(before);
@@ -73,7 +74,7 @@ describe('a killed synth', () => {
 
   test('between the renames keeps untracked files when the output is checked out again', () => {
     const root = folder(project);
-    faulty(root, betweenRenames());
+    synthWithFault(root, betweenRenames());
     const { 'notes/mine.txt': _, ...tracked } = before;
     write(join(root, 'dist'), tracked);
     expect(waves(root, ...SYNTH)).toMatchObject({ status: 2, stderr: expect.stringContaining('.dist.waves-tmp/old') });
@@ -82,11 +83,11 @@ describe('a killed synth', () => {
 
   test.each(['SIGINT', 'SIGTERM'])('by %s between the renames finishes the swap', (FAULT) => {
     const root = folder(project);
-    faulty(root, { ...betweenRenames(), FAULT });
+    synthWithFault(root, { ...betweenRenames(), FAULT });
     expect(outputOf(root)).toEqual(after);
   });
 
-  test('at a random moment of an app leaves whole output', async () => {
+  test('at a random moment while it runs an app leaves complete output', async () => {
     const app = (name) => program(`new w.Application(new w.AppOfApps(app, 'root'), '${name}', { source });`);
     const model = folder({ ...app('a'), ...FOREIGN });
     expect(waves(model, 'synth').status).toBe(0);
@@ -105,12 +106,12 @@ describe('a killed synth', () => {
   });
 });
 
-test('a disk that fills at any write changes nothing', () => {
+test('a disk that becomes full at any write leaves the output unchanged', () => {
   const writes = [...calls.keys()].filter((index) => /^(mkdir|writeFile|link|cp)Sync/.test(calls[index]));
   expect(writes.length).toBeGreaterThan(5);
   const root = folder(project);
   for (const index of writes) {
-    expect(faulty(root, { FAULT: 'ENOSPC', FAULT_AT: `${index + 1}` })).toMatchObject({
+    expect(synthWithFault(root, { FAULT: 'ENOSPC', FAULT_AT: `${index + 1}` })).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(/^waves: cannot write dist: .*(space|full).*Nothing was changed.\n$/),
     });
@@ -118,10 +119,10 @@ test('a disk that fills at any write changes nothing', () => {
   }
 });
 
-describe('read-only', () => {
+describe('a read-only folder', () => {
   const synthWithout = (root, path) => wavesWithMode(root, { [path]: 0o555 }, ...SYNTH);
 
-  test.each(['.', 'dist', 'dist/notes', 'dist/.waves'])('%s is refused, and nothing changes', (path) => {
+  test.each(['.', 'dist', 'dist/notes', 'dist/.waves'])('at %s stops synth, and nothing changes', (path) => {
     const root = folder(project);
     expect(synthWithout(root, path)).toMatchObject({
       status: 2,
@@ -131,9 +132,9 @@ describe('read-only', () => {
   });
 });
 
-test('synths at once take turns, also over the lock of a killed one', async () => {
+test('two synths that start together take turns, also after a killed synth left its lock', async () => {
   const root = folder(project);
-  faulty(root, betweenRenames());
+  synthWithFault(root, betweenRenames());
   expect(await Promise.all([1, 2].map(() => start(root, ...SYNTH).status))).toEqual([0, 0]);
   expect(outputOf(root)).toEqual(after);
   expect(readdirSync(root)).toEqual(['dist', 'src']);
@@ -156,20 +157,20 @@ describe('nothing is written outside the output', () => {
     ['a file name', (app, name) => bundle(app, 'b', { files: { [name]: 'x' } })],
     ['an object name', (app, name) => object(bundle(app, 'b', {}), name)],
   ])('by %s', (_, define) => {
-    for (const climb of ['..', '../x', '../../../x', 'a/../../../../x', '..\\..\\x', undefined]) {
+    for (const escapingPath of ['..', '../x', '../../../x', 'a/../../../../x', '..\\..\\x', undefined]) {
       const root = folder();
       const path = 'a/b/c/d/dist';
       try {
         const app = new GitOpsApp({ repoURL, path: 'dist', outdir: join(root, path) });
-        define(app, climb ?? join(root, 'x'));
+        define(app, escapingPath ?? join(root, 'x'));
         app.synth();
       } catch (error) {
         expect(error.message).toMatch(/Nothing was written|is not inside/);
       }
-      const strays = readdirSync(root, { recursive: true }).filter(
+      const outsideOutput = readdirSync(root, { recursive: true }).filter(
         (entry) => !entry.startsWith(`${path}/`) && !`${path}/`.startsWith(`${entry}/`),
       );
-      expect(strays).toEqual([]);
+      expect(outsideOutput).toEqual([]);
     }
   });
 

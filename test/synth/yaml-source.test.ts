@@ -10,13 +10,13 @@ const SOURCE = Object.fromEntries(
     path.startsWith('src/') ? [[path, text.replace('examples/yaml/', '')]] : [],
   ),
 );
-const loud = (result) =>
+const errorsAndWarnings = (result) =>
   result.findings
     .filter(({ severity }) => severity !== 'info')
     .map(({ rule, file, line }) => `${rule} ${file}:${line}`);
 
 describe('YAML as the source', () => {
-  test('keeps comments, look-alike scalars and other files', () => {
+  test('keeps comments, scalars such as `on`, and other files', () => {
     const root = folder({
       ...SOURCE,
       'src/notes.txt': 'as is',
@@ -31,10 +31,10 @@ describe('YAML as the source', () => {
     expect(waves(root, 'synth', '--check').status).toBe(0);
   });
 
-  test('is linted at its own lines, and is an error anywhere else', () => {
+  test('is linted at its own lines, and is an error outside the source folder', () => {
     const root = folder({ ...SOURCE, 'src/web.yaml': SOURCE['src/web.yaml'].replace('50%', 'half') });
     expect(new Set(json(root, 'lint').findings.map(({ rule }) => rule))).toEqual(new Set(['source/uncompiled']));
-    expect(loud(json(write(root, { 'waves.yaml': 'source: src' }), 'lint', 'src'))).toEqual([
+    expect(errorsAndWarnings(json(write(root, { 'waves.yaml': 'source: src' }), 'lint', 'src'))).toEqual([
       'appset/max-update src/web.yaml:11',
     ]);
   });
@@ -47,6 +47,6 @@ describe('YAML as the source', () => {
       ),
     });
     expect(json(root, 'synth').added).toEqual(expect.arrayContaining(['apps/api.yaml', 'own.k8s.yaml']));
-    expect(loud(json(root, 'lint'))).toEqual([]);
+    expect(errorsAndWarnings(json(root, 'lint'))).toEqual([]);
   });
 });

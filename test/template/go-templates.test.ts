@@ -74,7 +74,7 @@ table(
 );
 
 table(
-  'a template that is refused',
+  'a template that is rejected',
   [
     ['{{ .app.length }}', 'cannot read .length'],
     ['{{ constructor }}', 'no function "constructor"'],
@@ -103,7 +103,7 @@ table(
     ),
 );
 
-test('any text gives a result or a positioned error', () => {
+test('any template gives a result, or an error with a position', () => {
   const atoms = [
     '.',
     '.app',
@@ -157,7 +157,7 @@ test('any text gives a result or a positioned error', () => {
     'block ',
     'break',
   ];
-  const soup = fc
+  const randomText = fc
     .array(fc.constantFrom(...pieces, ...pieces, ...atoms, ...names), { maxLength: 25 })
     .map((parts) => `{{${parts.join('')}}}`);
   const call = fc
@@ -166,7 +166,7 @@ test('any text gives a result or a positioned error', () => {
   const action = fc
     .tuple(fc.constantFrom('', 'if ', 'range ', 'with ', '$x := '), fc.array(call, { minLength: 1, maxLength: 2 }))
     .map(([head, calls]) => `{{ ${head}${calls.join(' | ')} }}${/^[irw]/.test(head) ? '{{ . }}{{ end }}' : ''}`);
-  const results = renderAll(fc.sample(fc.oneof(soup, action), { seed: 3, numRuns: 1500 }));
+  const results = renderAll(fc.sample(fc.oneof(randomText, action), { seed: 3, numRuns: 1500 }));
   expect(results).toHaveLength(1500);
   for (const set of results)
     expect(set.applications ? 'sets.yaml:1:1: fine' : (set.error ?? set.unknown)).toMatch(

@@ -6,9 +6,23 @@ import { json, waves } from '../support/cli';
 import { documents, helm, source } from '../support/manifests';
 import { synth } from '../support/synth';
 
-const LOOK_ALIKES = ['on', 'No', 'y', '~', 'null', '010', '1e3', '0o17', '0x1F', '1_000', '1:30', '.inf', '2001-01-01'];
+const AMBIGUOUS_SCALARS = [
+  'on',
+  'No',
+  'y',
+  '~',
+  'null',
+  '010',
+  '1e3',
+  '0o17',
+  '0x1F',
+  '1_000',
+  '1:30',
+  '.inf',
+  '2001-01-01',
+];
 const PIECES = [
-  ...LOOK_ALIKES,
+  ...AMBIGUOUS_SCALARS,
   ...['<<', '=', '---', '{{', '}}', '{{.x}}', '<b>', ': ', ' #', '- ', '\r\n', ' \n', '\ta\n'],
   ...'"\'`\\{}[]&*!|>%@ \t\n\r\x1b\x7f\x85\x9b\u00a0\u2028\u2029\ufeff\uffffé😀',
 ];
@@ -21,13 +35,13 @@ const TEXTS = [
 ];
 const byIndex = (texts) => Object.fromEntries(texts.map((text, index) => [`k${index}`, text]));
 
-/** What a YAML 1.1 reader refuses, or takes for the end of a line. */
+/** Characters that a YAML 1.1 reader rejects, or reads as the end of a line. */
 const NOT_YAML = /(?![\n\t])[\p{Cc}\u2028\u2029\ufeff\ufffe\uffff]/u;
 
 describe('synth', () => {
   test('keeps values and keys as text', () => {
     const values = { texts: TEXTS, keys: Object.fromEntries(TEXTS.map((text) => [text, 'v'])) };
-    const labels = byIndex(LOOK_ALIKES.filter((text) => /^\w[\w-]*$/.test(text)));
+    const labels = byIndex(AMBIGUOUS_SCALARS.filter((text) => /^\w[\w-]*$/.test(text)));
     const { read, files } = synth((app) => {
       new Application(new AppOfApps(app, 'root'), 'on', {
         labels,
@@ -43,7 +57,7 @@ describe('synth', () => {
     expect(Object.keys(files).filter((file) => file.endsWith('.yaml') && NOT_YAML.test(files[file]))).toEqual([]);
   });
 
-  test('quotes what only some readers take for text', () => {
+  test('quotes values that only some YAML readers take for text', () => {
     const data = { a: '\ta\n', b: '=' };
     const { files } = synth(
       (app) => new ApiObject(new Chart(app, 'own'), 'o', { apiVersion: 'v1', kind: 'ConfigMap', data }),
@@ -73,7 +87,7 @@ describe('synth', () => {
     expect(stdout).not.toMatch(NOT_YAML);
   });
 
-  test('keeps a description out of the YAML around it', () => {
+  test('does not let a description change the YAML around it', () => {
     const strategy = { description: 'a\ninjected: true\r---\u2028b: "{{', steps: [{ name: 'on' }] };
     const { files, state } = synth((app) => new FleetBundle(new FleetRepo(app, 'edge'), 'web', { helm, strategy }));
     const [fleet, ...others] = documents(files['edge/web/fleet.yaml']);

@@ -2,10 +2,10 @@ import { Application, AppOfApps } from 'cdk8s-waves';
 import { describe, expect, test } from 'vitest';
 import { json, unwrapped, waves } from '../../support/cli';
 import { source } from '../../support/manifests';
-import { simulated } from '../../support/roots';
+import { simulateByName } from '../../support/roots';
 import { synth } from '../../support/synth';
 
-describe('an Application from elsewhere', () => {
+describe('an external Application', () => {
   const waiting = (more = () => {}) =>
     synth((app) => {
       new Application(new AppOfApps(app, 'hub'), 'reports', { source, dependsOn: [Application.fromName('warehouse')] });
@@ -23,17 +23,20 @@ describe('an Application from elsewhere', () => {
 
   test('is waited for', () => {
     const root = waiting();
-    expect(simulated(root).hub.outcome).toBe('complete');
-    expect(simulated(root, '--fail', 'warehouse').hub).toMatchObject({ outcome: 'stalled', untouched: ['reports'] });
+    expect(simulateByName(root).hub.outcome).toBe('complete');
+    expect(simulateByName(root, '--fail', 'warehouse').hub).toMatchObject({
+      outcome: 'stalled',
+      untouched: ['reports'],
+    });
     expect(waves(root, 'simulate', '--fail', 'warehouse').stderr).toBe('');
   });
 
-  test('is waited for in its own root, if that is here', () => {
+  test('is waited for in its own root, if that root is in this repository', () => {
     const root = waiting((app) => {
       const data = new AppOfApps(app, 'data');
       new Application(data, 'warehouse', { source, dependsOn: [new Application(data, 'disk', { source })] });
     });
-    expect(simulated(root, '--first-install').hub.roundNumbers).toEqual([3]);
-    expect(simulated(root, '--first-install', '--fail', 'disk').hub.untouched).toEqual(['reports']);
+    expect(simulateByName(root, '--first-install').hub.roundNumbers).toEqual([3]);
+    expect(simulateByName(root, '--first-install', '--fail', 'disk').hub.untouched).toEqual(['reports']);
   });
 });

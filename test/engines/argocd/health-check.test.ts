@@ -9,14 +9,16 @@ import { PACKAGE_ROOT } from '../../support/paths';
 import { needs } from '../../support/requirements';
 import { synth } from '../../support/synth';
 
-const lua = (value) =>
-  typeof value === 'object' && value !== null
-    ? `{${Object.entries(value)
-        .filter(([, item]) => item !== undefined)
-        .map(([key, item]) => `[${Array.isArray(value) ? Number(key) + 1 : JSON.stringify(key)}]=${lua(item)}`)}}`
-    : value === null
-      ? 'nil'
-      : JSON.stringify(value);
+/** A JSON value as a Lua expression. */
+function lua(value) {
+  if (value === null) return 'nil';
+  if (typeof value !== 'object') return JSON.stringify(value);
+  const keyOf = (key) => (Array.isArray(value) ? Number(key) + 1 : JSON.stringify(key));
+  const fields = Object.entries(value)
+    .filter(([, item]) => item !== undefined)
+    .map(([key, item]) => `[${keyOf(key)}]=${lua(item)}`);
+  return `{${fields.join(',')}}`;
+}
 
 const destination = { server: 'https://kubernetes.default.svc', namespace: 'web' };
 const spec = { source, destination };
@@ -104,13 +106,13 @@ describe('the health check, run by Lua', needs('lua5.1'), () => {
     ...['Missing', 'Unknown', 'Suspended', 'Progressing'].map((health) => [health, child({ health }), 'Progressing']),
     ['degraded', child({ health: 'Degraded' }), 'Degraded'],
     ...['Failed', 'Error'].map((phase) => [`whose sync ended in ${phase}`, child({ phase }), 'Degraded']),
-  ])('a child %s', (_, object, status) => expect(healthOf(object)).toBe(status));
+  ])('gives the right health for a child (%s)', (_, object, status) => expect(healthOf(object)).toBe(status));
 
-  test.each(FAILED_SYNCS)('a child whose sync failed %s', (_, object, passes) =>
+  test.each(FAILED_SYNCS)('gives the right health for a failed sync %s', (_, object, passes) =>
     expect(healthOf(object)).toBe(passes ? 'Healthy' : 'Degraded'),
   );
 
-  test('a child whose failed sync is obsolete must still be synced and healthy', () => {
+  test('still requires a child to be synced and healthy when its failed sync is obsolete', () => {
     const [[, { spec, status }]] = FAILED_SYNCS;
     expect(healthOf({ spec, status: { ...status, sync: { ...status.sync, status: 'OutOfSync' } } })).toBe(
       'Progressing',
@@ -118,7 +120,7 @@ describe('the health check, run by Lua', needs('lua5.1'), () => {
     expect(healthOf({ spec, status: { ...status, health: { status: 'Degraded' } } })).toBe('Degraded');
   });
 
-  test('every Application that a live Argo CD reported', () => {
+  test('gives the right health for every Application that a live Argo CD reported', () => {
     const { files } = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'test/fixtures/why-live.json'), 'utf8'));
     const verdicts = Object.entries(files)
       .filter(([path]) => path.endsWith('/status.txt'))

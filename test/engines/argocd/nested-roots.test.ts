@@ -1,7 +1,7 @@
 import { Application, AppOfApps } from 'cdk8s-waves';
 import { describe, expect, test } from 'vitest';
 import { chartSource } from '../../support/manifests';
-import { simulated } from '../../support/roots';
+import { simulateByName } from '../../support/roots';
 import { synth } from '../../support/synth';
 
 describe('nested roots', () => {
@@ -16,20 +16,20 @@ describe('nested roots', () => {
 
   test('are ordered on a first install, and start together on an update', () => {
     const { root } = nested();
-    expect(simulated(root, '--first-install', '--fail', 'db').shop.untouched).toEqual(['api']);
-    const { outer, shop } = simulated(root, '--fail', 'db');
+    expect(simulateByName(root, '--first-install', '--fail', 'db').shop.untouched).toEqual(['api']);
+    const { outer, shop } = simulateByName(root, '--fail', 'db');
     expect(outer.rounds).toEqual([['infra', 'shop', 'tools']]);
     expect(shop).toMatchObject({ outcome: 'complete', roundNumbers: [1] });
   });
 
   test('make synth warn once', () =>
-    expect(nested().said.match(/warning: .*/g)).toEqual([
+    expect(nested().stderr.match(/warning: .*/g)).toEqual([
       expect.stringContaining('on a first install, but not on an update'),
     ]));
 
   test('keep their order if they are pinned', () => {
-    const { root, said } = nested({ targetRevision: 'v1.0.0' });
-    expect(said).not.toContain('warning');
-    expect(simulated(root, '--fail', 'db').shop.untouched).toEqual(['api']);
+    const { root, stderr } = nested({ targetRevision: 'v1.0.0' });
+    expect(stderr).not.toContain('warning');
+    expect(simulateByName(root, '--fail', 'db').shop.untouched).toEqual(['api']);
   });
 });

@@ -4,7 +4,7 @@ import { FAILED_SYNCS } from '../../support/failed-syncs';
 import { folder, write } from '../../support/files';
 import { application } from '../../support/manifests';
 
-test.each(FAILED_SYNCS)('why judges as the health check does a sync that failed %s', (_, state, passes) => {
+test.each(FAILED_SYNCS)('why agrees with the health check about a failed sync %s', (_, state, passes) => {
   const root = write(folder(), {
     'root.yaml': application('root', { path: 'apps' }),
     'apps/db.yaml': application('db'),

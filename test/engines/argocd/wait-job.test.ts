@@ -116,10 +116,10 @@ describe('the command of the wait Job, with real kubectl', needs('kubectl'), () 
     expect(await outputOn(state)).toBe(`waiting for far: ${text}\n`),
   );
 
-  test('ends once it is synced and healthy', async () =>
+  test('ends once the Application is synced and healthy', async () =>
     expect(await outputOn({ status: { ...healthy, operationState: { phase: 'Succeeded' } } })).toBe(''));
 
-  test.each(FAILED_SYNCS)('judges as the health check does a sync that failed %s', async (_, state, passes) =>
+  test.each(FAILED_SYNCS)('agrees with the health check about a failed sync %s', async (_, state, passes) =>
     expect(await outputOn(state)).toMatch(passes ? /^$/ : /^waiting for far: Synced\/Healthy\/(Failed|Error)\n$/),
   );
 });

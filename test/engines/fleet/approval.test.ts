@@ -34,7 +34,9 @@ describe("a gate's digest", () => {
       { files: { 'Chart.yaml': CHART, 'values.yaml': 'a: 1\n', 'templates/a.yaml': config(1) } },
       'v1-c4862d5924752736',
     ],
-  ])('is the released one for %s', (_, props, digest) => expect(digestOf(bundle(props))).toBe(digest));
+  ])('has the same value as in earlier releases for %s', (_, props, digest) =>
+    expect(digestOf(bundle(props))).toBe(digest),
+  );
 
   test("changes with the GitRepo's targetNamespace, also when a patch sets it", () => {
     const [none, first, second] = [undefined, 'a', 'b'].map((targetNamespace) =>
@@ -48,17 +50,17 @@ describe("a gate's digest", () => {
   });
 
   test('changes with the last digit of a large integer, and not with a comment', () => {
-    const of = (text) => digestOf(bundle({ files: { 'a.yaml': text } }));
-    expect(of(config('9007199254740993'))).not.toBe(of(config('9007199254740992')));
-    expect(of(`# note\n${config('9007199254740993')}`)).toBe(of(config('9007199254740993')));
+    const digestWith = (text) => digestOf(bundle({ files: { 'a.yaml': text } }));
+    expect(digestWith(config('9007199254740993'))).not.toBe(digestWith(config('9007199254740992')));
+    expect(digestWith(`# note\n${config('9007199254740993')}`)).toBe(digestWith(config('9007199254740993')));
   });
 
   test.each([
     ['a configMapGenerator', { 'kustomization.yaml': 'configMapGenerator: [{ name: a, files: [app.yaml] }]\n' }],
     ['a chart', { 'Chart.yaml': CHART, 'templates/a.yaml': '{{ .Files.Get "app.yaml" }}' }],
   ])('changes with the text of a YAML file that %s deploys as text', (_, files) => {
-    const of = (text) => digestOf(bundle({ files: { ...files, 'app.yaml': text } }));
-    expect(of('version: 1.10\n')).not.toBe(of('version: 1.1\n'));
+    const digestWith = (text) => digestOf(bundle({ files: { ...files, 'app.yaml': text } }));
+    expect(digestWith('version: 1.10\n')).not.toBe(digestWith('version: 1.1\n'));
   });
 
   const project = (props, files) =>
@@ -99,19 +101,19 @@ describe("a gate's digest", () => {
   });
 
   test("changes in the same synth as another bundle's file that it reads", () => {
-    const of = (text) =>
+    const digestWith = (text) =>
       digestOf((app) => {
         const repo = bundle({ helm: { ...helm, valuesFiles: ['../shared/values.yaml'] } })(app).node.scope;
         new FleetBundle(repo, 'shared', { helm, files: { 'values.yaml': text } });
       });
-    expect(of('a: 1')).not.toBe(of('a: 2'));
+    expect(digestWith('a: 1')).not.toBe(digestWith('a: 2'));
   });
 
-  test('cannot cover valuesFrom, which warns unless that is suppressed', () => {
+  test('cannot cover valuesFrom, so synth warns unless the warning is suppressed', () => {
     const props = { helm: { ...helm, valuesFrom: [{ secretKeyRef: { name: 'values' } }] } };
-    expect(synth(bundle(props)).said).toMatch(/warning: .* with valuesFrom/);
-    expect(synth(bundle({ ...props, strategy: undefined })).said).not.toContain('warning');
-    expect(synth(bundle({ ...props, suppress: { 'strategy/unsupported': 'only a password' } })).said).not.toContain(
+    expect(synth(bundle(props)).stderr).toMatch(/warning: .* with valuesFrom/);
+    expect(synth(bundle({ ...props, strategy: undefined })).stderr).not.toContain('warning');
+    expect(synth(bundle({ ...props, suppress: { 'strategy/unsupported': 'only a password' } })).stderr).not.toContain(
       'warning',
     );
   });

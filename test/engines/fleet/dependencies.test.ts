@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { folder } from '../../support/files';
 import { helm, repoURL } from '../../support/manifests';
-import { first, text } from '../../support/staged-rollouts';
+import { firstRollout, textOutput } from '../../support/staged-rollouts';
 
 describe('a dependency that Fleet does not deploy', () => {
   const project = (db) =>
@@ -15,14 +15,14 @@ describe('a dependency that Fleet does not deploy', () => {
 
   test('because it is empty is shown, and waited for', () => {
     const root = project({});
-    expect(first(root, 'simulate')).toMatchObject({ name: 'api', outcome: 'stalled', blocked: ['one'] });
+    expect(firstRollout(root, 'simulate')).toMatchObject({ name: 'api', outcome: 'stalled', blocked: ['one'] });
     for (const command of [['plan'], ['why', 'api'], ['graph']])
-      expect(text(root, ...command)).toContain('yields no bundle');
+      expect(textOutput(root, ...command)).toContain('yields no bundle');
   });
 
   test('because it is invalid blocks a first install', () =>
     expect(
-      first(project({ helm, rolloutStrategy: { maxUnavailable: 'ten' } }), 'simulate', '--first-install'),
+      firstRollout(project({ helm, rolloutStrategy: { maxUnavailable: 'ten' } }), 'simulate', '--first-install'),
     ).toMatchObject({
       name: 'api',
       outcome: 'stalled',

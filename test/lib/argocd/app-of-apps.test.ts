@@ -6,7 +6,7 @@ import { helm, source, waveOf } from '../../support/manifests';
 import { failure, synth } from '../../support/synth';
 
 describe('an app of apps', () => {
-  test('gives each child the longest path of its dependencies', () => {
+  test('gives each child a sync wave equal to its longest path of dependencies', () => {
     const { read, root: project } = synth((app) => {
       const root = new AppOfApps(app, 'root');
       const certs = new Application(root, 'certs', { source });
@@ -29,7 +29,7 @@ describe('an app of apps', () => {
   test.each([
     [undefined, undefined],
     ['cascade', ['resources-finalizer.argocd.argoproj.io']],
-  ])('deletion %s gives the finalizers %s, in nested roots too', (deletion, finalizers) => {
+  ])('with deletion %s sets the finalizers %s, in nested roots too', (deletion, finalizers) => {
     const { read } = synth(
       (app) => new Application(new AppOfApps(new AppOfApps(app, 'root', { deletion }), 'data'), 'db', { source }),
     );
@@ -59,14 +59,14 @@ describe('an app of apps', () => {
     expect(waveOf(read('root/appproject.argocd.team.yaml'))).toBe(-1);
   });
 
-  test('mentions the health check once, and emits it with no kind', () => {
-    const { said, read } = synth((app) => {
+  test('mentions the health check once, and writes it as a patch with no kind', () => {
+    const { stderr, read } = synth((app) => {
       for (const name of ['a', 'b']) {
         const root = new AppOfApps(app, name);
         new Application(root, `${name}-2`, { source, dependsOn: [new Application(root, `${name}-1`, { source })] });
       }
     });
-    expect(said.match(/wave\/no-wait/g)).toHaveLength(1);
+    expect(stderr.match(/wave\/no-wait/g)).toHaveLength(1);
     expect(Object.keys(read('_argocd/argocd-cm.patch.yaml'))).toEqual(['data']);
     expect(read('_argocd/helm-values.yaml').configs.cm).toEqual(read('_argocd/argocd-cm.patch.yaml').data);
   });
@@ -82,10 +82,10 @@ describe('an app of apps', () => {
     expect(report).toContain('3 errors');
   });
 
-  test('an empty match is a warning, or an error with blockOnEmpty', () => {
+  test('warns about a dependency that matches nothing, and fails with blockOnEmpty', () => {
     const define = (blockOnEmpty) => (app) =>
       new Application(new AppOfApps(app, 'root'), 'api', { source, dependsOn: [{ names: ['db-*'], blockOnEmpty }] });
-    expect(synth(define(false)).said).toMatch(/warning: api depends on name "db-\*", which matches nothing/);
+    expect(synth(define(false)).stderr).toMatch(/warning: api depends on name "db-\*", which matches nothing/);
     expect(failure(define(true))).toMatch(/error: api depends on name "db-\*"/);
   });
 
@@ -95,7 +95,7 @@ describe('an app of apps', () => {
     ['its own root', (_, root) => root],
     ['a set', (_, root) => new ApplicationSet(root, 'db', { source })],
     ['a bundle', (app) => new FleetBundle(new FleetRepo(app, 'edge'), 'db', { helm })],
-  ])('a dependency under %s cannot be ordered', (_, make) => {
+  ])('cannot order a dependency under %s', (_, make) => {
     const report = failure((app) => {
       const root = new AppOfApps(app, 'root');
       new Application(root, 'api', { source, dependsOn: [make(app, root)] });
@@ -103,7 +103,7 @@ describe('an app of apps', () => {
     expect(report).toContain('[graph/unordered]');
   });
 
-  test('nested roots that would wait for each other cannot be ordered', () => {
+  test('cannot order nested roots that would wait for each other', () => {
     const report = failure((app) => {
       const root = new AppOfApps(app, 'root');
       const [a, b] = [new AppOfApps(root, 'a'), new AppOfApps(root, 'b')];

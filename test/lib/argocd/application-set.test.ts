@@ -3,11 +3,11 @@ import { ApplicationSet, Inventory } from 'cdk8s-waves';
 import { describe, expect, test } from 'vitest';
 import { waves } from '../../support/cli';
 import { clusters, source } from '../../support/manifests';
-import { bundle, canaryFirst, fleetOf, set, specOf, step } from '../../support/strategies';
+import { canaryFirst, defineBundle, defineSet, fleetYamlOf, specOf, step } from '../../support/strategies';
 import { failure, synth } from '../../support/synth';
 
-describe('on Argo CD', () => {
-  test('steps never overlap, and their labels are wired into the template', () => {
+describe('a strategy on Argo CD', () => {
+  test('has steps that never overlap, and adds their labels to the template', () => {
     const { strategy, template } = specOf({ strategy: canaryFirst });
     expect(strategy.rollingSync.steps[1]).toEqual({
       maxUpdate: '25%',
@@ -22,7 +22,7 @@ describe('on Argo CD', () => {
     });
   });
 
-  test('a gate is maxUpdate 0, and deletionOrder is passed on', () => {
+  test('writes a gate as maxUpdate 0, and passes deletionOrder on', () => {
     const { strategy } = specOf({
       strategy: { deletionOrder: 'Reverse', steps: [step('dev'), step('qa', { manual: true }), { name: 'rest' }] },
     });
@@ -33,22 +33,22 @@ describe('on Argo CD', () => {
     ]);
   });
 
-  test('all at once emits no strategy on either engine', () => {
+  test('is left out on both engines if it is allAtOnce', () => {
     expect(specOf({ strategy: { allAtOnce: true } })).not.toHaveProperty('strategy');
-    expect(fleetOf({ strategy: { allAtOnce: true } })).not.toHaveProperty('rolloutStrategy');
+    expect(fleetYamlOf({ strategy: { allAtOnce: true } })).not.toHaveProperty('rolloutStrategy');
   });
 
-  test("the set's own selector helps to keep steps apart", () => {
+  test("uses the set's own selector to keep steps apart", () => {
     const steps = [canaryFirst.steps[0], { name: 'rest' }];
     expect(
       specOf({ clusters: { env: 'prod' }, strategy: { steps } }).strategy.rollingSync.steps[1].matchExpressions,
     ).toEqual([{ key: 'canary', operator: 'NotIn', values: ['true'] }]);
-    expect(failure(set({ strategy: { steps } }))).toContain('needs an OR');
+    expect(failure(defineSet({ strategy: { steps } }))).toContain('needs an OR');
   });
 
-  test('a revision must be there for every step, and for no other', () => {
+  test('needs a revision for every step, and for no other name', () => {
     const report = failure(
-      set({ strategy: { steps: [step('dev'), step('prod')] }, revisions: { dev: 'v2', prd: 'v1' } }),
+      defineSet({ strategy: { steps: [step('dev'), step('prod')] }, revisions: { dev: 'v2', prd: 'v1' } }),
     );
     expect(report).toContain('has no revision for step "prod"');
     expect(report).toContain('did you mean "prod"?');
@@ -78,20 +78,20 @@ test.each([
     'both a chart and a Git source',
   ],
   [{ elements: [{ name: 'a' }], source: { repoURL: 'a', chart: 'c' } }, 'has no targetRevision'],
-])('a set with %j is refused', (props, message) => expect(failure(set(props))).toContain(message));
+])('a set with %j is rejected', (props, message) => expect(failure(defineSet(props))).toContain(message));
 
-test('a step by name is one step in the plan, and an unknown name is reported', () => {
-  const { said, root } = synth((app) => {
+test('a step that lists clusters by name is one step in the plan, and an unknown name is reported', () => {
+  const { stderr, root } = synth((app) => {
     new Inventory(app, 'i', { clusters: clusters({ prod: 4 }) });
-    bundle({ strategy: { steps: [{ name: 'canary', clusters: ['prod-1', 'prod-2'] }, { name: 'rest' }] } })(app);
-    set({ strategy: { steps: [{ name: 'canary', clusters: ['prod-1', 'prod-22'] }, { name: 'rest' }] } })(app);
+    defineBundle({ strategy: { steps: [{ name: 'canary', clusters: ['prod-1', 'prod-2'] }, { name: 'rest' }] } })(app);
+    defineSet({ strategy: { steps: [{ name: 'canary', clusters: ['prod-1', 'prod-22'] }, { name: 'rest' }] } })(app);
   });
-  expect(said).toMatch(/names the cluster "prod-22"/);
-  expect(said).not.toContain('[fleet/');
+  expect(stderr).toMatch(/names the cluster "prod-22"/);
+  expect(stderr).not.toContain('[fleet/');
   expect(waves(root, 'plan').stdout).toMatch(/1\. +canary\/prod-1.*\n +and +canary\/prod-2.*\n +2\. +rest +2 clusters/);
 });
 
-test("Helm's braces in a set are told to be literal, and that works", () => {
+test("for Helm's braces in a set, the error suggests ApplicationSet.literal, and that fix works", () => {
   const set = (text) => (app) =>
     new ApplicationSet(new Chart(app, 'c'), 'web', {
       elements: [{ cluster: 'dev' }],

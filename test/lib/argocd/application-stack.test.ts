@@ -15,7 +15,7 @@ describe('a stack', () => {
   const rounds = (name, ...flags) =>
     json(example, 'simulate', '--only', name, ...flags).rollouts[0].rounds.map((round) => round.join());
 
-  test('rolls level by level within each stage', () => {
+  test('rolls out level by level within each step', () => {
     const names = [
       'cert-manager-dev-1',
       'ingress-dev-1',
@@ -31,10 +31,10 @@ describe('a stack', () => {
     expect(rounds('shop', '--fail', '*ingress-dev-1')).toHaveLength(2);
   });
 
-  test('orders each preview', () =>
+  test('orders the components of each preview', () =>
     expect(rounds('preview')).toEqual(['preview-database-42', 'preview-cache-42', 'preview-app-42']));
 
-  test('gives each component its own source, and values by stage and cluster', () => {
+  test('gives each component its own source, and values by step and cluster', () => {
     const specs = Object.fromEntries(
       json(example, 'expand')
         .applicationSets.flatMap((set) => set.applications)
@@ -56,7 +56,7 @@ describe('a stack', () => {
     });
   });
 
-  const narrowed = (base, top) => (app) => {
+  const stackOnClusters = (base, top) => (app) => {
     new Inventory(app, 'i', { clusters: clusters({ dev: 1, qa: 1, prod: 1 }) });
     const stack = new ApplicationStack(new Chart(app, 'apps'), 's', {
       strategy: { steps: [step('dev'), step('qa', { manual: true }), step('prod')] },
@@ -68,8 +68,8 @@ describe('a stack', () => {
     });
   };
 
-  test('gates every level of a manual stage, and deletes in reverse', () => {
-    const { read, said } = synth(narrowed(undefined, { env: 'prod' }));
+  test('gates every level of a manual step, and deletes in reverse order', () => {
+    const { read, stderr } = synth(stackOnClusters(undefined, { env: 'prod' }));
     const { strategy } = read('apps.k8s.yaml').spec;
     expect([strategy.deletionOrder, ...strategy.rollingSync.steps.map(({ maxUpdate }) => maxUpdate)]).toEqual([
       'Reverse',
@@ -80,15 +80,15 @@ describe('a stack', () => {
       undefined,
       undefined,
     ]);
-    expect(said).not.toMatch(/warning/);
+    expect(stderr).not.toMatch(/warning/);
   });
 
-  test('refuses a dependency that is missing from a cluster', () =>
-    expect(failure(narrowed({ env: 'prod' }, undefined))).toContain(
+  test('rejects a dependency that is missing from a cluster', () =>
+    expect(failure(stackOnClusters({ env: 'prod' }, undefined))).toContain(
       'top depends on base, which is not deployed to dev-1, qa-1',
     ));
 
-  test('is what a dependency between sets is pointed to', () => {
+  test('is suggested as the fix for a dependency between sets', () => {
     expect(
       failure(
         (app) =>
@@ -101,7 +101,7 @@ describe('a stack', () => {
   });
 });
 
-test("a stack on an Argo CD that cannot delete in reverse is told the stack's own option, and that works", () => {
+test("on an Argo CD that cannot delete in reverse, the error suggests the stack's deletionOrder, and that fix works", () => {
   const synthesize = (props) => {
     const project = program(
       `new w.ApplicationStack(new k.Chart(app, 'c'), 's', ${props}).addComponent('a', { source });`,

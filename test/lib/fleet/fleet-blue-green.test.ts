@@ -25,7 +25,7 @@ test('switching colour on Fleet changes only the bundle of the Service', () => {
   expect(green.read('edge/web/service.web.yaml').spec.selector).toEqual({ 'app.kubernetes.io/instance': 'web-green' });
 });
 
-describe('FleetBlueGreen selects the pods of the release that Fleet makes', () => {
+describe('FleetBlueGreen', () => {
   const synthesized = (id, blue) =>
     synth((app) => {
       const props = {
@@ -40,10 +40,12 @@ describe('FleetBlueGreen selects the pods of the release that Fleet makes', () =
   const instance = (id, blue) =>
     synthesized(id, blue).read(join('edge', id, `service.${id}.yaml`)).spec.selector['app.kubernetes.io/instance'];
 
-  test('for a name with dots', () =>
+  test("selects the pods of Fleet's Helm release for a bundle name with dots", () =>
     expect(instance('web', { name: 'release.with.dots' })).toBe('release-with-dots-867c7f41'));
-  test('for a long name', () => expect(instance('a'.repeat(55))).toMatch(/^a{47}-[0-9a-f]{5}$/));
-  test('for a releaseName', () => expect(instance('web', { helm: { ...helm, releaseName: 'a.b' } })).toBe('a.b'));
-  test('and says that a Service cannot have a dot in its name', () =>
-    expect(synthesized('web.v2').said).toContain('gives its id to a Service, whose name may not hold a "."'));
+  test("selects the pods of Fleet's Helm release for a long bundle name", () =>
+    expect(instance('a'.repeat(55))).toMatch(/^a{47}-[0-9a-f]{5}$/));
+  test("selects the pods of Fleet's Helm release for a releaseName", () =>
+    expect(instance('web', { helm: { ...helm, releaseName: 'a.b' } })).toBe('a.b'));
+  test('says that a Service cannot have a dot in its name', () =>
+    expect(synthesized('web.v2').stderr).toContain('gives its id to a Service, whose name may not hold a "."'));
 });

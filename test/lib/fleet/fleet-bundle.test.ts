@@ -3,13 +3,13 @@ import { FleetBundle, FleetRepo, Inventory } from 'cdk8s-waves';
 import { describe, expect, test } from 'vitest';
 import { folder } from '../../support/files';
 import { clusters, helm } from '../../support/manifests';
-import { bundle, canaryFirst, fleetOf, limits, step } from '../../support/strategies';
+import { canaryFirst, defineBundle, fleetYamlOf, partitionLimits, step } from '../../support/strategies';
 import { failure, synth } from '../../support/synth';
 
 describe('on Fleet', () => {
   test('each step but the last is followed by its barrier', () => {
-    const fleet = fleetOf({ strategy: canaryFirst });
-    expect(limits(fleet)).toEqual([
+    const fleet = fleetYamlOf({ strategy: canaryFirst });
+    expect(partitionLimits(fleet)).toEqual([
       ['canary', 1],
       ['canary-done', 0],
       ['prod', '25%'],
@@ -20,8 +20,8 @@ describe('on Fleet', () => {
     expect(fleet.name).toBe('web');
   });
 
-  test('named clusters go in batches of the limit', () => {
-    const fleet = fleetOf({
+  test('clusters listed by name are updated in batches no larger than the limit', () => {
+    const fleet = fleetYamlOf({
       strategy: {
         steps: [
           { name: 'c', clusters: ['a', 'b', 'x'], maxUpdate: 2 },
@@ -42,7 +42,7 @@ describe('on Fleet', () => {
 
   test('a percentage after named clusters needs a label to leave them out', () => {
     const strategy = { steps: [{ name: 'canary', clusters: ['prod-1'] }, step('prod', { maxUpdate: '50%' })] };
-    expect(failure(bundle({ strategy }))).toContain('cannot leave out prod-1');
+    expect(failure(defineBundle({ strategy }))).toContain('cannot leave out prod-1');
     const key = 'management.cattle.io/cluster-display-name';
     const { read } = synth((app) => {
       new Inventory(app, 'i', {
@@ -51,7 +51,7 @@ describe('on Fleet', () => {
           labels: { ...cluster.labels, [key]: cluster.name },
         })),
       });
-      bundle({ strategy })(app);
+      defineBundle({ strategy })(app);
     });
     expect(read('edge/web/fleet.yaml').rolloutStrategy.partitions[2].clusterSelector.matchExpressions).toEqual([
       { key, operator: 'NotIn', values: ['prod-1'] },
@@ -60,27 +60,28 @@ describe('on Fleet', () => {
 
   describe('a gate', () => {
     const strategy = { steps: [step('dev'), step('qa', { manual: true }), step('prod')] };
-    const digestOf = (props) => synth(bundle({ strategy, ...props })).state.objects['edge/web/fleet.yaml'].gate.digest;
+    const digestOf = (props) =>
+      synth(defineBundle({ strategy, ...props })).state.objects['edge/web/fleet.yaml'].gate.digest;
 
-    test('holds until its digest is approved, and closes for the next release', () => {
-      const { read, said } = synth(bundle({ strategy }));
-      expect(limits(read('edge/web/fleet.yaml'))).toEqual([['dev', undefined]]);
+    test('stays closed until its digest is approved, and closes again for the next release', () => {
+      const { read, stderr } = synth(defineBundle({ strategy }));
+      expect(partitionLimits(read('edge/web/fleet.yaml'))).toEqual([['dev', undefined]]);
       const approved = { qa: digestOf({}) };
-      expect(said).toContain(`approved: { qa: '${approved.qa}' }`);
-      expect(limits(fleetOf({ strategy, approved })).map(([name]) => name)).toEqual([
+      expect(stderr).toContain(`approved: { qa: '${approved.qa}' }`);
+      expect(partitionLimits(fleetYamlOf({ strategy, approved })).map(([name]) => name)).toEqual([
         'dev',
         'dev-done',
         'qa',
         'qa-done',
         'prod',
       ]);
-      expect(limits(fleetOf({ strategy, approved, helm: { ...helm, version: '1.0.1' } }))).toHaveLength(1);
+      expect(partitionLimits(fleetYamlOf({ strategy, approved, helm: { ...helm, version: '1.0.1' } }))).toHaveLength(1);
     });
 
-    test('has a digest that later releases must keep', () =>
+    test('has a digest that later releases of waves must keep', () =>
       expect(digestOf({})).toMatchInlineSnapshot(`"v1-d66f2b6a9d88747d"`));
 
-    test('has a digest that follows content, but not comments or the strategy', () => {
+    test('has a digest that changes with the content, but not with comments or the strategy', () => {
       const files = (text) => ({ helm: undefined, files: { 'a.yaml': text } });
       expect(digestOf(files('a: 1 # one\r\n'))).toBe(
         digestOf({ ...files('a: 1\n'), strategy: { steps: [step('qa', { manual: true })] } }),
@@ -89,18 +90,18 @@ describe('on Fleet', () => {
     });
 
     test('on the first step pauses the bundle', () =>
-      expect(fleetOf({ strategy: { steps: [step('dev', { maxUpdate: 0 })] } }).paused).toBe(true));
+      expect(fleetYamlOf({ strategy: { steps: [step('dev', { maxUpdate: 0 })] } }).paused).toBe(true));
 
     test.each([
       { helm: { ...helm, version: '^1.0.0' } },
       { helm: { ...helm, version: undefined } },
       { helm: undefined, kustomization: { resources: ['https://git.example.com/base?ref=main'] } },
-    ])('is refused on content that floats: %j', (props) =>
-      expect(failure(bundle({ strategy, ...props }))).toContain('can change while the digest stays the same'),
+    ])('is rejected on content that is not pinned: %j', (props) =>
+      expect(failure(defineBundle({ strategy, ...props }))).toContain('can change while the digest stays the same'),
     );
   });
 
-  test('a bundle holds objects, a kustomization or a copied folder', () => {
+  test('a bundle contains objects, a kustomization or a copied folder', () => {
     const directory = folder({ 'kustomization.yaml': 'resources: [a.yaml]\n', 'a.yaml': 'kind: A\n' });
     const { files, read } = synth((app) => {
       const repo = new FleetRepo(app, 'edge', { groups: [{ name: 'pilot', selector: { pilot: 'true' } }] });
@@ -124,12 +125,12 @@ describe('on Fleet', () => {
   });
 
   test("a bundle's clusters narrow those of its repo", () => {
-    expect(fleetOf({ clusters: { gpu: 'yes' } }, { clusters: { site: 'shop' } }).overrideTargets).toEqual([
+    expect(fleetYamlOf({ clusters: { gpu: 'yes' } }, { clusters: { site: 'shop' } }).overrideTargets).toEqual([
       { clusterSelector: { matchLabels: { site: 'shop', gpu: 'yes' } } },
     ]);
   });
 
-  test("Fleet's own settings pass through, checked", () => {
+  test("Fleet's own settings are checked and passed on", () => {
     const rolloutStrategy = {
       autoPartitionSize: '10%',
       autoPartitionThreshold: 2,
@@ -137,9 +138,9 @@ describe('on Fleet', () => {
       maxUnavailablePartitions: 0,
       maxNew: 10,
     };
-    expect(fleetOf({ rolloutStrategy }).rolloutStrategy).toEqual(rolloutStrategy);
-    expect(failure(bundle({ rolloutStrategy: { maxUnavailable: 'ten' } }))).toContain('[fleet/limit]');
-    expect(failure(bundle({ rolloutStrategy, strategy: canaryFirst }))).toContain('has both a strategy and');
+    expect(fleetYamlOf({ rolloutStrategy }).rolloutStrategy).toEqual(rolloutStrategy);
+    expect(failure(defineBundle({ rolloutStrategy: { maxUnavailable: 'ten' } }))).toContain('[fleet/limit]');
+    expect(failure(defineBundle({ rolloutStrategy, strategy: canaryFirst }))).toContain('has both a strategy and');
   });
 
   test.each([
@@ -148,5 +149,5 @@ describe('on Fleet', () => {
     [{ approved: { qa: 'x' } }, 'no manual step'],
     [{ strategy: { ...canaryFirst, deletionOrder: 'Reverse' } }, 'Fleet has no deletion order'],
     [{ dependsOn: [{ names: ['web'] }] }, 'web -> web'],
-  ])('refuses %j', (props, message) => expect(failure(bundle(props))).toContain(message));
+  ])('a bundle with %j is rejected', (props, message) => expect(failure(defineBundle(props))).toContain(message));
 });

@@ -40,7 +40,7 @@ function findings(files, versions = undefined) {
   );
 }
 
-describe('a field is refused before its first release, and accepted from it', () => {
+describe('a field is rejected before the release that added it, and accepted from that release', () => {
   const github = { owner: 'a', repo: 'b' };
   const gitea = { api: 'https://git.example.com', owner: 'a' };
   const scope = { scope: 'a', region: 'b', step: 60, start: 'c', end: 'd' };
@@ -145,7 +145,7 @@ describe('a field is refused before its first release, and accepted from it', ()
     expect(findings(files, { [controller]: since })).toEqual([]);
   });
 
-  test('the same names are older in other places', () => {
+  test('fields with the same names in other places are accepted on older releases', () => {
     const directories = generator({ git: { ...git, directories: [{ path: 'a', exclude: true }] } });
     expect(findings(directories, { argocd: '3.0' })).toEqual([]);
     expect(findings(application({ source: { ...source, helm: {} } }), { argocd: '3.0' })).toEqual([]);
@@ -155,7 +155,7 @@ describe('a field is refused before its first release, and accepted from it', ()
     expect(findings(hydrated({ directory: { disableExtensionFilter: true } }), { argocd: '3.2' })).toHaveLength(1);
   });
 
-  test('a field that a templatePatch sets', () => {
+  test('a field that a templatePatch sets is checked too', () => {
     const templatePatch = 'spec: { syncPolicy: { retry: { refresh: true } } }';
     const files = { 'web.yaml': applicationSet('web', { templatePatch }) };
     expect(findings(files, { argocd: '3.1' })).toMatchObject([
@@ -175,7 +175,7 @@ describe('a field is refused before its first release, and accepted from it', ()
   });
 });
 
-describe('what Argo Rollouts came to accept with a router plugin', () => {
+describe('a feature that later Argo Rollouts releases allow with a router plugin', () => {
   const trafficRouting = { managedRoutes: [{ name: 'a' }], plugins: { 'example/router': {} } };
   const experiment = { templates: [{ name: 'a', specRef: 'canary', weight: 5 }] };
 
@@ -183,7 +183,7 @@ describe('what Argo Rollouts came to accept with a router plugin', () => {
     ['1.7', '1.8', { steps: [{ experiment }] }],
     ['1.9', '1.10', { steps: [{ setMirrorRoute: { name: 'a' } }] }],
     ['1.9', '1.10', { pingPong: { pingService: 'c', pongService: 'd' } }],
-  ])('after %s, in %s: %j', (before, since, options) => {
+  ])('is rejected on %s and accepted on %s: %j', (before, since, options) => {
     const files = canary({ trafficRouting, ...options });
     expect(findings(files, { rollouts: before })).toMatchObject([
       { rule: 'rollout/invalid', severity: 'error', fix: expect.stringContaining(`rollouts: "${since}"`) },
@@ -192,7 +192,7 @@ describe('what Argo Rollouts came to accept with a router plugin', () => {
   });
 });
 
-describe('on a release that is newer than waves models', () => {
+describe('on a controller release that is newer than waves knows', () => {
   const unknown = application({ futureField: true });
   const severities = (files, versions) => findings(files, versions).map(({ severity }) => severity);
 
@@ -204,11 +204,11 @@ describe('on a release that is newer than waves models', () => {
   });
 
   test.each([{ argocd: '3.5' }, { argocd: '3.5.9' }, { argocd: '3.4' }, { rollouts: '2.0' }])(
-    'but not with %j',
+    'an unknown field is still an error with %j',
     (versions) => expect(severities(unknown, versions)).toEqual(['error']),
   );
 
-  test('a limit of what the controller supports is info, and a mistake stays an error', () => {
+  test('a feature that the known release does not support is info, and a mistake stays an error', () => {
     const limited = canary({ trafficRouting: { smi: {}, maxTrafficWeight: 1000 } });
     expect(severities(limited, { rollouts: '1.9' })).toEqual(['error']);
     expect(findings(limited, { rollouts: '1.11' })).toMatchObject([
@@ -217,12 +217,12 @@ describe('on a release that is newer than waves models', () => {
     expect(severities(canary({ steps: [{ setWeight: 101 }] }), { rollouts: '1.11' })).toEqual(['error']);
   });
 
-  test('an unknown kind of step or provider is not also an empty step or a metric without one', () => {
+  test('an unknown kind of step or provider is not also reported as an empty step or a missing provider', () => {
     expect(severities(canary({ steps: [{ futureStep: {} }] }), { rollouts: '1.11' })).toEqual(['info']);
     expect(severities(metric({ futureProvider: {} }), { rollouts: '1.11' })).toEqual(['info']);
   });
 
-  test('a choice that waves does not know is info', () => {
+  test('an enum value that waves does not know is info', () => {
     const files = { 'web.yaml': applicationSet('web', { syncPolicy: { applicationsSync: 'update-only' } }) };
     expect([severities(files, { argocd: '3.7' }), severities(files, { argocd: '3.5' })]).toEqual([['info'], ['error']]);
   });
@@ -237,7 +237,7 @@ describe('on a release that is newer than waves models', () => {
     expect([unknown('3.7'), unknown('3.5')]).toEqual([['info'], ['error']]);
   });
 
-  test('a field that the previews of that release lack is info', () => {
+  test('a field that the release candidates of that release lack is info', () => {
     const files = metric({ web: { url: 'a', authentication: { basicAuth: { username: 'a' } } } });
     expect(findings(files, { rollouts: '1.10' })).toMatchObject([{ rule: 'schema/version', severity: 'info' }]);
   });
@@ -261,12 +261,12 @@ describe('the fix for an unknown field', () => {
     [bundle({ helm: { ReleaseName: 'a', releaseNme: 'b' } }), [REMOVE]],
     [application({ source: { repo: repoURL, path: 'web' } }), [/^rename it to "repoURL"$/]],
     [application({ source: { repoURL, paht: 'web' } }), [/^rename it to "path"$/]],
-  ])('case %#', (files, fixes) => {
+  ])('suggests a rename only to a close name that is not set yet, case %#', (files, fixes) => {
     const unknown = findings(files).filter(({ rule }) => rule === 'schema/unknown-field');
     expect(unknown.map(({ fix }) => fix)).toEqual(fixes.map((fix) => expect.stringMatching(fix)));
   });
 
-  test("a construct's option is not corrected to one that is there", () => {
+  test('does not suggest an option of a construct that is already set', () => {
     const define = (services) => (app) =>
       new Rollout(new Chart(app, 'shop'), 'web', {
         template,

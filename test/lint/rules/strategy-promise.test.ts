@@ -8,7 +8,7 @@ import { failure, synth } from '../../support/synth';
 
 const step = (name, rest = {}) => ({ name, select: { env: name }, ...rest });
 
-describe('synth fails when a patch breaks a promise', () => {
+describe('synth fails when the output breaks a promise of the strategy', () => {
   const steps = [step('dev'), step('qa', { manual: true }), step('prod', { maxUpdate: 1 })];
   const patched = (make, patch, sizes = { dev: 2, qa: 1, prod: 3 }) =>
     failure((app) => {
@@ -21,36 +21,37 @@ describe('synth fails when a patch breaks a promise', () => {
       helm,
       strategy: { steps: steps.map(({ manual, ...rest }) => rest) },
     });
-  const [argo, fleet] = ['/spec/strategy/rollingSync/steps', '/rolloutStrategy/partitions'];
+  const argo = '/spec/strategy/rollingSync/steps';
+  const fleet = '/rolloutStrategy/partitions';
 
-  // Each patch keeps every other promise, and no other rule refuses it, so each case fails without its own proof.
+  // Each patch keeps every other promise, and no other rule reports it, so each case tests one check.
   const ungated = steps.map(({ manual, ...rest }) => rest);
   const plainSet = (app) => new ApplicationSet(new Chart(app, 'apps'), 'web', { source, strategy: { steps: ungated } });
   const gatedBundle = (app) => new FleetBundle(new FleetRepo(app, 'edge'), 'web', { helm, strategy: { steps } });
-  const withStray = { dev: 2, qa: 1, prod: 3, lab: 1 };
-  const takeTheRest = { name: 'rest', maxUnavailable: 1, clusterSelector: { matchLabels: { env: 'lab' } } };
+  const withUnmatchedCluster = { dev: 2, qa: 1, prod: 3, lab: 1 };
+  const labPartition = { name: 'rest', maxUnavailable: 1, clusterSelector: { matchLabels: { env: 'lab' } } };
 
   test.each([
     ['of a gate', set, [JsonPatch.remove(`${argo}/1/maxUpdate`)]],
     ['of limit', set, [JsonPatch.replace(`${argo}/2/maxUpdate`, 2)]],
     ['of order', plainSet, [JsonPatch.move(`${argo}/2`, `${argo}/0`)]],
-    ['of coverage', set, [JsonPatch.remove(`${argo}/2/matchExpressions`)], withStray],
+    ['of coverage', set, [JsonPatch.remove(`${argo}/2/matchExpressions`)], withUnmatchedCluster],
     ['to finish', set, [JsonPatch.replace(`${argo}/2/maxUpdate`, 0)]],
     ['of a gate', gatedBundle, [JsonPatch.remove('/rolloutStrategy')]],
     ['of limit', bundle, [JsonPatch.remove(`${fleet}/4/maxUnavailable`)]],
     ['of order', bundle, [JsonPatch.remove(`${fleet}/1`), JsonPatch.add(`${fleet}/0/maxUnavailable`, 1)]],
     // A limit of one over the whole bundle keeps an update in order. It does not hold on a first install.
     ['of order', bundle, [JsonPatch.remove(`${fleet}/1`), JsonPatch.add('/rolloutStrategy/maxUnavailable', 1)]],
-    ['of coverage', bundle, [JsonPatch.add(`${fleet}/-`, takeTheRest)], withStray],
+    ['of coverage', bundle, [JsonPatch.add(`${fleet}/-`, labPartition)], withUnmatchedCluster],
     ['to finish', bundle, [JsonPatch.remove(`${fleet}/4`)]],
-  ])('%s, %#', (promise, make, patches, sizes) =>
+  ])('a patch breaks the promise %s, case %#', (promise, make, patches, sizes) =>
     expect(patched(make, patches, sizes)).toMatch(new RegExp(`error: \\w+ web breaks its promise ${promise}`)),
   );
 
   test('an empty gate on Argo CD would be skipped', () =>
     expect(patched(set, [], { dev: 1, prod: 1 })).toContain('which is empty and so is skipped'));
 
-  test('a wave set by hand must keep the edges', () => {
+  test('a sync wave that is set by hand contradicts a dependency', () => {
     const report = failure((app) => {
       const root = new AppOfApps(app, 'root');
       new Application(root, 'api', {
@@ -63,10 +64,10 @@ describe('synth fails when a patch breaks a promise', () => {
   });
 });
 
-// The checks here are written apart from synth's own proof, which also runs, and finishes targets one at a time.
+// These checks are independent of synth's own check of the promises, which also runs here.
 test('both engines keep order, limit, coverage and gates, for random strategies and inventories', () => {
   const envs = ['a', 'b', 'c', 'd'];
-  const pace = fc.record({
+  const stepOptions = fc.record({
     maxUpdate: fc.constantFrom(undefined, 1, 2, 3, '10%', '34%', '50%', '100%'),
     manual: fc.constantFrom(false, false, false, false, true),
   });
@@ -80,7 +81,7 @@ test('both engines keep order, limit, coverage and gates, for random strategies 
     ),
   );
   const strategies = fc
-    .tuple(fc.array(fc.tuple(select, pace), { minLength: 1, maxLength: 3 }), pace)
+    .tuple(fc.array(fc.tuple(select, stepOptions), { minLength: 1, maxLength: 3 }), stepOptions)
     .map(([first, last]) =>
       [...first, [{}, last]].map(([where, how], index) => ({ name: `s${index}`, ...where, ...how })),
     );
@@ -88,11 +89,10 @@ test('both engines keep order, limit, coverage and gates, for random strategies 
     fc.record({ env: fc.constantFrom(...envs), canary: fc.constantFrom('yes', 'no', 'no') }),
     { minLength: 8, maxLength: 24 },
   );
-  const holds = (wanted, value) => (wanted.not ? !wanted.not.includes(value) : [wanted].flat().includes(value));
+  const matches = (wanted, value) => (wanted.not ? !wanted.not.includes(value) : [wanted].flat().includes(value));
   let checked = 0;
-  for (const [sample, labels] of fc
-    .sample(fc.tuple(inventories), { seed: 4, numRuns: 3 })
-    .map(([item], index) => [index, item])) {
+  const samples = fc.sample(fc.tuple(inventories), { seed: 4, numRuns: 3 });
+  for (const [sample, [labels]] of samples.entries()) {
     const inventory = labels.map((own, index) => ({ name: `c${index}`, labels: own }));
     const define = (all) => (app) => {
       new Inventory(app, 'i', { clusters: inventory });
@@ -106,41 +106,43 @@ test('both engines keep order, limit, coverage and gates, for random strategies 
         new FleetBundle(repo, `r${index}`, { helm, strategy: { steps } });
       }
     };
-    const sound = fc.sample(strategies, { seed: sample, numRuns: 60 }).filter((steps) => {
+    const accepted = fc.sample(strategies, { seed: sample, numRuns: 60 }).filter((steps) => {
       try {
         return synth(define([steps]));
       } catch (error) {
-        // Lowering may refuse a strategy, but what it emits never breaks a promise, short of a gate with nobody in it.
+        // Lowering may reject a strategy. Its output never breaks a promise, except for a gate with no targets.
         expect(error.message.replace(/.*which is empty and so is skipped.*/g, '')).not.toMatch(
           /error: .*\[(?!strategy\/(invalid|unsupported))/,
         );
         return false;
       }
     });
-    const { root } = synth(define(sound));
+    const { root } = synth(define(accepted));
     for (const flags of [[], ['--first-install'], ['--fail', '*c[25]'], ['--offline', '*c1', '--fail', '*c7']]) {
       for (const { kind, name, rounds, failed, offline } of json(root, 'simulate', ...flags).rollouts) {
-        const steps = sound[Number(name.slice(1))];
-        const home = ({ name: cluster, labels: own }) =>
+        const steps = accepted[Number(name.slice(1))];
+        const stepIndexOf = ({ name: cluster, labels: own }) =>
           steps.findIndex(
             ({ select = {}, clusters: names }) =>
               (names?.includes(cluster) ?? true) &&
-              Object.entries(select).every(([key, wanted]) => holds(wanted, own[key])),
+              Object.entries(select).every(([key, wanted]) => matches(wanted, own[key])),
           );
-        const homes = new Map(
+        const stepOfTarget = new Map(
           inventory.map((cluster) => [
             kind === 'FleetBundle' ? cluster.name : `${name}.${cluster.name}`,
-            home(cluster),
+            stepIndexOf(cluster),
           ]),
         );
-        const members = (index) => [...homes.keys()].filter((target) => homes.get(target) === index);
-        const gate = steps.findIndex(({ manual }) => manual) >>> 0;
-        const [healthy, stuck] = [new Set(), []];
+        const members = (index) => [...stepOfTarget.keys()].filter((target) => stepOfTarget.get(target) === index);
+        const firstManual = steps.findIndex(({ manual }) => manual);
+        const gate = firstManual === -1 ? Number.POSITIVE_INFINITY : firstManual;
+        const healthy = new Set();
+        const stuck = [];
         for (const round of rounds) {
           for (const target of round) {
-            const index = homes.get(target);
+            const index = stepOfTarget.get(target);
             expect(index).toBeLessThan(gate);
-            for (const [other, place] of homes) if (place < index) expect(healthy.has(other)).toBe(true);
+            for (const [other, place] of stepOfTarget) if (place < index) expect(healthy.has(other)).toBe(true);
             const { maxUpdate = '100%' } = steps[index];
             const limit =
               typeof maxUpdate === 'number'
@@ -149,10 +151,13 @@ test('both engines keep order, limit, coverage and gates, for random strategies 
             if (kind !== 'FleetBundle' || flags[0] !== '--first-install')
               expect(round.length + stuck.length).toBeLessThanOrEqual(limit);
           }
-          for (const target of round)
-            [...failed, ...offline].includes(target) ? stuck.push(target) : healthy.add(target);
+          for (const target of round) {
+            if (failed.includes(target) || offline.includes(target)) stuck.push(target);
+            else healthy.add(target);
+          }
         }
-        if (stuck.length === 0) expect(healthy.size).toBe([...homes.values()].filter((index) => index < gate).length);
+        if (stuck.length === 0)
+          expect(healthy.size).toBe([...stepOfTarget.values()].filter((index) => index < gate).length);
         checked++;
       }
     }

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { directories, expand, names, over } from '../../../support/expand';
+import { applicationNames, expand, setOverDirectories, setWithGenerator } from '../../../support/expand';
 import { folder } from '../../../support/files';
 import { commit, git } from '../../../support/git';
 import { repoURL } from '../../../support/manifests';
@@ -14,15 +14,15 @@ test.each([
     'samples',
   ],
   [{ git: { repoURL, revision: 'HEAD', files: [{ path: '*' }] } }, `--repo ${repoURL}=DIR`],
-])('%j is unknown, with what would let us know', (generator, remedy) => {
-  const [set] = expand(folder({ 'web.yaml': over(generator, 'x') }));
+])('the targets of %j are unknown, and expand says what input it needs', (generator, remedy) => {
+  const [set] = expand(folder({ 'web.yaml': setWithGenerator(generator, 'x') }));
   expect(Object.keys(set)).toEqual(['name', 'namespace', 'file', 'unknown', 'remedy']);
   expect(set.remedy).toContain(remedy);
 });
 
-test('samples in waves.yaml stand in for a pull request generator', () => {
+test('samples in waves.yaml replace the results of a pull request generator', () => {
   const files = {
-    'web.yaml': over({ pullRequest: { values: { tag: 'pr-{{.number}}' } } }, '{{.values.tag}}'),
+    'web.yaml': setWithGenerator({ pullRequest: { values: { tag: 'pr-{{.number}}' } } }, '{{.values.tag}}'),
     'waves.yaml': 'samples: { "w*": { pullRequest: [{ number: "7" }] } }',
   };
   expect(expand(folder(files))[0]).toMatchObject({
@@ -31,15 +31,17 @@ test('samples in waves.yaml stand in for a pull request generator', () => {
   });
 });
 
-test('a git generator reads the checkout through its remote, in any spelling, without what Git ignores', () => {
-  const root = commit(folder({ 'web.yaml': directories, 'apps/a/x': '', 'apps/tmp/x': '', '.gitignore': 'tmp/' }));
+test('a git generator reads the checkout if its remote matches in any URL form, without the files that Git ignores', () => {
+  const root = commit(
+    folder({ 'web.yaml': setOverDirectories, 'apps/a/x': '', 'apps/tmp/x': '', '.gitignore': 'tmp/' }),
+  );
   git(root, 'remote', 'add', 'origin', 'git@git.example.com:platform');
-  expect(names(expand(root)[0])).toEqual(['a']);
+  expect(applicationNames(expand(root)[0])).toEqual(['a']);
 });
 
 test('a git generator cannot read outside its repository', () => {
   const outside = folder({ 'config.yaml': 'name: leaked' });
-  const files = (path) => over({ git: { repoURL, revision: 'HEAD', files: [{ path }] } }, '{{.name}}');
+  const files = (path) => setWithGenerator({ git: { repoURL, revision: 'HEAD', files: [{ path }] } }, '{{.name}}');
   const root = folder({
     'a.yaml': files('*/config.yaml'),
     'b.yaml': files('../*'),
@@ -48,7 +50,7 @@ test('a git generator cannot read outside its repository', () => {
   });
   symlinkSync(join(outside, 'config.yaml'), join(root, 'linked/config.yaml'));
   const [linked, escaping] = expand(root, '--repo', `${repoURL}=.`);
-  expect(names(linked)).toEqual(['own']);
+  expect(applicationNames(linked)).toEqual(['own']);
   expect(escaping.error).toContain('outside the repository');
 });
 
@@ -60,17 +62,17 @@ test('cluster Secrets in the repository are an inventory, unless one is given', 
     stringData: { name: 'edge', server: 'https://edge', config: 'hunter2' },
   };
   const root = folder({
-    'web.yaml': over({ clusters: {} }, '{{.name}}'),
+    'web.yaml': setWithGenerator({ clusters: {} }, '{{.name}}'),
     'secret.json': JSON.stringify(secret),
     'list.txt': 'clusters: [{ name: given }]',
   });
-  expect(names(expand(root)[0])).toEqual(['edge', 'in-cluster']);
-  expect(names(expand(root, '--inventory', 'list.txt')[0])).toEqual(['given', 'in-cluster']);
+  expect(applicationNames(expand(root)[0])).toEqual(['edge', 'in-cluster']);
+  expect(applicationNames(expand(root, '--inventory', 'list.txt')[0])).toEqual(['given', 'in-cluster']);
 });
 
-test('a huge matrix is refused by its limit', () => {
+test('a matrix past the limit of Applications is rejected', () => {
   const list = (key) => ({ list: { elements: Array.from({ length: 400 }, (_, index) => ({ [key]: `${index}` })) } });
   expect(
-    expand(folder({ 'web.yaml': over({ matrix: { generators: [list('a'), list('b')] } }, 'x') }))[0].error,
+    expand(folder({ 'web.yaml': setWithGenerator({ matrix: { generators: [list('a'), list('b')] } }, 'x') }))[0].error,
   ).toContain('limit of 100000 Applications');
 });

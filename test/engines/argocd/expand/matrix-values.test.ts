@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { expand, names } from '../../../support/expand';
+import { applicationNames, expand } from '../../../support/expand';
 import { folder } from '../../../support/files';
 import { applicationSet, clusters, repoURL } from '../../../support/manifests';
 
@@ -18,7 +18,7 @@ describe('`values` in the second child of a matrix', () => {
       'apps/cart/README': '',
     });
     const [set] = expand(root, '--inventory', 'clusters.yaml', '--repo', `${repoURL}=.`);
-    return set.error ?? names(set);
+    return set.error ?? applicationNames(set);
   }
 
   const strict = { goTemplateOptions: ['missingkey=error'] };
@@ -41,12 +41,12 @@ describe('`values` in the second child of a matrix', () => {
       'shop-front',
     ],
     ['git in a merge', merge('path', inGit, none), 'shop-cart'],
-  ])('wait for their own parameters: %s', (_, second, name) => {
+  ])("are rendered with their own generator's parameters: %s", (_, second, name) => {
     expect(result(second)).toEqual([name]);
     expect(result(second, strict)).toEqual([name]);
   });
 
-  test("an entry that mixes both gets only its own generator's, except in the older syntax", () => {
+  test('an entry that uses outer and own parameters gets only its own, except in the older syntax', () => {
     const mixing = (text) => merge('name', onClusters({ both: text }), none);
     const name = '{{.values.both}}';
     expect(result(mixing('{{.app}}-{{.name}}'), { name })).toEqual(['<no value>-dev-1']);
@@ -54,7 +54,7 @@ describe('`values` in the second child of a matrix', () => {
     expect(result(mixing('{{app}}-{{name}}'), { name: '{{values.both}}', goTemplate: false })).toEqual(['shop-dev-1']);
   });
 
-  test('the `values` of a list element are plain data, and do not wait', () => {
+  test('the `values` of a list element are plain data, rendered with the outer parameters only', () => {
     const second = merge('id', { list: { elements: [{ id: 'a', values }] } }, none);
     expect(result(second)).toEqual(['shop-<no value>']);
   });

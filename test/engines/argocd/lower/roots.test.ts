@@ -6,7 +6,7 @@ import { json, waves } from '../../../support/cli';
 import { filesIn, folder } from '../../../support/files';
 import { errorAndWarningRules } from '../../../support/lint';
 import { application, clusters, documents, source, waveOf } from '../../../support/manifests';
-import { gatedSet, INSTALLED, simulated } from '../../../support/roots';
+import { gatedSet, INSTALLED, simulateByName } from '../../../support/roots';
 import { program, synth } from '../../../support/synth';
 
 const LAST_WAVE = 1_000_000;
@@ -18,7 +18,7 @@ const gated = {
 };
 
 describe('a rolling set under a root', () => {
-  test('gets one fixed, high wave, unless it has its own', () => {
+  test('gets one fixed, high sync wave, unless it has its own', () => {
     const { read } = synth((app) => {
       const root = new AppOfApps(app, 'root');
       const db = new Application(root, 'db', { source });
@@ -35,7 +35,7 @@ describe('a rolling set under a root', () => {
     expect(['rolls', 'stack', 'flat', 'own'].map(waveIn)).toEqual([LAST_WAVE, LAST_WAVE, 0, 7]);
   });
 
-  test('does not hold the root above a nested one at its gate', () => {
+  test('does not block the outer root at its gate when it is in a nested root', () => {
     const { root, read } = synth((app) => {
       new Inventory(app, 'i', { clusters: clusters({ dev: 1, prod: 1 }) });
       const outer = new AppOfApps(app, 'outer');
@@ -47,10 +47,10 @@ describe('a rolling set under a root', () => {
       ['argocd.argoproj.io/ignore-healthcheck'],
       'true',
     );
-    expect(simulated(root, '--first-install').outer.outcome).toBe('complete');
+    expect(simulateByName(root, '--first-install').outer.outcome).toBe('complete');
   });
 
-  const early = (settings) =>
+  const setInFirstWave = (settings) =>
     folder({
       'root.yaml': application('root', { path: 'apps' }),
       'apps/agents.yaml': gatedSet,
@@ -59,32 +59,32 @@ describe('a rolling set under a root', () => {
     });
 
   test('is awaited from Argo CD 3.2, and lint says so', () => {
-    const root = early('');
-    expect(simulated(root).root).toMatchObject({ outcome: 'stalled', untouched: ['api'], awaitsApproval: '1' });
-    expect(simulated(root, '--approve', '1').root.outcome).toBe('complete');
+    const root = setInFirstWave('');
+    expect(simulateByName(root).root).toMatchObject({ outcome: 'stalled', untouched: ['api'], awaitsApproval: '1' });
+    expect(simulateByName(root, '--approve', '1').root.outcome).toBe('complete');
     expect(errorAndWarningRules(lint({ cwd: root }))).toEqual(['wave/rolling-set']);
   });
 
-  test('is not awaited before that', () => {
-    const root = early('versions: { argocd: "3.1" }\n');
-    expect(simulated(root).root.outcome).toBe('complete');
+  test('is not awaited before Argo CD 3.2', () => {
+    const root = setInFirstWave('versions: { argocd: "3.1" }\n');
+    expect(simulateByName(root).root.outcome).toBe('complete');
     expect(errorAndWarningRules(lint({ cwd: root }))).toEqual([]);
   });
 
-  test('is awaited even in the last wave, if the root has a PostSync hook', () => {
-    const { said } = synth((app) => {
+  test('is awaited even in the last sync wave, if the root has a PostSync hook', () => {
+    const { stderr } = synth((app) => {
       const root = new AppOfApps(app, 'root');
       new ApplicationSet(root, 'agents', { source, strategy: gated });
       const metadata = { name: 'smoke', annotations: { 'argocd.argoproj.io/hook': 'PostSync' } };
       new ApiObject(root, 'smoke', { apiVersion: 'batch/v1', kind: 'Job', metadata });
     });
-    expect(said).toMatch(
+    expect(stderr).toMatch(
       /warning: root waits in wave 1000000 until ApplicationSet agents has rolled out, gate included/,
     );
   });
 });
 
-describe('a root retries', () => {
+describe('a root', () => {
   const retryOf = (props, settings = '') => {
     const root = folder({
       ...program(`new w.AppOfApps(app, 'root', ${JSON.stringify(props)});`),
@@ -94,13 +94,15 @@ describe('a root retries', () => {
     return documents(filesIn(root)['dist/root.k8s.yaml'])[0].spec.syncPolicy?.retry;
   };
 
-  test('for ever, on the newest commit', () => expect(retryOf({})).toEqual({ limit: -1, refresh: true }));
-  test('only where Argo CD can refresh', () => expect(retryOf({}, 'versions: { argocd: "3.1" }')).toBeUndefined());
-  test('not if a person syncs it', () => expect(retryOf({ autoSync: false })).toBeUndefined());
-  test('as the user says', () => expect(retryOf({ syncPolicy: { retry: { limit: 2 } } })).toEqual({ limit: 2 }));
+  test('retries without limit, on the newest commit', () => expect(retryOf({})).toEqual({ limit: -1, refresh: true }));
+  test('retries only on an Argo CD that can refresh during a retry', () =>
+    expect(retryOf({}, 'versions: { argocd: "3.1" }')).toBeUndefined());
+  test('does not retry if it needs a manual sync', () => expect(retryOf({ autoSync: false })).toBeUndefined());
+  test("keeps the user's own retry settings", () =>
+    expect(retryOf({ syncPolicy: { retry: { limit: 2 } } })).toEqual({ limit: 2 }));
 });
 
-test('a root in the YAML source retries, and goes last with its rolling sets', () => {
+test('a root in the YAML source retries, and is in the last sync wave with its rolling sets', () => {
   const root = folder({
     'src/apps/root.yaml': application('root', { path: 'dist/apps' }),
     'src/apps/db.yaml': application('db'),

@@ -5,7 +5,7 @@ import { expand } from '../../../support/expand';
 import { clusters, source } from '../../../support/manifests';
 import { synth } from '../../../support/synth';
 
-describe('what the ApplicationSet construct emits', () => {
+describe('the output of the ApplicationSet construct', () => {
   const strategy = {
     steps: [{ name: 'first', clusters: ['prod-2'] }, { name: 'dev', select: { env: 'dev' } }, { name: 'rest' }],
   };

@@ -29,7 +29,7 @@ describe("a stack's limit", () => {
   );
   const limited = (maxUpdate) => ({ strategy: { steps: [{ name: 'prod', maxUpdate }] } });
 
-  test('holds for each component, whatever the sizes', () => {
+  test('applies to each component, for any number of clusters and components', () => {
     const cases = fc.record({
       size: fc.integer({ min: 2, max: 9 }),
       parts: fc.integer({ min: 2, max: 4 }),
@@ -52,7 +52,7 @@ describe("a stack's limit", () => {
     }
   });
 
-  test('is proved, so a patch that doubles it fails', () => {
+  test('is checked after patches, so a patch that doubles it fails', () => {
     const report = failure((app) => {
       const created = stack(addons, limited('25%'), { prod: 4 })(app);
       ApiObject.of(created).addJsonPatch(JsonPatch.replace('/spec/strategy/rollingSync/steps/0/maxUpdate', 2));
@@ -60,7 +60,7 @@ describe("a stack's limit", () => {
     expect(report).toContain('breaks its promise of limit');
   });
 
-  test('leaves the steps of a count as they are', () =>
+  test('does not split the steps when it is a count', () =>
     expect(json(synth(stack(addons, limited(2), { prod: 4 })).root, 'plan').rollouts[0].steps).toMatchObject([
       { name: 'prod, level 0', limit: 2 },
     ]));
@@ -82,7 +82,7 @@ describe('values by step and cluster', () => {
       { db: { persistence: true, replicas: 3 } },
     ]));
 
-  test('by cluster too', () =>
+  test('are merged over helm.values by cluster too', () =>
     expect(helmOf('a: 1', { valuesByCluster: { 'prod-1': { b: 2 } } })).toEqual([{ a: 1 }, { a: 1, b: 2 }]));
 
   test('are merged over text with a template', () =>
@@ -91,20 +91,20 @@ describe('values by step and cluster', () => {
       { host: 'prod-1', db: { port: 3, replicas: 3 } },
     ]));
 
-  test('keep a null of that text, which unsets a default of the chart', () =>
+  test('keep a null in helm.values, which unsets a default of the chart', () =>
     expect(helmOf('limits: null\n')).toEqual([{ limits: null }, { limits: null, db: { replicas: 3 } }]));
 
-  test('need text that is a map', () =>
+  test('need helm.values to be a map', () =>
     expect(
       failure(stack({ db: { source: chartSource('db', { values: '- a' }), valuesByStep: { prod: { a: 1 } } } })),
     ).toContain('has helm.values that are not a YAML map'));
 
-  test('say what Argo CD would drop', () => {
+  test('are reported if Argo CD would drop them', () => {
     expect(
-      synth(stack({ db: { source: chartSource('db'), valuesByStep: { prod: { limits: null } } } })).said,
+      synth(stack({ db: { source: chartSource('db'), valuesByStep: { prod: { limits: null } } } })).stderr,
     ).toContain('prod.limits in valuesByStep of the component db never reaches Helm');
     const both = { source: chartSource('db', { values: 'a: 1', valuesObject: { b: 2 } }) };
-    expect(synth((app) => new Application(new Chart(app, 'apps'), 'db', both)).said).toContain(
+    expect(synth((app) => new Application(new Chart(app, 'apps'), 'db', both)).stderr).toContain(
       'has both helm.values and helm.valuesObject',
     );
   });
@@ -117,13 +117,13 @@ describe("a component's Helm release", () => {
     return (spec.sources ?? [spec.source]).map(({ helm }) => helm?.releaseName);
   };
 
-  test('keeps the name that it has always had', () => {
+  test('has a default name that stays the same between releases of waves', () => {
     expect(releases({ source: chartSource('postgres') })).toEqual(['db']);
     expect(releases({ source })).toEqual([undefined]);
     expect(releases({ sources: [chartSource('postgres'), values] })).toEqual([undefined, undefined]);
   });
 
-  test('can be set', () => {
+  test('can be named with releaseName', () => {
     expect(releases({ source, releaseName: 'pg' })).toEqual(['pg']);
     expect(releases({ sources: [chartSource('postgres'), values], releaseName: 'pg' })).toEqual(['pg', undefined]);
     expect(failure(stack({ db: { sources: [source], releaseName: 'pg' } }))).toContain(
@@ -153,15 +153,16 @@ describe('the metadata of generated Applications', () => {
   test('does not come from the set itself, and synth says so', () =>
     expect(
       synth((app) => new ApplicationSet(new Chart(app, 'apps'), 'web', { source, annotations: { [subscribe]: 'ops' } }))
-        .said,
+        .stderr,
     ).toMatch(/warning: the annotation .* reaches none of its Applications/));
 });
 
-test('synth says that an orphan root does not protect the workloads of a stack', () => {
-  const said = (props) =>
-    synth((app) => new ApplicationStack(new AppOfApps(app, 'root'), 'shop', props).addComponent('db', { source })).said;
-  expect(said({})).toContain('removing ApplicationStack shop deletes its workloads');
-  expect(said({ preserveResourcesOnDeletion: true })).not.toContain('deletes its workloads');
+test('synth says that a root that orphans its children does not protect the workloads of a stack', () => {
+  const stderrOf = (props) =>
+    synth((app) => new ApplicationStack(new AppOfApps(app, 'root'), 'shop', props).addComponent('db', { source }))
+      .stderr;
+  expect(stderrOf({})).toContain('removing ApplicationStack shop deletes its workloads');
+  expect(stderrOf({ preserveResourcesOnDeletion: true })).not.toContain('deletes its workloads');
 });
 
 test.each([
@@ -170,6 +171,6 @@ test.each([
     'several YAML documents in helm.values',
   ],
   [{ source: chartSource('web', { releaseName: 'one' }), releaseName: 'two' }, 'but its source has "one"'],
-])('a component that would lose a part of %j is refused', (options, message) =>
+])('the component %j is rejected, because a part of it would be lost', (options, message) =>
   expect(failure(stack({ web: options }))).toContain(message),
 );

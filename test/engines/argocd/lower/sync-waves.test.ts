@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { helm, source, waveOf } from '../../../support/manifests';
 import { synth } from '../../../support/synth';
 
-describe('properties', () => {
+describe('for generated dependency graphs', () => {
   const graphs = fc.integer({ min: 1, max: 12 }).chain((size) => {
     const node = fc.nat(size - 1);
     const order = fc.shuffledSubarray([...Array(size).keys()], { minLength: size });
@@ -34,7 +34,7 @@ describe('properties', () => {
       for (const engine of [0, 1]) made.get(from)[engine].addDependsOn(made.get(to)[engine]);
   };
 
-  test('each wave is one above its highest dependency', () => {
+  test('each sync wave is one above that of the highest dependency', () => {
     const property = fc.property(graphs, ({ edges, first }) => {
       const { read } = synth(declare(first, edges));
       const wave = (n) => waveOf(read(`root/n${n}.yaml`));
@@ -51,7 +51,7 @@ describe('properties', () => {
     fc.assert(property, { seed: 2, numRuns: 30 });
   });
 
-  test('5,000 nodes in dense layers', () => {
+  test('5,000 Applications in dense layers get the right sync waves', () => {
     const { read } = synth((app) => {
       const root = new AppOfApps(app, 'root');
       let before = [];

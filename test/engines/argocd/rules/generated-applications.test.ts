@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { linted } from '../../../support/lint';
+import { lintFiles } from '../../../support/lint';
 import { applicationSet } from '../../../support/manifests';
 
-describe('a set is judged on what it generates', () => {
+describe('lint checks the Applications that a set generates, so it', () => {
   const strategy = {
     type: 'RollingSync',
     rollingSync: { steps: [{ matchExpressions: [{ key: 'tier', operator: 'In', values: ['a'] }] }] },
@@ -10,7 +10,7 @@ describe('a set is judged on what it generates', () => {
   const metadata = { labels: { tier: 'a' } };
   const healing = { syncPolicy: { automated: { selfHeal: true } } };
   const findings = (spec) =>
-    linted({
+    lintFiles({
       'a.yaml': applicationSet('web', { strategy, ...spec }),
       'waves.yaml': 'installed: { progressiveSyncs: true }',
     }).findings;
@@ -23,7 +23,7 @@ describe('a set is judged on what it generates', () => {
     },
   ];
 
-  test('labels from a patch', () => {
+  test('sees labels from a templatePatch', () => {
     const templatePatch = 'metadata: {{ toJson .meta }}';
     expect(findings({ generators: [{ list: { elements: [{ meta: metadata }] } }], templatePatch })).toEqual([]);
     expect(findings({ generators: [{ clusters: {} }], templatePatch })).toEqual([]);
@@ -36,7 +36,7 @@ describe('a set is judged on what it generates', () => {
     ['appset/self-heal', { spec: healing }],
     ['argocd/sync-option', { spec: { syncPolicy: { syncOptions: ['Retry=true'] } } }],
     ['wave/in-template', { metadata: { annotations: { 'argocd.argoproj.io/sync-wave': '1' } } }],
-  ])("%s from a patch or a generator's template", (rule, template) => {
+  ])("reports %s in a templatePatch or a generator's template", (rule, template) => {
     expect(findings({ metadata, templatePatch: JSON.stringify(template, null, 1) })).toMatchObject([
       { rule, subject: expect.stringContaining('spec.templatePatch') },
     ]);
@@ -45,7 +45,7 @@ describe('a set is judged on what it generates', () => {
     ]);
   });
 
-  test('selfHeal that a patch turns off', () =>
+  test('does not report selfHeal that a templatePatch turns off', () =>
     expect(
       findings({
         metadata,

@@ -6,18 +6,18 @@ import { errorAndWarningRules } from '../../../support/lint';
 import { clusters, helm } from '../../../support/manifests';
 
 describe('a barrier that maxUnavailablePartitions tolerates', () => {
-  const part = (env, maxUnavailable, name = env) => ({
+  const partition = (env, maxUnavailable, name = env) => ({
     name,
     maxUnavailable,
     clusterSelector: { matchLabels: { env } },
   });
-  const estate = (canaries, limit, maxUnavailablePartitions) =>
+  const project = (canaries, limit, maxUnavailablePartitions) =>
     folder({
       'web/fleet.yaml': JSON.stringify({
         helm,
         rolloutStrategy: {
           maxUnavailablePartitions,
-          partitions: [part('canary', limit), part('canary', 0, 'done'), part('prod', 1)],
+          partitions: [partition('canary', limit), partition('canary', 0, 'done'), partition('prod', 1)],
         },
       }),
       ...(canaries && {
@@ -34,13 +34,13 @@ describe('a barrier that maxUnavailablePartitions tolerates', () => {
     [3, undefined, 1],
     [3, 3, '50%'],
   ])('is an error exactly when a release passes it: %s canaries, limit %s, tolerating %s', (...settings) => {
-    const root = estate(...settings);
+    const root = project(...settings);
     const passes = !json(root, 'simulate', '--fail', 'canary-*').rollouts[0].untouched.includes('prod-1');
     expect(errorAndWarningRules(lint({ cwd: root }))).toEqual(passes ? ['fleet/ungated-partition'] : []);
   });
 
   test('is found without an inventory too', () =>
-    expect(lint({ cwd: estate(0, undefined, 1) }).findings).toMatchObject([
+    expect(lint({ cwd: project(0, undefined, 1) }).findings).toMatchObject([
       { rule: 'fleet/ungated-partition', fix: expect.stringContaining('`maxUnavailablePartitions` to 0') },
     ]));
 });

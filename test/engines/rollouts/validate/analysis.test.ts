@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { API, canary, findings, object, refuses, said, yaml } from '../../../support/rollouts';
+import { API, canary, findings, messagesOf, object, testErrors, yaml } from '../../../support/rollouts';
 
-describe('analysis', () => {
+describe('analysis templates', () => {
   const metric = (fields = {}, url = 'http://metrics') => ({ name: 'errors', provider: { web: { url } }, ...fields });
   const template = (name, spec = {}) => object(API, 'AnalysisTemplate', name, { metrics: [metric({ name })], ...spec });
   const measuring = (fields, spec = {}) => template('a', { metrics: [metric(fields)], ...spec });
@@ -15,7 +15,7 @@ describe('analysis', () => {
   const counted = (value = undefined) => measuring({ interval: '1m', count: '{{args.x}}' }, declares(value));
   const everyMinute = (fields) => measuring({ interval: '1m', ...fields });
 
-  refuses('rollout/analysis', [
+  testErrors('rollout/analysis', [
     [
       'two metrics named "errors"',
       [step('ab'), measuring({}), template('b', { metrics: [metric()] })],
@@ -107,7 +107,7 @@ describe('analysis', () => {
   ]);
 
   test('an argument that a Rollout lists without a value is passed, as empty text', () => {
-    expect(said({ 'all.yaml': yaml(step('a', passes()), template('a', declares())) })).toEqual([]);
+    expect(messagesOf({ 'all.yaml': yaml(step('a', passes()), template('a', declares())) })).toEqual([]);
   });
 
   test('a misspelt argument is one finding, however many Rollouts use the template', () => {
@@ -119,11 +119,11 @@ describe('analysis', () => {
     expect(findings(files)).toMatchObject([{ severity: 'warning' }]);
   });
 
-  test('templates of one name in several environments are not mixed', () => {
+  test('templates with the same name in several environments are kept apart', () => {
     const files = {
       'dev/all.yaml': yaml(step('ab'), template('a'), template('b')),
       'prod/all.yaml': yaml(step('ab'), measuring({ name: 'b' }), template('b', { metrics: [metric({ name: 'a' })] })),
     };
-    expect(said(files)).toEqual([]);
+    expect(messagesOf(files)).toEqual([]);
   });
 });

@@ -2,7 +2,18 @@ import { ApiObject, Chart } from 'cdk8s';
 import { BlueGreenStrategy, Rollout } from 'cdk8s-waves';
 import { describe, expect, test } from 'vitest';
 import { needs } from '../../../support/requirements';
-import { ALB, blueGreen, findings, object, pod, refuses, routed, said, service, yaml } from '../../../support/rollouts';
+import {
+  ALB,
+  blueGreen,
+  findings,
+  messagesOf,
+  object,
+  pod,
+  routed,
+  service,
+  testErrors,
+  yaml,
+} from '../../../support/rollouts';
 import { failure, synth } from '../../../support/synth';
 
 describe('the objects that a Rollout names', () => {
@@ -43,7 +54,7 @@ describe('the objects that a Rollout names', () => {
     { template: undefined, workloadRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' } },
   );
 
-  refuses('rollout/invalid', [
+  testErrors('rollout/invalid', [
     [
       'Service web, which selects tier=front',
       [blueGreen(), service({ app: 'web', tier: 'front' })],
@@ -125,22 +136,22 @@ describe('the objects that a Rollout names', () => {
     ['belongs to a patched Rollout', overlay('patches: [{ target: { kind: Rollout }, patch: "[]" }]')],
     ['gets that label from Kustomize', overlay('labels: [{ pairs: { app: shop }, includeSelectors: true }]')],
     ['has a placeholder', { ...pair, 'app/service.yaml': yaml(service({ app: '$APP_NAME' })) }],
-  ])('a Service is left alone if it %s', (_, files) => {
+  ])('a Service is not compared if it %s', (_, files) => {
     expect(findings(files).filter(({ rule }) => rule.startsWith('rollout/'))).toEqual([]);
   });
 
   test('names are not compared where Kustomize renames objects', () => {
     const files = { 'all.yaml': yaml(routed(NGINX), ingress(to('prod-stable'))) };
-    expect(said({ ...files, 'kustomization.yaml': 'resources: [all.yaml]\nnamePrefix: prod-' })).toEqual([]);
+    expect(messagesOf({ ...files, 'kustomization.yaml': 'resources: [all.yaml]\nnamePrefix: prod-' })).toEqual([]);
   });
 
-  test('--render compares what the patches give', needs('kustomize'), () => {
+  test('--render compares the objects after their patches', needs('kustomize'), () => {
     const setting = (app) =>
       overlay(
         `patches: [{ target: { kind: Service }, patch: "- { op: replace, path: /spec/selector/app, value: ${app} }" }]`,
       );
-    expect(said(setting('shop'), { render: true })).toEqual([expect.stringContaining('selects app=shop')]);
-    expect(said(setting('web'), { render: true })).toEqual([]);
+    expect(messagesOf(setting('shop'), { render: true })).toEqual([expect.stringContaining('selects app=shop')]);
+    expect(messagesOf(setting('web'), { render: true })).toEqual([]);
   });
 
   test('synth compares a Service of the same chart, and not of another', () => {
@@ -150,6 +161,6 @@ describe('the objects that a Rollout names', () => {
       new ApiObject(charts[chartOfService], 'service', service({ app: 'other' }));
     };
     expect(failure(define('prod'))).toContain('selects app=other');
-    expect(synth(define('dev')).said).not.toContain('rollout/');
+    expect(synth(define('dev')).stderr).not.toContain('rollout/');
   });
 });

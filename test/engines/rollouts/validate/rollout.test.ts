@@ -6,11 +6,11 @@ import {
   container,
   findings,
   ISTIO,
+  messagesOf,
   pod,
-  refuses,
   rollout,
   routed,
-  said,
+  testErrors,
   yaml,
 } from '../../../support/rollouts';
 
@@ -30,7 +30,7 @@ describe('a Rollout on its own', () => {
   const deployment = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' };
   const mounts = { volumeMounts: [{ name: 'data', mountPath: '/data' }] };
 
-  refuses('rollout/invalid', [
+  testErrors('rollout/invalid', [
     ['neither preferred nor required', canary({ antiAffinity: {} }), canary({ antiAffinity: required })],
     [
       'both preferred and required',
@@ -98,19 +98,19 @@ describe('a Rollout on its own', () => {
     ],
   ]);
 
-  test('a field that the cluster might add is a warning', () => {
+  test('a reference to a field that the cluster might add is a warning', () => {
     const files = (path) => ({ 'all.yaml': yaml(inStep(path)) });
-    expect(said(files('spec.template.metadata.labels.version'))).toEqual([expect.stringMatching(/^warning: /)]);
+    expect(messagesOf(files('spec.template.metadata.labels.version'))).toEqual([expect.stringMatching(/^warning: /)]);
     for (const path of ['spec.template.spec.containers[0].image', 'spec.replicas', '.metadata.labels.app'])
-      expect(said(files(path))).toEqual([]);
+      expect(messagesOf(files(path))).toEqual([]);
   });
 
-  test('what is absent from a base may come by patch', () => {
+  test('a field that is missing from a base is not an error, because a patch may add it', () => {
     const base = { 'base/all.yaml': yaml(routed({ nginx: {} })), 'base/kustomization.yaml': 'resources: [all.yaml]' };
-    expect(said(base)).toEqual([]);
+    expect(messagesOf(base)).toEqual([]);
   });
 
-  test('a finding keeps the subject that baselines hold', () => {
+  test("a finding keeps the subject that users' baselines contain", () => {
     const [{ subject }] = findings({ 'all.yaml': yaml(canary({ steps: [{ pause: { duration: '1d' } }] })) });
     expect(subject).toMatch(/pause.duration: pauses for "1d", which is no duration$/);
   });

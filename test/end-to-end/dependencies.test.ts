@@ -3,9 +3,11 @@ import { isBuiltin } from 'node:module';
 import { dirname, join } from 'node:path';
 import { preProcessFile } from 'typescript';
 import { expect, test } from 'vitest';
-import { folder, HOME, waves } from './helpers';
+import { waves } from '../support/cli';
+import { folder } from '../support/files';
+import { PACKAGE_ROOT } from '../support/paths';
 
-const manifest = JSON.parse(readFileSync(join(HOME, 'package.json'), 'utf8'));
+const manifest = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8'));
 const installed = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
 
 /** For example, `semver` for `semver/functions/satisfies`. */
@@ -16,10 +18,12 @@ function packageOf(specifier: string): string {
 
 /** The packages that any file of the build requires, including the compiled validators. */
 function requiredPackages(): string[] {
-  const files = readdirSync(join(HOME, 'build'), { recursive: true, encoding: 'utf8' });
+  const files = readdirSync(join(PACKAGE_ROOT, 'build'), { recursive: true, encoding: 'utf8' });
   return files
     .filter((file) => file.endsWith('.js'))
-    .flatMap((file) => preProcessFile(readFileSync(join(HOME, 'build', file), 'utf8'), true, true).importedFiles)
+    .flatMap(
+      (file) => preProcessFile(readFileSync(join(PACKAGE_ROOT, 'build', file), 'utf8'), true, true).importedFiles,
+    )
     .map(({ fileName }) => fileName)
     .filter((specifier) => !/^[.#]/.test(specifier) && !isBuiltin(specifier))
     .map(packageOf)
@@ -28,7 +32,7 @@ function requiredPackages(): string[] {
 
 /** The packages that the compiler needs when a user imports waves. */
 function packagesInPublicTypes(): string[] {
-  const files = new Set([join(HOME, manifest.types)]);
+  const files = new Set([join(PACKAGE_ROOT, manifest.types)]);
   const packages = new Set<string>();
   // The loop also visits the files that it adds.
   for (const file of files) {
