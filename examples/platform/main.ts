@@ -15,12 +15,12 @@ const repoURL = 'https://git.example.com/platform.git';
 const app = new GitOpsApp({ repoURL, path: 'examples/platform/dist' });
 new Inventory(app, 'clusters', { file: join(__dirname, 'clusters.yaml') });
 
-// The add-ons of the hub cluster, in the order that their dependencies give.
+// The add-ons of the cluster that runs Argo CD. Their dependencies decide the order in which they are installed.
 const addons = new AppOfApps(app, 'addons');
 const chart = (repoURL: string, chart: string, targetRevision: string, valuesObject?: Record<string, unknown>) => ({
   source: { repoURL, chart, targetRevision, helm: valuesObject && { valuesObject } },
   destination: { namespace: chart },
-  // Some of these charts have CRDs too large for client-side apply.
+  // Some of these charts have CRDs that are too large for client-side apply.
   syncPolicy: { syncOptions: ['ServerSideApply=true'] },
 });
 const prometheus = 'https://prometheus-community.github.io/helm-charts';
@@ -57,7 +57,7 @@ new Application(addons, 'kube-prometheus-stack', {
   dependsOn: [crds, { labels: { layer: 'network' }, blockOnEmpty: true }],
 });
 
-// One strategy for every service.
+// All services share this strategy.
 const progressive = new RolloutStrategy(app, 'progressive', {
   description: 'dev, then qa by hand, then a tenth of prod at a time',
   steps: [
@@ -77,7 +77,7 @@ for (const name of ['catalog', 'checkout', 'storefront']) {
   });
 }
 
-// The shops, which Fleet manages.
+// Each shop has a small cluster, which Fleet manages.
 const edge = new FleetRepo(app, 'edge', {
   clusters: { site: 'shop' },
   groups: [{ name: 'pilot', selector: { pilot: 'true' } }],

@@ -9,7 +9,7 @@ new Inventory(app, 'clusters', {
 });
 const stacks = new Chart(app, 'stacks');
 
-// cert-manager, then ingress, then the shop, on dev before prod.
+// This stack installs cert-manager, then ingress, then the shop. It finishes on dev before it starts on prod.
 const shop = new ApplicationStack(stacks, 'shop', {
   strategy: {
     steps: [
@@ -35,7 +35,7 @@ shop.addComponent('web', {
   dependsOn: [ingress],
 });
 
-// For each pull request: database, then cache, then app.
+// This stack deploys a preview for each pull request: first the database, then the cache, then the app.
 const preview = new ApplicationStack(stacks, 'preview', {
   generators: [{ pullRequest: { github: { owner: 'example', repo: 'shop' } } }],
 });
@@ -47,7 +47,7 @@ const database = preview.addComponent('database', part('database'));
 const cache = preview.addComponent('cache', { ...part('cache'), dependsOn: [database] });
 preview.addComponent('app', { ...part('shop'), dependsOn: [cache] });
 
-// An Application that waits for one which another team's repository defines.
+// This Application waits for "warehouse", which is defined in another team's repository.
 new Application(new AppOfApps(app, 'hub'), 'reports', {
   source: { repoURL, path: 'reports' },
   destination: { namespace: 'reports' },
