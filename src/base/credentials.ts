@@ -1,4 +1,4 @@
-// Decides what counts as a credential, and takes it out of what waves prints or stores.
+// Decides what counts as a credential, and removes it from what waves prints or stores.
 import { dig, digText, isData, mapValues, type Path } from './data';
 
 const SECRET_NAMES = [
@@ -9,33 +9,41 @@ const SECRET_NAMES = [
 ];
 const SECRET_NAME = new RegExp(SECRET_NAMES.map(({ source }) => source).join('|'), 'i');
 
-/** Whether a key, variable or flag of this name is likely to hold a credential. */
+/** Whether a key, variable or flag of this name is likely to contain a credential. */
 export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name);
 }
 
-/** In a map such as `{ name: DB_PASSWORD, value: … }`, one key says what another one holds. */
+/** In a map such as `{ name: DB_PASSWORD, value: … }`, a naming key says what the value key contains. */
 const NAMING_KEYS = ['name', 'key', 'header', 'path'];
 const VALUE_KEYS = /^(value|val|string|array|map|default|content|text)$/;
 
-/** Whether what stands next to `key` in a list or map says that it holds a credential. */
+/** Whether a neighbouring entry of the list or map shows that the value at `key` is a credential. */
 export function isMarkedSecret(container: unknown, key: string | number): boolean {
-  if (typeof key === 'string')
-    return VALUE_KEYS.test(key) && NAMING_KEYS.some((naming) => isSecretName(digText(container, naming) ?? ''));
+  if (typeof key === 'string') {
+    return VALUE_KEYS.test(key) && NAMING_KEYS.some((namingKey) => isSecretName(digText(container, namingKey) ?? ''));
+  }
   // The argument after a flag such as `--password` is its value.
-  const flag = /^-+(.*)/.exec(digText(container, key - 1) ?? '')?.[1] ?? '';
-  const isLogin = /^(u|user)$/.test(flag) && /:/.test(digText(container, key) ?? '');
+  const previousArgument = digText(container, key - 1) ?? '';
+  const argument = digText(container, key) ?? '';
+  const flag = /^-+(.*)/.exec(previousArgument)?.[1] ?? '';
+  const isLogin = (flag === 'u' || flag === 'user') && argument.includes(':');
   return isLogin || isSecretName(flag);
 }
 
 /** Whether the value at `path` of a document is likely to be a credential. */
 export function isSecretAt(document: unknown, path: Path): boolean {
-  return path.some(
-    (key, depth) => isSecretName(String(key)) || isMarkedSecret(dig(document, ...path.slice(0, depth)), key),
-  );
+  return path.some((key, depth) => {
+    if (isSecretName(String(key))) return true;
+    const container = dig(document, ...path.slice(0, depth));
+    return isMarkedSecret(container, key);
+  });
 }
 
-/** An error of the YAML reader without the alias or tag that it quotes, which may be a password that lacks quotes. */
+/**
+ * Removes the alias or tag that an error of the YAML reader quotes.
+ * An unquoted password that starts with `*` or `!` is read as an alias or a tag.
+ */
 export function withoutQuotedSource(reason: string): string {
   return reason.replace(/ [!"].*|(?<=characters|malformed): .*/, '');
 }
@@ -43,42 +51,64 @@ export function withoutQuotedSource(reason: string): string {
 /** The `@` of `image@sha256:…` does not end a password. */
 const DIGEST = /^sha\d+:[\da-f]/;
 
-/** Where the last `@` that can end a password is, or -1. */
+/** The index of the last `@` that can end a password, or -1. */
 function lastSeparator(text: string): number {
   const index = text.lastIndexOf('@');
-  return index > 0 && DIGEST.test(text.slice(index + 1)) ? text.lastIndexOf('@', index - 1) : index;
+  const startsDigest = index > 0 && DIGEST.test(text.slice(index + 1));
+  return startsDigest ? text.lastIndexOf('@', index - 1) : index;
+}
+
+const IPV6_ADDRESS = /\[[\da-f:.]+\]/i;
+const AT_AND_HOST_NAME = /@[a-z\d-]+(\.[a-z\d-]+)*\.[a-z]{2,}([:/]|$)/i;
+/** A colon that is followed by neither a port number nor a placeholder. */
+const COLON_BEFORE_PASSWORD = /^[^:[]*:(?!\d+\W*$|[{$<])/;
+
+/** A first part without a dot, followed later by `@host.domain`, is the start of a token that contains a slash. */
+function startsWithToken(url: string, authority: string): boolean {
+  if (authority === '' || /[.@]/.test(authority)) return false;
+  const [beforeQuery] = url.split(/[?#]/, 1);
+  return AT_AND_HOST_NAME.test(beforeQuery);
 }
 
 /**
  * The length of the `user:password@` at the start of `text`, which is what follows the `://` of a URL.
- * People write passwords without escaping them, so one may hold `/`, `@`, `#` or a space. In doubt, more is taken.
+ * People write passwords without escaping them, so a password may contain `/`, `@`, `#` or a space.
+ * When the end is not certain, this chooses the longer length.
  */
 function userInfoLength(text: string): number {
   const [url] = text.split(/[\s"]/, 1);
   const [authority] = url.split(/[/?#]/, 1);
-  const hasColon = authority.replace(/\[[\da-f:.]+\]/i, '').includes(':');
-  // A name without a dot, followed later by `@host.domain`, is a token that holds a slash.
-  const isToken =
-    !/[.@]/.test(authority) && /@[a-z\d-]+(\.[a-z\d-]+)*\.[a-z]{2,}([:/]|$)/i.test(url.split(/[?#]/, 1)[0]);
-  if (!hasColon && !(isToken && authority !== '')) return authority.lastIndexOf('@') + 1;
-  const end = lastSeparator(url);
-  const isPassword = /^[^:[]*:(?!\d+\W*$|[{$<])/.test(authority) && !authority.includes('@');
-  return (end < 0 && isPassword ? lastSeparator(text.split('\n', 1)[0]) : end) + 1;
+  const hasColon = authority.replace(IPV6_ADDRESS, '').includes(':');
+  if (!hasColon && !startsWithToken(url, authority)) return authority.lastIndexOf('@') + 1;
+
+  const separator = lastSeparator(url);
+  if (separator >= 0) return separator + 1;
+
+  // A password that contains a space or a quote ends later in the line.
+  const startsPassword = COLON_BEFORE_PASSWORD.test(authority) && !authority.includes('@');
+  if (!startsPassword) return 0;
+  const [line] = text.split('\n', 1);
+  return lastSeparator(line) + 1;
 }
 
-/** Puts `replacement` in place of the `user:password@` of each URL in a text, and masks secret query parameters. */
+const QUERY_PARAMETER = /(?<=[?&;])([\w.-]+)=[^\s"&;]+/g;
+
+function maskSecretParameters(address: string): string {
+  return address.replace(QUERY_PARAMETER, (parameter, name) => (isSecretName(name) ? `${name}=***` : parameter));
+}
+
+/** Replaces the `user:password@` of each URL in a text, and masks secret query parameters. */
 function replaceInUrls(text: string, replacement: string): string {
   if (!text.includes('://')) return text;
   const parts = text.split('://');
   const cleaned = parts.map((part, index) => {
     if (index === 0) return part;
     const userInfo = part.slice(0, userInfoLength(part));
+    const address = maskSecretParameters(part.slice(userInfo.length));
     // SSH logs in with a key, so a user such as `git` is not a credential.
     const isSshUser = /ssh$/i.test(parts[index - 1]) && !/^[^@]*:/.test(userInfo);
-    const address = part
-      .slice(userInfo.length)
-      .replace(/(?<=[?&;])([\w.-]+)=[^\s"&;]+/g, (parameter, name) => (isSecretName(name) ? `${name}=***` : parameter));
-    return (userInfo === '' || isSshUser ? userInfo : replacement) + address;
+    if (userInfo === '' || isSshUser) return userInfo + address;
+    return replacement + address;
   });
   return cleaned.join('://');
 }
@@ -109,20 +139,23 @@ export function removeCredentialsIn<T>(data: T): T {
   return mapStrings(data, removeCredentials) as T;
 }
 
-/** Whether a file has a Secret or a URL with a credential, so that none of its lines should be printed. */
+/** Whether a file contains a Secret or a URL with a credential. If it does, none of its lines should be printed. */
 export function fileHoldsCredentials(text: string): boolean {
   return /kind["']?\s*:\s*["']?Secret\b/.test(text) || maskCredentials(text) !== text;
 }
 
-const SECRET_SHAPES = [
-  // `password: x`. Fewer names count here than before `=`, so that an image such as `oauth2-proxy:v7` is shown.
+const SECRET_PATTERNS = [
+  // `password: x`. This list of names is shorter than `SECRET_NAMES`, so that the image `oauth2-proxy:v7` is shown.
   /(pass\w{0,20}|pwd|secret|token|key|credentials?|authorization)["']?\s*:/i,
   // `user:password@host` with no scheme, as in the address of a database.
   /(^|[\s="'])[\w.-]+:(?!\/\/)[^\s="']*@(?!sha\d+:)/,
+  // `curl -u user:password`.
   /(^|\s)(-u|--user)[ =]?[^\s:]+:\S/,
+  // An Authorization header, and a PEM block as text or in base64.
   /\b(Bearer|Basic) [\w+/=.-]{6}|-----BEGIN|LS0tLS1CRUdJTi/,
   // The tokens of GitHub, GitLab, Slack and AWS, and JSON Web Tokens.
   /\b(gh[pousr]_\w{20}|github_pat_|glpat-|xox[abps]-|A[KS]IA[A-Z\d]{16}|eyJ[\w-]{8,}\.)/,
+  // Webhooks whose URL is itself the credential.
   /hooks\.slack\.com\/|discord(app)?\.com\/api\/webhooks\/|\.webhook\.office\.com\//,
 ];
 
@@ -130,11 +163,10 @@ const SECRET_SHAPES = [
 const ASSIGNED_NAME =
   /(?<![\w.-])([\w.-]+)["']?\s*=|(?<!\S)-+([a-z][\w.-]*)\s+\S|\b(?:name|path)["']?\s*:\s*["']?([\w./-]+)/gi;
 
-/** Whether a single value holds a credential that `maskCredentials` would leave in. */
+/** Whether a single value contains a credential that `maskCredentials` does not mask. */
 export function looksSecret(value: string): boolean {
   const text = removeCredentials(value);
-  return (
-    SECRET_SHAPES.some((shape) => shape.test(text)) ||
-    [...text.matchAll(ASSIGNED_NAME)].some(([, variable, flag, field]) => isSecretName(variable ?? flag ?? field))
-  );
+  if (SECRET_PATTERNS.some((pattern) => pattern.test(text))) return true;
+  const assignments = [...text.matchAll(ASSIGNED_NAME)];
+  return assignments.some(([, variable, flag, field]) => isSecretName(variable ?? flag ?? field));
 }

@@ -12,27 +12,29 @@ export function startsWith(path: Path, prefix: Path): boolean {
   return prefix.every((key, index) => path[index] === key);
 }
 
-/** The value at `path`. Only own keys count, so `constructor` is a key like any other. */
+/** The value at `path`. Inherited properties are ignored, so `constructor` is a key like any other. */
 export function dig(value: unknown, ...path: Path): unknown {
-  let here = value;
+  let current = value;
   for (const key of path) {
-    if (typeof here !== 'object' || here === null || !Object.hasOwn(here, key)) return undefined;
-    here = (here as Data)[key];
+    if (typeof current !== 'object' || current === null || !Object.hasOwn(current, key)) return undefined;
+    current = (current as Data)[key];
   }
-  return here;
+  return current;
 }
 
+/** The string at `path`, or undefined if there is no string there. */
 export function digText(value: unknown, ...path: Path): string | undefined {
   const found = dig(value, ...path);
   return typeof found === 'string' ? found : undefined;
 }
 
+/** The list at `path`, or an empty list if there is no list there. */
 export function digList(value: unknown, ...path: Path): unknown[] {
   const found = dig(value, ...path);
   return Array.isArray(found) ? found : [];
 }
 
-/** Assigns a key that a user chose, which may be `__proto__`. */
+/** Sets a key that a user chose. Unlike a plain assignment, this also works for `__proto__`. */
 export function put<T>(target: Record<string, T>, key: string, value: NoInfer<T>): void {
   if (key !== '__proto__') target[key] = value;
   else Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
@@ -50,9 +52,11 @@ export function defined<T extends object>(value: T): T {
   return Object.fromEntries(Object.entries(value).filter(([, item]) => item !== undefined)) as T;
 }
 
-/** `value`, unless it has no entries. */
+/** Returns `value`, or undefined if it has no defined entries. */
 export function unlessEmpty<T extends object>(value: T | undefined): T | undefined {
-  return value && Object.values(value).some((item) => item !== undefined) ? value : undefined;
+  if (!value) return undefined;
+  const hasEntries = Object.values(value).some((item) => item !== undefined);
+  return hasEntries ? value : undefined;
 }
 
 export function toList<T>(value: T | readonly T[] | undefined): readonly T[] {
@@ -82,6 +86,7 @@ export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }
 
+/** Adds `value` to the group of `key`, and creates that group if needed. */
 export function append<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
   const group = groups.get(key);
   if (group) group.push(value);
@@ -99,17 +104,22 @@ export function canonical(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonical).join(',')}]`;
   if (!isData(value)) return JSON.stringify(value) ?? 'null';
   const keys = sorted(Object.keys(value)).filter((key) => value[key] !== undefined);
-  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`).join(',')}}`;
+  const entries = keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`);
+  return `{${entries.join(',')}}`;
 }
 
 /** Every string in `value`, with its path. */
 export function* stringsIn(value: unknown, path: Path = []): Generator<[string, Path]> {
-  if (typeof value === 'string') yield [value, path];
-  else if (Array.isArray(value)) for (const [index, item] of value.entries()) yield* stringsIn(item, [...path, index]);
-  else if (isData(value)) for (const [key, item] of Object.entries(value)) yield* stringsIn(item, [...path, key]);
+  if (typeof value === 'string') {
+    yield [value, path];
+  } else if (Array.isArray(value)) {
+    for (const [index, item] of value.entries()) yield* stringsIn(item, [...path, index]);
+  } else if (isData(value)) {
+    for (const [key, item] of Object.entries(value)) yield* stringsIn(item, [...path, key]);
+  }
 }
 
-/** The entry of `store` for `key`, made on first use. */
+/** Returns the entry of `store` for `key`. If there is none, it calls `make` and stores the result. */
 export function remember<K, V>(
   store: { has(key: K): boolean; get(key: K): V | undefined; set(key: K, value: V): unknown },
   key: K,
@@ -122,12 +132,13 @@ export function remember<K, V>(
   return value;
 }
 
-/** Runs `compute` once for each object, for as long as that object lives. */
+/** Wraps `compute` so that it runs once for each object. A result is kept as long as its object exists. */
 export function cached<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const store = new WeakMap<K, V>();
   return (key) => remember(store, key, () => compute(key));
 }
 
+/** Wraps `compute` so that it runs on the first call only. Later calls return the same result. */
 export function once<T>(compute: () => T): () => T {
   let result: { value: T } | undefined;
   return () => {

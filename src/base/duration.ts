@@ -1,18 +1,25 @@
 const SECONDS: Record<string, number> = { ns: 1e-9, us: 1e-6, µs: 1e-6, μs: 1e-6, ms: 1e-3, s: 1, m: 60, h: 3600 };
 const PART = /(\d+(?:\.\d*)?|\.\d+)(ns|us|µs|μs|ms|s|m|h)/g;
 
-/** The seconds in a Go duration such as `1h30m`. It has no days. */
+/** Longer text is rejected, because `PART` is slow on a very long run of digits. */
+const MAX_LENGTH = 200;
+
+/** The seconds in a Go duration such as `1h30m`, or undefined if it is not valid. Go has no unit for days. */
 export function parseDuration(text: string): number | undefined {
-  const body = text.replace(/^[-+]/, '');
-  if (body !== '0' && (body === '' || body.length > 200 || body.replace(PART, '') !== '')) return undefined;
-  return (
-    (text.startsWith('-') ? -1 : 1) *
-    [...body.matchAll(PART)].reduce((total, [, amount, unit]) => total + Number(amount) * SECONDS[unit], 0)
-  );
+  const unsigned = text.replace(/^[-+]/, '');
+  if (unsigned === '' || unsigned.length > MAX_LENGTH) return undefined;
+  // Zero is the only number that needs no unit.
+  if (unsigned !== '0' && unsigned.replace(PART, '') !== '') return undefined;
+  let seconds = 0;
+  for (const [, amount, unit] of unsigned.matchAll(PART)) seconds += Number(amount) * SECONDS[unit];
+  return text.startsWith('-') ? -seconds : seconds;
 }
 
-/** Whole seconds as Go prints a duration. */
+/** Formats whole seconds as Go prints a duration, such as `1h0m5s`. */
 export function durationText(seconds: number): string {
-  const size = Math.abs(seconds);
-  return `${seconds < 0 ? '-' : ''}${size >= 3600 ? `${Math.floor(size / 3600)}h` : ''}${size >= 60 ? `${Math.floor(size / 60) % 60}m` : ''}${size % 60}s`;
+  const total = Math.abs(seconds);
+  let text = seconds < 0 ? '-' : '';
+  if (total >= 3600) text += `${Math.floor(total / 3600)}h`;
+  if (total >= 60) text += `${Math.floor(total / 60) % 60}m`;
+  return `${text}${total % 60}s`;
 }

@@ -1,10 +1,11 @@
 /**
- * The controllers use three dialects of glob, each with its own idea of `*`, `{}` and a negated class.
- * A general glob library would answer differently from all three.
+ * The controllers use three dialects of glob, which differ in `*`, `{}` and negated classes.
+ * A general glob library would not match any of the three exactly.
  */
 interface Dialect {
   /** Whether `*` and `?` match a `/`. */
   readonly crossesFolders: boolean;
+  /** Whether `{a,b}` lists alternatives. */
   readonly braces: boolean;
   /** The characters that negate a class. */
   readonly negators: string;
@@ -12,90 +13,132 @@ interface Dialect {
 
 export type Glob = (text: string) => boolean;
 
-/** One character, or any run of them. */
+/** A part of a pattern. It matches one character, or any number of characters if it `repeats`. */
 interface Token {
   readonly accepts: (character: string) => boolean;
   readonly repeats?: boolean;
-  readonly literal?: string;
 }
 
-/** Past this many alternatives a pattern counts as malformed. */
-const MOST_ALTERNATIVES = 4096;
+/** A pattern with more alternatives than this is treated as malformed. */
+const MAX_ALTERNATIVES = 4096;
+/** So is a pattern whose braces are nested deeper than this. */
+const MAX_BRACE_DEPTH = 20;
 
+const SPECIAL_CHARACTER = /[*?[{\\]/;
+
+// Each parse function removes what it reads from the front of `input`, and returns undefined if that is malformed.
+
+/** Reads one character of a class, which may be escaped with a backslash. */
+function takeCodePoint(input: string[]): number {
+  if (input[0] === '\\') input.shift();
+  return input.shift()?.codePointAt(0) ?? 0;
+}
+
+/** Parses a class such as `[a-c]`, after its `[`. */
 function parseClass(input: string[], dialect: Dialect): Token | undefined {
   const negated = input.length > 0 && dialect.negators.includes(input[0]);
   if (negated) input.shift();
-  const next = (): number => (input[0] === '\\' ? input.splice(0, 2)[1] : input.shift())?.codePointAt(0) ?? 0;
-  const ranges: [number, number][] = [];
+  const ranges: { low: number; high: number }[] = [];
   while (input.length > 0 && input[0] !== ']') {
-    const low = next();
-    const spans = input[0] === '-' && input[1] !== ']' && input.shift();
-    ranges.push([low, spans ? next() : low]);
+    const low = takeCodePoint(input);
+    const isRange = input[0] === '-' && input[1] !== ']';
+    if (isRange) input.shift();
+    const high = isRange ? takeCodePoint(input) : low;
+    ranges.push({ low, high });
   }
-  if (input.shift() !== ']' || ranges.length === 0) return undefined;
+  const closingBracket = input.shift();
+  if (closingBracket === undefined || ranges.length === 0) return undefined;
   return {
-    accepts: (character) =>
-      negated !==
-      ranges.some(([low, high]) => low <= (character.codePointAt(0) ?? 0) && (character.codePointAt(0) ?? 0) <= high),
+    accepts: (character) => {
+      const code = character.codePointAt(0) ?? 0;
+      const isListed = ranges.some(({ low, high }) => low <= code && code <= high);
+      return negated ? !isListed : isListed;
+    },
   };
 }
 
-/** The brace-free patterns that `input` stands for; undefined if it is malformed. */
-function parse(input: string[], dialect: Dialect, depth: number): Token[][] | undefined {
-  const anything = (character: string): boolean => dialect.crossesFolders || character !== '/';
+function parseToken(input: string[], dialect: Dialect): Token | undefined {
+  const character = input.shift();
+  if (character === '*' || character === '?') {
+    return { accepts: (other) => dialect.crossesFolders || other !== '/', repeats: character === '*' };
+  }
+  if (character === '[') return parseClass(input, dialect);
+  const literal = character === '\\' ? input.shift() : character;
+  return literal === undefined ? undefined : { accepts: (other) => other === literal };
+}
+
+/** Parses the alternatives of `{a,b}`, after its `{`. */
+function parseBraces(input: string[], dialect: Dialect, depth: number): Token[][] | undefined {
+  if (depth > MAX_BRACE_DEPTH) return undefined;
+  const alternatives: Token[][] = [];
+  while (true) {
+    const patterns = parsePatterns(input, dialect, depth);
+    if (!patterns) return undefined;
+    alternatives.push(...patterns);
+    const separator = input.shift();
+    if (separator === undefined || alternatives.length > MAX_ALTERNATIVES) return undefined;
+    if (separator === '}') return alternatives;
+  }
+}
+
+/** Parses a pattern and expands its braces. Inside braces, it stops before the next `,` or `}`. */
+function parsePatterns(input: string[], dialect: Dialect, depth: number): Token[][] | undefined {
   let patterns: Token[][] = [[]];
-  while (input.length > 0 && !(depth > 0 && ',}'.includes(input[0]))) {
-    const character = input.shift();
-    if (character === '{' && dialect.braces) {
-      const options: Token[][] = [];
-      for (let after: string | undefined = ','; after !== '}'; after = input.shift()) {
-        const option = after && depth < 20 ? parse(input, dialect, depth + 1) : undefined;
-        if (!option || options.push(...option) * patterns.length > MOST_ALTERNATIVES) return undefined;
-      }
-      patterns = patterns.flatMap((head) => options.map((tail) => [...head, ...tail]));
-      continue;
+  while (input.length > 0) {
+    if (depth > 0 && ',}'.includes(input[0])) break;
+    if (input[0] === '{' && dialect.braces) {
+      input.shift();
+      const alternatives = parseBraces(input, dialect, depth + 1);
+      if (!alternatives || alternatives.length * patterns.length > MAX_ALTERNATIVES) return undefined;
+      patterns = patterns.flatMap((head) => alternatives.map((tail) => [...head, ...tail]));
+    } else {
+      const token = parseToken(input, dialect);
+      if (!token) return undefined;
+      for (const pattern of patterns) pattern.push(token);
     }
-    let token: Token | undefined;
-    if (character === '*' || character === '?') token = { accepts: anything, repeats: character === '*' };
-    else if (character === '[') token = parseClass(input, dialect);
-    else {
-      const literal = character === '\\' ? input.shift() : character;
-      if (literal !== undefined) token = { accepts: (other) => other === literal, literal };
-    }
-    if (!token) return undefined;
-    for (const pattern of patterns) pattern.push(token);
   }
   return patterns;
 }
 
-/** Retries only the latest `*`, so the time is bounded by the product of the two lengths. */
+/** After a mismatch it goes back only to the latest `*`, so the time is at most the product of the two lengths. */
 function matches(tokens: readonly Token[], text: readonly string[]): boolean {
-  let token = 0;
-  let star = -1;
-  let resume = 0;
-  for (let index = 0; index < text.length; ) {
-    if (tokens[token]?.repeats) [star, resume] = [token++, index];
-    else if (tokens[token]?.accepts(text[index])) [token, index] = [token + 1, index + 1];
-    else if (star >= 0 && tokens[star].accepts(text[resume])) [token, index] = [star + 1, ++resume];
-    else return false;
+  let tokenIndex = 0;
+  let textIndex = 0;
+  let latestStar = -1;
+  // Where the text that the latest `*` matches ends.
+  let starEnd = 0;
+  while (textIndex < text.length) {
+    if (tokens[tokenIndex]?.repeats) {
+      latestStar = tokenIndex;
+      starEnd = textIndex;
+      tokenIndex++;
+    } else if (tokens[tokenIndex]?.accepts(text[textIndex])) {
+      tokenIndex++;
+      textIndex++;
+    } else if (latestStar >= 0 && tokens[latestStar].accepts(text[starEnd])) {
+      starEnd++;
+      tokenIndex = latestStar + 1;
+      textIndex = starEnd;
+    } else {
+      return false;
+    }
   }
-  return tokens.slice(token).every((rest) => rest.repeats);
+  return tokens.slice(tokenIndex).every((token) => token.repeats);
 }
 
 function compile(pattern: string, dialect: Dialect): Glob {
   if (!isPattern(pattern)) return (text) => text === pattern;
-  const patterns = parse([...pattern], dialect, 0) ?? [];
-  const prefix = pattern.slice(0, pattern.search(SPECIAL));
+  const patterns = parsePatterns([...pattern], dialect, 0) ?? [];
+  const prefix = pattern.slice(0, pattern.search(SPECIAL_CHARACTER));
   return (text) => text.startsWith(prefix) && patterns.some((tokens) => matches(tokens, [...text]));
 }
 
-const SPECIAL = /[*?[{\\]/;
-
+/** Whether the text contains a character that has a special meaning in a glob. */
 export function isPattern(text: string): boolean {
-  return SPECIAL.test(text);
+  return SPECIAL_CHARACTER.test(text);
 }
 
-/** Argo CD's globs for names: `*` matches anything, with `[!a]` and `{a,b}`. A malformed one matches nothing. */
+/** Argo CD's globs for names: `*` matches anything, with `[!a]` and `{a,b}`. A malformed glob matches nothing. */
 export function nameGlob(pattern: string): Glob {
   return compile(pattern, { crossesFolders: true, braces: true, negators: '!' });
 }
@@ -111,7 +154,7 @@ export function goGlob(pattern: string): Glob {
   return compile(pattern, { crossesFolders: false, braces: false, negators: '^' });
 }
 
-/** A Git pathspec: `*` crosses folders, and a folder's name takes everything in it. */
+/** A Git pathspec: `*` crosses folders, and the name of a folder matches everything in it. */
 export function pathspec(pattern: string): Glob {
   const glob = compile(pattern, { crossesFolders: true, braces: false, negators: '!^' });
   const folder = pattern.endsWith('/') ? pattern : `${pattern}/`;

@@ -1,4 +1,4 @@
-/** Bounds on input, far above real use. docs/limits.md lists them. */
+/** Limits on the size of input. They are far above what real repositories need. docs/limits.md lists them. */
 export const LIMITS = {
   /** Bytes in one YAML or JSON file. */
   fileBytes: 32 * 1024 * 1024,
@@ -12,8 +12,8 @@ export const LIMITS = {
   templateText: 4 * 1024 * 1024,
   /** Items in one list that a template builds. */
   templateItems: 1_000_000,
-  /** Levels of actions within actions, and of templates calling templates. */
+  /** Levels of nested actions, and of templates that call other templates. */
   templateDepth: 250,
-  /** Applications of one set. */
+  /** Applications of one ApplicationSet. */
   applications: 100_000,
 } as const;

@@ -13,11 +13,11 @@ export interface Position {
 export interface Source {
   /** What it declares, such as `ApplicationSet web`. */
   readonly subject: string;
-  /** The file that it stands in, or that it compiles to. */
+  /** The file that contains it, or that it compiles to. */
   readonly file: string;
-  /** The options that waves adds to upstream's fields here, which an unknown field may be a misspelling of. */
+  /** The options that waves adds here to the upstream fields. An unknown field may be a misspelling of one. */
   readonly ownOptions?: readonly string[];
-  /** The value at `path`, or the key that holds it. Finding it is slow, so only ask for what will be shown. */
+  /** The position of the value at `path`, or of its key. This is slow, so call it only for what will be shown. */
   locate(path: Path, part?: 'key'): Position;
 }
 
@@ -28,14 +28,17 @@ export interface Site {
   readonly part?: 'key';
 }
 
+/** The site of the value at `path` in a source. */
 export function at(source: Source, ...path: Path): Site {
   return { source, path };
 }
 
+/** The site of a value inside the value at `site`. */
 export function below(site: Site, ...path: Path): Site {
   return { source: site.source, path: [...site.path, ...path] };
 }
 
+/** The site of the key, instead of its value. */
 export function keyOf(site: Site): Site {
   return { ...site, part: 'key' };
 }

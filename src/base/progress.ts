@@ -1,24 +1,24 @@
-/** Told how far some work is, and without arguments that it has ended. */
+/** Is called with the progress of some work, and without arguments when that work has ended. */
 export type Watcher = (state?: { readonly label: string; readonly done: number; readonly total: number }) => void;
 
 let watcher: Watcher | undefined;
 
-export function watchProgress(next: Watcher): void {
-  watcher = next;
+export function watchProgress(newWatcher: Watcher): void {
+  watcher = newWatcher;
 }
 
-function* watched<T>(label: string, items: readonly T[], tell: Watcher): Generator<T> {
+function* reportingProgress<T>(label: string, items: readonly T[], report: Watcher): Generator<T> {
   try {
     for (const [done, item] of items.entries()) {
-      tell({ label, done, total: items.length });
+      report({ label, done, total: items.length });
       yield item;
     }
   } finally {
-    tell();
+    report();
   }
 }
 
-/** `items`, for a loop that may be long. */
+/** Wraps the items of a loop that may take long, so that the loop reports its progress. */
 export function tracked<T>(label: string, items: readonly T[]): Iterable<T> {
-  return watcher ? watched(label, items, watcher) : items;
+  return watcher ? reportingProgress(label, items, watcher) : items;
 }

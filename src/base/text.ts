@@ -2,10 +2,14 @@ import { distance } from 'fastest-levenshtein';
 import { maskCredentials } from './credentials';
 import type { Path } from './data';
 
-/** A user's value as it appears in a message. */
+const MAX_QUOTED_LENGTH = 120;
+
+/** Formats a user's value for a message: as JSON, with credentials masked, and shortened if it is long. */
 export function quote(value: unknown): string {
-  const text = maskCredentials((typeof value === 'number' ? String(value) : JSON.stringify(value)) ?? String(value));
-  return text.length > 120 ? `${text.slice(0, 117)}...` : text;
+  // JSON would print NaN and Infinity as null.
+  const json = typeof value === 'number' ? undefined : JSON.stringify(value);
+  const text = maskCredentials(json ?? String(value));
+  return text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH - 3)}...` : text;
 }
 
 /** "1 cluster", "2 clusters". */
@@ -13,42 +17,55 @@ export function formatCount(amount: number, noun: string, plural = `${noun}s`): 
   return `${amount} ${amount === 1 ? noun : plural}`;
 }
 
-/** The first few names, and how many follow. */
-export function formatList(names: readonly string[], most = 5): string {
-  if (names.length <= most + 1) return names.join(', ');
-  return `${names.slice(0, most).join(', ')} and ${names.length - most} more`;
+/** Lists the first few names, and says how many more there are. */
+export function formatList(names: readonly string[], shown = 5): string {
+  if (names.length <= shown + 1) return names.join(', ');
+  return `${names.slice(0, shown).join(', ')} and ${names.length - shown} more`;
 }
 
+/** Formats a path such as `spec.sources[0]["a.b"]`. */
 export function pathText(path: Path): string {
-  const part = (key: string | number): string => {
+  const formatKey = (key: string | number): string => {
     if (typeof key === 'number') return `[${key}]`;
     return /^[\w-]+$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
   };
-  return path.map(part).join('').replace(/^\./, '');
+  return path.map(formatKey).join('').replace(/^\./, '');
 }
 
-/** The candidate that `word` is most likely a slip for, if any is close. */
+/** The candidate that is most similar to `word`, if `word` could be a misspelling of it. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
+  const maxEdits = Math.max(2, Math.floor(word.length / 3));
   let best: string | undefined;
-  let least = Math.max(2, Math.floor(word.length / 3)) + 1;
+  let fewestEdits = maxEdits + 1;
   for (const candidate of candidates) {
-    const gap = distance(word.toLowerCase(), candidate.toLowerCase());
-    if (gap < least && gap < word.length) [best, least] = [candidate, gap];
+    const edits = distance(word.toLowerCase(), candidate.toLowerCase());
+    if (edits < fewestEdits && edits < word.length) {
+      best = candidate;
+      fewestEdits = edits;
+    }
   }
   return best;
 }
 
-/** `did you mean "x"? `, or nothing. */
+/** `did you mean "x"? `, or an empty string if no candidate is similar. */
 export function didYouMean(word: string, candidates: Iterable<string>): string {
-  const near = nearest(word, candidates);
-  return near === undefined ? '' : `did you mean ${quote(near)}? `;
+  const suggestion = nearest(word, candidates);
+  return suggestion === undefined ? '' : `did you mean ${quote(suggestion)}? `;
 }
 
-/** A user's text as one argument of a shell command. */
+/** Quotes a user's text, if needed, so that it is one argument of a shell command. */
 export function shellWord(text: string): string {
-  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  if (/^[\w./-]+$/.test(text)) return text;
+  const escaped = text.replaceAll("'", "'\\''");
+  return `'${escaped}'`;
 }
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** The JSON escape of one UTF-16 unit, such as `\u003c`. */
+export function unicodeEscape(character: string): string {
+  const hex = character.charCodeAt(0).toString(16);
+  return `\\u${hex.padStart(4, '0')}`;
 }

@@ -5,11 +5,11 @@ import { InputError } from './errors';
 export interface Entry {
   readonly name: string;
   readonly directory: boolean;
-  /** A symbolic link; `directory` describes what it points to. */
+  /** Whether it is a symbolic link. If so, `directory` describes what it points to. */
   readonly link?: boolean;
 }
 
-/** A file or folder that exists and cannot be read. It must never count as empty. */
+/** A file or folder that exists but cannot be read. It must never be treated as empty. */
 export class UnreadablePath extends InputError {
   constructor(
     readonly path: string,
@@ -24,7 +24,7 @@ export class UnreadablePath extends InputError {
  * `list` and `read` may throw an `UnreadablePath`.
  */
 export interface Tree {
-  /** Sorted by name; undefined if `directory` is none. */
+  /** The entries, sorted by name. Undefined if there is no such directory. */
   list(directory: string): readonly Entry[] | undefined;
   read(file: string): string | undefined;
   /** `path` with its symbolic links followed. */
@@ -42,7 +42,7 @@ export function joinPath(...parts: string[]): string {
   return path === '.' ? '' : path;
 }
 
-/** `joinPath` for a name that needs no cleaning. */
+/** A faster `joinPath` for a single name that does not need to be normalized. */
 export function childPath(directory: string, name: string): string {
   return directory === '' ? name : `${directory}/${name}`;
 }
@@ -59,14 +59,15 @@ export function isWithin(path: string, directory: string): boolean {
   return directory === '' || path === directory || path.startsWith(`${directory}/`);
 }
 
-/** `path` as seen from a directory that it is within. */
+/** `path` relative to `directory`, which must contain it. */
 export function pathFrom(directory: string, path: string): string {
   return directory === '' ? path : path.slice(directory.length + 1);
 }
 
 /** Whether a path from a user stays below the folder that it is joined to, on any system. */
 export function staysInside(path: string): boolean {
-  return path.split('/').every((part) => part !== '' && part !== '.' && part !== '..' && !/[\\\0]/.test(part));
+  if (/[\\\0]/.test(path)) return false;
+  return path.split('/').every((part) => part !== '' && part !== '.' && part !== '..');
 }
 
 export function hasFile(tree: Tree, directory: string, name: string): boolean {
@@ -74,8 +75,8 @@ export function hasFile(tree: Tree, directory: string, name: string): boolean {
 }
 
 /**
- * Everything below `directory`, parents first. It does not enter linked folders, or those that `keep` refuses.
- * With `onUnreadable` it goes on past a folder that cannot be read.
+ * Everything below `directory`, parents first. It does not enter linked folders, or folders for which `keep`
+ * returns false. If `onUnreadable` is given, a subfolder that cannot be read is reported to it and skipped.
  */
 export function walk(
   tree: Tree,
@@ -93,9 +94,9 @@ export function walk(
       return [];
     }
   };
-  const visit = (here: string): void => {
-    for (const entry of entriesOf(here)) {
-      const path = childPath(here, entry.name);
+  const visit = (folder: string): void => {
+    for (const entry of entriesOf(folder)) {
+      const path = childPath(folder, entry.name);
       if (!keep(entry, path)) continue;
       found.push({ name: entry.name, directory: entry.directory, link: entry.link, path });
       if (entry.directory && !entry.link) visit(path);
@@ -107,34 +108,38 @@ export function walk(
 
 export const EMPTY_TREE: Tree = { list: () => undefined, read: () => undefined, real: (path) => path };
 
-/** `base` with `files` put in and `removed` taken out. */
+/** For each folder that contains one of the files at any depth, its entries by name. */
+function entriesByFolder(files: Files): Map<string, Map<string, Entry>> {
+  const folders = new Map<string, Map<string, Entry>>();
+  for (const file of files.keys()) {
+    for (let path = file; path !== ''; path = parentPath(path)) {
+      const name = baseName(path);
+      const entries = remember(folders, parentPath(path), () => new Map());
+      entries.set(name, { name, directory: path !== file });
+    }
+  }
+  return folders;
+}
+
+/** A view of `base` in which `files` are added or replaced, and the paths in `removed` do not exist. */
 export function overlay(
   base: Tree,
   files: Files,
   removed: ReadonlySet<string> = new Set(),
   decode: (bytes: Uint8Array, file: string) => string = (bytes) => Buffer.from(bytes).toString(),
 ): Tree {
-  const added = once(() => {
-    const folders = new Map<string, Map<string, Entry>>();
-    for (const file of files.keys()) {
-      for (let path = file; path !== ''; path = parentPath(path)) {
-        const name = baseName(path);
-        remember(folders, parentPath(path), () => new Map()).set(name, { name, directory: path !== file });
-      }
-    }
-    return folders;
-  });
+  const addedEntries = once(() => entriesByFolder(files));
+  const list = (directory: string): readonly Entry[] | undefined => {
+    const added = addedEntries().get(directory);
+    const original = base.list(directory);
+    if (!added && !original) return undefined;
+    const kept = (original ?? []).filter(({ name }) => !added?.has(name) && !removed.has(childPath(directory, name)));
+    const entries = added ? [...added.values(), ...kept] : kept;
+    return sortedBy(entries, (entry) => entry.name);
+  };
   const listings = new Map<string, readonly Entry[] | undefined>();
-  const list = (directory: string): readonly Entry[] | undefined =>
-    remember(listings, directory, () => {
-      const own = added().get(directory);
-      const rest = base
-        .list(directory)
-        ?.filter(({ name }) => !own?.has(name) && !removed.has(childPath(directory, name)));
-      return own || rest ? sortedBy([...(own?.values() ?? []), ...(rest ?? [])], (entry) => entry.name) : undefined;
-    });
   return {
-    list,
+    list: (directory) => remember(listings, directory, () => list(directory)),
     read: (file) => {
       const content = files.get(file);
       if (content === undefined) return removed.has(file) ? undefined : base.read(file);
@@ -144,12 +149,13 @@ export function overlay(
   };
 }
 
+/** The part of `tree` below `directory`, as a tree with that directory as its root. */
 export function subtree(tree: Tree, directory: string): Tree {
   if (directory === '') return tree;
-  const inner = (path: string): string => joinPath(directory, path);
+  const fullPath = (path: string): string => joinPath(directory, path);
   return {
-    list: (path) => (isWithin(inner(path), directory) ? tree.list(inner(path)) : undefined),
-    read: (path) => (isWithin(tree.real(inner(path)), directory) ? tree.read(inner(path)) : undefined),
-    real: (path) => pathFrom(directory, tree.real(inner(path))),
+    list: (path) => (isWithin(fullPath(path), directory) ? tree.list(fullPath(path)) : undefined),
+    read: (path) => (isWithin(tree.real(fullPath(path)), directory) ? tree.read(fullPath(path)) : undefined),
+    real: (path) => pathFrom(directory, tree.real(fullPath(path))),
   };
 }

@@ -1,56 +1,80 @@
 import { dig, digList, digText } from '../base/data';
-import { childPath, hasFile, joinPath, parentPath, type Tree } from '../base/tree';
+import { baseName, childPath, hasFile, joinPath, parentPath, type Tree } from '../base/tree';
 import type { Document } from './manifest';
 
-const NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+const FILE_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
 export function isKustomization(file: string): boolean {
-  return NAMES.includes(file.slice(file.lastIndexOf('/') + 1));
+  return FILE_NAMES.includes(baseName(file));
 }
 
+/** The path of the kustomization file in a folder, if there is one. */
 export function kustomizationIn(tree: Tree, folder: string): string | undefined {
-  const name = NAMES.find((candidate) => hasFile(tree, folder, candidate));
+  const name = FILE_NAMES.find((candidate) => hasFile(tree, folder, candidate));
   return name && childPath(folder, name);
 }
 
-function pathsOf({ file }: Pick<Document, 'file'>, entries: readonly unknown[]): string[] {
-  return entries.flatMap((entry) =>
-    typeof entry === 'string' && !entry.includes('\n') ? joinPath(parentPath(file), entry) : [],
-  );
+/** The items of the lists under each of the keys. */
+function itemsUnder(map: unknown, ...keys: string[]): unknown[] {
+  return keys.flatMap((key) => digList(map, key));
 }
 
-/** The files and folders that a kustomization takes in. A remote one gives a path that does not exist. */
-export function inputsOf(kustomization: Document): string[] {
-  return pathsOf(
-    kustomization,
-    ['resources', 'bases', 'components'].flatMap((key) => digList(kustomization.raw, key)),
-  );
+/** Where kustomize accepts a path or inline YAML, a string with several lines is inline YAML. */
+function isPath(entry: unknown): entry is string {
+  return typeof entry === 'string' && !entry.includes('\n');
 }
 
-/** The entries of a kustomization that change some objects and not others. */
-export function patchesOf(
-  kustomization: Document,
-): { readonly file?: string; readonly text?: string; readonly target?: unknown }[] {
+/** The entries that are paths, resolved from the folder of the kustomization in `file`. */
+function resolvePaths(file: string, entries: readonly unknown[]): string[] {
+  return entries.filter(isPath).map((entry) => joinPath(parentPath(file), entry));
+}
+
+/** The files and folders that a kustomization includes. A remote one gives a path that does not exist. */
+export function inputsOf({ file, raw }: Document): string[] {
+  return resolvePaths(file, itemsUnder(raw, 'resources', 'bases', 'components'));
+}
+
+/** An entry of a kustomization that changes only some of its objects. */
+export interface Patch {
+  /** The file that contains the patch. */
+  readonly file?: string;
+  /** The patch itself, if it is inline. */
+  readonly text?: string;
+  /** Selects the objects that are changed. `{}` means that any object may be changed. */
+  readonly target?: unknown;
+}
+
+function patchOf({ file, raw }: Document, entry: unknown): Patch {
+  const path = digText(entry, 'path') ?? entry;
+  const inlineText = typeof entry === 'string' && entry.includes('\n') ? entry : undefined;
+  const defaultTarget = digList(raw, 'transformers').includes(entry) ? {} : undefined;
+  return {
+    file: resolvePaths(file, [path]).at(0),
+    text: digText(entry, 'patch') ?? inlineText,
+    target: dig(entry, 'target') ?? defaultTarget,
+  };
+}
+
+function patchesOfReplacement(replacement: unknown): Patch[] {
+  // A replacement without `targets` is in a file of its own.
+  if (!dig(replacement, 'targets')) return [{ target: {} }];
+  return digList(replacement, 'targets').map((target) => ({ target: dig(target, 'select') ?? {} }));
+}
+
+/** The patches, transformers and replacements of a kustomization. */
+export function patchesOf(kustomization: Document): Patch[] {
   const { raw } = kustomization;
-  const entries = ['patches', 'patchesStrategicMerge', 'patchesJson6902', 'transformers'].flatMap((key) =>
-    digList(raw, key),
-  );
-  const patches = entries.map((entry) => ({
-    file: pathsOf(kustomization, [digText(entry, 'path') ?? entry]).at(0),
-    text: digText(entry, 'patch') ?? (typeof entry === 'string' && entry.includes('\n') ? entry : undefined),
-    target: dig(entry, 'target') ?? (digList(raw, 'transformers').includes(entry) ? {} : undefined),
-  }));
-  const replaced = digList(raw, 'replacements').flatMap((entry) =>
-    dig(entry, 'targets') ? digList(entry, 'targets').map((target) => dig(target, 'select')) : [{}],
-  );
-  return [...patches, ...replaced.map((target) => ({ target: target ?? {} }))];
+  const entries = itemsUnder(raw, 'patches', 'patchesStrategicMerge', 'patchesJson6902', 'transformers');
+  const patches = entries.map((entry) => patchOf(kustomization, entry));
+  const replacements = digList(raw, 'replacements').flatMap(patchesOfReplacement);
+  return [...patches, ...replacements];
 }
 
 function generatorsOf(kustomization: unknown): unknown[] {
-  return ['configMapGenerator', 'secretGenerator'].flatMap((key) => digList(kustomization, key));
+  return itemsUnder(kustomization, 'configMapGenerator', 'secretGenerator');
 }
 
-/** The `files` of a kustomization's generators, from its own folder. An entry may be `KEY=PATH`. */
+/** The `files` of a kustomization's generators, relative to its folder. An entry `KEY=PATH` gives its path. */
 export function generatorFilesOf(kustomization: unknown): string[] {
   const entries = generatorsOf(kustomization).flatMap((generator) => digList(generator, 'files'));
   return entries.map((entry) => String(entry).replace(/^[^=]*=/, ''));
@@ -58,8 +82,8 @@ export function generatorFilesOf(kustomization: unknown): string[] {
 
 /** Every file and folder that the kustomization in `file` names. A remote one gives a path that does not exist. */
 export function pathsNamedBy(file: string, kustomization: unknown): string[] {
-  const listed = (...keys: string[]): unknown[] => keys.flatMap((key) => digList(kustomization, key));
-  return pathsOf({ file }, [
+  const listed = (...keys: string[]): unknown[] => itemsUnder(kustomization, ...keys);
+  return resolvePaths(file, [
     ...listed('resources', 'bases', 'components', 'crds', 'configurations', 'generators', 'transformers'),
     ...listed('patchesStrategicMerge'),
     ...listed('patches', 'patchesJson6902', 'replacements').map((entry) => dig(entry, 'path')),

@@ -1,13 +1,17 @@
+// Each function here says why Kubernetes would reject a name, or returns undefined if the name is valid.
+// The result continues a sentence that starts with the name.
+
 const DNS_LABEL = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/;
 const LABEL_NAME = /^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$/;
 
-const overlong = (text: string, most: number): string | undefined =>
-  text.length > most ? `has ${text.length} characters, and at most ${most} are allowed` : undefined;
+function lengthFault(text: string, maxLength: number): string {
+  return `has ${text.length} characters, and at most ${maxLength} are allowed`;
+}
 
-/** Why Kubernetes would refuse this as an object's name. The other functions here answer in the same way. */
-export function nameFault(name: string, most = 253): string | undefined {
+export function nameFault(name: string, maxLength = 253): string | undefined {
   if (name === '') return 'is empty';
-  if (name.length > most || name.split('.').every((part) => DNS_LABEL.test(part))) return overlong(name, most);
+  if (name.length > maxLength) return lengthFault(name, maxLength);
+  if (name.split('.').every((part) => DNS_LABEL.test(part))) return undefined;
   return 'may hold only a-z, 0-9, "-" and ".", and must start and end with a letter or digit';
 }
 
@@ -20,7 +24,8 @@ export function serviceNameFault(name: string): string | undefined {
 }
 
 export function labelValueFault(value: string): string | undefined {
-  if (value === '' || value.length > 63 || LABEL_NAME.test(value)) return overlong(value, 63);
+  if (value.length > 63) return lengthFault(value, 63);
+  if (value === '' || LABEL_NAME.test(value)) return undefined;
   return 'may hold only letters, digits, "-", "_" and ".", and must start and end with a letter or digit';
 }
 

@@ -2,48 +2,61 @@ import { stringsIn } from '../base/data';
 import type { Chunk, SyntaxFault } from '../yaml/read';
 
 /**
- * What an installer or a shell fills in: `<TOKEN>`, `${VAR}`, `$(VAR)`, `$VAR`, `__VAR__`, `%VAR%`, `@VAR@`, `#{VAR}`,
+ * Placeholders that an installer or a shell replaces: `<TOKEN>`, `${VAR}`, `$(VAR)`, `$VAR`, `__VAR__`, `%VAR%`, `@VAR@`, `#{VAR}`,
  * `%{VAR}`, and anything between `[% %]`, `{% %}` or `<% %>`.
  */
 const PLACEHOLDER =
   /<[A-Za-z][\w .-]*>|[$#%]\{[^}]*\}|\$\([A-Za-z_]\w*\)|\$[A-Z][A-Z_\d]{2,}|(__|%|@)[A-Z][A-Z_\d]+\1|[[{<]%.{1,200}?%[\]}>]/;
 
-/** Gaps that only count inside a value, since comments and scripts hold the same: `[[ x ]]`, `((x))`, and words such as CHANGEME. */
-const BLANK_TO_FILL =
+/**
+ * `[[ x ]]`, `((x))`, and words such as CHANGEME. These are searched for in parsed values only, and not in the text
+ * of a file, because comments and scripts often contain them.
+ */
+const PLACEHOLDER_IN_VALUE =
   /\[\[.{1,200}?\]\]|\(\(.{1,200}?\)\)|(?<![A-Za-z])((CHANGE|REPLACE|FIX|SET|EDIT)[-_ ]?(ME|THIS)|PLACEHOLDER|TODO|TBD|X{3,}|(YOUR|REPLACE|INSERT)[-_][A-Z]+)(?![a-z])/;
 
-/** A Kubernetes name has no capitals, so `APP_NAME` or `APPNAME` is meant to be replaced, where `Web_App` is a mistake. */
-const NAME_TO_FILL = /(?<![A-Za-z])[A-Z][A-Z\d]*(_[A-Z\d]+)+(?![a-z])|^[A-Z][A-Z\d-]{4,}$/;
+/** A Kubernetes name has no capitals. `APP_NAME` and `APPNAME` are placeholders, but `Web_App` is a mistake. */
+const PLACEHOLDER_NAME = /(?<![A-Za-z])[A-Z][A-Z\d]*(_[A-Z\d]+)+(?![a-z])|^[A-Z][A-Z\d-]{4,}$/;
 
-/** What Helm, Jinja, ytt or ERB would render. An ApplicationSet's own templates never start a line. */
-const TEMPLATE =
+/** Template syntax of Helm, Jinja, ytt or ERB. The templates of an ApplicationSet never start a line. */
+const OTHER_TOOL_TEMPLATE =
   /\{\{-?\s*[^}]*(\.Values|\.Release|\.Chart|\binclude\b)|^\s*\{\{-?\s*(if|range|with|define|end|\/\*)|^\s*\{%|^\s*#@|<%/m;
 
-/** Whether any text in `value` is yet to be filled in. `braces` says whether `{{ }}` is such a gap there. */
-export function hasPlaceholder(value: unknown, braces: boolean): boolean {
-  for (const [text] of stringsIn(value))
-    if (PLACEHOLDER.test(text) || BLANK_TO_FILL.test(text) || (braces && text.includes('{{'))) return true;
+/** A key whose value is a `|` or `>` block, with the lines of that block. */
+const BLOCK_SCALAR = /^( *)[^\n]*:\s*[|>][-+\d]*\s*\n(?:\1 [^\n]*\n|\s*\n)*/gm;
+
+/** The kinds in which `{{ }}` is the controller's own syntax. */
+const KIND_WITH_TEMPLATES = /kind["']?:\s*["']?(ApplicationSet|\w*AnalysisTemplate)/;
+
+/** Whether any string in `value` contains a placeholder. `includeBraces` says whether `{{ }}` counts as one. */
+export function hasPlaceholder(value: unknown, includeBraces: boolean): boolean {
+  for (const [text] of stringsIn(value)) {
+    if (PLACEHOLDER.test(text) || PLACEHOLDER_IN_VALUE.test(text)) return true;
+    if (includeBraces && text.includes('{{')) return true;
+  }
   return false;
 }
 
-/** Whether the name or the namespace of an object is yet to be filled in. */
+/** Whether the name or the namespace of an object is a placeholder, or contains one. */
 export function isPlaceholderName(name: unknown): boolean {
-  return typeof name === 'string' && (NAME_TO_FILL.test(name) || hasPlaceholder(name, true));
+  return typeof name === 'string' && (PLACEHOLDER_NAME.test(name) || hasPlaceholder(name, true));
+}
+
+type BrokenChunk = Chunk & { readonly fault: SyntaxFault };
+
+/** Whether there is a placeholder between two lines above the syntax error and one line below it. */
+function hasPlaceholderNearFault({ text, linesAbove, fault }: BrokenChunk): boolean {
+  const faultIndex = fault.line - linesAbove - 1;
+  const nearbyLines = text.split('\n').slice(Math.max(0, faultIndex - 2), faultIndex + 2);
+  const nearbyText = nearbyLines.join('\n');
+  if (PLACEHOLDER.test(nearbyText)) return true;
+  return nearbyText.includes('{{') && !KIND_WITH_TEMPLATES.test(text);
 }
 
 /** Whether documents fail to parse only because the file is a template for some other tool. */
-export function isUnrendered(file: string, broken: readonly (Chunk & { readonly fault: SyntaxFault })[]): boolean {
-  // Blocks of text, such as a templatePatch or Helm values, may hold templates in a file that is none.
-  const outsideBlocks = file.replace(/^( *)[^\n]*:\s*[|>][-+\d]*\s*\n(?:\1 [^\n]*\n|\s*\n)*/gm, '');
-  const hasGap = ({ text, linesAbove, fault }: (typeof broken)[number]): boolean => {
-    const near = text
-      .split('\n')
-      .slice(Math.max(0, fault.line - linesAbove - 3), fault.line - linesAbove + 1)
-      .join('\n');
-    return (
-      PLACEHOLDER.test(near) ||
-      (near.includes('{{') && !/kind["']?:\s*["']?(ApplicationSet|\w*AnalysisTemplate)/.test(text))
-    );
-  };
-  return TEMPLATE.test(outsideBlocks) || broken.every((chunk) => !chunk.fault.limit && hasGap(chunk));
+export function isUnrendered(fileText: string, broken: readonly BrokenChunk[]): boolean {
+  // A block of text, such as a templatePatch or Helm values, may contain a template even if the file is not one.
+  const outsideBlocks = fileText.replace(BLOCK_SCALAR, '');
+  if (OTHER_TOOL_TEMPLATE.test(outsideBlocks)) return true;
+  return broken.every((chunk) => !chunk.fault.limit && hasPlaceholderNearFault(chunk));
 }

@@ -4,41 +4,54 @@ import type { Document } from './manifest';
 /** Kinds whose pods start when the object is applied, and whose health a sync waits for. */
 const WORKLOADS = ['Pod', 'Job', 'Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'Rollout'];
 
+/** An object that a pod refers to, and the path of that reference. */
 export interface PodNeed {
   readonly kind: string;
   readonly name: string;
   readonly path: Path;
 }
 
-/** The ServiceAccount, ConfigMaps, Secrets and claims without which a workload's pods cannot start. */
-export function podNeeds({ kind, raw }: Document): PodNeed[] {
-  const pod = kind === 'Pod' ? ['spec'] : ['spec', 'template', 'spec'];
+/** The fields that refer to a ConfigMap or a Secret in a projected volume, in `envFrom` and in `env`. */
+const REFERENCE_FIELDS = [
+  { kind: 'ConfigMap', projected: 'configMap', envFrom: 'configMapRef', env: 'configMapKeyRef' },
+  { kind: 'Secret', projected: 'secret', envFrom: 'secretRef', env: 'secretKeyRef' },
+];
+
+function startsPods({ kind, raw }: Document): boolean {
+  return WORKLOADS.includes(kind) && dig(raw, 'spec', 'replicas') !== 0 && dig(raw, 'spec', 'suspend') !== true;
+}
+
+/** The ServiceAccount, ConfigMaps, Secrets and PersistentVolumeClaims that a workload's pods need in order to start. */
+export function podNeeds(document: Document): PodNeed[] {
+  if (!startsPods(document)) return [];
+  const { raw } = document;
+  const pod = document.kind === 'Pod' ? ['spec'] : ['spec', 'template', 'spec'];
   const needs: PodNeed[] = [];
-  const need = (wanted: string, holder: Path, field: string): void => {
-    const name = digText(raw, ...holder, field);
-    if (name && dig(raw, ...holder, 'optional') !== true) needs.push({ kind: wanted, name, path: [...holder, field] });
+  const addNeed = (kind: string, parent: Path, field: string): void => {
+    const name = digText(raw, ...parent, field);
+    const isOptional = dig(raw, ...parent, 'optional') === true;
+    if (name && !isOptional) needs.push({ kind, name, path: [...parent, field] });
   };
-  const each = (holder: Path, field: string): Path[] =>
-    digList(raw, ...holder, field).map((_, index) => [...holder, field, index]);
-  if (!WORKLOADS.includes(kind) || dig(raw, 'spec', 'replicas') === 0 || dig(raw, 'spec', 'suspend') === true)
-    return needs;
-  if (digText(raw, ...pod, 'serviceAccountName') !== 'default') need('ServiceAccount', pod, 'serviceAccountName');
-  for (const volume of each(pod, 'volumes')) {
-    need('ConfigMap', [...volume, 'configMap'], 'name');
-    need('Secret', [...volume, 'secret'], 'secretName');
-    need('PersistentVolumeClaim', [...volume, 'persistentVolumeClaim'], 'claimName');
+  const itemPaths = (parent: Path, field: string): Path[] =>
+    digList(raw, ...parent, field).map((_, index) => [...parent, field, index]);
+
+  if (digText(raw, ...pod, 'serviceAccountName') !== 'default') addNeed('ServiceAccount', pod, 'serviceAccountName');
+
+  const volumes = itemPaths(pod, 'volumes');
+  for (const volume of volumes) {
+    addNeed('ConfigMap', [...volume, 'configMap'], 'name');
+    addNeed('Secret', [...volume, 'secret'], 'secretName');
+    addNeed('PersistentVolumeClaim', [...volume, 'persistentVolumeClaim'], 'claimName');
   }
-  const containers = [...each(pod, 'initContainers'), ...each(pod, 'containers')];
-  for (const [wanted, prefix] of [
-    ['ConfigMap', 'configMap'],
-    ['Secret', 'secret'],
-  ]) {
-    for (const source of each(pod, 'volumes').flatMap((volume) => each([...volume, 'projected'], 'sources')))
-      need(wanted, [...source, prefix], 'name');
-    for (const source of containers.flatMap((container) => each(container, 'envFrom')))
-      need(wanted, [...source, `${prefix}Ref`], 'name');
-    for (const variable of containers.flatMap((container) => each(container, 'env')))
-      need(wanted, [...variable, 'valueFrom', `${prefix}KeyRef`], 'name');
+
+  const containers = [...itemPaths(pod, 'initContainers'), ...itemPaths(pod, 'containers')];
+  const projectedSources = volumes.flatMap((volume) => itemPaths([...volume, 'projected'], 'sources'));
+  const envSources = containers.flatMap((container) => itemPaths(container, 'envFrom'));
+  const variables = containers.flatMap((container) => itemPaths(container, 'env'));
+  for (const { kind, projected, envFrom, env } of REFERENCE_FIELDS) {
+    for (const source of projectedSources) addNeed(kind, [...source, projected], 'name');
+    for (const source of envSources) addNeed(kind, [...source, envFrom], 'name');
+    for (const variable of variables) addNeed(kind, [...variable, 'valueFrom', env], 'name');
   }
   return needs;
 }

@@ -1,5 +1,5 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
-import { type Data, dig, isData, type Path, put, remember } from '../base/data';
+import { type Data, dig, isData, type Path, put, remember, toList } from '../base/data';
 
 /** The part of JSON Schema that the files in `schemas/` use. */
 export interface Schema {
@@ -29,7 +29,7 @@ export type SchemaFault = { readonly path: Path } & (
       readonly kind: 'type';
       readonly expected: string;
       readonly found: unknown;
-      /** It is text, as it should be, but none of the listed choices. */
+      /** The value is text, as it should be, but it is not one of the allowed values. */
       readonly isUnlisted: boolean;
     }
 );
@@ -37,30 +37,33 @@ export type SchemaFault = { readonly path: Path } & (
 const schemas = new Map<string, Schema>();
 const validators = new Map<string, ValidateFunction>();
 
-/** A file of `schemas/`, with its references followed in place. */
+/** Every map in `node` that has a `$ref`. Inner maps come first. */
+function findReferences(node: unknown, found: Data[] = []): Data[] {
+  if (!isData(node)) return found;
+  for (const child of Object.values(node)) findReferences(child, found);
+  if (typeof node.$ref === 'string') found.push(node);
+  return found;
+}
+
+/** Loads a file of `schemas/`, and replaces each `$ref` with the definition that it names. */
 export function schemaNamed(name: string): Schema {
   return remember(schemas, name, () => {
     const root: Schema = structuredClone(require(`#schemas/${name}.schema.json`));
-    const link = (node: unknown): void => {
-      if (!isData(node)) return;
-      for (const child of Object.values(node)) link(child);
-      if (typeof node.$ref === 'string') references.push(node);
-    };
-    const references: Data[] = [];
-    link(root);
-    for (const node of references) {
-      let target = node as Schema;
+    for (const reference of findReferences(root)) {
+      let target = reference as Schema;
       while (target.$ref) target = root.definitions?.[target.$ref.slice('#/definitions/'.length)] ?? {};
-      Object.assign(node, { ...target, ...node, $ref: undefined });
+      Object.assign(reference, { ...target, ...reference, $ref: undefined });
     }
     return root;
   });
 }
 
+/** The schema of a list's item or a map's entry. */
 export function childSchema(schema: Schema | undefined, key: string | number): Schema | undefined {
   if (typeof key === 'number') return schema?.items;
-  const other = schema?.additionalProperties;
-  return (dig(schema?.properties, key) as Schema | undefined) ?? (typeof other === 'object' ? other : undefined);
+  const property = dig(schema?.properties, key) as Schema | undefined;
+  if (property) return property;
+  return typeof schema?.additionalProperties === 'object' ? schema.additionalProperties : undefined;
 }
 
 function hasType(value: unknown, type: string): boolean {
@@ -69,48 +72,61 @@ function hasType(value: unknown, type: string): boolean {
   return type === 'object' ? isData(value) : typeof value === type;
 }
 
-function zeroOf(schema: Schema): unknown {
-  const type = [schema.type].flat().at(-1) ?? 'object';
-  return type === 'object' ? typed({}, schema) : { array: [], string: '', boolean: false, integer: 0 }[type];
+/** What Go gives a field of this type when it is not set. */
+function zeroValue(schema: Schema): unknown {
+  const type = toList(schema.type).at(-1) ?? 'object';
+  if (type === 'object') return typed({}, schema);
+  const zeroValues: Data = { array: [], string: '', boolean: false, integer: 0 };
+  return zeroValues[type];
 }
 
-/** `value` as a Go struct would hold it: what has the wrong type or is unknown is gone, and what is required is there. */
+/**
+ * Converts `value` as decoding it into a Go struct would. Unknown fields and values of the wrong type are removed,
+ * and a required field that is missing gets its zero value.
+ */
 export function typed(value: unknown, schema: Schema | undefined): unknown {
   if (!schema?.type) return value;
-  if (![schema.type].flat().some((type) => hasType(value, type))) return undefined;
-  if (Array.isArray(value))
-    return value.map((item) => (schema.items?.type ? (typed(item, schema.items) ?? zeroOf(schema.items)) : item));
+  if (!toList(schema.type).some((type) => hasType(value, type))) return undefined;
+  if (Array.isArray(value)) {
+    const { items } = schema;
+    if (!items?.type) return [...value];
+    return value.map((item) => typed(item, items) ?? zeroValue(items));
+  }
   if (!isData(value)) return value;
   const result: Data = {};
   for (const [key, item] of Object.entries(value)) {
     const child = childSchema(schema, key);
-    const kept = child || schema.additionalProperties !== false ? typed(item, child) : undefined;
-    if (kept !== undefined) put(result, key, kept);
+    if (!child && schema.additionalProperties === false) continue;
+    const converted = typed(item, child);
+    if (converted !== undefined) put(result, key, converted);
   }
-  for (const key of schema.required ?? []) result[key] ??= zeroOf(schema.properties?.[key] ?? {});
+  for (const key of schema.required ?? []) result[key] ??= zeroValue(schema.properties?.[key] ?? {});
   return result;
 }
 
-/** Where a reader is more forgiving than the schema. */
+/** What a controller accepts although the schema does not. */
 export interface Leniency {
-  /** Field names match in any case, as they do in Go's JSON decoder. */
+  /** Field names match in upper or lower case, as they do in Go's JSON decoder. */
   readonly ignoreCase?: boolean;
-  /** Whether a number or boolean at this path is taken as text. */
+  /** Whether a number or boolean at this path is read as text. */
   readonly takesAsText?: (path: Path) => boolean;
 }
 
-/** Drops nulls, which every controller takes as absent, and applies the reader's leniency. */
-function tidy(value: unknown, schema: Schema | undefined, leniency: Leniency, path: Path): unknown {
+/** Applies the leniency, and removes null fields, which every controller treats as absent. */
+function normalize(value: unknown, schema: Schema | undefined, leniency: Leniency, path: Path): unknown {
   if (!schema?.type) return value;
-  if (Array.isArray(value)) return value.map((item, index) => tidy(item, schema.items, leniency, [...path, index]));
-  if (!isData(value))
-    return schema.type === 'string' && value !== null && leniency.takesAsText?.(path) ? String(value) : value;
+  if (Array.isArray(value)) return value.map((item, index) => normalize(item, schema.items, leniency, [...path, index]));
+  if (!isData(value)) {
+    const isReadAsText = schema.type === 'string' && value !== null && leniency.takesAsText?.(path);
+    return isReadAsText ? String(value) : value;
+  }
   const fields = leniency.ignoreCase ? Object.keys(schema.properties ?? {}) : [];
   const result: Data = {};
-  for (const [written, item] of Object.entries(value)) {
-    const key = fields.find((field) => field.toLowerCase() === written.toLowerCase()) ?? written;
+  for (const [writtenKey, item] of Object.entries(value)) {
+    const key = fields.find((field) => field.toLowerCase() === writtenKey.toLowerCase()) ?? writtenKey;
     const child = childSchema(schema, key);
-    if (item !== null || !child?.type) put(result, key, tidy(item, child, leniency, [...path, key]));
+    if (item === null && child?.type) continue;
+    put(result, key, normalize(item, child, leniency, [...path, key]));
   }
   return result;
 }
@@ -125,17 +141,24 @@ const TYPE_NAMES: Record<string, string> = {
 
 /** The types that a schema allows, in words. */
 export function typeText(schema: Schema | undefined): string {
-  return [schema?.type ?? []]
-    .flat()
+  return toList(schema?.type)
     .map((type) => TYPE_NAMES[type] ?? `a ${type}`)
     .join(' or ');
 }
 
-function faultOf(error: ErrorObject, value: unknown, raw: unknown, root: Schema): SchemaFault {
+/** Converts a JSON Pointer into `value` to a path, in which the index of a list item is a number. */
+function pathOfPointer(pointer: string, value: unknown): Path {
   const path: (string | number)[] = [];
-  for (const step of error.instancePath.split('/').slice(1)) {
-    path.push(Array.isArray(dig(value, ...path)) ? Number(step) : step.replaceAll('~1', '/').replaceAll('~0', '~'));
+  const steps = pointer.split('/').slice(1);
+  for (const step of steps) {
+    if (Array.isArray(dig(value, ...path))) path.push(Number(step));
+    else path.push(step.replaceAll('~1', '/').replaceAll('~0', '~'));
   }
+  return path;
+}
+
+function faultOf(error: ErrorObject, value: unknown, raw: unknown, root: Schema): SchemaFault {
+  const path = pathOfPointer(error.instancePath, value);
   const schema = path.reduce(childSchema, root);
   if (error.keyword === 'required') return { kind: 'missing', path: [...path, error.params.missingProperty] };
   if (error.keyword === 'additionalProperties') {
@@ -153,14 +176,14 @@ function faultOf(error: ErrorObject, value: unknown, raw: unknown, root: Schema)
   return { kind: 'type', path, expected, found, isUnlisted: error.keyword === 'enum' && typeof found === 'string' };
 }
 
-/** Checks a document against one of our schemas. The value that comes back has its types, whatever the faults. */
+/** Checks a document against a file of `schemas/`. The returned value has the schema's types even if there are faults. */
 export function conform<T>(name: string, raw: unknown, leniency: Leniency = {}): { value: T; faults: SchemaFault[] } {
   const validate = remember(validators, name, (): ValidateFunction => require(`#validators/${name}`));
   if (validate(raw)) return { value: raw as T, faults: [] };
   const schema = schemaNamed(name);
-  const value = tidy(raw ?? {}, schema, leniency, []);
+  const value = normalize(raw ?? {}, schema, leniency, []);
   const errors = validate(value) ? [] : (validate.errors ?? []);
-  // A value of the wrong type is also outside its enum: say it once.
+  // A value of the wrong type also fails its enum. Only the first of those errors is kept.
   const distinct = errors.filter(
     (error, index) => error.keyword !== 'enum' || errors[index - 1]?.instancePath !== error.instancePath,
   );

@@ -1,21 +1,23 @@
-import { groupBy } from '../base/data';
+import { groupBy, unique } from '../base/data';
 import { holds } from './selector';
 import type { LabelSelectorRequirement as Requirement } from './types';
 
 const OPPOSITE: Record<string, string> = { In: 'NotIn', NotIn: 'In', Exists: 'DoesNotExist', DoesNotExist: 'Exists' };
 
-/** Stands for every value that no requirement names: no label value holds a space. */
-const ANY_OTHER = ' ';
+/** Represents every value that no requirement lists. A real label value cannot contain a space. */
+const UNLISTED_VALUE = ' ';
 
 function negate(requirement: Requirement): Requirement {
   return { ...requirement, operator: OPPOSITE[requirement.operator] ?? requirement.operator };
 }
 
-/** Whether any set of labels meets all of the requirements. */
+/** Whether some set of labels can meet all of the requirements. */
 export function satisfiable(requirements: readonly Requirement[]): boolean {
-  return [...groupBy(requirements, (item) => item.key).values()].every((onKey) => {
-    const candidates = [undefined, ANY_OTHER, ...onKey.flatMap((item) => item.values ?? [])];
-    return candidates.some((value) => onKey.every((item) => holds(item, value)));
+  const byKey = groupBy(requirements, (item) => item.key);
+  return [...byKey.values()].every((group) => {
+    const listedValues = group.flatMap((item) => item.values ?? []);
+    const candidates = [undefined, UNLISTED_VALUE, ...listedValues];
+    return candidates.some((value) => group.every((item) => holds(item, value)));
   });
 }
 
@@ -25,8 +27,10 @@ export function implies(given: readonly Requirement[], wanted: readonly Requirem
 }
 
 /**
- * Narrows `own` so that, among the labels that meet `scope`, it shares nothing with any of `earlier`.
- * `stuck` has the indexes of those that only an OR could exclude, which a selector cannot say.
+ * Adds requirements to `own`, so that it matches nothing that a selector in `earlier` matches.
+ * Only labels that meet `scope` are considered.
+ * `stuck` lists the indexes of the earlier selectors that could not be excluded. Excluding them would need an OR,
+ * which a selector cannot express.
  */
 export function exclude(
   own: readonly Requirement[],
@@ -34,29 +38,32 @@ export function exclude(
   scope: readonly Requirement[],
 ): { requirements: Requirement[]; stuck: number[] } {
   let requirements = [...own];
-  let stuck = earlier.map((_, index) => index);
-  // One negation can settle a selector that was stuck before it, so repeat until nothing moves.
-  for (let before = -1; before !== stuck.length; ) {
-    before = stuck.length;
-    stuck = stuck.filter((index) => {
+  let remaining = earlier.map((_, index) => index);
+  // Excluding one selector can make it possible to exclude another, so repeat until a pass excludes none.
+  while (true) {
+    const stuck: number[] = [];
+    for (const index of remaining) {
       const known = [...scope, ...requirements];
-      if (!satisfiable([...known, ...earlier[index]])) return false;
-      const open = earlier[index].filter((item) => !implies(known, [item]));
-      if (open.length === 1) requirements = conjoin(requirements, negate(open[0]));
-      return open.length !== 1;
-    });
+      const overlaps = satisfiable([...known, ...earlier[index]]);
+      if (!overlaps) continue;
+      const notImplied = earlier[index].filter((item) => !implies(known, [item]));
+      if (notImplied.length === 1) requirements = addRequirement(requirements, negate(notImplied[0]));
+      else stuck.push(index);
+    }
+    if (stuck.length === remaining.length) return { requirements, stuck };
+    remaining = stuck;
   }
-  return { requirements, stuck };
 }
 
-/** Adds a requirement, folded into the one on its key where that says the same. */
-function conjoin(requirements: readonly Requirement[], added: Requirement): Requirement[] {
-  const twin = requirements.find((item) => item.key === added.key && item.values);
-  if (!twin || added.operator !== 'NotIn') return [...requirements, added];
-  const others = added.values ?? [];
+/** Adds a requirement. A `NotIn` is merged into an existing `In` or `NotIn` with the same key. */
+function addRequirement(requirements: readonly Requirement[], added: Requirement): Requirement[] {
+  const existing = requirements.find((item) => item.key === added.key && item.values);
+  if (!existing || added.operator !== 'NotIn') return [...requirements, added];
+  const existingValues = existing.values ?? [];
+  const excludedValues = added.values ?? [];
   const values =
-    twin.operator === 'In'
-      ? twin.values?.filter((value) => !others.includes(value))
-      : [...new Set([...(twin.values ?? []), ...others])];
-  return requirements.map((item) => (item === twin ? { ...twin, values } : item));
+    existing.operator === 'In'
+      ? existingValues.filter((value) => !excludedValues.includes(value))
+      : unique([...existingValues, ...excludedValues]);
+  return requirements.map((item) => (item === existing ? { ...existing, values } : item));
 }

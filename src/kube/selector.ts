@@ -10,34 +10,36 @@ export function labelOf(labels: Readonly<Labels> | undefined, key: string): stri
   return typeof value === 'string' ? value : undefined;
 }
 
+/** A selector as one list of requirements: first its `matchLabels`, then its `matchExpressions`. */
 export function requirementsOf(selector: LabelSelector | undefined): LabelSelectorRequirement[] {
-  const equal = Object.entries(selector?.matchLabels ?? {});
-  return [
-    ...equal.map(([key, value]) => ({ key, operator: 'In', values: [value] })),
-    ...(selector?.matchExpressions ?? []),
-  ];
+  const labels = Object.entries(selector?.matchLabels ?? {});
+  const fromLabels = labels.map(([key, value]) => ({ key, operator: 'In', values: [value] }));
+  return [...fromLabels, ...(selector?.matchExpressions ?? [])];
 }
 
 /** The shortest selector with these requirements. */
 export function selectorOf(requirements: readonly LabelSelectorRequirement[]): LabelSelector {
-  const equal = new Map<string, string>();
-  const rest: LabelSelectorRequirement[] = [];
-  for (const item of requirements) {
-    if (item.operator === 'In' && item.values?.length === 1 && !equal.has(item.key))
-      equal.set(item.key, item.values[0]);
-    else rest.push(item);
+  const labels = new Map<string, string>();
+  const expressions: LabelSelectorRequirement[] = [];
+  for (const requirement of requirements) {
+    const { key, operator, values } = requirement;
+    if (operator === 'In' && values?.length === 1 && !labels.has(key)) labels.set(key, values[0]);
+    else expressions.push(requirement);
   }
   return {
-    ...(equal.size > 0 && { matchLabels: Object.fromEntries(equal) }),
-    ...(rest.length > 0 && { matchExpressions: rest }),
+    ...(labels.size > 0 && { matchLabels: Object.fromEntries(labels) }),
+    ...(expressions.length > 0 && { matchExpressions: expressions }),
   };
 }
 
+/** Whether the value of a label meets a requirement. The value is undefined if the label is absent. */
 export function holds({ operator, values }: LabelSelectorRequirement, value: string | undefined): boolean {
   if (operator === 'Exists') return value !== undefined;
   if (operator === 'DoesNotExist') return value === undefined;
-  const listed = value !== undefined && Boolean(values?.includes(value));
-  return operator === 'In' ? listed : operator === 'NotIn' && !listed;
+  const isListed = value !== undefined && Boolean(values?.includes(value));
+  if (operator === 'In') return isListed;
+  if (operator === 'NotIn') return !isListed;
+  return false;
 }
 
 export function meetsAll(
@@ -47,7 +49,7 @@ export function meetsAll(
   return requirements.every((item) => holds(item, labelOf(labels, item.key)));
 }
 
-/** A test with Kubernetes' meaning: requirements are ANDed, and an empty selector matches everything. */
+/** Returns a test for labels. As in Kubernetes, all requirements must be met, and an empty selector matches everything. */
 export function matcher(selector: LabelSelector | undefined): (labels: Readonly<Labels> | undefined) => boolean {
   const requirements = requirementsOf(selector);
   return (labels) => meetsAll(requirements, labels);
@@ -58,39 +60,50 @@ export interface SelectorFault {
   readonly message: string;
 }
 
-/** What makes Kubernetes refuse a selector. Argo CD's post selectors take any text as a value. */
+/**
+ * The reasons why Kubernetes would reject a selector.
+ * Pass `'any'` for the post selector of an ApplicationSet's generator, which accepts any text as a value.
+ */
 export function selectorFaults(
   selector: LabelSelector | undefined,
-  values: 'labels' | 'any' = 'labels',
+  allowedValues: 'labels' | 'any' = 'labels',
 ): SelectorFault[] {
-  const equal = Object.keys(selector?.matchLabels ?? {});
-  return requirementsOf(selector).flatMap((item, index) => {
-    const message = requirementFault(item, values);
-    const path = index < equal.length ? ['matchLabels', item.key] : ['matchExpressions', index - equal.length];
-    return message ? [{ path, message }] : [];
+  const labelCount = Object.keys(selector?.matchLabels ?? {}).length;
+  return requirementsOf(selector).flatMap((requirement, index) => {
+    const message = requirementFault(requirement, allowedValues);
+    if (!message) return [];
+    const path = index < labelCount ? ['matchLabels', requirement.key] : ['matchExpressions', index - labelCount];
+    return [{ path, message }];
   });
 }
 
 function requirementFault(
   { key, operator, values = [] }: LabelSelectorRequirement,
-  kind: 'labels' | 'any',
+  allowedValues: 'labels' | 'any',
 ): string | undefined {
-  const badKey = labelKeyFault(key);
-  if (badKey) return `the label key ${quote(key)} ${badKey}`;
+  const keyFault = labelKeyFault(key);
+  if (keyFault) return `the label key ${quote(key)} ${keyFault}`;
   if (!OPERATORS.includes(operator)) return `the operator ${quote(operator)} is not one of ${OPERATORS.join(', ')}`;
-  if (operator.endsWith('In') !== values.length > 0)
-    return `${operator} on ${quote(key)} ${values.length > 0 ? 'takes no values' : 'needs at least one value'}`;
-  const bad = kind === 'labels' ? values.find(labelValueFault) : undefined;
-  return bad === undefined ? undefined : `the label value ${quote(bad)} ${labelValueFault(bad)}`;
+  const needsValues = operator === 'In' || operator === 'NotIn';
+  if (needsValues && values.length === 0) return `${operator} on ${quote(key)} needs at least one value`;
+  if (!needsValues && values.length > 0) return `${operator} on ${quote(key)} takes no values`;
+  if (allowedValues === 'any') return undefined;
+  for (const value of values) {
+    const valueFault = labelValueFault(value);
+    if (valueFault) return `the label value ${quote(value)} ${valueFault}`;
+  }
+  return undefined;
 }
 
-/** In the syntax of `kubectl --selector`. */
+function requirementText({ key = '', operator = '', values = [] }: Partial<LabelSelectorRequirement>): string {
+  if (operator === 'Exists') return key;
+  if (operator === 'DoesNotExist') return `!${key}`;
+  if (values.length === 1 && operator === 'In') return `${key}=${values[0]}`;
+  if (values.length === 1 && operator.endsWith('In')) return `${key}!=${values[0]}`;
+  return `${key} ${operator.toLowerCase()} (${values.join(', ')})`;
+}
+
+/** Formats requirements in the syntax of `kubectl --selector`. */
 export function selectorText(requirements: readonly Partial<LabelSelectorRequirement>[]): string {
-  const part = ({ key = '', operator = '', values = [] }: Partial<LabelSelectorRequirement>): string => {
-    if (operator === 'Exists') return key;
-    if (operator === 'DoesNotExist') return `!${key}`;
-    if (values.length === 1 && operator.endsWith('In')) return `${key}${operator === 'In' ? '=' : '!='}${values[0]}`;
-    return `${key} ${operator.toLowerCase()} (${values.join(', ')})`;
-  };
-  return requirements.map(part).join(', ') || 'everything';
+  return requirements.map(requirementText).join(', ') || 'everything';
 }

@@ -1,5 +1,8 @@
 import type * as Yaml from 'yaml';
 import { once } from '../base/data';
 
-/** `yaml` takes longer to load than a small repository takes to check, and only positions and output need it. */
+/**
+ * Loads the `yaml` package on first use. Loading it takes longer than checking a small repository,
+ * and it is needed only to find positions and to write YAML.
+ */
 export const yamlLibrary = once((): typeof Yaml => require('yaml'));

@@ -13,58 +13,100 @@ const syntaxTree = cached(({ text }: Chunk) => {
   };
 });
 
-function follow(document: Document, node: unknown): unknown {
+/** Limits how many `<<` merges are followed, because a map can merge itself. */
+const MAX_MERGE_DEPTH = 20;
+
+function resolveAlias(document: Document, node: unknown): unknown {
   return yamlLibrary().isAlias(node) ? node.resolve(document) : node;
 }
 
-/** The entry that gives `key` its value: the last of that name, else one in another case, else one merged in. */
-function entryOf(document: Document, map: unknown, key: string, depth = 0): Pair | undefined {
+/**
+ * The entry of a map that gives `key` its value. This is the last entry with that name. If there is none,
+ * it is an entry whose name differs only in case, or else an entry that is merged in with `<<`.
+ */
+function findEntry(document: Document, map: unknown, key: string, depth = 0): Pair | undefined {
   const { isMap, isScalar, isSeq } = yamlLibrary();
-  if (!isMap(map) || depth > 20) return undefined;
+  if (!isMap(map) || depth > MAX_MERGE_DEPTH) return undefined;
   const nameOf = (pair: Pair): string => {
-    const node = follow(document, pair.key);
+    const node = resolveAlias(document, pair.key);
     if (!isScalar(node)) return '';
     return String(node.type === 'PLAIN' ? plainScalar(String(node.value)) : node.value);
   };
-  const own =
+  const ownEntry =
     map.items.findLast((pair) => nameOf(pair) === key) ??
     map.items.findLast((pair) => nameOf(pair).toLowerCase() === key.toLowerCase());
-  if (own) return own;
-  const merged = follow(document, map.items.find((pair) => nameOf(pair) === '<<')?.value);
-  const bases = isSeq(merged) ? merged.items : [merged];
-  return bases.map((base) => entryOf(document, follow(document, base), key, depth + 1)).find(Boolean);
+  if (ownEntry) return ownEntry;
+
+  const mergeEntry = map.items.find((pair) => nameOf(pair) === '<<');
+  const merged = resolveAlias(document, mergeEntry?.value);
+  const mergedMaps = isSeq(merged) ? merged.items : [merged];
+  for (const mergedMap of mergedMaps) {
+    const entry = findEntry(document, resolveAlias(document, mergedMap), key, depth + 1);
+    if (entry) return entry;
+  }
+  return undefined;
+}
+
+/** The item of a list or the entry of a map that one step of a path leads to. */
+function findChild(
+  document: Document,
+  parent: unknown,
+  step: string | number,
+): { key?: unknown; value: unknown } | undefined {
+  if (!yamlLibrary().isSeq(parent)) return findEntry(document, parent, String(step));
+  const value = parent.items[Number(step)];
+  return value ? { value } : undefined;
+}
+
+/** A part of a chunk's text, by offsets. */
+interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+function spanOf(node: unknown): Span {
+  const [start, end] = (node as Node | null)?.range ?? [0, 0];
+  return { start, end };
+}
+
+/** If `node` is a `|` block that has this line, the span from the text on that line to the end of the block. */
+function spanOfBlockLine(chunk: Chunk, node: unknown, line: number): Span | undefined {
+  if (!yamlLibrary().isScalar(node) || node.type !== 'BLOCK_LITERAL') return undefined;
+  const { lineCounter } = syntaxTree(chunk);
+  const { start, end } = spanOf(node);
+  const headerLine = lineCounter.linePos(start).line;
+  const lineStart = lineCounter.lineStarts.at(headerLine + line);
+  if (lineStart === undefined || lineStart >= end) return undefined;
+  const indentation = Math.max(0, chunk.text.slice(lineStart, end).search(/[^ ]/));
+  return { start: lineStart + indentation, end };
+}
+
+function findSpan(chunk: Chunk, path: Path, part?: 'key'): Span {
+  const { document } = syntaxTree(chunk);
+  let node: unknown = document.contents;
+  let key: unknown;
+  for (const step of path) {
+    const parent = resolveAlias(document, node);
+    const blockLine = typeof step === 'number' ? spanOfBlockLine(chunk, parent, step) : undefined;
+    if (blockLine) return blockLine;
+    const child = findChild(document, parent, step);
+    if (!child) return spanOf(key ?? node);
+    key = child.key;
+    node = child.value;
+  }
+  const valueSpan = spanOf(node);
+  const isWrittenScalar = yamlLibrary().isScalar(node) && valueSpan.start !== valueSpan.end;
+  return isWrittenScalar && part !== 'key' ? valueSpan : spanOf(key ?? node);
 }
 
 /**
- * Where `path` stands in a document, or else its nearest parent. A map or list is shown by its key.
- * A number after the path of a block of text is a line within that block, counted from 0.
+ * The position of `path` in a document. If the path does not exist, this is the position of its nearest parent.
+ * The position of a map or a list is that of its key.
+ * A number after the path of a block of text means a line within that block, counted from 0.
  */
 export function locateInYaml(chunk: Chunk, file: string, path: Path, part?: 'key'): Position {
-  const { isScalar, isSeq } = yamlLibrary();
-  const { document, lineCounter } = syntaxTree(chunk);
-  const span = (start: number, end: number): Position => {
-    const { line, col } = lineCounter.linePos(start);
-    const length = chunk.text.slice(start, end).split('\n', 1)[0].trimEnd().length;
-    return { file, line: line + chunk.linesAbove, column: col, length: Math.max(1, length) };
-  };
-  let node: unknown = document.contents;
-  let key: unknown;
-  let whole = true;
-  for (const step of path) {
-    const here = follow(document, node);
-    if (isScalar(here) && here.type === 'BLOCK_LITERAL' && typeof step === 'number' && here.range) {
-      const start = lineCounter.lineStarts[lineCounter.linePos(here.range[0]).line + step];
-      if (start < here.range[1])
-        return span(start + Math.max(0, chunk.text.slice(start, here.range[1]).search(/[^ ]/)), here.range[1]);
-    }
-    const entry = isSeq(here)
-      ? { key: undefined, value: here.items[Number(step)] }
-      : entryOf(document, here, String(step));
-    whole = Boolean(entry?.key ?? entry?.value);
-    if (!whole) break;
-    [key, node] = [entry?.key, entry?.value];
-  }
-  const showsValue = whole && part !== 'key' && isScalar(node) && node.range?.[0] !== node.range?.[1];
-  const [start, end] = ((showsValue ? node : (key ?? node)) as Node | null)?.range ?? [0, 0];
-  return span(start, end);
+  const { start, end } = findSpan(chunk, path, part);
+  const { line, col } = syntaxTree(chunk).lineCounter.linePos(start);
+  const [firstLine] = chunk.text.slice(start, end).split('\n', 1);
+  return { file, line: line + chunk.linesAbove, column: col, length: Math.max(1, firstLine.trimEnd().length) };
 }
