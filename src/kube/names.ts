@@ -1,5 +1,5 @@
 // Each function here says why Kubernetes would reject a name, or returns undefined if the name is valid.
-// The result continues a sentence that starts with the name.
+// The result continues a sentence that starts with the name. Baselines identify some findings by that text.
 
 const DNS_LABEL = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/;
 const LABEL_NAME = /^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$/;

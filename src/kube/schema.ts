@@ -115,7 +115,8 @@ export interface Leniency {
 /** Applies the leniency, and removes null fields, which every controller treats as absent. */
 function normalize(value: unknown, schema: Schema | undefined, leniency: Leniency, path: Path): unknown {
   if (!schema?.type) return value;
-  if (Array.isArray(value)) return value.map((item, index) => normalize(item, schema.items, leniency, [...path, index]));
+  if (Array.isArray(value))
+    return value.map((item, index) => normalize(item, schema.items, leniency, [...path, index]));
   if (!isData(value)) {
     const isReadAsText = schema.type === 'string' && value !== null && leniency.takesAsText?.(path);
     return isReadAsText ? String(value) : value;

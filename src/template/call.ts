@@ -1,11 +1,11 @@
-import { messageOf } from '../base/text';
-import { fail, TemplateError } from './errors';
+import { formatCount, messageOf } from '../base/text';
+import { fail, mustPropagate, TemplateError } from './errors';
 import { spend, spendItems, spendText } from './meter';
 import { type Callable, isDict, isNil, type Parameter, typeOf, type Value } from './values';
 
 export interface Argument {
   readonly value: Value;
-  /** A literal takes the type that its parameter wants. */
+  /** Whether it is written in the template. A literal is converted to the type of its parameter. */
   readonly literal: boolean;
 }
 
@@ -18,37 +18,56 @@ const GO_TYPES: Record<Parameter, string> = {
   any: '',
 };
 
+/** Converts an argument to the type of its parameter, or fails if Go would not accept it. */
 function convert({ value, literal }: Argument, parameter: Parameter, name: string): Value {
-  if (parameter === 'any') return value ?? null;
-  const numeric = literal && (typeof value === 'number' || typeof value === 'bigint');
-  if (parameter === 'int' && (typeof value === 'bigint' || (numeric && Number.isInteger(value)))) return Number(value);
-  if (parameter === 'float' && (typeof value === 'number' || numeric)) return Number(value);
-  if (parameter === 'dict' && (isDict(value) || value === undefined || (literal && value === null)))
-    return value ?? new Map();
-  if ((parameter === 'string' && typeof value === 'string') || (parameter === 'bool' && typeof value === 'boolean'))
-    return value;
-  return fail(
-    `${name} expects ${GO_TYPES[parameter]}, and got ${isNil(value) ? 'no value (the key is missing or null)' : typeOf(value)}`,
-  );
+  switch (parameter) {
+    case 'any':
+      return value ?? null;
+    case 'string':
+      if (typeof value === 'string') return value;
+      break;
+    case 'bool':
+      if (typeof value === 'boolean') return value;
+      break;
+    case 'int':
+      if (typeof value === 'bigint' || (literal && Number.isInteger(value))) return Number(value);
+      break;
+    case 'float':
+      if (typeof value === 'number' || (literal && typeof value === 'bigint')) return Number(value);
+      break;
+    case 'dict':
+      if (isDict(value)) return value;
+      if (value === undefined || (literal && value === null)) return new Map();
+      break;
+  }
+  const found = isNil(value) ? 'no value (the key is missing or null)' : typeOf(value);
+  fail(`${name} expects ${GO_TYPES[parameter]}, but got ${found}`, { names: [name] });
 }
 
-/** Calls a function as Go does: the count and types of its arguments must fit exactly. */
-export function call(name: string, { parameters, variadic, call: run }: Callable, given: readonly Argument[]): Value {
-  const fixed = parameters.length - Number(variadic);
-  if (variadic ? given.length < fixed : given.length !== fixed)
-    fail(
-      `${name} takes ${variadic ? 'at least ' : ''}${fixed} argument${fixed === 1 ? '' : 's'}, and got ${given.length}`,
-    );
-  const values = given.map((argument, index) =>
-    convert(argument, parameters[Math.min(index, parameters.length - 1)], name),
-  );
+function checkArgumentCount(name: string, { parameters, variadic }: Callable, count: number): void {
+  const required = variadic ? parameters.length - 1 : parameters.length;
+  if (count === required || (variadic && count > required)) return;
+  const amount = formatCount(required, 'argument');
+  const expected = variadic ? `at least ${amount}` : amount;
+  fail(`${name} takes ${expected}, but got ${count}`, { names: [name] });
+}
+
+/** Calls a function as Go does: the number and the types of the arguments must match exactly. */
+export function call(name: string, callable: Callable, args: readonly Argument[]): Value {
+  checkArgumentCount(name, callable, args.length);
+  const { parameters } = callable;
+  const values = args.map((argument, index) => {
+    const parameter = parameters[Math.min(index, parameters.length - 1)];
+    return convert(argument, parameter, name);
+  });
   for (const value of values) spend(typeof value === 'string' ? 1 + value.length / 16 : 1);
   let result: Value;
   try {
-    result = (run as (...all: Value[]) => Value)(...values);
+    result = callable.call(...(values as never[]));
   } catch (error) {
-    if (error instanceof RangeError || (error instanceof TemplateError && error.kind)) throw error;
-    fail(`${name}: ${messageOf(error)}`);
+    if (mustPropagate(error)) throw error;
+    const innerNames = error instanceof TemplateError ? error.names : [];
+    fail(`${name}: ${messageOf(error)}`, { names: [name, ...innerNames] });
   }
   if (typeof result === 'string') spendText(result.length);
   else if (Array.isArray(result)) spendItems(result.length);

@@ -1,39 +1,47 @@
 import { spendText } from './meter';
-import { integerOf, isNil, Struct, sortedEntries, typeOf, type Value } from './values';
+import { type Dict, integerOf, isNil, type List, Struct, sortedEntries, typeOf, type Value } from './values';
 
+/** Go prints at least two digits in an exponent. */
 const padExponent = (text: string): string => text.replace(/(?<=e[-+])\d$/, (digit) => `0${digit}`);
 
-/** With no precision given, 1000000 is the first number that Go prints with an exponent. */
-const SHORTEST_EXPONENT = 6;
+/** When no precision is given, 1000000 is the first number that Go prints with an exponent. */
+const FIRST_PRINTED_EXPONENT = 6;
+const DEFAULT_PRECISION = 6;
+/** JavaScript cannot print more digits than this. */
+const MAX_PRECISION = 99;
 
-/** Go's `%g`: an exponent once that is below -4, or reaches the precision. */
-function general(value: number, digits: number | undefined): string {
+/** Go's `%g`. It prints the exponent only if that is below -4, or is at least the precision. */
+function formatGeneral(value: number, digits: number | undefined): string {
   const rounded = digits === undefined ? value : Number(value.toPrecision(Math.max(1, digits)));
   const scientific = rounded.toExponential();
   const exponent = Number(scientific.split('e')[1]);
-  return exponent < -4 || exponent >= Math.max(1, digits ?? SHORTEST_EXPONENT)
-    ? padExponent(scientific)
-    : String(rounded);
+  const printsExponent = exponent < -4 || exponent >= Math.max(1, digits ?? FIRST_PRINTED_EXPONENT);
+  return printsExponent ? padExponent(scientific) : String(rounded);
 }
 
-/** `toFixed`, but an exact half goes to the even digit, as in Go. */
-function fixed(value: number, digits: number): string {
-  if (Math.abs(value) >= 1e21) return `${BigInt(value)}${digits > 0 ? '.' : ''}${'0'.repeat(digits)}`;
+/** Go's `%f`. Unlike `toFixed`, it rounds an exact half to the even digit, and never prints an exponent. */
+function formatFixed(value: number, digits: number): string {
+  if (Math.abs(value) >= 1e21) {
+    const fraction = digits > 0 ? `.${'0'.repeat(digits)}` : '';
+    return `${BigInt(value)}${fraction}`;
+  }
   const exact = value.toFixed(100);
-  const cut = exact.indexOf('.') + digits + 1;
-  const kept = exact.slice(0, cut).replace(/\.$/, '');
-  return /^50*$/.test(exact.slice(cut)) && /[02468]$/.test(kept) ? kept : value.toFixed(digits);
+  const end = exact.indexOf('.') + digits + 1;
+  const truncated = exact.slice(0, end).replace(/\.$/, '');
+  const isExactHalf = /^50*$/.test(exact.slice(end));
+  const isEven = /[02468]$/.test(truncated);
+  return isExactHalf && isEven ? truncated : value.toFixed(digits);
 }
 
 function floatText(value: number, verb: string, precision?: number): string {
-  if (!Number.isFinite(value)) return Number.isNaN(value) ? 'NaN' : value > 0 ? '+Inf' : '-Inf';
+  if (Number.isNaN(value)) return 'NaN';
+  if (!Number.isFinite(value)) return value > 0 ? '+Inf' : '-Inf';
   if (Object.is(value, -0)) return `-${floatText(0, verb, precision)}`;
-  const digits = precision === undefined ? undefined : Math.min(precision, 99);
-  const text = 'fF'.includes(verb)
-    ? fixed(value, digits ?? 6)
-    : 'eE'.includes(verb)
-      ? padExponent(value.toExponential(digits ?? 6))
-      : general(value, digits);
+  const digits = precision === undefined ? undefined : Math.min(precision, MAX_PRECISION);
+  if ('fF'.includes(verb)) return formatFixed(value, digits ?? DEFAULT_PRECISION);
+  const text = 'eE'.includes(verb)
+    ? padExponent(value.toExponential(digits ?? DEFAULT_PRECISION))
+    : formatGeneral(value, digits);
   return 'EG'.includes(verb) ? text.toUpperCase() : text;
 }
 
@@ -49,129 +57,198 @@ const ESCAPES: Record<string, string> = {
   '\\': '\\',
 };
 
+const ESCAPED_CHARACTER = /["\\]|[^ \p{L}\p{M}\p{N}\p{P}\p{S}]/gu;
+const ESCAPED_CHARACTER_IN_ASCII = /["\\]|[^ -~]/gu;
+
+function escapeCharacter(character: string): string {
+  const letter = ESCAPES[character];
+  if (letter) return `\\${letter}`;
+  const code = character.codePointAt(0) ?? 0;
+  const hex = code.toString(16);
+  if (code < 0x80) return `\\x${hex.padStart(2, '0')}`;
+  if (code < 0x10000) return `\\u${hex.padStart(4, '0')}`;
+  return `\\U${hex.padStart(8, '0')}`;
+}
+
 /** Go's `%q`. */
 export function goQuote(text: string, asciiOnly = false): string {
-  const escaped = text.replace(asciiOnly ? /["\\]|[^ -~]/gu : /["\\]|[^ \p{L}\p{M}\p{N}\p{P}\p{S}]/gu, (character) => {
-    const code = character.codePointAt(0) ?? 0;
-    const [letter, width] = code < 0x80 ? ['x', 2] : code < 0x10000 ? ['u', 4] : ['U', 8];
-    return `\\${ESCAPES[character] ?? letter + code.toString(16).padStart(width, '0')}`;
-  });
+  const escaped = text.replace(asciiOnly ? ESCAPED_CHARACTER_IN_ASCII : ESCAPED_CHARACTER, escapeCharacter);
   return `"${escaped}"`;
 }
 
-interface Verb {
+/** One directive of a format, such as `%-5.2f`. The verb is its last letter. */
+interface Directive {
   readonly verb: string;
   readonly flags: string;
   readonly width?: number;
   readonly precision?: number;
 }
 
-const PLAIN: Verb = { verb: 'v', flags: '' };
-const RADIXES: Record<string, [number, string]> = {
-  v: [10, ''],
-  d: [10, ''],
-  b: [2, '0b'],
-  o: [8, '0'],
-  x: [16, '0x'],
-  X: [16, '0x'],
+const DEFAULT_DIRECTIVE: Directive = { verb: 'v', flags: '' };
+
+/** For each verb that prints an integer as digits: the base, and the prefix that the flag `#` adds. */
+const INTEGER_VERBS: Record<string, { radix: number; prefix: string }> = {
+  v: { radix: 10, prefix: '' },
+  d: { radix: 10, prefix: '' },
+  b: { radix: 2, prefix: '0b' },
+  o: { radix: 8, prefix: '0' },
+  x: { radix: 16, prefix: '0x' },
+  X: { radix: 16, prefix: '0x' },
 };
 
-function pad(text: string, { flags, width = 0 }: Verb, signed = false): string {
-  const sign = signed && !/^[-+]/.test(text) ? (flags.includes('+') ? '+' : flags.includes(' ') ? ' ' : '') : '';
-  const missing = width === 0 ? 0 : width - [...(sign + text)].length;
-  if (missing <= 0) return sign + text;
-  if (flags.includes('-')) return sign + text + ' '.repeat(missing);
-  if (!flags.includes('0')) return ' '.repeat(missing) + sign + text;
-  return (sign + text).replace(signed ? /^[-+ ]?/ : /^/, (lead) => lead + '0'.repeat(missing));
+/** Pads a text to the directive's width. Zeros are inserted after the first `signLength` characters. */
+function pad(text: string, { flags, width = 0 }: Directive, signLength = 0): string {
+  const missing = width === 0 ? 0 : width - [...text].length;
+  if (missing <= 0) return text;
+  if (flags.includes('-')) return text + ' '.repeat(missing);
+  if (!flags.includes('0')) return ' '.repeat(missing) + text;
+  return text.slice(0, signLength) + '0'.repeat(missing) + text.slice(signLength);
 }
 
-function integerText(value: bigint, spec: Verb): string | undefined {
-  const { verb, flags, precision = 0 } = spec;
-  const character = (): string => String.fromCodePoint(value >= 0n && value <= 0x10ffffn ? Number(value) : 0xfffd);
-  if (verb === 'c') return pad(character(), spec);
-  if (verb === 'q') return pad(`'${goQuote(character()).slice(1, -1)}'`, spec);
-  if (verb === 'U') return pad(`U+${value.toString(16).toUpperCase().padStart(4, '0')}`, spec);
-  if (!Object.hasOwn(RADIXES, verb)) return undefined;
-  const [radix, prefix] = RADIXES[verb];
-  const digits =
-    (flags.includes('#') ? prefix : '') + (value < 0n ? -value : value).toString(radix).padStart(precision, '0');
-  return pad((value < 0n ? '-' : '') + (verb === 'X' ? digits.toUpperCase() : digits), spec, true);
+/** Pads a number, and adds the sign that the flag `+` or a space asks for. */
+function padNumber(text: string, directive: Directive): string {
+  if (/^[-+]/.test(text)) return pad(text, directive, 1);
+  if (directive.flags.includes('+')) return pad(`+${text}`, directive, 1);
+  if (directive.flags.includes(' ')) return pad(` ${text}`, directive, 1);
+  return pad(text, directive);
 }
 
-function stringText(value: string, spec: Verb): string | undefined {
-  const { verb, flags, precision } = spec;
+function characterOf(code: bigint): string {
+  const isValid = code >= 0n && code <= 0x10ffffn;
+  return isValid ? String.fromCodePoint(Number(code)) : '\ufffd';
+}
+
+/** `%#v` prints a value as it is written in Go source. */
+const isGoSyntax = ({ verb, flags }: Directive): boolean => verb === 'v' && flags.includes('#');
+
+function formatInteger(value: bigint, directive: Directive): string | undefined {
+  const { verb, flags, precision = 0 } = directive;
+  if (verb === 'c') return pad(characterOf(value), directive);
+  if (verb === 'q') {
+    const escaped = goQuote(characterOf(value)).slice(1, -1);
+    return pad(`'${escaped}'`, directive);
+  }
+  if (verb === 'U') {
+    const hex = value.toString(16).toUpperCase().padStart(4, '0');
+    return pad(`U+${hex}`, directive);
+  }
+  if (!Object.hasOwn(INTEGER_VERBS, verb)) return undefined;
+  const { radix, prefix } = INTEGER_VERBS[verb];
+  const magnitude = value < 0n ? -value : value;
+  let text = magnitude.toString(radix).padStart(precision, '0');
+  if (flags.includes('#')) text = prefix + text;
+  if (verb === 'X') text = text.toUpperCase();
+  if (value < 0n) text = `-${text}`;
+  // In `%+v`, the plus does not ask for a sign.
+  return padNumber(text, verb === 'v' ? { ...directive, flags: flags.replace('+', '') } : directive);
+}
+
+function formatFloat(value: number, directive: Directive): string | undefined {
+  const { verb, precision } = directive;
+  if (!'vfFeEgG'.includes(verb)) return undefined;
+  const text = floatText(value, verb, precision);
+  return verb === 'v' ? pad(text, directive) : padNumber(text, directive);
+}
+
+function formatString(value: string, directive: Directive): string | undefined {
+  const { verb, flags, precision } = directive;
   const text = precision === undefined ? value : [...value].slice(0, precision).join('');
-  if (verb === 'q' || (verb === 'v' && flags.includes('#'))) return pad(goQuote(text, flags.includes('+')), spec);
-  if (verb === 's' || verb === 'v') return pad(text, spec);
+  if (verb === 'q' || isGoSyntax(directive)) return pad(goQuote(text, flags.includes('+')), directive);
+  if (verb === 's' || verb === 'v') return pad(text, directive);
+  if (verb !== 'x' && verb !== 'X') return undefined;
   const hex = Buffer.from(value).subarray(0, precision).toString('hex');
-  return verb === 'x' ? pad(hex, spec) : verb === 'X' ? pad(hex.toUpperCase(), spec) : undefined;
+  return pad(verb === 'X' ? hex.toUpperCase() : hex, directive);
 }
 
-function formatted(value: Value, spec: Verb, nested = false): string {
-  const { verb, flags } = spec;
-  const literal = verb === 'v' && flags.includes('#');
-  const inner = (item: Value): string => formatted(item, spec, true);
+function formatSlice(list: List, directive: Directive): string {
+  const items = list.map((item) => formatValue(item, directive, true));
+  return isGoSyntax(directive) ? `${typeOf(list)}{${items.join(', ')}}` : `[${items.join(' ')}]`;
+}
+
+function formatMap(map: Dict, directive: Directive): string {
+  const format = (value: Value): string => formatValue(value, directive, true);
+  const entries = sortedEntries(map).map(([key, item]) => `${format(key)}:${format(item)}`);
+  return isGoSyntax(directive) ? `${typeOf(map)}{${entries.join(', ')}}` : `map[${entries.join(' ')}]`;
+}
+
+/** Returns undefined if the verb does not apply to the type of the value. */
+function formatByType(value: Value, directive: Directive, isNested: boolean): string | undefined {
+  const { verb } = directive;
+  if (verb === 'T') return pad(typeOf(value), directive);
+  if (isNil(value)) return verb === 'v' || isNested ? '<nil>' : `%!${verb}(<nil>)`;
+  if (Array.isArray(value)) return formatSlice(value, directive);
+  if (value instanceof Map) return formatMap(value, directive);
   const integer = integerOf(value);
-  let text: string | undefined;
-  if (verb === 'T') text = pad(typeOf(value), spec);
-  else if (isNil(value)) text = verb === 'v' || nested ? '<nil>' : `%!${verb}(<nil>)`;
-  else if (Array.isArray(value))
-    text = literal ? `${typeOf(value)}{${value.map(inner).join(', ')}}` : `[${value.map(inner).join(' ')}]`;
-  else if (value instanceof Map) {
-    const entries = sortedEntries(value).map(([key, item]) => `${inner(key)}:${inner(item)}`);
-    text = literal ? `${typeOf(value)}{${entries.join(', ')}}` : `map[${entries.join(' ')}]`;
-  } else if (integer !== undefined)
-    text = integerText(integer, verb === 'v' ? { ...spec, flags: flags.replace('+', '') } : spec);
-  else if (typeof value === 'number')
-    text = 'vfFeEgG'.includes(verb) ? pad(floatText(value, verb, spec.precision), spec, verb !== 'v') : undefined;
-  else if (typeof value === 'boolean') text = 'vt'.includes(verb) ? pad(String(value), spec) : undefined;
-  else text = stringText(value instanceof Struct ? value.text : String(value), spec);
-  text ??= `%!${verb}(${typeOf(value)}=${formatted(value, { ...spec, verb: 'v' })})`;
+  if (integer !== undefined) return formatInteger(integer, directive);
+  if (typeof value === 'number') return formatFloat(value, directive);
+  if (typeof value === 'boolean') return 'vt'.includes(verb) ? pad(String(value), directive) : undefined;
+  return formatString(value instanceof Struct ? value.text : String(value), directive);
+}
+
+function formatValue(value: Value, directive: Directive, isNested = false): string {
+  let text = formatByType(value, directive, isNested);
+  if (text === undefined) {
+    const defaultText = formatValue(value, { ...directive, verb: 'v' });
+    text = `%!${directive.verb}(${typeOf(value)}=${defaultText})`;
+  }
   spendText(text.length);
   return text;
 }
 
 /** Go's `%v`. */
 export function textOf(value: Value): string {
-  return typeof value === 'string' ? value : formatted(value, PLAIN);
+  return typeof value === 'string' ? value : formatValue(value, DEFAULT_DIRECTIVE);
 }
 
-/** Go's `fmt.Sprint`: a space goes between two operands only if neither is a string. */
+/** Go's `fmt.Sprint`. It puts a space between two operands only if neither is a string. */
 export function sprint(values: readonly Value[]): string {
-  return values
-    .map(
-      (value, index) =>
-        (index > 0 && typeof value !== 'string' && typeof values[index - 1] !== 'string' ? ' ' : '') + textOf(value),
-    )
-    .join('');
+  let text = '';
+  for (const [index, value] of values.entries()) {
+    const needsSpace = index > 0 && typeof value !== 'string' && typeof values[index - 1] !== 'string';
+    if (needsSpace) text += ' ';
+    text += textOf(value);
+  }
+  return text;
 }
 
+/** Captures the flags, an operand's index, the width, the precision, an index in its other place, and the verb. */
 const DIRECTIVE = /%([-+# 0]*)(?:\[(\d+)\])?(\d+|\*)?(?:\.(\d*|\*)(?![\d*]))?(?:\[(\d+)\])?(.|$)/gsu;
 
-/** Go's `fmt.Sprintf`, with the text that it prints for a wrong, missing or extra operand. */
+/** Go's `fmt.Sprintf`, including the text that it prints for a wrong, missing or extra operand. */
 export function sprintf(format: string, values: readonly Value[]): string {
-  let next = 0;
-  let reordered = false;
-  const size = (written: string | undefined): number | undefined => {
-    const amount =
-      written === '*' ? Number(integerOf(values[next++]) ?? 0) : written === undefined ? undefined : Number(written);
-    spendText(amount ?? 0);
-    return amount;
+  let nextOperand = 0;
+  let usesIndexes = false;
+  const takeOperand = (): Value => values[nextOperand++];
+
+  // Reads a width or a precision. For `*`, it is the next operand.
+  const readSize = (written: string | undefined): number | undefined => {
+    let size: number | undefined;
+    if (written === '*') size = Number(integerOf(takeOperand()) ?? 0);
+    else if (written !== undefined) size = Number(written);
+    spendText(size ?? 0);
+    return size;
   };
-  const text = format.replace(DIRECTIVE, (_, flags: string, early, width, precision, late, verb: string) => {
+
+  const text = format.replace(DIRECTIVE, (_, flags, earlyIndex, writtenWidth, writtenPrecision, lateIndex, verb) => {
     if (verb === '') return '%!(NOVERB)';
     if (verb === '%') return '%';
-    const index: string | undefined = late ?? early;
-    reordered ||= index !== undefined;
-    if (index !== undefined && (Number(index) < 1 || Number(index) > values.length)) return `%!${verb}(BADINDEX)`;
-    if (index !== undefined) next = Number(index) - 1;
-    const spec = { verb, flags, width: size(width), precision: size(precision) };
-    return next < values.length
-      ? formatted(values[next++], { ...spec, precision: spec.precision && Math.max(0, spec.precision) })
-      : `%!${verb}(MISSING)`;
+    const writtenIndex: string | undefined = lateIndex ?? earlyIndex;
+    if (writtenIndex !== undefined) {
+      usesIndexes = true;
+      const index = Number(writtenIndex);
+      if (index < 1 || index > values.length) return `%!${verb}(BADINDEX)`;
+      nextOperand = index - 1;
+    }
+    const width = readSize(writtenWidth);
+    let precision = readSize(writtenPrecision);
+    if (precision !== undefined && precision < 0) precision = 0;
+    if (nextOperand >= values.length) return `%!${verb}(MISSING)`;
+    return formatValue(takeOperand(), { verb, flags, width, precision });
   });
-  const extra = reordered
-    ? []
-    : values.slice(next).map((value) => (isNil(value) ? '<nil>' : `${typeOf(value)}=${textOf(value)}`));
-  return extra.length > 0 ? `${text}%!(EXTRA ${extra.join(', ')})` : text;
+
+  if (usesIndexes || nextOperand >= values.length) return text;
+  const extra = values
+    .slice(nextOperand)
+    .map((value) => (isNil(value) ? '<nil>' : `${typeOf(value)}=${textOf(value)}`));
+  return `${text}%!(EXTRA ${extra.join(', ')})`;
 }

@@ -1,4 +1,4 @@
-import { TemplateError } from './errors';
+import { syntaxError, type TemplateError } from './errors';
 
 export interface Token {
   /** `symbol` is one of `| ( ) := = ,`. A field keeps its dot, and a variable its `$`. */
@@ -19,22 +19,21 @@ export interface Token {
   readonly offset: number;
 }
 
-export function syntaxError(message: string, offset: number): TemplateError {
-  return Object.assign(new TemplateError(message), { offset });
-}
-
-const NAME = String.raw`[\p{L}\p{Nd}_]`;
+const NAME_CHARACTER = String.raw`[\p{L}\p{Nd}_]`;
+const CLOSE = /[ \t\r\n]-\}\}|\}\}/y;
+/** The tokens inside an action. The first pattern that matches is used. */
 const PATTERNS: [Token['type'], RegExp][] = [
-  ['close', /[ \t\r\n]-\}\}|\}\}/y],
+  ['close', CLOSE],
   ['space', /[ \t\r\n](?:[ \t\r\n](?!-\}\}))*/y],
   ['symbol', /:=|[|()=,]/y],
   ['string', /"(?:[^"\\\n]+(?![^"\\\n])|\\.)*"|`[^`]*`/y],
   ['character', /'(?:[^'\\\n]|\\.)*'/y],
-  ['number', new RegExp(String.raw`(?:[-+]|\.?\d)(?:[eEpP][-+]|${NAME}|\.)*`, 'uy')],
-  ['field', new RegExp(String.raw`\.${NAME}*`, 'uy')],
-  ['variable', new RegExp(String.raw`\$${NAME}*`, 'uy')],
-  ['word', new RegExp(`${NAME}+`, 'uy')],
+  ['number', new RegExp(String.raw`(?:[-+]|\.?\d)(?:[eEpP][-+]|${NAME_CHARACTER}|\.)*`, 'uy')],
+  ['field', new RegExp(String.raw`\.${NAME_CHARACTER}*`, 'uy')],
+  ['variable', new RegExp(String.raw`\$${NAME_CHARACTER}*`, 'uy')],
+  ['word', new RegExp(`${NAME_CHARACTER}+`, 'uy')],
 ];
+/** What may follow a field, a variable or a word. */
 const AFTER_NAME = /[ \t\r\n.,|:()]|\}\}|$/y;
 const OPEN = /\{\{(?:-[ \t\r\n])?/y;
 const COMMENT = /\/\*.*?\*\//sy;
@@ -44,55 +43,84 @@ function matchAt(pattern: RegExp, source: string, offset: number): string | unde
   return pattern.exec(source)?.[0];
 }
 
-function tokenAt(source: string, offset: number, opened: number): Token {
+/** The name in a field or a variable, for the `names` of an error. */
+export function namesIn({ type, text }: Token): string[] {
+  if (type === 'field') return [text.slice(1)];
+  return type === 'variable' ? [text] : [];
+}
+
+function badCharacterError(token: Token, character: string): TemplateError {
+  const offset = token.offset + token.text.length;
+  const message = `bad character ${JSON.stringify(character)} after ${token.text}`;
+  if (character !== '-' || token.type !== 'field') return syntaxError(message, offset, namesIn(token));
+  const hint = 'to read a key that contains a dash, use index, as in (index . "my-key")';
+  return syntaxError(`${message}; ${hint}`, offset, [...namesIn(token), 'index']);
+}
+
+/** Reads one token of the action that starts at `actionStart`. */
+function tokenAt(source: string, offset: number, actionStart: number): Token {
   for (const [type, pattern] of PATTERNS) {
     const text = matchAt(pattern, source, offset);
     if (text === undefined) continue;
+    const token = { type, text, offset };
     const end = offset + text.length;
-    if (['field', 'variable', 'word'].includes(type) && matchAt(AFTER_NAME, source, end) === undefined) {
-      const hint =
-        source[end] === '-' && type === 'field'
-          ? '; read a key that holds a dash with index, as in (index . "my-key")'
-          : '';
-      throw syntaxError(`bad character ${JSON.stringify(source[end])} after ${text}${hint}`, end);
-    }
-    return { type, text, offset };
+    const isName = type === 'field' || type === 'variable' || type === 'word';
+    if (isName && matchAt(AFTER_NAME, source, end) === undefined) throw badCharacterError(token, source[end]);
+    return token;
   }
-  if (offset >= source.length) throw syntaxError('this {{ is never closed', opened);
-  throw syntaxError(
-    '"\'`'.includes(source[offset]) ? 'this quote is never closed' : `unexpected ${JSON.stringify(source[offset])}`,
-    offset,
-  );
+  if (offset >= source.length) throw syntaxError('this {{ is never closed', actionStart);
+  if ('"\'`'.includes(source[offset])) throw syntaxError('this quote is never closed', offset);
+  throw syntaxError(`unexpected ${JSON.stringify(source[offset])}`, offset);
+}
+
+/** Adds the tokens of an action, from `offset` to its end, and returns the token that closes it. */
+function readAction(source: string, offset: number, actionStart: number, tokens: Token[]): Token {
+  tokens.push({ type: 'open', text: '{{', offset: actionStart });
+  let token = tokenAt(source, offset, actionStart);
+  tokens.push(token);
+  while (token.type !== 'close') {
+    token = tokenAt(source, token.offset + token.text.length, actionStart);
+    tokens.push(token);
+  }
+  return token;
+}
+
+/** Skips the comment at `offset`, and returns the token that closes its action. */
+function skipComment(source: string, offset: number, actionStart: number): Token {
+  const comment = matchAt(COMMENT, source, offset);
+  const end = comment === undefined ? source.length : offset + comment.length;
+  const close = matchAt(CLOSE, source, end);
+  if (close === undefined) throw syntaxError('a comment must end with */}}', actionStart);
+  return { type: 'close', text: close, offset: end };
 }
 
 const isSpace = (character: string | undefined): boolean => character !== undefined && ' \t\r\n'.includes(character);
 
+/** Splits a template into tokens. Comments are left out, and so is the white space that `{{-` and `-}}` remove. */
 export function tokenize(source: string): Token[] {
   const tokens: Token[] = [];
+  const addText = (start: number, end: number): void => {
+    if (end > start) tokens.push({ type: 'text', text: source.slice(start, end), offset: start });
+  };
   let offset = 0;
-  for (;;) {
-    const opened = source.indexOf('{{', offset);
-    const open = opened < 0 ? '' : (matchAt(OPEN, source, opened) ?? '');
-    let end = opened < 0 ? source.length : opened;
-    while (open.length > 2 && end > offset && isSpace(source[end - 1])) end--;
-    if (end > offset) tokens.push({ type: 'text', text: source.slice(offset, end), offset });
-    if (opened < 0) return [...tokens, { type: 'end', text: '', offset: source.length }];
-    offset = opened + open.length;
-    let last: Token;
-    if (source.startsWith('/*', offset)) {
-      offset += matchAt(COMMENT, source, offset)?.length ?? source.length;
-      const close = matchAt(PATTERNS[0][1], source, offset);
-      if (close === undefined) throw syntaxError('a comment must end with */}}', opened);
-      last = { type: 'close', text: close, offset };
-      offset += close.length;
-    } else {
-      tokens.push({ type: 'open', text: '{{', offset: opened });
-      do {
-        last = tokenAt(source, offset, opened);
-        tokens.push(last);
-        offset += last.text.length;
-      } while (last.type !== 'close');
-    }
-    while (last.text.length > 2 && isSpace(source[offset])) offset++;
+  while (true) {
+    const actionStart = source.indexOf('{{', offset);
+    if (actionStart < 0) break;
+    const open = matchAt(OPEN, source, actionStart) ?? '{{';
+    const trimsBefore = open !== '{{';
+    let textEnd = actionStart;
+    while (trimsBefore && textEnd > offset && isSpace(source[textEnd - 1])) textEnd--;
+    addText(offset, textEnd);
+
+    const contentStart = actionStart + open.length;
+    const close = source.startsWith('/*', contentStart)
+      ? skipComment(source, contentStart, actionStart)
+      : readAction(source, contentStart, actionStart, tokens);
+    offset = close.offset + close.text.length;
+    const trimsAfter = close.text !== '}}';
+    while (trimsAfter && isSpace(source[offset])) offset++;
   }
+  addText(offset, source.length);
+  tokens.push({ type: 'end', text: '', offset: source.length });
+  return tokens;
 }

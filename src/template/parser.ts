@@ -1,6 +1,6 @@
 import { LIMITS } from '../base/limits';
-import { TemplateError } from './errors';
-import { syntaxError, type Token, tokenize } from './lexer';
+import { syntaxError, TemplateError } from './errors';
+import { namesIn, type Token, tokenize } from './lexer';
 import { numberOf, unquote } from './literals';
 import type { Node, Operand, Pipeline, Template, Term } from './syntax';
 import type { Functions } from './values';
@@ -12,10 +12,27 @@ const CONSTANTS = new Map([
 ]);
 const KEYWORDS = ['if', 'with', 'range', 'else', 'end', 'define', 'block', 'template', 'break', 'continue'];
 
+/** The nodes of a block, and what ends it: an `else`, an `end` or the end of the text. */
+interface Block {
+  readonly nodes: Node[];
+  readonly terminator: Token;
+}
+
+function isBlank(nodes: readonly Node[] = []): boolean {
+  return nodes.every((node) => node.type === 'text' && node.text.trim() === '');
+}
+
+/** Whether the token is a field such as `.name`, and not the dot alone. */
+function isNamedField(token: Token | undefined): boolean {
+  return token?.type === 'field' && token.text !== '.';
+}
+
+/** A `context` parameter names what is being parsed, such as `if` or `an action`, for error messages. */
 class Parser {
   private index = 0;
   private depth = 0;
-  private loops = 0;
+  private loopDepth = 0;
+  /** The variables that are in scope. */
   private variables = ['$'];
   readonly named = new Map<string, readonly Node[]>();
 
@@ -24,191 +41,237 @@ class Parser {
     private readonly functions: Functions,
   ) {}
 
-  private take(): Token {
-    return this.tokens[Math.min(this.index++, this.tokens.length - 1)];
-  }
-
-  /** The next token that is no space, left in place. */
-  private peek(): Token {
-    while (this.tokens[this.index]?.type === 'space') this.index++;
+  /** After the last token, which is the `end` token, this keeps returning that token. */
+  private current(): Token {
     return this.tokens[Math.min(this.index, this.tokens.length - 1)];
   }
 
-  private accept(type: Token['type'], text?: string): Token | undefined {
+  private take(): Token {
+    const token = this.current();
+    this.index++;
+    return token;
+  }
+
+  /** Skips spaces, and returns the next token without taking it. */
+  private peek(): Token {
+    while (this.current().type === 'space') this.index++;
+    return this.current();
+  }
+
+  private nextIs(type: Token['type'], text?: string): boolean {
     const token = this.peek();
-    return token.type === type && (text === undefined || token.text === text) ? this.take() : undefined;
+    return token.type === type && (text === undefined || token.text === text);
   }
 
-  private unexpected(where: string): TemplateError {
-    const { text, offset } = this.peek();
-    return syntaxError(`unexpected ${JSON.stringify(text.trim())} in ${where}`, offset);
+  /** Takes the next token if it has this type and text. */
+  private accept(type: Token['type'], text?: string): Token | undefined {
+    return this.nextIs(type, text) ? this.take() : undefined;
   }
 
-  private close(where: string): void {
-    if (!this.accept('close')) throw this.unexpected(where);
+  private acceptKeyword(): Token | undefined {
+    return this.nextIs('word') && KEYWORDS.includes(this.peek().text) ? this.take() : undefined;
+  }
+
+  private unexpectedToken(context: string): TemplateError {
+    const token = this.peek();
+    return syntaxError(`unexpected ${JSON.stringify(token.text.trim())} in ${context}`, token.offset, namesIn(token));
+  }
+
+  private expectClose(context: string): void {
+    if (!this.nextIs('close')) throw this.unexpectedToken(context);
+    this.take();
   }
 
   private nested<T>(parse: () => T): T {
-    if (++this.depth > LIMITS.templateDepth) {
-      throw Object.assign(
-        new TemplateError(`the template nests deeper than the limit of ${LIMITS.templateDepth} levels`, 'limit'),
-        { offset: this.peek().offset },
-      );
+    this.depth++;
+    if (this.depth > LIMITS.templateDepth) {
+      const message = `the template is nested deeper than the limit of ${LIMITS.templateDepth} levels`;
+      throw new TemplateError(message, { kind: 'limit', offset: this.peek().offset });
     }
     const result = parse();
     this.depth--;
     return result;
   }
 
-  /** Nodes up to an `else`, an `end` or the end of the text, which is returned too. */
-  nodes(): [Node[], Token] {
+  parseBlock(): Block {
     const nodes: Node[] = [];
-    for (;;) {
+    while (true) {
       const token = this.take();
-      if (token.type === 'end') return [nodes, token];
-      const keyword =
-        token.type === 'open' && this.peek().type === 'word' && KEYWORDS.includes(this.peek().text)
-          ? this.take()
-          : undefined;
-      if (keyword?.text === 'end') this.close('end');
-      if (keyword?.text === 'end' || keyword?.text === 'else') return [nodes, keyword];
-      if (keyword) nodes.push(...this.control(keyword));
-      else
-        nodes.push(
-          token.type === 'text'
-            ? { type: 'text', text: token.text, offset: token.offset }
-            : { type: 'action', pipeline: this.pipeline('an action'), offset: token.offset },
-        );
+      if (token.type === 'end') return { nodes, terminator: token };
+      if (token.type === 'text') {
+        nodes.push({ type: 'text', text: token.text, offset: token.offset });
+        continue;
+      }
+      const keyword = this.acceptKeyword();
+      if (!keyword) {
+        nodes.push({ type: 'action', pipeline: this.parsePipeline('an action'), offset: token.offset });
+        continue;
+      }
+      if (keyword.text === 'end') this.expectClose('end');
+      if (keyword.text === 'end' || keyword.text === 'else') return { nodes, terminator: keyword };
+      nodes.push(...this.parseControl(keyword));
     }
   }
 
-  private untilEnd(opener: Token): Node[] {
-    const [nodes, stop] = this.nested(() => this.nodes());
-    if (stop.text !== 'end')
-      throw stop.text
-        ? syntaxError('unexpected {{else}}', stop.offset)
-        : syntaxError(`this {{${opener.text}}} has no {{end}}`, opener.offset);
+  /** Parses a block that must end with `{{end}}`. */
+  private parseUntilEnd(opener: Token): Node[] {
+    const { nodes, terminator } = this.nested(() => this.parseBlock());
+    if (terminator.type === 'end') throw syntaxError(`this {{${opener.text}}} has no {{end}}`, opener.offset);
+    if (terminator.text === 'else') throw syntaxError('unexpected {{else}}', terminator.offset);
     return nodes;
   }
 
-  private control(keyword: Token): Node[] {
+  /** Parses an action that starts with a keyword. A `define` gives no node, and any other action gives one. */
+  private parseControl(keyword: Token): Node[] {
     const { text: type, offset } = keyword;
-    if (type === 'if' || type === 'with' || type === 'range') return [this.nested(() => this.branch(type, keyword))];
+    if (type === 'if' || type === 'with' || type === 'range') {
+      return [this.nested(() => this.parseBranch(type, keyword))];
+    }
     if (type === 'break' || type === 'continue') {
-      this.close(type);
-      if (this.loops === 0) throw syntaxError(`{{${type}}} is outside any {{range}}`, offset);
+      this.expectClose(type);
+      if (this.loopDepth === 0) throw syntaxError(`{{${type}}} is outside any {{range}}`, offset);
       return [{ type, offset }];
     }
-    const quoted = this.accept('string');
-    if (!quoted || (type === 'define' && this.depth > 0))
-      throw syntaxError(quoted ? '{{define}} must be at the top level' : `{{${type}}} needs a name in quotes`, offset);
-    const name = unquote(quoted);
-    const bare = type === 'define' || (type === 'template' && this.peek().type === 'close');
-    if (bare) this.close(type);
-    const pipeline = bare ? undefined : this.pipeline(type);
-    if (type !== 'template') this.define(name, keyword);
-    return type === 'define' ? [] : [{ type: 'template', name, pipeline, offset }];
-  }
 
-  private define(name: string, keyword: Token): void {
-    const outer = { variables: this.variables, loops: this.loops };
-    Object.assign(this, { variables: ['$'], loops: 0 });
-    const body = this.untilEnd(keyword);
-    Object.assign(this, outer);
-    const isBlank = (nodes: readonly Node[] = []): boolean =>
-      nodes.every((node) => node.type === 'text' && node.text.trim() === '');
-    if (isBlank(this.named.get(name))) this.named.set(name, body);
-    else if (!isBlank(body)) throw syntaxError(`the template ${JSON.stringify(name)} is defined twice`, keyword.offset);
-  }
-
-  private branch(type: 'if' | 'with' | 'range', keyword: Token): Node {
-    const scope = this.variables.length;
-    const pipeline = this.pipeline(type);
-    this.loops += Number(type === 'range');
-    const [body, stop] = this.nodes();
-    this.loops -= Number(type === 'range');
-    if (stop.type === 'end') throw syntaxError(`this {{${type}}} has no {{end}}`, keyword.offset);
-    let otherwise: Node[] = [];
-    if (stop.text === 'else') {
-      const chained = type === 'range' ? undefined : this.accept('word', type);
-      if (!chained) this.close('else');
-      otherwise = chained ? this.control(chained) : this.untilEnd(keyword);
+    // The other keywords are `define`, `template` and `block`, which are followed by the name of a template.
+    const quotedName = this.accept('string');
+    if (!quotedName) throw syntaxError(`{{${type}}} needs a name in quotes`, offset);
+    if (type === 'define' && this.depth > 0) throw syntaxError('{{define}} must be at the top level', offset);
+    const name = unquote(quotedName);
+    if (type === 'define') {
+      this.expectClose(type);
+      this.parseDefinition(name, keyword);
+      return [];
     }
-    this.variables.length = scope;
+    if (type === 'template' && this.nextIs('close')) {
+      this.take();
+      return [{ type, name, offset }];
+    }
+    const pipeline = this.parsePipeline(type);
+    if (type === 'block') this.parseDefinition(name, keyword);
+    return [{ type: 'template', name, pipeline, offset }];
+  }
+
+  /** Parses the body of a named template, which cannot see the variables and loops around it. */
+  private parseDefinition(name: string, keyword: Token): void {
+    const outerVariables = this.variables;
+    const outerLoopDepth = this.loopDepth;
+    this.variables = ['$'];
+    this.loopDepth = 0;
+    const body = this.parseUntilEnd(keyword);
+    this.variables = outerVariables;
+    this.loopDepth = outerLoopDepth;
+
+    if (isBlank(this.named.get(name))) {
+      this.named.set(name, body);
+    } else if (!isBlank(body)) {
+      throw syntaxError(`the template ${JSON.stringify(name)} is defined twice`, keyword.offset, [name]);
+    }
+  }
+
+  private parseBranch(type: 'if' | 'with' | 'range', keyword: Token): Node {
+    const outerVariableCount = this.variables.length;
+    const pipeline = this.parsePipeline(type);
+    if (type === 'range') this.loopDepth++;
+    const { nodes: body, terminator } = this.parseBlock();
+    if (type === 'range') this.loopDepth--;
+    if (terminator.type === 'end') throw syntaxError(`this {{${type}}} has no {{end}}`, keyword.offset);
+    const otherwise = terminator.text === 'else' ? this.parseElse(keyword) : [];
+    this.variables.length = outerVariableCount;
     return { type, pipeline, body, otherwise, offset: keyword.offset };
   }
 
-  private declaration(where: string): Pick<Pipeline, 'variables' | 'assigns'> {
-    const start = this.index;
-    const first = this.accept('variable');
-    const second = first && where === 'range' && this.accept('symbol', ',') && this.accept('variable');
-    const operator = first && (this.accept('symbol', ':=') ?? this.accept('symbol', '='));
-    if (!first || !operator) {
-      this.index = start;
-      return { variables: [], assigns: false };
-    }
-    const variables = second ? [first.text, second.text] : [first.text];
-    this.variables.push(...variables);
-    return { variables, assigns: operator.text === '=' };
+  /** Parses what follows the word `else`. An `if` may continue with `else if`, and a `with` with `else with`. */
+  private parseElse(opener: Token): Node[] {
+    if (opener.text !== 'range' && this.nextIs('word', opener.text)) return this.parseControl(this.take());
+    this.expectClose('else');
+    return this.parseUntilEnd(opener);
   }
 
-  private pipeline(where: string, closer?: ')'): Pipeline {
-    const declared = this.declaration(where);
-    const commands: Operand[][] = [];
-    for (;;) {
-      const { offset } = this.peek();
-      if (closer ? this.accept('symbol', closer) : this.accept('close')) {
-        if (commands.length === 0) throw syntaxError(`${where} has no value`, offset);
-        return { ...declared, commands };
+  /** Parses the `$x :=`, `$x =` or `$key, $item :=` at the start of a pipeline, if it has one. */
+  private parseDeclaration(context: string): Pick<Pipeline, 'variables' | 'assigns'> {
+    const start = this.index;
+    if (this.nextIs('variable')) {
+      const variables = [this.take().text];
+      if (context === 'range' && this.nextIs('symbol', ',')) {
+        this.take();
+        if (this.nextIs('variable')) variables.push(this.take().text);
       }
-      const command = this.command(where);
-      const [{ term, fields }] = command;
-      if (commands.length > 0 && fields.length === 0 && (term.type === 'constant' || term.type === 'dot'))
-        throw syntaxError('only a function can follow |', offset);
+      const operator = this.accept('symbol', ':=') ?? this.accept('symbol', '=');
+      if (operator) {
+        this.variables.push(...variables);
+        return { variables, assigns: operator.text === '=' };
+      }
+    }
+    this.index = start;
+    return { variables: [], assigns: false };
+  }
+
+  /** Parses a pipeline up to and including the end of its action, or else its `closer`. */
+  private parsePipeline(context: string, closer?: ')'): Pipeline {
+    const declaration = this.parseDeclaration(context);
+    const commands: Operand[][] = [];
+    while (true) {
+      const { offset } = this.peek();
+      const end = closer ? this.accept('symbol', closer) : this.accept('close');
+      if (end && commands.length === 0) throw syntaxError(`${context} has no value`, offset);
+      if (end) return { ...declaration, commands };
+      const command = this.parseCommand(context);
+      const { term, fields } = command[0];
+      const isPlainValue = fields.length === 0 && (term.type === 'constant' || term.type === 'dot');
+      if (commands.length > 0 && isPlainValue) throw syntaxError('only a function can follow |', offset);
       commands.push(command);
     }
   }
 
-  private command(where: string): Operand[] {
-    const operands = [this.operand(where)];
-    for (;;) {
-      const spaced = this.tokens[this.index]?.type === 'space';
-      const next = this.peek();
-      if (this.accept('symbol', '|') || next.type === 'close' || (next.type === 'symbol' && next.text === ')'))
+  private parseCommand(context: string): Operand[] {
+    const operands = [this.parseOperand(context)];
+    while (true) {
+      const hasSpace = this.current().type === 'space';
+      if (this.nextIs('symbol', '|')) {
+        this.take();
         return operands;
-      if (!spaced) throw this.unexpected(where);
-      operands.push(this.operand(where));
+      }
+      if (this.nextIs('close') || this.nextIs('symbol', ')')) return operands;
+      if (!hasSpace) throw this.unexpectedToken(context);
+      operands.push(this.parseOperand(context));
     }
   }
 
-  private operand(where: string): Operand {
+  private parseOperand(context: string): Operand {
     const token = this.peek();
-    const term = token.type === 'field' && token.text !== '.' ? ({ type: 'dot' } as const) : this.term(where);
+    // `.name` reads a field of the dot.
+    const term: Term = isNamedField(token) ? { type: 'dot' } : this.parseTerm(context);
     const fields: string[] = [];
-    while (this.tokens[this.index]?.type === 'field' && this.tokens[this.index].text !== '.')
-      fields.push(this.take().text.slice(1));
-    if (fields.length > 0 && (term.type === 'constant' || token.text === '.'))
+    while (isNamedField(this.current())) fields.push(this.take().text.slice(1));
+    if (fields.length > 0 && (term.type === 'constant' || token.text === '.')) {
       throw syntaxError(`unexpected . after ${token.text}`, token.offset);
+    }
     return { term, fields, offset: token.offset };
   }
 
-  private term(where: string): Term {
-    if (this.accept('symbol', '('))
-      return { type: 'group', pipeline: this.nested(() => this.pipeline('parentheses', ')')) };
+  private parseTerm(context: string): Term {
+    if (this.nextIs('symbol', '(')) {
+      this.take();
+      return { type: 'group', pipeline: this.nested(() => this.parsePipeline('parentheses', ')')) };
+    }
     const token = this.peek();
     const { type, text, offset } = token;
-    if (type === 'symbol' || type === 'close' || type === 'end' || KEYWORDS.includes(text))
-      throw this.unexpected(where);
+    if (type === 'symbol' || type === 'close' || type === 'end' || KEYWORDS.includes(text)) {
+      throw this.unexpectedToken(context);
+    }
     this.take();
     if (type === 'field') return { type: 'dot' };
     if (type === 'variable') {
-      if (!this.variables.includes(text)) throw syntaxError(`the variable ${text} is not defined here`, offset);
+      if (!this.variables.includes(text)) throw syntaxError(`the variable ${text} is not defined here`, offset, [text]);
       return { type: 'variable', name: text };
     }
-    if (type !== 'word') return { type: 'constant', value: type === 'string' ? unquote(token) : numberOf(token) };
+    if (type === 'string') return { type: 'constant', value: unquote(token) };
+    if (type !== 'word') return { type: 'constant', value: numberOf(token) };
     if (CONSTANTS.has(text)) return { type: 'constant', value: CONSTANTS.get(text) };
-    if (!Object.hasOwn(this.functions, text))
-      throw syntaxError(`there is no function "${text}"; a parameter is written .${text}`, offset);
+    if (!Object.hasOwn(this.functions, text)) {
+      throw syntaxError(`there is no function "${text}"; to read a parameter, write .${text}`, offset, [text]);
+    }
     return { type: 'function', name: text, callable: this.functions[text] };
   }
 }
@@ -216,7 +279,7 @@ class Parser {
 /** Parses Go's text/template. A name that is not in `functions` fails here, even in a branch that never runs. */
 export function parseTemplate(source: string, functions: Functions): Template {
   const parser = new Parser(tokenize(source), functions);
-  const [body, stop] = parser.nodes();
-  if (stop.type !== 'end') throw syntaxError(`unexpected {{${stop.text}}}`, stop.offset);
-  return { body, named: parser.named };
+  const { nodes, terminator } = parser.parseBlock();
+  if (terminator.type !== 'end') throw syntaxError(`unexpected {{${terminator.text}}}`, terminator.offset);
+  return { body: nodes, named: parser.named };
 }

@@ -1,27 +1,45 @@
 import { LIMITS } from '../base/limits';
 import { type Argument, call } from './call';
-import { fail, pastLimit, TemplateError } from './errors';
+import { fail, failOnLimit, TemplateError, VALUE_TOO_LARGE } from './errors';
 import { textOf } from './format';
 import { spend, spendItems, spendText } from './meter';
-import type { Node, Operand, Pipeline, Template } from './syntax';
-import { integerOf, isNil, isTrue, Sized, StringMap, Struct, sortedEntries, typeOf, type Value } from './values';
+import type { Node, Operand, Pipeline, Template, Term } from './syntax';
+import { integerOf, isNil, isTrue, SizedInteger, StringMap, Struct, sortedEntries, typeOf, type Value } from './values';
 
 /** What a missing map key gives: no value, the zero of the map's type, or an error. */
 export type MissingKey = 'invalid' | 'zero' | 'error';
 
+/** The `{{break}}` or `{{continue}}` that ended a block early, if there was one. */
 type Jump = 'break' | 'continue' | undefined;
 type Branch = Extract<Node, { type: 'if' | 'with' | 'range' }>;
 
-function missing(message: string): never {
-  throw new TemplateError(message, 'missing-key');
+interface Variable {
+  readonly name: string;
+  value: Value;
 }
 
+/** The keys and items that `range` visits. An integer n gives 0 to n - 1, unless the loop has two variables. */
+function rangeEntries(value: Value, variableCount: number): [Value, Value][] {
+  if (isNil(value)) return [];
+  if (value instanceof Map) return sortedEntries(value);
+  if (Array.isArray(value)) return value.map((item, index) => [BigInt(index), item]);
+  const count = integerOf(value);
+  if (count === undefined || variableCount > 1) fail(`range cannot iterate over ${typeOf(value)}`);
+  spendItems(Number(count));
+  return Array.from({ length: Number(count) }, (_, position) => {
+    const index = BigInt(position);
+    return [index, value instanceof SizedInteger ? new SizedInteger(index, value.type) : index];
+  });
+}
+
+/** A `dot` parameter is the value of `.`, and `piped` is the result of the command before a `|`, if there is one. */
 class Renderer {
   output = '';
-  /** Of the operand or action that is running. */
+  /** The offset of the operand or action that is running. */
   offset = 0;
   private depth = 0;
-  private variables: { name: string; value: Value }[];
+  /** The variables that are in scope, the innermost last. */
+  private variables: Variable[];
 
   constructor(
     private readonly template: Template,
@@ -35,168 +53,204 @@ class Renderer {
     for (const node of nodes) {
       spend(1);
       this.offset = node.offset;
-      if (node.type === 'text') this.write(node.text);
-      else if (node.type === 'action') {
-        const value = this.pipeline(node.pipeline, dot);
-        if (node.pipeline.variables.length === 0) this.write(value === undefined ? '<no value>' : textOf(value));
-      } else if (node.type === 'template') this.invoke(node.name, node.pipeline && this.pipeline(node.pipeline, dot));
-      else {
-        const jump = 'body' in node ? this.branch(node, dot) : node.type;
-        if (jump) return jump;
-      }
+      const jump = this.runNode(node, dot);
+      if (jump) return jump;
     }
     return undefined;
   }
 
+  private runNode(node: Node, dot: Value): Jump {
+    switch (node.type) {
+      case 'text':
+        this.write(node.text);
+        return undefined;
+      case 'action': {
+        const value = this.evaluatePipeline(node.pipeline, dot);
+        const setsVariable = node.pipeline.variables.length > 0;
+        if (!setsVariable) this.write(value === undefined ? '<no value>' : textOf(value));
+        return undefined;
+      }
+      case 'template':
+        this.runNamedTemplate(node.name, node.pipeline && this.evaluatePipeline(node.pipeline, dot));
+        return undefined;
+      case 'break':
+      case 'continue':
+        return node.type;
+      default: {
+        const outerVariableCount = this.variables.length;
+        const jump = this.runBranch(node, dot);
+        this.variables.length = outerVariableCount;
+        return jump;
+      }
+    }
+  }
+
   private write(text: string): void {
     this.output += text;
+    // The limit on length applies to the whole output, but only the new text counts as work.
     spendText(this.output.length > LIMITS.templateText ? this.output.length : text.length);
   }
 
-  private invoke(name: string, dot: Value): void {
-    const body =
-      this.template.named.get(name) ??
-      fail(`no template is named ${JSON.stringify(name)}; a {{define}} is seen only in its own string`);
-    if (++this.depth > LIMITS.templateDepth)
-      pastLimit(`templates call each other deeper than the limit of ${LIMITS.templateDepth} levels`);
-    const outer = this.variables;
+  private runNamedTemplate(name: string, dot: Value): void {
+    const body = this.template.named.get(name);
+    if (!body) {
+      const hint = 'a {{define}} can be used only in the string that contains it';
+      fail(`no template is named ${JSON.stringify(name)}; ${hint}`, { names: [name] });
+    }
+    this.depth++;
+    if (this.depth > LIMITS.templateDepth) {
+      failOnLimit(`templates call each other deeper than the limit of ${LIMITS.templateDepth} levels`);
+    }
+    const outerVariables = this.variables;
     this.variables = [{ name: '$', value: dot }];
     this.run(body, dot);
-    this.variables = outer;
+    this.variables = outerVariables;
     this.depth--;
   }
 
-  private branch(node: Branch, dot: Value): Jump {
-    const scope = this.variables.length;
-    const value = this.pipeline(node.pipeline, dot);
-    let jump: Jump;
-    if (node.type === 'range' ? !this.loop(node, value) : !isTrue(value)) jump = this.run(node.otherwise, dot);
-    else if (node.type !== 'range') jump = this.run(node.body, node.type === 'with' ? value : dot);
-    this.variables.length = scope;
-    return jump;
+  private runBranch(node: Branch, dot: Value): Jump {
+    const value = this.evaluatePipeline(node.pipeline, dot);
+    if (node.type === 'range') return this.runRange(node, value, dot);
+    if (!isTrue(value)) return this.run(node.otherwise, dot);
+    return this.run(node.body, node.type === 'with' ? value : dot);
   }
 
-  /** Whether there was anything to range over. */
-  private loop({ pipeline: { variables }, body }: Branch, value: Value): boolean {
-    const amount = variables.length < 2 ? integerOf(value) : undefined;
-    if (amount !== undefined) spendItems(Number(amount));
-    else if (!isNil(value) && !Array.isArray(value) && !(value instanceof Map))
-      fail(`range cannot iterate over ${typeOf(value)}`);
-    const numbered = (_: unknown, index: number): Value =>
-      value instanceof Sized ? new Sized(BigInt(index), value.type) : BigInt(index);
-    const items = Array.isArray(value) ? value : Array.from({ length: Number(amount ?? 0) }, numbered);
-    const entries: [Value, Value][] =
-      value instanceof Map ? sortedEntries(value) : items.map((item, index) => [BigInt(index), item]);
+  private runRange({ pipeline, body, otherwise }: Branch, value: Value, dot: Value): Jump {
+    const { variables } = pipeline;
+    const entries = rangeEntries(value, variables.length);
     spend(entries.length);
-    const scope = this.variables.length;
+    if (entries.length === 0) return this.run(otherwise, dot);
+    const outerVariableCount = this.variables.length;
     for (const [key, item] of entries) {
-      if (variables.length > 0) this.slot(variables[0]).value = variables.length === 1 ? item : key;
-      if (variables.length > 1) this.slot(variables[1]).value = item;
+      if (variables.length === 1) {
+        this.findVariable(variables[0]).value = item;
+      } else if (variables.length === 2) {
+        this.findVariable(variables[0]).value = key;
+        this.findVariable(variables[1]).value = item;
+      }
       const jump = this.run(body, item);
-      this.variables.length = scope;
+      this.variables.length = outerVariableCount;
       if (jump === 'break') break;
     }
-    return entries.length > 0;
+    return undefined;
   }
 
-  private slot(name: string): { value: Value } {
+  private findVariable(name: string): Variable {
     spend(this.variables.length / 16);
-    return (
-      this.variables.findLast((variable) => variable.name === name) ?? fail(`the variable ${name} is not defined here`)
-    );
+    const found = this.variables.findLast((variable) => variable.name === name);
+    return found ?? fail(`the variable ${name} is not defined here`, { names: [name] });
   }
 
-  private pipeline({ variables, assigns, commands }: Pipeline, dot: Value): Value {
+  private evaluatePipeline({ variables, assigns, commands }: Pipeline, dot: Value): Value {
     let value: Value;
-    // Between commands Go unwraps a nil interface, which leaves no value at all.
-    for (let index = 0; index < commands.length; index++)
-      value = this.command(commands[index], dot, index > 0 ? [{ value, literal: false }] : []) ?? undefined;
+    for (let index = 0; index < commands.length; index++) {
+      const piped: Argument[] = index > 0 ? [{ value, literal: false }] : [];
+      // After each command Go unwraps a nil interface, which leaves no value at all.
+      value = this.evaluateCommand(commands[index], dot, piped) ?? undefined;
+    }
     for (const name of variables) {
-      if (assigns) this.slot(name).value = value;
+      if (assigns) this.findVariable(name).value = value;
       else this.variables.push({ name, value });
     }
     return value;
   }
 
-  private command(operands: readonly Operand[], dot: Value, piped: readonly Argument[]): Value {
-    const [{ term, fields, offset }] = operands;
-    const given = (): Argument[] => {
-      const own = operands
-        .slice(1)
-        .map((operand) => ({ value: this.argument(operand, dot), literal: operand.term.type === 'constant' }));
-      this.offset = offset;
-      return [...own, ...piped];
-    };
+  private evaluateCommand(operands: readonly Operand[], dot: Value, piped: readonly Argument[]): Value {
+    const { term, fields, offset } = operands[0];
+    const hasArguments = operands.length > 1 || piped.length > 0;
     this.offset = offset;
     spend(1 + fields.length);
     if (fields.length > 0) {
-      let value = this.term(operands[0], dot);
-      for (const [index, name] of fields.entries())
-        value = this.field(
-          value,
-          name,
-          index === fields.length - 1 && operands.length + piped.length > 1 ? given() : [],
-        );
+      let value = this.evaluateTerm(term, dot);
+      for (const [index, name] of fields.entries()) {
+        // The last field may be a method, which takes the arguments.
+        const takesArguments = hasArguments && index === fields.length - 1;
+        const args = takesArguments ? this.evaluateArguments(operands, dot, piped) : [];
+        value = this.readField(value, name, args);
+      }
       return value;
     }
-    if (term.type === 'function')
-      return term.name === 'and' || term.name === 'or'
-        ? this.logic(term.name, operands, dot, piped)
-        : call(term.name, term.callable, given());
-    if (operands.length + piped.length > 1) fail('only a function can take arguments');
-    return term.type === 'constant' && term.value === null
-      ? fail('nil cannot be printed or called')
-      : this.term(operands[0], dot);
+    if (term.type === 'function') {
+      if (term.name === 'and' || term.name === 'or') return this.evaluateAndOr(term.name, operands, dot, piped);
+      return call(term.name, term.callable, this.evaluateArguments(operands, dot, piped));
+    }
+    if (hasArguments) fail('only a function can take arguments');
+    if (term.type === 'constant' && term.value === null) fail('nil cannot be printed or called');
+    return this.evaluateTerm(term, dot);
   }
 
-  /** `and` and `or` evaluate no more than they need. */
-  private logic(name: string, operands: readonly Operand[], dot: Value, piped: readonly Argument[]): Value {
-    if (operands.length + piped.length < 2) fail(`${name} takes at least 1 argument, and got 0`);
+  /** The arguments of a command: its operands after the first, and then the piped value. */
+  private evaluateArguments(operands: readonly Operand[], dot: Value, piped: readonly Argument[]): Argument[] {
+    const written = operands.slice(1).map((operand) => ({
+      value: this.evaluateOperand(operand, dot),
+      literal: operand.term.type === 'constant',
+    }));
+    // An error in the call belongs to the function, and not to its last argument.
+    this.offset = operands[0].offset;
+    return [...written, ...piped];
+  }
+
+  /** `and` and `or` stop at the first argument that decides the result. */
+  private evaluateAndOr(
+    name: 'and' | 'or',
+    operands: readonly Operand[],
+    dot: Value,
+    piped: readonly Argument[],
+  ): Value {
+    if (operands.length + piped.length < 2) fail(`${name} takes at least 1 argument, but got 0`, { names: [name] });
     let value: Value;
     for (const operand of operands.slice(1)) {
-      value = this.argument(operand, dot);
-      if (isTrue(value) === (name === 'or')) return value;
+      value = this.evaluateOperand(operand, dot);
+      const decidesResult = name === 'or' ? isTrue(value) : !isTrue(value);
+      if (decidesResult) return value;
     }
     return piped.length > 0 ? piped[0].value : value;
   }
 
-  private argument(operand: Operand, dot: Value): Value {
-    return operand.term.type === 'constant' ? operand.term.value : this.command([operand], dot, []);
+  private evaluateOperand(operand: Operand, dot: Value): Value {
+    return operand.term.type === 'constant' ? operand.term.value : this.evaluateCommand([operand], dot, []);
   }
 
-  private term({ term }: Operand, dot: Value): Value {
+  private evaluateTerm(term: Term, dot: Value): Value {
     if (term.type === 'dot') return dot;
-    if (term.type === 'variable') return this.slot(term.name).value;
-    if (term.type === 'group') return this.pipeline(term.pipeline, dot);
-    return term.type === 'constant' ? term.value : call(term.name, term.callable, []);
+    if (term.type === 'variable') return this.findVariable(term.name).value;
+    if (term.type === 'group') return this.evaluatePipeline(term.pipeline, dot);
+    if (term.type === 'constant') return term.value;
+    return call(term.name, term.callable, []);
   }
 
-  private field(receiver: Value, name: string, given: readonly Argument[]): Value {
-    if (receiver === undefined)
-      return this.missingKey === 'error' ? fail(`there is no value to read .${name} from`) : undefined;
-    if (receiver === null) fail(`cannot read .${name} of null`);
+  /** Reads a key of a map, or calls a method of a struct. */
+  private readField(receiver: Value, name: string, args: readonly Argument[]): Value {
+    if (receiver === undefined) {
+      if (this.missingKey === 'error') fail(`there is no value to read .${name} from`, { names: [name] });
+      return undefined;
+    }
+    if (receiver === null) fail(`cannot read .${name} of null`, { names: [name] });
     const method = receiver instanceof Struct ? receiver.methods.get(name) : undefined;
-    if (method) return call(name, method, given);
-    if (!(receiver instanceof Map)) missing(`cannot read .${name} of a ${typeOf(receiver)}`);
-    if (given.length > 0) fail(`.${name} is no function, so it takes no arguments`);
+    if (method) return call(name, method, args);
+    if (!(receiver instanceof Map)) {
+      fail(`cannot read .${name} of a ${typeOf(receiver)}`, { kind: 'not-a-map', names: [name] });
+    }
+    if (args.length > 0) fail(`.${name} is not a function, so it takes no arguments`, { names: [name] });
     const value = receiver.get(name);
     if (value !== undefined || this.missingKey === 'invalid') return value;
-    if (this.missingKey === 'error') missing(`there is no key "${name}", and missingkey=error is set`);
+    if (this.missingKey === 'error') {
+      fail(`there is no key "${name}", and missingkey=error is set`, { kind: 'missing-key', names: [name] });
+    }
     return receiver instanceof StringMap ? '' : null;
   }
 }
 
-/** Gives a text, or throws a `TemplateError` with an offset. */
+/** Returns the rendered text, or throws a `TemplateError` that has an offset. */
 export function render(template: Template, data: Value, missingKey: MissingKey): string {
   const renderer = new Renderer(template, data, missingKey);
   try {
     renderer.run(template.body, data);
     return renderer.output;
   } catch (error) {
-    // A map that holds itself exhausts the stack.
-    const fault =
-      error instanceof RangeError ? new TemplateError('a value is past the limit on size or nesting', 'limit') : error;
-    if (fault instanceof TemplateError) fault.offset ??= renderer.offset;
-    throw fault;
+    // A map that contains itself overflows the stack.
+    if (error instanceof RangeError) fail(VALUE_TOO_LARGE, { kind: 'limit', offset: renderer.offset });
+    if (error instanceof TemplateError) error.offset ??= renderer.offset;
+    throw error;
   }
 }

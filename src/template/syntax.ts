@@ -16,9 +16,9 @@ export interface Operand {
 
 export interface Pipeline {
   readonly variables: readonly string[];
-  /** `=` in place of `:=`. */
+  /** Whether it assigns to existing variables with `=`, instead of declaring them with `:=`. */
   readonly assigns: boolean;
-  /** Each is an operand and its arguments. */
+  /** The parts between the `|` signs. Each is an operand followed by its arguments. */
   readonly commands: readonly (readonly Operand[])[];
 }
 
@@ -37,6 +37,6 @@ export type Node = { readonly offset: number } & (
 
 export interface Template {
   readonly body: readonly Node[];
-  /** What `define` and `block` named. */
+  /** The templates that `define` and `block` declare, by name. */
   readonly named: ReadonlyMap<string, readonly Node[]>;
 }

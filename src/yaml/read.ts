@@ -115,7 +115,12 @@ const UNQUOTED_TEMPLATE: Problem = {
   unquotedTemplate: true,
 };
 
-const LOAD_OPTIONS = { schema: SCHEMA, json: true, maxDepth: LIMITS.nesting + 2, maxTotalMergeKeys: LIMITS.aliasValues };
+const LOAD_OPTIONS = {
+  schema: SCHEMA,
+  json: true,
+  maxDepth: LIMITS.nesting + 2,
+  maxTotalMergeKeys: LIMITS.aliasValues,
+};
 
 /** yq writes `!!merge <<:`, which js-yaml misreads when it is the first key under an anchor. */
 const TAGGED_MERGE = /(&\S+[ \t]*\r?\n *)!!merge <<(?=:)/g;

@@ -112,7 +112,5 @@ describe('lint', () => {
 
 test('a size limit of waves is not reported as a limit of the controller', () => {
   const root = folder({ 'web.yaml': applicationSet('web', { metadata: { name: '{{ until 2000000000 }}' } }) });
-  expect(json(root, 'lint').findings).toMatchObject([
-    { consequence: expect.stringContaining('limit is one of waves') },
-  ]);
+  expect(json(root, 'lint').findings).toMatchObject([{ consequence: expect.stringContaining('a limit of waves') }]);
 });

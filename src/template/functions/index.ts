@@ -1,5 +1,5 @@
-import { unknowable } from '../errors';
-import { type Functions, fn } from '../values';
+import { failAsUnknowable } from '../errors';
+import { type Callable, type Functions, fn } from '../values';
 import { BUILTIN } from './builtin';
 import { CASES } from './cases';
 import { COLLECTIONS } from './collections';
@@ -11,13 +11,34 @@ import { REGEX } from './regex';
 import { STRINGS } from './strings';
 import { VERSIONS } from './versions';
 
-function unknown(why: string, names: string): Functions {
-  return Object.fromEntries(
-    names.split(' ').map((name) => [name, fn('...any', () => unknowable(`it calls ${name}, which ${why}`))]),
-  );
+/** Functions that a template may name, but whose result waves cannot know. */
+function unknowableFunctions(reason: string, names: readonly string[]): Functions {
+  const declare = (name: string): Callable => fn('...any', () => failAsUnknowable(`it calls ${name}, which ${reason}`));
+  return Object.fromEntries(names.map((name) => [name, declare(name)]));
 }
 
-/** Go's functions and Sprig 3.3's, less the three that read the environment or the network. */
+const RANDOM_FUNCTIONS = [
+  'randAlphaNum',
+  'randAlpha',
+  'randAscii',
+  'randNumeric',
+  'randInt',
+  'randBytes',
+  'shuffle',
+  'uuidv4',
+  'bcrypt',
+  'htpasswd',
+  'encryptAES',
+  'genPrivateKey',
+  'genCA',
+  'genCAWithKey',
+  'genSelfSignedCert',
+  'genSelfSignedCertWithKey',
+  'genSignedCert',
+  'genSignedCertWithKey',
+];
+
+/** The functions of Go and of Sprig 3.3, without the three that read the environment or the network. */
 export const FUNCTIONS: Functions = {
   ...BUILTIN,
   ...STRINGS,
@@ -29,14 +50,7 @@ export const FUNCTIONS: Functions = {
   ...VERSIONS,
   ...PATHS,
   ...DATES,
-  ...unknown('reads the clock', 'now ago'),
-  ...unknown(
-    'gives a random result',
-    'randAlphaNum randAlpha randAscii randNumeric randInt randBytes shuffle uuidv4 bcrypt htpasswd encryptAES genPrivateKey',
-  ),
-  ...unknown(
-    'gives a random result',
-    'genCA genCAWithKey genSelfSignedCert genSelfSignedCertWithKey genSignedCert genSignedCertWithKey',
-  ),
-  ...unknown('waves does not support', 'derivePassword buildCustomCert'),
+  ...unknowableFunctions('reads the clock', ['now', 'ago']),
+  ...unknowableFunctions('gives a random result', RANDOM_FUNCTIONS),
+  ...unknowableFunctions('waves does not support', ['derivePassword', 'buildCustomCert']),
 };

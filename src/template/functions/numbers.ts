@@ -6,11 +6,11 @@ import { FLOAT, parseInteger } from '../literals';
 import { spendItems } from '../meter';
 import { type Callable, type Functions, fn, int64, integerOf, listOf, type Value } from '../values';
 
-/** Sprig's conversions never fail: what is no number is 0. */
+/** Sprig's conversions never fail. A value that is not a number becomes 0. */
 export function toInteger(value: Value): bigint {
   if (typeof value === 'number') return Number.isFinite(value) ? BigInt.asIntN(64, BigInt(Math.trunc(value))) : 0n;
   if (typeof value === 'string') return parseInteger(value.replace(/\.0+$/, '')) ?? 0n;
-  return integerOf(value) ?? BigInt(value === true);
+  return integerOf(value) ?? (value === true ? 1n : 0n);
 }
 
 function toFloat(value: Value): number {
@@ -18,64 +18,83 @@ function toFloat(value: Value): number {
   return typeof value === 'number' ? value : Number(toInteger(value));
 }
 
-const integers = (signature: 'any any' | 'any ...any', combine: (a: bigint, b: bigint) => bigint): Callable =>
-  fn(signature, (...values: Value[]) =>
-    int64(values.map(toInteger).reduce((a, b) => BigInt.asIntN(64, combine(a, b)))),
-  );
+/** A function that combines its arguments from left to right. Each result overflows as an int64 does. */
+function integerOperation(signature: 'any any' | 'any ...any', combine: (a: bigint, b: bigint) => bigint): Callable {
+  return fn(signature, (...values: Value[]) => {
+    const result = values.map(toInteger).reduce((a, b) => BigInt.asIntN(64, combine(a, b)));
+    return int64(result);
+  });
+}
 
-const divisor = (value: bigint): bigint => (value === 0n ? fail('division by zero') : value);
-const decimals = once((): typeof DecimalType => require('decimal.js-light').clone({ precision: 700 }));
+const nonZero = (value: bigint): bigint => (value === 0n ? fail('division by zero') : value);
+const decimalLibrary = once((): typeof DecimalType => require('decimal.js-light').clone({ precision: 700 }));
 
 /** Sprig does float arithmetic in decimal, so 0.1 + 0.2 is 0.3. */
 function inDecimal(values: Value[], combine: (a: DecimalType, b: DecimalType) => DecimalType): number {
-  const Decimal = decimals();
+  const Decimal = decimalLibrary();
   return values
     .map((value) => new Decimal(toFloat(value)))
     .reduce(combine)
     .toNumber();
 }
 
-function steps(start: number, stop: number, step: number): Value[] {
+function integerRange(start: number, stop: number, step: number): Value[] {
   const length = step === 0 ? 0 : Math.max(0, Math.ceil((stop - start) / step));
   spendItems(length);
-  return listOf(
-    '[]int',
-    Array.from({ length }, (_, index) => BigInt(start + index * step)),
-  );
+  const integers = Array.from({ length }, (_, index) => BigInt(start + index * step));
+  return listOf('[]int', integers);
 }
 
+/** As for the shell's `seq`, the arguments are `last`, or `first last`, or `first step last`. */
 function sequence(bounds: number[]): string {
   if (bounds.length === 0 || bounds.length > 3) return '';
-  const [start, end] = [bounds.length > 1 ? bounds[0] : 1, bounds[bounds.length - 1]];
+  const start = bounds.length > 1 ? bounds[0] : 1;
+  const end = bounds[bounds.length - 1];
   const direction = end < start ? -1 : 1;
-  return steps(start, end + direction, bounds.length === 3 ? bounds[1] : direction).join(' ');
+  const step = bounds.length === 3 ? bounds[1] : direction;
+  return integerRange(start, end + direction, step).join(' ');
 }
 
 function round(value: Value, places: number, threshold = 0.5): number {
   const scaled = 10 ** places * toFloat(value);
-  return (scaled % 1 >= threshold ? Math.ceil(scaled) : Math.floor(scaled)) / 10 ** places;
+  const rounded = scaled % 1 >= threshold ? Math.ceil(scaled) : Math.floor(scaled);
+  return rounded / 10 ** places;
 }
 
-const larger = (a: bigint, b: bigint): bigint => (a - b > 0n ? a : b);
-const max = integers('any ...any', larger);
+/** Sprig's `toDecimal`, which reads its argument as an octal number. */
+function parseOctal(value: Value): bigint {
+  const text = textOf(value);
+  if (!/^[-+]?[0-7]+$/.test(text)) return 0n;
+  return parseInteger(text.replace(/\d/, '0o$&')) ?? 0n;
+}
+
+function larger(a: bigint, b: bigint): bigint {
+  if (a > b) return a;
+  return b;
+}
+
+function smaller(a: bigint, b: bigint): bigint {
+  if (a < b) return a;
+  return b;
+}
+
+const max = integerOperation('any ...any', larger);
 
 export const NUMBERS: Functions = {
   int: fn('any', toInteger),
   int64: fn('any', (value) => int64(toInteger(value))),
   float64: fn('any', toFloat),
   atoi: fn('string', (text) => (/^[-+]?\d{1,19}$/.test(text) ? BigInt.asIntN(64, BigInt(text)) : 0n)),
-  toDecimal: fn('any', (value) =>
-    int64(/^[-+]?[0-7]+$/.test(textOf(value)) ? (parseInteger(textOf(value).replace(/\d/, '0o$&')) ?? 0n) : 0n),
-  ),
+  toDecimal: fn('any', (value) => int64(parseOctal(value))),
   add: fn('...any', (...values) => int64(values.reduce((sum: bigint, value) => sum + toInteger(value), 0n))),
   add1: fn('any', (value) => int64(toInteger(value) + 1n)),
-  sub: integers('any any', (a, b) => a - b),
-  mul: integers('any ...any', (a, b) => a * b),
-  div: integers('any any', (a, b) => a / divisor(b)),
-  mod: integers('any any', (a, b) => a % divisor(b)),
+  sub: integerOperation('any any', (a, b) => a - b),
+  mul: integerOperation('any ...any', (a, b) => a * b),
+  div: integerOperation('any any', (a, b) => a / nonZero(b)),
+  mod: integerOperation('any any', (a, b) => a % nonZero(b)),
   max,
   biggest: max,
-  min: integers('any ...any', (a, b) => -larger(-a, -b)),
+  min: integerOperation('any ...any', smaller),
   addf: fn('...any', (...values) => inDecimal([0, ...values], (a, b) => a.plus(b))),
   add1f: fn('any', (value) => inDecimal([value, 1], (a, b) => a.plus(b))),
   subf: fn('any ...any', (...values) => inDecimal(values, (a, b) => a.minus(b))),
@@ -88,7 +107,7 @@ export const NUMBERS: Functions = {
   ceil: fn('any', (value) => Math.ceil(toFloat(value))),
   floor: fn('any', (value) => Math.floor(toFloat(value))),
   round: fn('any int ...float', (value, places, ...rest) => round(value, places, rest[0])),
-  until: fn('int', (amount) => steps(0, amount, amount < 0 ? -1 : 1)),
-  untilStep: fn('int int int', steps),
+  until: fn('int', (amount) => integerRange(0, amount, amount < 0 ? -1 : 1)),
+  untilStep: fn('int int int', integerRange),
   seq: fn('...int', (...bounds) => sequence(bounds)),
 };

@@ -1,19 +1,26 @@
 import type { RE2JS } from 're2js';
 import { remember } from '../../base/data';
+import { withFallback } from '../errors';
 import { spend, spendText } from '../meter';
-import { type Functions, fn, nilList, strings } from '../values';
-import { mustTwins } from './collections';
-import { orElse } from './encoding';
+import { type Functions, fn, type List, nilList, stringList } from '../values';
+import { mustVariants } from './variants';
 
 const compiled = new Map<string, RE2JS>();
 
 interface Match {
   readonly start: number;
   readonly end: number;
+  /** The text of a group, by its number or its name. It is empty if there is no such group. */
   readonly group: (name: string) => string;
 }
 
-/** Successive matches. As in Go, an empty match right after another one does not count. */
+function groupIndex(regex: RE2JS, name: string): number | undefined {
+  if (/^\d+$/.test(name)) return Number(name) <= regex.groupCount() ? Number(name) : undefined;
+  const namedGroups = regex.namedGroups();
+  return Object.hasOwn(namedGroups, name) ? namedGroups[name] : undefined;
+}
+
+/** The matches in order. As in Go, an empty match directly after another match is skipped. */
 function* matches(pattern: string, text: string): Generator<Match> {
   const regex = remember(compiled, pattern, (): RE2JS => {
     spend(1000 + 10 * pattern.length);
@@ -22,17 +29,17 @@ function* matches(pattern: string, text: string): Generator<Match> {
   const matcher = regex.matcher(text);
   spend((text.length * matcher.programSize()) / 16);
   const group = (name: string): string => {
-    const index = /^\d+$/.test(name)
-      ? Number(name)
-      : Object.hasOwn(regex.namedGroups(), name)
-        ? regex.namedGroups()[name]
-        : undefined;
-    return (index !== undefined && index <= regex.groupCount() && matcher.group(index)) || '';
+    const index = groupIndex(regex, name);
+    if (index === undefined) return '';
+    return matcher.group(index) ?? '';
   };
-  for (let last = -1; matcher.find(); last = matcher.end()) {
+  let previousEnd = -1;
+  while (matcher.find()) {
     spend(10);
-    if (matcher.end() > matcher.start() || matcher.start() !== last)
-      yield { start: matcher.start(), end: matcher.end(), group };
+    const start = matcher.start();
+    const end = matcher.end();
+    if (end > start || start !== previousEnd) yield { start, end, group };
+    previousEnd = end;
   }
 }
 
@@ -49,49 +56,51 @@ function replace(pattern: string, text: string, replacement: (match: Match) => s
 }
 
 /** `$name` takes as many letters, digits and underscores as it can, so `$1_` names the group "1_". */
-function expand(template: string, { group }: Match): string {
+function expandGroups(template: string, { group }: Match): string {
   return template.replace(/\$(?:\$|\{(\w+)\}|(\w+))/g, (whole, braced, bare) =>
     whole === '$$' ? '$' : group(braced ?? bare),
   );
 }
 
-function split(pattern: string, text: string, most: number): string[] {
+function split(pattern: string, text: string, limit: number): string[] {
   const found = [...matches(pattern, text)];
   if (pattern !== '' && text === '') return [''];
   const parts: string[] = [];
-  let [from, lastStart] = [0, 0];
+  let from = 0;
+  let lastStart = 0;
   for (const { start, end } of found) {
-    if (most > 0 && parts.length >= most - 1) break;
+    if (limit > 0 && parts.length >= limit - 1) break;
     if (end !== 0) parts.push(text.slice(from, start));
-    [from, lastStart] = [end, start];
+    from = end;
+    lastStart = start;
   }
   return lastStart === text.length ? parts : [...parts, text.slice(from)];
 }
 
+function findAll(pattern: string, text: string, limit: number): List {
+  const all = Array.from(matches(pattern, text), ({ start, end }) => text.slice(start, end));
+  const found = limit < 0 ? all : all.slice(0, limit);
+  return found.length > 0 ? stringList(found) : nilList('[]string');
+}
+
 const isMatch = (pattern: string, text: string): boolean => !matches(pattern, text).next().done;
 
-const WITH_TWINS: Functions = {
+const WITH_MUST_VARIANT: Functions = {
   regexFind: fn('string string', (pattern, text) => matches(pattern, text).next().value?.group('0') ?? ''),
-  regexFindAll: fn('string string int', (pattern, text, most) => {
-    const found = Array.from(matches(pattern, text), ({ start, end }) => text.slice(start, end)).slice(
-      0,
-      most < 0 ? undefined : most,
-    );
-    return found.length > 0 ? strings(found) : nilList('[]string');
-  }),
+  regexFindAll: fn('string string int', findAll),
   regexReplaceAll: fn('string string string', (pattern, text, template) =>
-    replace(pattern, text, (match) => expand(template, match)),
+    replace(pattern, text, (match) => expandGroups(template, match)),
   ),
   regexReplaceAllLiteral: fn('string string string', (pattern, text, literal) => replace(pattern, text, () => literal)),
-  regexSplit: fn('string string int', (pattern, text, most) =>
-    most === 0 ? nilList('[]string') : strings(split(pattern, text, most)),
+  regexSplit: fn('string string int', (pattern, text, limit) =>
+    limit === 0 ? nilList('[]string') : stringList(split(pattern, text, limit)),
   ),
 };
 
 export const REGEX: Functions = {
-  ...WITH_TWINS,
-  ...mustTwins(WITH_TWINS),
-  regexMatch: fn('string string', (pattern, text) => orElse(() => isMatch(pattern, text), false)),
+  ...WITH_MUST_VARIANT,
+  ...mustVariants(WITH_MUST_VARIANT),
+  regexMatch: fn('string string', (pattern, text) => withFallback(() => isMatch(pattern, text), false)),
   mustRegexMatch: fn('string string', isMatch),
   regexQuoteMeta: fn('string', (text) => text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&')),
 };

@@ -1,68 +1,88 @@
-import { type Data, dig, isData, once, type Path, put, unlessEmpty } from '../../../base/data';
+import { type Data, dig, isData, once, type Path, put } from '../../../base/data';
 import { schemaNamed, typed } from '../../../kube/schema';
 import type { Dict } from '../../../template/values';
 import { APPLICATION, ARGO_API, RESOURCES_FINALIZER } from '../kinds';
 import type { ApplicationManifest } from '../types/application';
 import type { ApplicationSetManifest, ApplicationTemplate } from '../types/application-set';
 import { applyPatch, PATCH_PATH } from './patch';
-import { compileTree, type Render, type Templater } from './templater';
+import { compileTree } from './template-tree';
+import type { Render, Templater } from './templater';
 
-/** A generator's template is the base, and the set's fills its gaps. */
-function filled(base: unknown, fallback: unknown, key: string): unknown {
-  if (!isData(base) || !isData(fallback) || key === 'valuesObject')
-    return (Array.isArray(base) ? unlessEmpty(base) : base) || (fallback ?? base);
-  const result: Data = { ...fallback };
-  for (const [name, value] of Object.entries(base)) put(result, name, filled(value, dig(fallback, name), name));
-  return result;
+/** Merges a generator's template with the set's. A field that is empty in the generator's takes the set's value. */
+function mergeTemplates(fromGenerator: unknown, fromSet: unknown, key: string): unknown {
+  if (isData(fromGenerator) && isData(fromSet) && key !== 'valuesObject') {
+    const result: Data = { ...fromSet };
+    for (const [name, value] of Object.entries(fromGenerator)) {
+      put(result, name, mergeTemplates(value, dig(fromSet, name), name));
+    }
+    return result;
+  }
+  const isEmpty = Array.isArray(fromGenerator) ? fromGenerator.length === 0 : !fromGenerator;
+  return isEmpty ? (fromSet ?? fromGenerator) : fromGenerator;
 }
 
-/** The template of one generator, whose own part stands at `ownPath`, compiled. */
+/** Compiles the template for one generator. `ownTemplate` is the generator's own template, which is at `ownPath`. */
 function compileTemplate(
   set: ApplicationSetManifest,
-  own: ApplicationTemplate | undefined,
+  ownTemplate: ApplicationTemplate | undefined,
   ownPath: Path,
   templater: Templater,
-): { render: Render<unknown>; plain: () => unknown } {
+): { render: Render<unknown>; unrendered: () => unknown } {
   const schema = schemaNamed(APPLICATION.schema);
-  const template = {
-    apiVersion: ARGO_API,
-    kind: 'Application',
-    ...(own ? (filled(own, set.spec.template, '') as object) : set.spec.template),
+  const merged = ownTemplate ? (mergeTemplates(ownTemplate, set.spec.template, '') as object) : set.spec.template;
+  const template = { apiVersion: ARGO_API, kind: 'Application', ...merged };
+  const pathInSet = (path: Path): Path => {
+    const templatePath = dig(ownTemplate, ...path) ? ownPath : ['spec', 'template'];
+    return [...templatePath, ...path];
   };
-  const origin = (path: Path): Path => [...(dig(own, ...path) ? ownPath : ['spec', 'template']), ...path];
+  // Only a text with a template can fail, so the path of any other text is not looked up.
+  const compileText = (text: string, path: Path): Render<string> | undefined =>
+    templater.compile(text, text.includes('{{') ? pathInSet(path) : path);
   return {
-    render: compileTree(template, schema, [], (text, path) =>
-      templater.text(text, text.includes('{{') ? origin(path) : path),
-    ),
-    plain: () => withoutEmptyFields(template),
+    render: compileTree(template, schema, [], compileText),
+    unrendered: () => withoutEmptyFields(template),
   };
 }
 
 function withoutEmptyFields(application: unknown): unknown {
   const schema = schemaNamed(APPLICATION.schema);
-  return compileTree(typed(application, schema), schema, [], () => undefined)(new Map());
+  const build = compileTree(typed(application, schema), schema, [], () => undefined);
+  return build(new Map());
 }
 
-/** Makes the Application of each parameter set. Nothing is compiled until there is one, as the controller would not notice. */
+function withDefaultFinalizer(application: ApplicationManifest): ApplicationManifest {
+  if (application.metadata.finalizers) return application;
+  return { ...application, metadata: { ...application.metadata, finalizers: [RESOURCES_FINALIZER] } };
+}
+
+/**
+ * Returns a function that makes the Application for a parameter set. The templates are compiled on its first call,
+ * because the controller does not notice a broken template while there are no parameter sets.
+ */
 export function applicationMaker(
   set: ApplicationSetManifest,
-  own: ApplicationTemplate | undefined,
+  ownTemplate: ApplicationTemplate | undefined,
   ownPath: Path,
   templater: Templater,
 ): (parameters: Dict) => ApplicationManifest {
   const { templatePatch, syncPolicy } = set.spec;
-  const template = once(() => compileTemplate(set, own, ownPath, templater));
-  const patch = once(() => templater.text(templatePatch ?? '', PATCH_PATH) ?? ((): string => templatePatch ?? ''));
-  const finalizers = syncPolicy?.preserveResourcesOnDeletion ? undefined : [RESOURCES_FINALIZER];
+  const template = once(() => compileTemplate(set, ownTemplate, ownPath, templater));
+  const patchTemplate = once(() => templater.compile(templatePatch ?? '', PATCH_PATH));
+
+  const renderApplication = (parameters: Dict): ApplicationManifest => {
+    // For an empty parameter set the controller skips rendering, which is also the step that adds the finalizer.
+    if (parameters.size === 0) return template().unrendered() as ApplicationManifest;
+    const rendered = template().render(parameters) as ApplicationManifest;
+    return syncPolicy?.preserveResourcesOnDeletion ? rendered : withDefaultFinalizer(rendered);
+  };
+
   return (parameters) => {
-    // An empty parameter set skips rendering, and so the finalizer too.
-    const rendered = (parameters.size > 0 ? template().render(parameters) : template().plain()) as ApplicationManifest;
-    let application =
-      finalizers && parameters.size > 0 && !rendered.metadata.finalizers
-        ? { ...rendered, metadata: { ...rendered.metadata, finalizers } }
-        : rendered;
-    if (templatePatch !== undefined)
-      application = withoutEmptyFields(applyPatch({ ...application }, patch()(parameters))) as ApplicationManifest;
+    let application = renderApplication(parameters);
+    if (templatePatch !== undefined) {
+      const renderPatch = patchTemplate();
+      const patch = renderPatch ? renderPatch(parameters) : templatePatch;
+      application = withoutEmptyFields(applyPatch({ ...application }, patch)) as ApplicationManifest;
+    }
     return { ...application, metadata: { ...application.metadata, namespace: set.metadata.namespace } };
   };
 }

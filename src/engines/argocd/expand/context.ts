@@ -12,27 +12,25 @@ export interface Context {
   readonly inventory: Inventory | undefined;
   readonly checkout: (url: string) => Tree | undefined;
   readonly samples: Samples;
-  /** Generators add to it what their result rests on. */
+  /** Each generator adds the assumptions that its result depends on. */
   readonly basis: Set<'samples' | 'partial-inventory' | 'checkout'>;
 }
 
-/** Adds a generator's `values`, each rendered with the parameters as they were before. */
+/** Adds a generator's `values` to each parameter set. The values cannot refer to each other. */
 export function addValues(sets: Dict[], values: Labels | undefined, path: Path, { templater }: Context): Dict[] {
-  const templates =
-    sets.length === 0
-      ? []
-      : Object.entries(values ?? {}).map(([key, text]) => ({
-          key,
-          text,
-          render: templater.text(text, [...path, 'values', key]),
-        }));
-  for (const parameters of templates.length > 0 ? sets : []) {
-    const rendered = templates.map(({ key, text, render }): [string, string] => [
-      key,
-      render ? render(parameters) : text,
-    ]);
-    if (templater.go) parameters.set('values', new StringMap(rendered));
-    else for (const [key, text] of rendered) parameters.set(`values.${key}`, text);
+  const entries = Object.entries(values ?? {});
+  if (sets.length === 0 || entries.length === 0) return sets;
+  const templates = entries.map(([key, text]) => {
+    const render = templater.compile(text, [...path, 'values', key]) ?? (() => text);
+    return { key, render };
+  });
+  for (const parameters of sets) {
+    const rendered = new StringMap(templates.map(({ key, render }) => [key, render(parameters)]));
+    if (templater.goTemplate) {
+      parameters.set('values', rendered);
+    } else {
+      for (const [key, text] of rendered) parameters.set(`values.${key}`, text);
+    }
   }
   return sets;
 }

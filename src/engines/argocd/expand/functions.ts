@@ -7,39 +7,42 @@ import { parseFirst } from '../../../yaml/read';
 import { normalizeName } from '../parameters';
 import { goYaml } from './go-yaml';
 
-/** The name comes last, after an optional length and whether to cut at a word. */
-function slugify(values: Value[]): string {
-  const name = values.at(-1) ?? '';
-  const [length = 50n, atWord = true] = values.slice(0, -1);
-  if (typeof name !== 'string' || typeof length !== 'bigint' || typeof atWord !== 'boolean')
+/** The last argument is the name. Before it there may be a maximum length, and whether to cut between words. */
+function slugify(args: Value[]): string {
+  const name = args.at(-1) ?? '';
+  const [length = 50n, cutsBetweenWords = true] = args.slice(0, -1);
+  if (typeof name !== 'string' || typeof length !== 'bigint' || typeof cutsBetweenWords !== 'boolean') {
     fail('expects an int, a bool and a string, of which the first two are optional');
-  const most = Number(length);
-  const slug = normalizeName(name)
-    .slice(0, atWord ? undefined : most)
-    .replace(/[-.]+/g, '-')
-    .replace(/-$/, '');
-  if (most <= 0 || slug.length <= most) return slug;
-  const boundary = slug.lastIndexOf('-', most);
-  return slug.slice(0, boundary > 0 ? boundary : most);
+  }
+  const maxLength = Number(length);
+  const normalized = normalizeName(name);
+  const shortened = cutsBetweenWords ? normalized : normalized.slice(0, maxLength);
+  const slug = shortened.replace(/[-.]+/g, '-').replace(/-$/, '');
+  if (maxLength <= 0 || slug.length <= maxLength) return slug;
+  const lastDash = slug.lastIndexOf('-', maxLength);
+  return slug.slice(0, lastDash > 0 ? lastDash : maxLength);
 }
 
 function readYaml(text: string): unknown {
   spendText(text.length);
   const { value, fault } = parseFirst(text);
-  return fault ? fail(`line ${fault.line} is not valid YAML: ${fault.message}`) : value;
+  if (fault) fail(`line ${fault.line} is not valid YAML: ${fault.message}`);
+  return value;
 }
 
+/** The functions that an ApplicationSet can call: those of Go and Sprig, and those that Argo CD adds. */
 export const ARGO_FUNCTIONS: Functions = {
   ...FUNCTIONS,
   normalize: fn('string', normalizeName),
-  slugify: fn('...any', (...values) => slugify(values)),
+  slugify: fn('...any', (...args) => slugify(args)),
   toYaml: fn('any', (value) => goYaml(toData(value))),
   fromYaml: fn('string', (text) => {
     const value = readYaml(text) ?? {};
-    return isData(value) ? fromData(value) : fail('the text is no YAML map');
+    return isData(value) ? fromData(value) : fail('the text is not a YAML map');
   }),
   fromYamlArray: fn('string', (text) => {
     const value = readYaml(text);
-    return value === null ? nilList() : Array.isArray(value) ? fromData(value) : fail('the text is no YAML list');
+    if (value === null) return nilList();
+    return Array.isArray(value) ? fromData(value) : fail('the text is not a YAML list');
   }),
 };

@@ -1,74 +1,112 @@
-import { compareText, isData } from '../../../base/data';
+// Writes YAML for the template function `toYaml`. The result becomes text in annotations and Helm values,
+// so it must have exactly the same bytes as the output of Go's YAML writer.
+import { isData, sortedBy } from '../../../base/data';
 import { goQuote, textOf } from '../../../template/format';
 import { plainScalar } from '../../../yaml/read';
 
-// What `toYaml` gives lands in annotations and Helm values as text, so it must match Go's writer to the byte.
-
-const WIDTH = 80;
-const DATE_OR_TIME =
+const LINE_WIDTH = 80;
+/** Dates, times, infinity and NaN. Go's writer quotes text that looks like one of these. */
+const LOOKS_LIKE_OTHER_TYPE =
   /^\d{4}-\d\d?-\d\d?($|[Tt ]\d)|^[-+]?\d[\d_]*(:[0-5]?\d)+(\.[\d_]*)?$|^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$/;
 const UNPRINTABLE = /[^\n -~\u00a0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/;
-const NOT_PLAIN = /^([#,[\]{}&*!|>'"%@` ]|[-?](\s|$)|---|\.\.\.)|:(\s|$)|\s#| $/;
+/** Text that would be read as YAML syntax if it had no quotes. */
+const NEEDS_QUOTES = /^([#,[\]{}&*!|>'"%@` ]|[-?](\s|$)|---|\.\.\.)|:(\s|$)|\s#| $/;
 
-/** Other characters come before letters, and runs of digits go by their value. */
-const sortKey = (key: string): string =>
-  key.replace(/\d+|./gsu, (part) =>
-    /\d/.test(part) ? `1${part.padStart(20, '0')}` : /\p{L}/u.test(part) ? `2${part}` : `0${part}`,
-  );
-
-/** Breaks at the first single space past the width. */
-function fold(text: string, column: number, indent: number): string {
-  const [first, ...words] = text.split(/(?<=[^ ]) (?=[^ ])/);
-  let end = column + first.length;
-  return words.reduce((done, word) => {
-    const breaks = end > WIDTH;
-    end = (breaks ? indent : end + 1) + word.length;
-    return done + (breaks ? `\n${' '.repeat(indent)}` : ' ') + word;
-  }, first);
+/** Go sorts keys with other characters first, then numbers by their value, and then letters. */
+function sortKey(key: string): string {
+  return key.replace(/\d+|./gsu, (part) => {
+    if (/\d/.test(part)) return `1${part.padStart(20, '0')}`;
+    return /\p{L}/u.test(part) ? `2${part}` : `0${part}`;
+  });
 }
 
-function literal(text: string, indent: number): string {
-  const chomp = !text.endsWith('\n') ? '-' : text === '\n' || text.endsWith('\n\n') ? '+' : '';
-  const lines = text
-    .replace(/\n$/, '')
-    .split('\n')
-    .map((line) => line && ' '.repeat(indent) + line);
-  return `|${/^[ \n]/.test(text) ? '2' : ''}${chomp}\n${lines.join('\n')}`;
+/** Breaks a line at the first single space after `LINE_WIDTH`. The text starts at `startColumn`. */
+function foldLines(text: string, startColumn: number | undefined, indent: number): string {
+  if (startColumn === undefined) return text;
+  const [firstWord, ...words] = text.split(/(?<=[^ ]) (?=[^ ])/);
+  let result = firstWord;
+  let column = startColumn + firstWord.length;
+  for (const word of words) {
+    if (column > LINE_WIDTH) {
+      result += `\n${' '.repeat(indent)}${word}`;
+      column = indent + word.length;
+    } else {
+      result += ` ${word}`;
+      column += 1 + word.length;
+    }
+  }
+  return result;
 }
 
-/** `column` is where it starts; a key, which is never folded, has none. */
-function scalar(value: unknown, indent: number, column = Number.NEGATIVE_INFINITY): string {
-  if (typeof value === 'number')
-    return Number.isInteger(value) && Math.abs(value) < 2 ** 64 ? String(value) : textOf(value);
-  if (typeof value !== 'string') return Array.isArray(value) ? '[]' : isData(value) ? '{}' : String(value);
-  const multiline = value.includes('\n');
-  const escapes = UNPRINTABLE.test(value) || (multiline && (/ (\n|$)/.test(value) || column < 0));
-  if (multiline && !escapes) return literal(value, indent);
-  if (escapes || value === '' || plainScalar(value) !== value || DATE_OR_TIME.test(value))
-    return fold(goQuote(value), column, indent);
-  return fold(NOT_PLAIN.test(value) ? `'${value.replaceAll("'", "''")}'` : value, column, indent);
+/** The sign after `|` that says how many line breaks end the text. */
+function chompingIndicator(text: string): string {
+  if (!text.endsWith('\n')) return '-';
+  return text === '\n' || text.endsWith('\n\n') ? '+' : '';
 }
 
-const isBlock = (value: unknown): value is object =>
+function writeLiteralBlock(text: string, indent: number): string {
+  const indentationIndicator = /^[ \n]/.test(text) ? '2' : '';
+  const lines = text.replace(/\n$/, '').split('\n');
+  const indented = lines.map((line) => (line === '' ? '' : ' '.repeat(indent) + line));
+  return `|${indentationIndicator}${chompingIndicator(text)}\n${indented.join('\n')}`;
+}
+
+function needsDoubleQuotes(text: string): boolean {
+  if (text === '' || text.includes('\n') || UNPRINTABLE.test(text)) return true;
+  return plainScalar(text) !== text || LOOKS_LIKE_OTHER_TYPE.test(text);
+}
+
+/** `column` is where the text starts. It is undefined for a key, which is always written on one line. */
+function writeString(text: string, indent: number, column?: number): string {
+  if (text.includes('\n') && column !== undefined) {
+    const hasTrailingSpace = / (\n|$)/.test(text);
+    if (!hasTrailingSpace && !UNPRINTABLE.test(text)) return writeLiteralBlock(text, indent);
+  }
+  let written = text;
+  if (needsDoubleQuotes(text)) written = goQuote(text);
+  else if (NEEDS_QUOTES.test(text)) written = `'${text.replaceAll("'", "''")}'`;
+  return foldLines(written, column, indent);
+}
+
+/** Writes a scalar, an empty list or an empty map. */
+function writeSimpleValue(value: unknown, indent: number, column: number): string {
+  if (typeof value === 'string') return writeString(value, indent, column);
+  if (typeof value === 'number') {
+    const fitsInInteger = Number.isInteger(value) && Math.abs(value) < 2 ** 64;
+    return fitsInInteger ? String(value) : textOf(value);
+  }
+  if (Array.isArray(value)) return '[]';
+  return isData(value) ? '{}' : String(value);
+}
+
+const hasEntries = (value: unknown): value is object =>
   typeof value === 'object' && value !== null && Object.keys(value).length > 0;
 
-/** The lines of a map or list, of which the first is not indented. */
-function block(value: object, indent: number): string {
-  const next = indent + 2;
-  const entry = ([key, item]: [string, unknown]): string => {
-    const head = `${scalar(key, next)}:`;
-    if (!isBlock(item)) return `${head} ${scalar(item, next, indent + head.length + 1)}`;
-    const inner = Array.isArray(item) ? indent : next;
-    return `${head}\n${' '.repeat(inner)}${block(item, inner)}`;
-  };
-  const parts = Array.isArray(value)
-    ? value.map((item) => `- ${isBlock(item) ? block(item, next) : scalar(item, next, next)}`)
-    : Object.entries(value)
-        .sort(([a], [b]) => compareText(sortKey(a), sortKey(b)))
-        .map(entry);
-  return parts.join(`\n${' '.repeat(indent)}`);
+function writeListItem(item: unknown, indent: number): string {
+  const itemIndent = indent + 2;
+  const written = hasEntries(item) ? writeCollection(item, itemIndent) : writeSimpleValue(item, itemIndent, itemIndent);
+  return `- ${written}`;
+}
+
+function writeMapEntry(key: string, value: unknown, indent: number): string {
+  const head = `${writeString(key, indent + 2)}:`;
+  if (!hasEntries(value)) {
+    const column = indent + head.length + 1;
+    return `${head} ${writeSimpleValue(value, indent + 2, column)}`;
+  }
+  // Go does not indent a list under its key.
+  const valueIndent = Array.isArray(value) ? indent : indent + 2;
+  return `${head}\n${' '.repeat(valueIndent)}${writeCollection(value, valueIndent)}`;
+}
+
+/** Writes a map or a list. The caller indents the first line. */
+function writeCollection(value: object, indent: number): string {
+  const separator = `\n${' '.repeat(indent)}`;
+  if (Array.isArray(value)) return value.map((item) => writeListItem(item, indent)).join(separator);
+  const entries = sortedBy(Object.entries(value), ([key]) => sortKey(key));
+  return entries.map(([key, item]) => writeMapEntry(key, item, indent)).join(separator);
 }
 
 export function goYaml(value: unknown): string {
-  return isBlock(value) ? block(value, 0) : scalar(value, 2, 0);
+  return hasEntries(value) ? writeCollection(value, 0) : writeSimpleValue(value, 2, 0);
 }

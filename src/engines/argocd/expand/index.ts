@@ -1,34 +1,49 @@
 import { cached, type Path, sortedBy } from '../../../base/data';
 import { nameGlob } from '../../../base/glob';
 import { at, type Site } from '../../../base/position';
-import { quote } from '../../../base/text';
-import type { Manifest } from '../../../kube/manifest';
+import type { Document, Manifest } from '../../../kube/manifest';
+import type { SchemaFault } from '../../../kube/schema';
 import type { Unknown } from '../../../model/finding';
 import { UNRENDERED } from '../../../model/finding';
 import { NONE_IN_REPOSITORY } from '../../../model/inventory';
 import type { Repository } from '../../../model/repository';
 import { faultReport } from '../../../model/schema-faults';
-import { TemplateError } from '../../../template/errors';
-import { metered } from '../../../template/meter';
+import { TemplateError, VALUE_TOO_LARGE } from '../../../template/errors';
+import { withBudget } from '../../../template/meter';
 import type { Dict } from '../../../template/values';
 import { argoSettings } from '../installation';
 import type { ApplicationManifest } from '../types/application';
 import type { ApplicationSetManifest } from '../types/application-set';
+import type { Samples } from '../types/settings';
 import { applicationMaker } from './application';
+import { type Cause, causeOf } from './cause';
 import type { Context } from './context';
+import { elementText } from './element';
 import { Failure, Unknowable } from './failure';
-import { generate, refuseMoreThanLimit, typesOf } from './generators';
-import { Templater } from './templater';
+import { checkApplicationLimit, type GeneratorType, generate, typesOf } from './generators';
+import { Templater, type UnresolvedTag } from './templater';
 
+export { elementText };
+
+/** One Application that a set generates. */
 export interface Generated {
   readonly name: string;
   readonly application: ApplicationManifest;
   readonly parameters: Dict;
-  /** Tags of the older syntax that found no parameter, and the fields of the set that hold them. */
-  readonly left: readonly { readonly tag: string; readonly path: Path }[];
+  /** The tags that are left in the Application because no parameter has their name. */
+  readonly left: readonly UnresolvedTag[];
 }
 
-/** What a set generates, why it fails, or why we cannot know. */
+export interface ExpansionError {
+  readonly message: string;
+  readonly site: Site;
+  /** The set does not match its schema, so it was not expanded at all. */
+  readonly ofSchema?: boolean;
+  readonly consequence?: string;
+  readonly cause?: Cause;
+}
+
+/** What a set generates, or why it fails, or why waves cannot know. */
 export type Expansion =
   | {
       readonly generated: readonly Generated[];
@@ -36,102 +51,113 @@ export type Expansion =
       readonly error?: undefined;
       readonly unknown?: undefined;
     }
-  | {
-      readonly error: {
-        readonly message: string;
-        readonly site: Site;
-        readonly ofSchema?: boolean;
-        readonly consequence?: string;
-      };
-      readonly generated?: undefined;
-      readonly unknown?: undefined;
-    }
+  | { readonly error: ExpansionError; readonly generated?: undefined; readonly unknown?: undefined }
   | { readonly unknown: Unknown; readonly generated?: undefined; readonly error?: undefined };
 
-/** Names a parameter set by what most likely tells it from the others. */
-export function elementText(parameters: Dict): string {
-  const path = parameters.get('path');
-  const flat = new Map([...parameters, ['path', path instanceof Map ? path.get('path') : path]]);
-  const key = ['name', 'cluster', 'path', 'branch', ...flat.keys()].find((name) => typeof flat.get(name) === 'string');
-  return key === undefined ? 'an element with no text parameter' : `the element with ${key} ${quote(flat.get(key))}`;
+/** Says which generator and element an error belongs to. Any error that is not a failure of the set is unchanged. */
+function asFailure(error: unknown, generatorPath: Path, element: Dict | undefined): unknown {
+  if (error instanceof RangeError) return new Failure(VALUE_TOO_LARGE, generatorPath, { kind: 'limit' });
+  if (error instanceof Failure) return new Failure(error.message, error.path, { ...error.details, element });
+  if (error instanceof TemplateError) {
+    return new Failure(error.message, generatorPath, { kind: error.kind, names: error.names, element });
+  }
+  return error;
+}
+
+/** Adds the Applications of the set's generator at `index` to `generated`. */
+function addApplications(
+  set: ApplicationSetManifest,
+  index: number,
+  type: GeneratorType,
+  context: Context,
+  generated: Generated[],
+): void {
+  const { templater } = context;
+  const generator = set.spec.generators[index];
+  const path = ['spec', 'generators', index];
+  let element: Dict | undefined;
+  try {
+    const makeApplication = applicationMaker(set, generator[type]?.template, [...path, type, 'template'], templater);
+    const sets = generate(generator, type, path, context);
+    checkApplicationLimit(generated.length + sets.length, path);
+    for (const parameters of sets) {
+      element = parameters;
+      templater.unresolvedTags = [];
+      const application = makeApplication(parameters);
+      const name = application.metadata.name ?? '';
+      generated.push({ name, application, parameters, left: templater.unresolvedTags });
+    }
+    templater.unresolvedTags = [];
+  } catch (error) {
+    throw asFailure(error, path, element);
+  }
 }
 
 function generateAll(set: ApplicationSetManifest, context: Context): Generated[] {
-  const { templater } = context;
   const generated: Generated[] = [];
-  let unknown: Unknowable | undefined;
+  let firstUnknowable: Unknowable | undefined;
   for (const [index, generator] of set.spec.generators.entries()) {
     for (const type of typesOf(generator)) {
-      const path = ['spec', 'generators', index];
-      let current: Dict | undefined;
       try {
-        const make = applicationMaker(set, generator[type]?.template, [...path, type, 'template'], templater);
-        const sets = generate(generator, type, path, context);
-        refuseMoreThanLimit(generated.length + sets.length, path);
-        for (current of sets) {
-          templater.left = [];
-          const application = make(current);
-          generated.push({
-            name: application.metadata.name ?? '',
-            application,
-            parameters: current,
-            left: templater.left,
-          });
-        }
-        templater.left = [];
+        addApplications(set, index, type, context, generated);
       } catch (error) {
-        // A later generator may still fail, and any failure fails the whole set.
-        if (error instanceof Unknowable) unknown ??= error;
-        else throw asFailure(error, path, current);
+        if (!(error instanceof Unknowable)) throw error;
+        // Continue, because a later generator may still fail, and any failure fails the whole set.
+        firstUnknowable ??= error;
       }
     }
   }
-  if (unknown) throw unknown;
+  if (firstUnknowable) throw firstUnknowable;
   return sortedBy(generated, ({ name }) => name);
 }
 
-function asFailure(error: unknown, generator: Path, element: Dict | undefined): unknown {
-  if (error instanceof RangeError)
-    return new Failure('a value is past the limit on size or nesting', generator, 'limit');
-  if (!(error instanceof Failure || error instanceof TemplateError)) return error;
-  return new Failure(
-    element ? `for ${elementText(element)}: ${error.message}` : error.message,
-    error instanceof Failure ? error.path : generator,
-    error.kind === 'limit' ? 'limit' : undefined,
-  );
+/** Whether a fault makes the set impossible to expand: a wrong type, or a missing `spec` or field of `spec`. */
+function preventsExpansion({ kind, path }: SchemaFault): boolean {
+  if (kind === 'type') return true;
+  return kind === 'missing' && path[0] === 'spec' && path.length <= 2;
+}
+
+/** The samples in waves.yaml whose pattern matches the name of a set. A later match overrides an earlier one. */
+function samplesFor(repository: Repository, setName: string): Samples {
+  const byPattern = argoSettings(repository).samples ?? {};
+  const result: Samples = {};
+  for (const [pattern, samples] of Object.entries(byPattern)) {
+    const matches = nameGlob(pattern);
+    if (matches(setName)) Object.assign(result, samples);
+  }
+  return result;
+}
+
+function describeFailure(document: Document, failure: Failure): ExpansionError {
+  const { kind, element } = failure.details;
+  const summary = element ? `${document.subject} fails for ${elementText(element)}` : `${document.subject} fails`;
+  const cause = causeOf(failure);
+  return {
+    message: `${summary}: ${failure.message}`,
+    site: at(document, ...failure.path),
+    ...(cause && { cause }),
+    ...(kind === 'limit' && { consequence: 'This is a limit of waves, so waves cannot check this set.' }),
+  };
 }
 
 function expand(repository: Repository, { document, value, faults }: Manifest<ApplicationSetManifest>): Expansion {
-  const fault = faults.find(
-    ({ kind, path }) => kind === 'type' || (kind === 'missing' && path.length <= 2 && path[0] === 'spec'),
-  );
+  const fault = faults.find(preventsExpansion);
   if (fault) return { error: { ...faultReport(document, fault), ofSchema: true } };
   const context: Context = {
     templater: new Templater(value.spec),
     inventory: repository.inventoryFor(document.file),
     checkout: (url) => repository.checkout(url),
-    samples: Object.assign(
-      {},
-      ...Object.entries(argoSettings(repository).samples ?? {}).flatMap(([pattern, samples]) =>
-        nameGlob(pattern)(document.name) ? samples : [],
-      ),
-    ),
+    samples: samplesFor(repository, document.name),
     basis: new Set(),
   };
   try {
-    const generated = metered(() => generateAll(value, context));
+    const generated = withBudget(() => generateAll(value, context));
     if (generated.length === 0 && context.basis.has('partial-inventory')) return { unknown: NONE_IN_REPOSITORY };
     return { generated, basis: context.basis };
   } catch (error) {
     if (error instanceof Unknowable) return { unknown: error.unknown };
-    if (!(error instanceof Failure)) throw error;
-    return {
-      error: {
-        message: `${document.subject} fails${error.message.startsWith('for ') ? ' ' : ': '}${error.message}`,
-        site: at(document, ...error.path),
-        ...(error.kind === 'limit' && { consequence: 'The limit is one of waves, which cannot check this set.' }),
-      },
-    };
+    if (error instanceof Failure) return { error: describeFailure(document, error) };
+    throw error;
   }
 }
 
@@ -142,17 +168,17 @@ const expansions = cached((repository: Repository) =>
 /** The Applications of a set, exactly as the controller generates them. */
 export function expansionOf(repository: Repository, set: Manifest<ApplicationSetManifest>): Expansion {
   const expansion = expansions(repository)(set);
-  // What a base lacks or gets wrong may arrive by patch.
+  // A kustomize patch may add what is missing in a base, or correct what is wrong.
   return expansion.error && repository.isUnfinished(set.document) ? { unknown: UNRENDERED } : expansion;
 }
 
 const BASIS_TEXT = {
   samples: 'its generator gives the sample parameters in waves.yaml',
   'partial-inventory': 'the cluster Secrets in this repository are all that there are',
-  checkout: "the local files are those of its git generator's revision",
+  checkout: 'the local files match the revision of its git generator',
 };
 
-/** What an expansion takes for granted. */
+/** The assumptions that an expansion depends on. */
 export function assumptionsOf(expansion: Expansion): string[] {
   return expansion.generated ? [...expansion.basis].map((basis) => BASIS_TEXT[basis]) : [];
 }

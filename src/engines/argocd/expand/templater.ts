@@ -1,6 +1,5 @@
-import { type Data, dig, isData, type Path, put, remember, unlessEmpty } from '../../../base/data';
+import { type Path, remember } from '../../../base/data';
 import { quote } from '../../../base/text';
-import { childSchema, type Schema } from '../../../kube/schema';
 import { TemplateError } from '../../../template/errors';
 import { spend } from '../../../template/meter';
 import { parseTemplate } from '../../../template/parser';
@@ -14,131 +13,106 @@ import { ARGO_FUNCTIONS } from './functions';
 
 export type Render<T> = (parameters: Dict) => T;
 
-/** Sets repeat their templates, so each text is parsed once for all of them. */
-const parsed = new Map<string, Template>();
+/** A `{{tag}}` in a set without `goTemplate`, for which there is no parameter. */
+export interface UnresolvedTag {
+  readonly tag: string;
+  /** The field of the set that contains the tag. */
+  readonly path: Path;
+}
 
-const MISSING_KEY: Record<string, MissingKey> = {
-  default: 'invalid',
-  invalid: 'invalid',
-  zero: 'zero',
-  error: 'error',
-};
+/** Many sets contain the same templates, so each text is parsed once for all of them. */
+const parsedTemplates = new Map<string, Template>();
 
-function guarded<T>(text: string, path: Path, work: () => T): T {
+/** All the options that Go templates have. */
+const OPTIONS = new Map<string, MissingKey>([
+  ['missingkey=default', 'invalid'],
+  ['missingkey=invalid', 'invalid'],
+  ['missingkey=zero', 'zero'],
+  ['missingkey=error', 'error'],
+]);
+
+/** Runs `work`, and turns an error in the template `text` into an error of the set, at the right line. */
+function withSetErrors<T>(text: string, path: Path, work: () => T): T {
   try {
     return work();
   } catch (error) {
     if (!(error instanceof TemplateError)) throw error;
-    if (error.kind === 'unknowable')
+    const { message, kind, names, offset = 0 } = error;
+    if (kind === 'unknowable') {
       throw new Unknowable({
-        reason: `a template cannot be rendered offline: ${error.message}`,
+        reason: `a template cannot be rendered offline: ${message}`,
         remedy: 'pass that value in as a parameter',
       });
-    throw new Failure(error.message, [...path, countLines(text, error.offset ?? 0)], error.kind);
+    }
+    throw new Failure(message, [...path, countLines(text, offset)], { kind, names });
   }
 }
 
-/** The older syntax: a tag is one flat key, and an unknown one stays as it is written. */
-function legacy(text: string, path: Path, onLeft: (tag: string, path: Path) => void): Render<string> | undefined {
-  if (!text.split('\n').some((line) => line.includes('{{') && line.includes('}}', line.indexOf('{{') + 2)))
-    return undefined;
+function hasCompleteTag(line: string): boolean {
+  const start = line.indexOf('{{');
+  return start >= 0 && line.includes('}}', start + 2);
+}
+
+/** Compiles a text of a set without `goTemplate`. A tag is the name of a parameter, and an unknown tag is kept. */
+function compileLegacy(
+  text: string,
+  path: Path,
+  onUnresolved: (tag: UnresolvedTag) => void,
+): Render<string> | undefined {
+  if (!text.split('\n').some(hasCompleteTag)) return undefined;
+  // The tags are at the odd indexes, and the text around them is at the even indexes.
   const parts = text.split(/\{\{(.*?)\}\}/s);
   return (parameters) => {
     if (parts[parts.length - 1].includes('{{')) throw new Failure('a {{ is never closed', path);
     spend(parts.length);
     let result = parts[0];
     for (let index = 1; index < parts.length; index += 2) {
-      const value = parameters.get(parts[index].trim());
-      if (typeof value !== 'string') onLeft(parts[index].trim(), path);
-      result += (typeof value === 'string' ? value : `{{${parts[index]}}}`) + parts[index + 1];
+      const tag = parts[index].trim();
+      const value = parameters.get(tag);
+      if (typeof value === 'string') {
+        result += value;
+      } else {
+        onUnresolved({ tag, path });
+        result += `{{${parts[index]}}}`;
+      }
+      result += parts[index + 1];
     }
     return result;
   };
 }
 
-/** Go leaves an empty field out of an Application, unless it is required or a pointer. */
-function isOmitted(schema: Schema | undefined, key: string, value: unknown): boolean {
-  if (!schema?.properties || schema.required?.includes(key)) return value === null;
-  if (typeof value !== 'object')
-    return value === '' || (value === false && !schema.properties.selfHeal) || (value === 0 && key === 'limit');
-  const isPointer = key === 'valuesObject' || (key !== 'jsonnet' && childSchema(schema, key)?.properties);
-  return value === null || (!isPointer && !unlessEmpty(value));
+function invalidOptionFailure(option: string, index: number): Failure {
+  const problem = `${quote(option)} is not an option of Go templates, and crashes the controller`;
+  const path = ['spec', 'goTemplateOptions', index];
+  return new Failure(`${problem}; write missingkey=error, zero or invalid`, path, { kind: 'invalid-option' });
 }
 
-interface Compiled {
-  readonly constant?: unknown;
-  readonly render?: Render<unknown>;
-}
-
-const resultOf = ({ constant, render }: Compiled, parameters: Dict): unknown =>
-  render ? render(parameters) : constant;
-const NO_PARAMETERS: Dict = new Map();
-
-/** Compiles the strings in `value` with `compileText`. Parts without a template are built once and shared. */
-export function compileTree(
-  value: unknown,
-  schema: Schema | undefined,
-  path: Path,
-  compileText: (text: string, path: Path, isKey: boolean) => Render<string> | undefined,
-): Render<unknown> {
-  const compile = (item: unknown, own: Schema | undefined, at: Path): Compiled => {
-    if (typeof item === 'string') return { constant: item, render: compileText(item, at, false) };
-    if (Array.isArray(item)) {
-      const items = item.map((child, index) => compile(child, own?.items, [...at, index]));
-      const build: Render<unknown> = (parameters) => items.map((child) => resultOf(child, parameters));
-      return items.some((child) => child.render) ? { render: build } : { constant: build(NO_PARAMETERS) };
-    }
-    if (!isData(item)) return { constant: item };
-    const entries = Object.entries(item).map(([key, child]) => ({
-      key,
-      renderKey: compileText(key, [...at, key], true),
-      child: compile(child, childSchema(own, key), [...at, key]),
-    }));
-    const build: Render<unknown> = (parameters) => {
-      const result: Data = {};
-      for (const { key, renderKey, child } of entries) {
-        const rendered = resultOf(child, parameters);
-        if (!isOmitted(own, key, rendered)) put(result, renderKey ? renderKey(parameters) : key, rendered);
-      }
-      return result;
-    };
-    return entries.some(({ renderKey, child }) => renderKey ?? child.render)
-      ? { render: build }
-      : { constant: build(NO_PARAMETERS) };
-  };
-  const root = compile(value, schema, path);
-  return (parameters) => resultOf(root, parameters);
-}
-
-/** Renders strings in the syntax, and with the options, of one set. */
+/** Compiles strings with the template syntax and the options of one set. */
 export class Templater {
-  readonly go: boolean;
-  /** Tags of the older syntax that found no parameter, since this was last emptied. */
-  left: { tag: string; path: Path }[] = [];
+  readonly goTemplate: boolean;
+  /** Rendering adds to this list. The caller replaces it before each Application. */
+  unresolvedTags: UnresolvedTag[] = [];
   private readonly missingKey: MissingKey = 'invalid';
-  private readonly badOption?: Failure;
+  /** Thrown only when a text is compiled, because the controller does not read the options before that. */
+  private readonly invalidOption?: Failure;
 
   constructor({ goTemplate = false, goTemplateOptions = [] }: ApplicationSetSpec) {
-    this.go = goTemplate;
-    for (const [index, option] of (goTemplate ? goTemplateOptions : []).entries()) {
-      const mode = option.startsWith('missingkey=')
-        ? (dig(MISSING_KEY, option.slice('missingkey='.length)) as MissingKey | undefined)
-        : undefined;
-      this.missingKey = mode ?? this.missingKey;
-      if (!mode)
-        this.badOption = new Failure(
-          `${quote(option)} is no option of Go templates, and crashes the controller; write missingkey=error, zero or invalid`,
-          ['spec', 'goTemplateOptions', index],
-        );
+    this.goTemplate = goTemplate;
+    if (!goTemplate) return;
+    for (const [index, option] of goTemplateOptions.entries()) {
+      const missingKey = OPTIONS.get(option);
+      if (missingKey) this.missingKey = missingKey;
+      else this.invalidOption = invalidOptionFailure(option, index);
     }
   }
 
-  /** Undefined if the text is no template. */
-  text(text: string, path: Path, missingKey = this.missingKey): Render<string> | undefined {
-    if (this.badOption) throw this.badOption;
+  /** Returns undefined if the text is not a template. */
+  compile(text: string, path: Path, missingKey = this.missingKey): Render<string> | undefined {
+    if (this.invalidOption) throw this.invalidOption;
     if (!text.includes('{{')) return undefined;
-    if (!this.go) return legacy(text, path, (tag, at) => this.left.push({ tag, path: at }));
-    const template = guarded(text, path, () => remember(parsed, text, () => parseTemplate(text, ARGO_FUNCTIONS)));
-    return (parameters) => guarded(text, path, () => render(template, parameters, missingKey));
+    if (!this.goTemplate) return compileLegacy(text, path, (tag) => this.unresolvedTags.push(tag));
+    const parse = (): Template => withSetErrors(text, path, () => parseTemplate(text, ARGO_FUNCTIONS));
+    const template = remember(parsedTemplates, text, parse);
+    return (parameters) => withSetErrors(text, path, () => render(template, parameters, missingKey));
   }
 }

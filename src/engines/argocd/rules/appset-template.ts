@@ -8,6 +8,7 @@ import type { Rule } from '../../../model/rule';
 import { brokenSet } from '../../samples';
 import { infoIf } from '../../support';
 import { elementText, type Generated } from '../expand';
+import type { Cause } from '../expand/cause';
 import { isParameterTag, templateFaults } from '../expand/template-faults';
 import { setModels } from '../read-sets';
 
@@ -15,6 +16,13 @@ const IN_CLUSTER_FIX =
   "Argo CD's own cluster has no labels unless it has a Secret; leave it out with the selector `argocd.argoproj.io/secret-type: cluster`";
 const HELM_FIX =
   'these braces are meant for Helm, but the set renders them first. In a construct, wrap the text in `ApplicationSet.literal(…)`; in YAML, write {{ "{{" }} for {{';
+const GENERAL_FIX = 'correct the template or the generator; `waves expand` shows the result';
+const FIX_BY_CAUSE: Record<Cause, string | undefined> = {
+  'helm-template': HELM_FIX,
+  'in-cluster-has-no-labels': IN_CLUSTER_FIX,
+  // The rule's own fix is for this cause.
+  'missing-key': undefined,
+};
 const LEFT = 'The braces reach the Application as text, so it points at something that does not exist.';
 
 function faultIn(
@@ -103,14 +111,8 @@ export const rule: Rule = {
     for (const { document, set, expansion } of setModels(repository)) {
       const { error, generated, unknown } = expansion;
       if (error && !error.ofSchema) {
-        const lacksLabels = error.message.includes('"in-cluster"') && /metadata|index/.test(error.message);
-        const general = error.message.includes('missingkey')
-          ? undefined
-          : 'correct the template or the generator; `waves expand` shows the result';
-        const isForHelm = /\.(Release|Values|Chart|Capabilities)\b|"(Release|Values|Chart|Capabilities)"/.test(
-          error.message,
-        );
-        yield { ...error, fix: isForHelm ? HELM_FIX : lacksLabels ? IN_CLUSTER_FIX : general };
+        const { cause, ...report } = error;
+        yield { ...report, fix: cause ? FIX_BY_CAUSE[cause] : GENERAL_FIX };
       }
       // What is wrong for one element is usually wrong for all, so the first is enough.
       for (const item of generated ?? []) {
