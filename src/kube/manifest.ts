@@ -11,12 +11,12 @@ export class Document implements Source {
   readonly name: string;
   readonly namespace: string | undefined;
   readonly subject: string;
-  /** Tells it from any other object of the repository, short of a twin in the same file. */
+  /** Identifies the object in the repository. Only a duplicate in the same file has the same id. */
   readonly id: string;
 
   constructor(
     readonly file: string,
-    /** As parsed: of any shape. */
+    /** The parsed value, which may have any shape. */
     readonly raw: unknown,
     readonly locate: (path: Path, part?: 'key') => Position,
     readonly ownOptions?: readonly string[],
@@ -31,10 +31,10 @@ export class Document implements Source {
   }
 }
 
-/** A document read through its schema. */
+/** A document that has been checked against its schema. */
 export interface Manifest<T> {
   readonly document: Document;
-  /** Has the types of `T` even where the document does not. */
+  /** The value has the types of `T`, even where the document has wrong types. */
   readonly value: T;
   readonly faults: readonly SchemaFault[];
   readonly kind: Kind<T>;
