@@ -4,6 +4,7 @@ import { childPath, type Entry, hasFile, joinPath, parentPath, pathFrom, type Tr
 import { valuesFilesOf } from './references';
 import type { FleetYaml } from './types';
 
+/** The path of a folder's fleet.yaml or fleet.yml, if it has one. */
 export function fleetYamlIn(tree: Tree, folder: string): string | undefined {
   const name = ['fleet.yaml', 'fleet.yml'].find((candidate) => hasFile(tree, folder, candidate));
   return name && childPath(folder, name);
@@ -15,59 +16,71 @@ export function matchingFolders(tree: Tree, base: string, pattern: string): stri
   let folders = relative === '' ? [] : [base];
   for (const part of relative.split('/')) {
     const matches = goGlob(part);
-    const inner = (folder: string): string[] =>
+    const matchingChildren = (folder: string): string[] =>
       (tree.list(folder) ?? [])
         .filter(({ name, directory }) => directory && matches(name))
         .map(({ name }) => childPath(folder, name));
-    folders = isPattern(part) ? folders.flatMap(inner) : folders.map((folder) => joinPath(folder, part));
+    folders = isPattern(part) ? folders.flatMap(matchingChildren) : folders.map((folder) => joinPath(folder, part));
   }
   return folders.filter((folder) => tree.list(folder));
 }
 
-function hasLooseYaml(tree: Tree, folder: string): boolean {
+/** Whether a folder contains a YAML file, at any depth, that no fleet.yaml covers. */
+function hasYamlOutsideBundles(tree: Tree, folder: string): boolean {
   if (fleetYamlIn(tree, folder)) return false;
   return (tree.list(folder) ?? []).some(({ name, directory, link }) =>
-    directory && !link ? hasLooseYaml(tree, childPath(folder, name)) : /\.ya?ml$/.test(name),
+    directory && !link ? hasYamlOutsideBundles(tree, childPath(folder, name)) : /\.ya?ml$/.test(name),
   );
 }
 
-/** The folders at or below a matched one that Fleet makes a bundle of. It does not walk into a linked folder. */
-export function bundleFolders(tree: Tree, top: string): string[] {
-  const isLink = tree.list(parentPath(top))?.some(({ name, link }) => link && childPath(parentPath(top), name) === top);
-  const inner = isLink ? [] : walk(tree, top, ({ directory, link }) => directory && !link).map(({ path }) => path);
-  return [
-    ...(fleetYamlIn(tree, top) || hasLooseYaml(tree, top) ? [top] : []),
-    ...inner.filter((folder) => fleetYamlIn(tree, folder)),
-  ];
+function isLink(tree: Tree, path: string): boolean {
+  const parent = parentPath(path);
+  const siblings = tree.list(parent) ?? [];
+  return siblings.some(({ name, link }) => link && childPath(parent, name) === path);
 }
 
-function ignoredBy(tree: Tree, folder: string): ((entry: Entry) => boolean)[] {
-  const text = hasFile(tree, folder, '.fleetignore') ? (tree.read(childPath(folder, '.fleetignore')) ?? '') : '';
-  const patterns = text
+/** The folders at or below `top` from which Fleet makes a bundle. Fleet does not look inside a linked folder. */
+export function bundleFolders(tree: Tree, top: string): string[] {
+  const subfolders = isLink(tree, top) ? [] : walk(tree, top, ({ directory, link }) => directory && !link);
+  const bundles = subfolders.map(({ path }) => path).filter((folder) => fleetYamlIn(tree, folder));
+  const isBundle = fleetYamlIn(tree, top) || hasYamlOutsideBundles(tree, top);
+  return isBundle ? [top, ...bundles] : bundles;
+}
+
+/** One line of a .fleetignore. */
+type IgnoreTest = (entry: Entry) => boolean;
+
+function ignoreTestOf(pattern: string): IgnoreTest {
+  const isFolderPattern = /^.+\/\*/.test(pattern);
+  if (isFolderPattern) return ({ name, directory }) => directory && `${name}/*` === pattern;
+  return ({ name }) => goGlob(pattern)(name);
+}
+
+function readFleetIgnore(tree: Tree, folder: string): IgnoreTest[] {
+  if (!hasFile(tree, folder, '.fleetignore')) return [];
+  const text = tree.read(childPath(folder, '.fleetignore')) ?? '';
+  return text
     .split('\n')
     .map((line) => line.trimEnd())
-    .filter((line) => line !== '' && !line.startsWith('#'));
-  return patterns.map((pattern) =>
-    /^.+\/\*/.test(pattern)
-      ? ({ name, directory }) => directory && `${name}/*` === pattern
-      : ({ name }) => goGlob(pattern)(name),
-  );
+    .filter((line) => line !== '' && !line.startsWith('#'))
+    .map(ignoreTestOf);
 }
 
-/** The files that a bundle deploys: all that are visible, but for its own configuration. */
+/** The files that a bundle deploys. Hidden files, ignored files and the bundle's own configuration are left out. */
 export function resourceFiles(tree: Tree, folder: string, bundle: FleetYaml, optionsFile?: string): string[] {
+  const isHiddenFolder = /(^|\/)\.[^/]*$/.test(folder);
+  if (isHiddenFolder) return [];
   const values = valuesFilesOf(bundle);
   const configuration = ['fleet.yaml', optionsFile, ...values, ...values.map((file) => posix.basename(file))];
-  const visit = (here: string, outer: readonly ((entry: Entry) => boolean)[]): string[] => {
-    const ignores = [...outer, ...ignoredBy(tree, here)];
-    const visible = (tree.list(here) ?? []).filter(
-      (entry) => !entry.name.startsWith('.') && !ignores.some((matches) => matches(entry)),
+  const visit = (current: string, inherited: readonly IgnoreTest[]): string[] => {
+    const ignoreTests = [...inherited, ...readFleetIgnore(tree, current)];
+    const visible = (tree.list(current) ?? []).filter(
+      (entry) => !entry.name.startsWith('.') && !ignoreTests.some((matches) => matches(entry)),
     );
-    return visible.flatMap(({ name, directory, link }) =>
-      directory && !link ? visit(childPath(here, name), ignores) : [childPath(here, name)],
-    );
+    return visible.flatMap(({ name, directory, link }) => {
+      const path = childPath(current, name);
+      return directory && !link ? visit(path, ignoreTests) : [path];
+    });
   };
-  return /(^|\/)\.[^/]*$/.test(folder)
-    ? []
-    : visit(folder, []).filter((file) => !configuration.includes(pathFrom(folder, file)));
+  return visit(folder, []).filter((file) => !configuration.includes(pathFrom(folder, file)));
 }

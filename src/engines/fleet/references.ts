@@ -10,7 +10,7 @@ export function valuesFilesOf(bundle: FleetYaml): string[] {
   return optionSetsOf(bundle).flatMap(({ helm }) => helm?.valuesFiles ?? []);
 }
 
-/** The folders that a Chart.yaml names as `file://` dependencies, from the chart's own folder. */
+/** The folders that a Chart.yaml names as `file://` dependencies, relative to the chart's folder. */
 export function localDependenciesOf(chart: unknown): string[] {
   return digList(chart, 'dependencies')
     .map((dependency) => digText(dependency, 'repository') ?? '')

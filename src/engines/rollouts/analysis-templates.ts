@@ -9,11 +9,11 @@ import type { Template } from './validate/template';
 
 /** The templates of one analysis, with those that they include. */
 export interface UsedTemplates {
-  /** Each once, in the controller's order: those of the namespace, and then those of the cluster. */
+  /** Each template once, in the controller's order: first AnalysisTemplates, then ClusterAnalysisTemplates. */
   readonly templates: readonly Template[];
-  /** False if one of them is elsewhere, or may still be patched. */
+  /** False if a template is not in the repository, or may still be patched. */
   readonly isComplete: boolean;
-  /** One that includes itself, directly or through others. */
+  /** A template that includes itself, directly or through others. */
   readonly circular?: Template;
 }
 
@@ -35,29 +35,31 @@ export class AnalysisTemplates {
     );
     const inFolder = named.filter(({ document }) => parentPath(document.file) === parentPath(rollout.file));
     const inFile = inFolder.filter(({ document }) => document.file === rollout.file);
-    const [only] = [named, inFolder, inFile].find((candidates) => candidates.length === 1) ?? [];
-    return only && !this.repository.isUnfinished(only.document) ? only : undefined;
+    const template = [named, inFolder, inFile].find((candidates) => candidates.length === 1)?.[0];
+    if (!template || this.repository.isUnfinished(template.document)) return undefined;
+    return template;
   }
 
+  /** Follows the references of one analysis, and those in the templates that it finds. */
   usedBy(rollout: Document, references: readonly AnalysisReference[]): UsedTemplates {
     const found = new Set<Template>();
-    const open = new Set<Template>();
+    const visiting = new Set<Template>();
     let isComplete = true;
     let circular: Template | undefined;
     const visit = (reference: AnalysisReference): void => {
       const template = this.find(rollout, reference);
       if (!template) isComplete = false;
-      else if (open.has(template)) circular ??= template;
+      else if (visiting.has(template)) circular ??= template;
       else if (!found.has(template)) {
         found.add(template);
-        open.add(template);
+        visiting.add(template);
         for (const inner of template.value.spec.templates ?? []) visit(inner);
-        open.delete(template);
+        visiting.delete(template);
       }
     };
     for (const reference of references) visit(reference);
-    const ofNamespace = [...found].filter(({ kind }) => kind === ANALYSIS_TEMPLATE);
-    const ofCluster = [...found].filter(({ kind }) => kind === CLUSTER_ANALYSIS_TEMPLATE);
-    return { templates: [...ofNamespace, ...ofCluster], isComplete, circular };
+    const namespaced = [...found].filter(({ kind }) => kind === ANALYSIS_TEMPLATE);
+    const clusterScoped = [...found].filter(({ kind }) => kind === CLUSTER_ANALYSIS_TEMPLATE);
+    return { templates: [...namespaced, ...clusterScoped], isComplete, circular };
   }
 }

@@ -12,6 +12,7 @@ export interface AnalysisUse extends Required<AnalysisOptions> {
 /** Whether the update waits for the analysis to end. */
 export const isAwaited = ({ type }: AnalysisUse): boolean => type === 'step' || type === 'promotion';
 
+/** Every place where a Rollout runs an analysis. */
 export function analysisUses({ strategy }: RolloutSpec): AnalysisUse[] {
   const { canary, blueGreen } = strategy ?? {};
   const uses: AnalysisUse[] = [];
@@ -21,11 +22,13 @@ export function analysisUses({ strategy }: RolloutSpec): AnalysisUse[] {
     uses.push({ type, path, templates, args, dryRun, measurementRetention });
   };
   add('background', [...CANARY_PATH, 'analysis'], canary?.analysis);
-  for (const [index, { analysis, experiment }] of (canary?.steps ?? []).entries()) {
-    const step = [...CANARY_PATH, 'steps', index];
-    add('step', [...step, 'analysis'], analysis);
-    for (const [position, entry] of (experiment?.analyses ?? []).entries())
-      add('experiment', [...step, 'experiment', 'analyses', position], {
+  const steps = canary?.steps ?? [];
+  for (const [index, { analysis, experiment }] of steps.entries()) {
+    const stepPath = [...CANARY_PATH, 'steps', index];
+    add('step', [...stepPath, 'analysis'], analysis);
+    const experimentAnalyses = experiment?.analyses ?? [];
+    for (const [position, entry] of experimentAnalyses.entries())
+      add('experiment', [...stepPath, 'experiment', 'analyses', position], {
         templates: [entry],
         args: entry.args,
         dryRun: experiment?.dryRun,

@@ -5,10 +5,12 @@ import type { CanarySpec } from '../types/rollout';
 import type { TrafficRouting } from '../types/routing';
 import type { Refusal } from './refusal';
 import { validateStep } from './step';
-import { hasGap, intValue } from './values';
+import { hasPlaceholder, intValue } from './values';
 
 function isZero(value: IntOrString = '25%'): boolean {
-  return !hasGap(value) && intValue(String(value).replace(/^(\d+)%$/, '$1')) === 0;
+  if (hasPlaceholder(value)) return false;
+  const withoutPercentSign = String(value).replace(/^(\d+)%$/, '$1');
+  return intValue(withoutPercentSign) === 0;
 }
 
 function* validatePingPong({ pingPong, trafficRouting: routing }: CanarySpec): Iterable<Refusal> {
@@ -16,26 +18,31 @@ function* validatePingPong({ pingPong, trafficRouting: routing }: CanarySpec): I
   const path = [...CANARY_PATH, 'pingPong'];
   const { pingService, pongService } = pingPong;
   if (!pingService || !pongService || pingService === pongService)
-    yield { path, message: 'needs two different Services for pingPong', fix: 'name both' };
-  if (routing && !(routing.alb ? routing.alb.rootService : routing.istio))
+    yield { path, message: 'needs two different Services for pingPong', fix: 'set pingService and pongService to different names' };
+  if (!routing) return;
+  const isSupported = routing.alb ? routing.alb.rootService : routing.istio;
+  const usesPlugin = !routing.alb && unlessEmpty(routing.plugins) !== undefined;
+  if (!isSupported)
     yield {
       path,
       message: 'routes pingPong without Istio, or ALB with a rootService',
-      fix: 'use one of those',
+      fix: 'use Istio, or ALB with a rootService',
       missing: true,
       unsupported: !routing.alb,
-      acceptedSince: !routing.alb && unlessEmpty(routing.plugins) ? '1.10.0' : undefined,
+      acceptedSince: usesPlugin ? '1.10.0' : undefined,
     };
 }
 
 function needsBothServices({ pingPong, trafficRouting }: CanarySpec): boolean {
   const { alb, istio, smi, apisix, ambassador, nginx, appMesh, traefik } = trafficRouting ?? {};
   if (smi || apisix || ambassador || nginx || appMesh || traefik) return true;
-  return !pingPong && Boolean(alb || (istio && !istio.destinationRule));
+  if (pingPong) return false;
+  const istioSplitsByHost = istio !== undefined && !istio.destinationRule;
+  return Boolean(alb) || istioSplitsByHost;
 }
 
 /** A router takes one object in a field, or several in a list, and never both. An empty list counts as absent. */
-function* exactlyOne(router: string, fields: Record<string, unknown>): Iterable<Refusal> {
+function* validateExactlyOne(router: string, fields: Record<string, unknown>): Iterable<Refusal> {
   const [single, list] = Object.keys(fields);
   const given = Object.values(fields).filter(Boolean).length;
   const path = [...ROUTING_PATH, router];
@@ -48,10 +55,10 @@ function* exactlyOne(router: string, fields: Record<string, unknown>): Iterable<
 function* validateRouters(routing: TrafficRouting): Iterable<Refusal> {
   const { nginx, alb, istio, ambassador, appMesh } = routing;
   if (nginx)
-    yield* exactlyOne('nginx', { stableIngress: nginx.stableIngress, stableIngresses: nginx.stableIngresses?.length });
-  if (alb) yield* exactlyOne('alb', { ingress: alb.ingress, ingresses: alb.ingresses?.length });
+    yield* validateExactlyOne('nginx', { stableIngress: nginx.stableIngress, stableIngresses: nginx.stableIngresses?.length });
+  if (alb) yield* validateExactlyOne('alb', { ingress: alb.ingress, ingresses: alb.ingresses?.length });
   if (istio)
-    yield* exactlyOne('istio', {
+    yield* validateExactlyOne('istio', {
       virtualService: istio.virtualService,
       virtualServices: istio.virtualServices?.length,
     });
@@ -66,7 +73,7 @@ function* validateRouters(routing: TrafficRouting): Iterable<Refusal> {
     yield {
       path: [...ROUTING_PATH, 'appMesh'],
       message: 'has no virtualService for appMesh',
-      fix: 'name one',
+      fix: 'add `virtualService`',
       missing: true,
     };
   if (routing.maxTrafficWeight !== undefined && !nginx && !unlessEmpty(routing.plugins))
@@ -98,7 +105,7 @@ function* validateScaling({
     yield {
       path: [...CANARY_PATH, 'scaleDownDelaySeconds'],
       message: 'has both dynamicStableScale and scaleDownDelaySeconds',
-      fix: 'remove one',
+      fix: 'remove one of them',
       unsupported: true,
     };
 }

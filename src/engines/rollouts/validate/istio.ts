@@ -8,10 +8,10 @@ import type { Refusal } from './refusal';
 
 const PROTOCOLS = ['http', 'tls', 'tcp'] as const;
 
-/** The routes of one protocol that the controller will change, by their index; or why it cannot choose them. */
-type Choice = { readonly indexes: readonly number[] } | { readonly fault: string; readonly fix: string };
+/** The indexes of the routes of one protocol that the controller will change, or the reason why it cannot choose them. */
+type RouteChoice = { readonly indexes: readonly number[] } | { readonly fault: string; readonly fix: string };
 
-function chooseHttpRoutes(routes: readonly unknown[], wanted: readonly string[], canary: CanarySpec): Choice {
+function chooseHttpRoutes(routes: readonly unknown[], wanted: readonly string[], canary: CanarySpec): RouteChoice {
   const names = routes.map((route) => digText(route, 'name') ?? '');
   const absent = wanted.find((name) => !names.includes(name));
   if (absent !== undefined)
@@ -29,8 +29,8 @@ function chooseHttpRoutes(routes: readonly unknown[], wanted: readonly string[],
   return { indexes: index < 0 ? [] : [index] };
 }
 
-/** A TLS or TCP route is known by its one port. A TLS route also has exactly the hosts that are asked for. */
-function fits(route: unknown, port: number, hosts: readonly string[] | undefined): boolean {
+/** The controller identifies a TLS or TCP route by its only port. A TLS route must also have exactly the given hosts. */
+function matchesPortAndHosts(route: unknown, port: number, hosts: readonly string[] | undefined): boolean {
   const matches = digList(route, 'match');
   const ports = unique(matches.map((match) => dig(match, 'port') ?? 0));
   const ownHosts = unique(matches.flatMap((match) => digList(match, 'sniHosts')).map(String));
@@ -38,11 +38,18 @@ function fits(route: unknown, port: number, hosts: readonly string[] | undefined
   return ports.length <= 1 && (ports[0] ?? 0) === port && hasHosts;
 }
 
+function describePortAndHosts(port: number, hosts: readonly string[] | undefined): string {
+  const portText = port ? `the port ${port}` : 'no port';
+  if (!hosts) return portText;
+  const hostsText = hosts.join(', ') || 'no host';
+  return `${portText} and ${hostsText}`;
+}
+
 function choosePortRoutes(
   protocol: 'tls' | 'tcp',
   routes: readonly unknown[],
   wanted: NonNullable<IstioVirtualService['tlsRoutes']>,
-): Choice {
+): RouteChoice {
   const field = `\`${protocol}Routes\``;
   if (wanted.length === 0 && routes.length > 1)
     return {
@@ -53,10 +60,10 @@ function choosePortRoutes(
   const indexes: number[] = [];
   for (const { port = 0, sniHosts = [] } of wanted) {
     const hosts = protocol === 'tls' ? sniHosts : undefined;
-    const found = [...routes.keys()].filter((index) => fits(routes[index], port, hosts));
+    const found = [...routes.keys()].filter((index) => matchesPortAndHosts(routes[index], port, hosts));
     if (found.length === 0)
       return {
-        fault: `has no ${protocol} route that matches exactly ${port ? `the port ${port}` : 'no port'}${hosts ? ` and ${hosts.join(', ') || 'no host'}` : ''}`,
+        fault: `has no ${protocol} route that matches exactly ${describePortAndHosts(port, hosts)}`,
         fix: `make ${field} agree with the \`match\` of one of its routes`,
       };
     indexes.push(...found);
@@ -64,8 +71,8 @@ function choosePortRoutes(
   return { indexes };
 }
 
-/** The Services or subsets that the controller shifts weight between, and that a route does not lead to. */
-function absentDestinations(route: unknown, canary: CanarySpec): string[] {
+/** The controller shifts weight between two Services or subsets. Returns those that a route does not lead to. */
+function missingDestinations(route: unknown, canary: CanarySpec): string[] {
   const destinations = digList(route, 'route').map((entry) => dig(entry, 'destination'));
   const rule = canary.trafficRouting?.istio?.destinationRule;
   if (rule) {
@@ -81,14 +88,14 @@ function absentDestinations(route: unknown, canary: CanarySpec): string[] {
   return services.filter((name) => name && !hosts.includes(name)).map((name) => `the Service ${quote(name)}`);
 }
 
-/** Checks a VirtualService against `entry`, which names it at `path` of the Rollout. */
+/** Checks a VirtualService against `entry`, the reference to it at `path` in the Rollout. */
 export function* validateVirtualService(
   document: Document,
   entry: IstioVirtualService,
   canary: CanarySpec,
   path: Path,
 ): Iterable<Refusal> {
-  const refusal = (fault: string, fix: string, ...place: Path): Refusal => ({
+  const errorAt = (fault: string, fix: string, ...place: Path): Refusal => ({
     path,
     message: `routes through ${document.subject}, ${fault}`,
     fix,
@@ -96,7 +103,7 @@ export function* validateVirtualService(
   });
   const protocols = PROTOCOLS.filter((protocol) => Array.isArray(dig(document.raw, 'spec', protocol)));
   if (protocols.length === 0)
-    yield refusal('which has no http, tls or tcp routes', 'give it a route to the stable and the canary pods');
+    yield errorAt('which has no http, tls or tcp routes', 'give it a route to the stable and the canary pods');
   for (const protocol of protocols) {
     const routes = digList(document.raw, 'spec', protocol);
     const choice =
@@ -104,14 +111,14 @@ export function* validateVirtualService(
         ? chooseHttpRoutes(routes, entry.routes ?? [], canary)
         : choosePortRoutes(protocol, routes, entry[`${protocol}Routes`] ?? []);
     if ('fault' in choice) {
-      yield refusal(`which ${choice.fault}`, choice.fix, protocol);
+      yield errorAt(`which ${choice.fault}`, choice.fix, protocol);
       continue;
     }
     for (const index of choice.indexes) {
-      const absent = absentDestinations(routes[index], canary);
+      const absent = missingDestinations(routes[index], canary);
       if (absent.length === 0) continue;
       const name = quote(digText(routes[index], 'name') ?? index + 1);
-      yield refusal(
+      yield errorAt(
         `whose ${protocol} route ${name} does not lead to ${absent.join(' or ')}`,
         'give the route a destination for the stable pods and one for the canary pods; a weight may be 0',
         protocol,

@@ -4,7 +4,7 @@ import { quote } from '../../../base/text';
 import type { IntOrString } from '../../../kube/types';
 import type { Metric } from '../types/analysis';
 import type { Refusal } from './refusal';
-import { hasGap, intValue } from './values';
+import { hasPlaceholder, intValue } from './values';
 
 type MetricFault = Pick<Refusal, 'message' | 'fix'>;
 
@@ -12,30 +12,37 @@ const TAG = /\{\{(.{0,300}?)\}\}/g;
 
 /** The text inside each `{{ }}` of a metric. */
 export function tagsOf(metric: Metric): string[] {
-  return [...stringsIn(metric)].flatMap(([text]) => Array.from(text.matchAll(TAG), ([, tag]) => tag.trim()));
+  const tags: string[] = [];
+  for (const [text] of stringsIn(metric)) {
+    for (const match of text.matchAll(TAG)) tags.push(match[1].trim());
+  }
+  return tags;
 }
 
 function unclosedTag(metric: Metric): string | undefined {
   for (const [text] of stringsIn(metric)) {
-    const [tag] = /\{\{ *args\.[\w.-]*/.exec(text.slice(text.lastIndexOf('}}') + 1)) ?? [];
-    if (tag) return tag;
+    const afterLastTag = text.slice(text.lastIndexOf('}}') + 1);
+    const match = /\{\{ *args\.[\w.-]*/.exec(afterLastTag);
+    if (match) return match[0];
   }
   return undefined;
 }
 
-/** The metric with the arguments that `textOf` knows filled in. */
-export function withArguments(metric: Metric, textOf: (name: string) => string | undefined): Metric {
+/** Replaces each `{{args.NAME}}` in a metric for which `argumentValue` returns a value. */
+export function substituteArguments(metric: Metric, argumentValue: (name: string) => string | undefined): Metric {
   const text = JSON.stringify(metric).replace(TAG, (whole, tag: string) => {
-    const value = tag.trim().startsWith('args.') ? textOf(tag.trim().slice('args.'.length)) : undefined;
+    const reference = tag.trim();
+    if (!reference.startsWith('args.')) return whole;
+    const value = argumentValue(reference.slice('args.'.length));
     return value === undefined ? whole : JSON.stringify(value).slice(1, -1);
   });
   return JSON.parse(text);
 }
 
-/** NaN, which fails every comparison, if the number is not known yet. */
-const numberOf = (value: IntOrString | undefined): number => (hasGap(value) ? Number.NaN : intValue(value));
+/** Returns NaN for a placeholder, so that every comparison with it is false. */
+const numberOf = (value: IntOrString | undefined): number => (hasPlaceholder(value) ? Number.NaN : intValue(value));
 
-/** Whether a metric is measured again and again, without an end. */
+/** Whether a metric is measured repeatedly and never ends. */
 export function isEndless({ interval, count }: Metric): boolean {
   return Boolean(interval) && numberOf(count) === 0;
 }
@@ -54,19 +61,19 @@ function* limitFaults(metric: Metric): Iterable<MetricFault> {
       message: 'switches off its failureLimit, and has no consecutiveSuccessLimit',
       fix: 'set one of the two limits',
     };
-  if (!(count > 0)) return;
-  const tooFew = (limit: string): MetricFault => ({
+  if (Number.isNaN(count) || count <= 0) return;
+  const countBelow = (limit: string): MetricFault => ({
     message: `has a count of ${count}, below its ${limit}`,
     fix: 'raise the count, or lower the limit',
   });
-  if (count < failures) yield tooFew(`failureLimit of ${failures}`);
-  if (count < successes) yield tooFew(`consecutiveSuccessLimit of ${successes}`);
+  if (count < failures) yield countBelow(`failureLimit of ${failures}`);
+  if (count < successes) yield countBelow(`consecutiveSuccessLimit of ${successes}`);
   if (count < failures + successes)
-    yield tooFew(`failureLimit and consecutiveSuccessLimit together, which are ${failures + successes}`);
-  if (count < inconclusive) yield tooFew(`inconclusiveLimit of ${inconclusive}`);
+    yield countBelow(`failureLimit and consecutiveSuccessLimit together, which are ${failures + successes}`);
+  if (count < inconclusive) yield countBelow(`inconclusiveLimit of ${inconclusive}`);
 }
 
-/** The first thing that the controller refuses in a metric. Values that arguments have yet to fill in are left alone. */
+/** The first error that the controller finds in a metric. Values that contain a placeholder are not checked. */
 export function metricFault(metric: Metric): MetricFault | undefined {
   const { plugin = {}, ...builtIn } = metric.provider;
   const providers = Object.keys(builtIn).length + Object.keys(plugin).length;
@@ -74,7 +81,7 @@ export function metricFault(metric: Metric): MetricFault | undefined {
   const unclosed = unclosedTag(metric);
   if (unclosed) return { message: `does not close ${quote(unclosed)}`, fix: 'end it with }}' };
   const badDuration = [metric.interval, metric.initialDelay].find(
-    (text) => text && !hasGap(text) && parseDuration(text) === undefined,
+    (text) => text && !hasPlaceholder(text) && parseDuration(text) === undefined,
   );
   if (badDuration)
     return { message: `has ${quote(badDuration)}, which is not a duration`, fix: 'write a number with s, m or h' };

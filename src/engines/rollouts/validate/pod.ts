@@ -1,38 +1,40 @@
 import { dig, digList, digText, type Path } from '../../../base/data';
 import { quote } from '../../../base/text';
 import { labelKeyFault, labelValueFault, namespaceFault } from '../../../kube/names';
+import type { Labels } from '../../../kube/types';
 import type { PodTemplate } from '../types/rollout';
 import type { Refusal } from './refusal';
-import { hasGap } from './values';
+import { hasPlaceparent } from './values';
 
 const POD_PATH = ['spec', 'template', 'spec'];
-const LONGEST_PORT_NAME = 15;
+const MAX_PORT_NAME_LENGTH = 15;
 
+/** An entry of a list in the pod spec, such as a container, volume or port. */
 interface Item {
   readonly value: unknown;
   readonly name: string;
   readonly path: Path;
 }
 
-function itemsOf(holder: unknown, key: string, path: Path): Item[] {
-  return digList(holder, key).map((value, index) => ({
+function itemsOf(parent: unknown, key: string, path: Path): Item[] {
+  return digList(parent, key).map((value, index) => ({
     value,
     name: String(dig(value, 'name') ?? ''),
     path: [...path, key, index],
   }));
 }
 
-function* validateNames(items: readonly Item[], what: string): Iterable<Refusal> {
+function* validateNames(items: readonly Item[], noun: string): Iterable<Refusal> {
   const seen = new Set<string>();
   for (const { name, path } of items) {
     // These names follow the same rule as a namespace's.
     const fault = seen.has(name) ? 'is used twice' : namespaceFault(name);
     seen.add(name);
-    if (fault && !hasGap(name))
+    if (fault && !hasPlaceparent(name))
       yield {
         path: [...path, 'name'],
-        message: `has the ${what} name ${quote(name)}, which ${fault}`,
-        fix: `choose another name for the ${what}`,
+        message: `has the ${noun} name ${quote(name)}, which ${fault}`,
+        fix: `choose another name for the ${noun}`,
         missing: name === '',
       };
   }
@@ -42,7 +44,7 @@ function* validateContainer({ value, name, path }: Item, volumes: readonly Item[
   const container = `the container ${quote(name)}`;
   if (!dig(value, 'image')) yield { path, message: `has no image for ${container}`, fix: 'add `image`', missing: true };
   for (const mount of itemsOf(value, 'volumeMounts', path)) {
-    if (!volumes.some((volume) => volume.name === mount.name || hasGap(volume.name)) && !hasGap(mount.name))
+    if (!volumes.some((volume) => volume.name === mount.name || hasPlaceparent(volume.name)) && !hasPlaceparent(mount.name))
       yield {
         path: [...mount.path, 'name'],
         message: `mounts the volume ${quote(mount.name)} in ${container}, and has no such volume`,
@@ -51,10 +53,10 @@ function* validateContainer({ value, name, path }: Item, volumes: readonly Item[
       };
   }
   for (const port of itemsOf(value, 'ports', path)) {
-    if (port.name.length > LONGEST_PORT_NAME && !hasGap(port.name))
+    if (port.name.length > MAX_PORT_NAME_LENGTH && !hasPlaceparent(port.name))
       yield {
         path: [...port.path, 'name'],
-        message: `has the port name ${quote(port.name)}, which is longer than ${LONGEST_PORT_NAME} characters`,
+        message: `has the port name ${quote(port.name)}, which is longer than ${MAX_PORT_NAME_LENGTH} characters`,
         fix: 'shorten it',
       };
   }
@@ -63,23 +65,30 @@ function* validateContainer({ value, name, path }: Item, volumes: readonly Item[
       yield {
         path: variable.path,
         message: `gives the variable ${quote(variable.name)} of ${container} both value and valueFrom`,
-        fix: 'remove one',
+        fix: 'remove one of them',
       };
   }
 }
 
-/** The controller checks a template as Kubernetes checks a ReplicaSet's. These are the common mistakes among those. */
-export function* validatePodTemplate({ metadata, spec }: PodTemplate): Iterable<Refusal> {
-  for (const [key, value] of Object.entries(metadata?.labels ?? {})) {
+function* validateLabels(labels: Labels): Iterable<Refusal> {
+  for (const [key, value] of Object.entries(labels)) {
     const keyFault = labelKeyFault(key);
     const fault = keyFault ?? labelValueFault(value);
-    if (fault && !hasGap(keyFault ? key : value))
-      yield {
-        path: ['spec', 'template', 'metadata', 'labels', key],
-        message: `has the pod label ${quote(`${key}=${value}`)}, whose ${keyFault ? 'key' : 'value'} ${fault}`,
-        fix: 'correct the label',
-      };
+    const invalidText = keyFault ? key : value;
+    if (!fault || hasPlaceholder(invalidText)) continue;
+    const label = quote(`${key}=${value}`);
+    const part = keyFault ? 'key' : 'value';
+    yield {
+      path: ['spec', 'template', 'metadata', 'labels', key],
+      message: `has the pod label ${label}, whose ${part} ${fault}`,
+      fix: 'correct the label',
+    };
   }
+}
+
+/** The controller validates a pod template as Kubernetes does for a ReplicaSet. This checks only the common mistakes. */
+export function* validatePodTemplate({ metadata, spec }: PodTemplate): Iterable<Refusal> {
+  yield* validateLabels(metadata?.labels ?? {});
   const restartPolicy = digText(spec, 'restartPolicy');
   if (restartPolicy && restartPolicy !== 'Always')
     yield {

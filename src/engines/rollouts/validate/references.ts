@@ -10,9 +10,9 @@ import { validateVirtualService } from './istio';
 import type { ObjectReference } from './neighbours';
 import type { Refusal } from './refusal';
 
-/** What is known around one Rollout. */
+/** Looks up the objects that one Rollout refers to. */
 export interface References {
-  /** Undefined unless the object is here, in its final form, and surely the one that is meant. */
+  /** Returns the object only if it is in the repository, will not be patched, and is certain to be the right one. */
   find(reference: ObjectReference): Document | undefined;
   /** Whether some other tool may still set or change a label. */
   mayGetLabel(key: string): boolean;
@@ -32,7 +32,8 @@ const labelsAt = (value: unknown, ...path: Path): Labels => {
 function podLabels({ workloadRef, template }: RolloutSpec, { find }: References): Labels | undefined {
   if (!workloadRef) return template?.metadata?.labels;
   const kind = workloadKindOf(workloadRef);
-  const workload = kind && find({ groups: [kind.group], kind: kind.name, name: workloadRef.name ?? '' });
+  if (!kind) return undefined;
+  const workload = find({ groups: [kind.group], kind: kind.name, name: workloadRef.name ?? '' });
   return workload && labelsAt(workload.raw, ...kind.templatePath, 'metadata', 'labels');
 }
 
@@ -49,7 +50,7 @@ function* validateSelector(
     yield {
       path: ['spec', 'selector'],
       message: `selects ${selectorText(unmet)}, which the pods of ${workloadRef.kind} ${workloadRef.name} do not match`,
-      fix: 'make the two agree',
+      fix: 'make the selector match the labels of those pods',
     };
 }
 
@@ -89,7 +90,7 @@ function* validateServices(
         path,
         message: `uses ${service.subject}, which is marked as managed by the Rollout ${quote(manager)}`,
         fix: 'remove that annotation, which the controller sets itself, or use another Service',
-        related: [{ site: at(service, 'metadata', 'annotations', MANAGED_BY), note: 'the mark' }],
+        related: [{ site: at(service, 'metadata', 'annotations', MANAGED_BY), note: 'the annotation' }],
       };
   }
 }
@@ -106,11 +107,13 @@ function backendsOf({ raw }: Document): string[] {
 
 function* validateIngresses({ trafficRouting, stableService }: CanarySpec, { find }: References): Iterable<Refusal> {
   const { alb, nginx } = trafficRouting ?? {};
-  const ofNginx = [...toList(nginx?.stableIngress), ...toList(nginx?.stableIngresses)];
-  const ofAlb = [...toList(alb?.ingress), ...toList(alb?.ingresses)];
+  const nginxIngresses = [...toList(nginx?.stableIngress), ...toList(nginx?.stableIngresses)];
+  const albIngresses = [...toList(alb?.ingress), ...toList(alb?.ingresses)];
   // With both routers, the controller reads only the Ingresses of ALB.
-  for (const name of alb ? ofAlb : ofNginx) {
-    const wanted = ofNginx.includes(name) ? stableService : alb?.rootService || stableService;
+  const names = alb ? albIngresses : nginxIngresses;
+  const albService = alb?.rootService || stableService;
+  for (const name of names) {
+    const wanted = nginxIngresses.includes(name) ? stableService : albService;
     const ingress = find({ groups: ['networking.k8s.io', 'extensions'], kind: 'Ingress', name });
     if (!wanted || !ingress) continue;
     const backends = backendsOf(ingress);
@@ -139,7 +142,8 @@ function* validateVirtualServices(canary: CanarySpec, { find }: References): Ite
 }
 
 function* validateMappings({ trafficRouting }: CanarySpec, { find }: References): Iterable<Refusal> {
-  for (const [index, name] of (trafficRouting?.ambassador?.mappings ?? []).entries()) {
+  const names = trafficRouting?.ambassador?.mappings ?? [];
+  for (const [index, name] of names.entries()) {
     const mapping = find({ groups: ['getambassador.io', 'x.getambassador.io'], kind: 'Mapping', name });
     const weight = dig(mapping?.raw, 'spec', 'weight');
     if (mapping && Number.isInteger(weight) && weight !== 0)
@@ -152,35 +156,38 @@ function* validateMappings({ trafficRouting }: CanarySpec, { find }: References)
   }
 }
 
-function* validateAppMesh({ trafficRouting }: CanarySpec, { find }: References): Iterable<Refusal> {
+/** The VirtualRouter that provides an App Mesh VirtualService. */
+function findVirtualRouter(serviceName: string | undefined, { find }: References): Document | undefined {
+  if (!serviceName) return undefined;
   const groups = ['appmesh.k8s.aws'];
-  const name = trafficRouting?.appMesh?.virtualService?.name;
-  const service = name && find({ groups, kind: 'VirtualService', name });
-  const reference = service && dig(service.raw, 'spec', 'provider', 'virtualRouter', 'virtualRouterRef');
-  const routerName = digText(reference, 'name');
-  const namespace = digText(reference, 'namespace') || undefined;
-  const router = routerName && find({ groups, kind: 'VirtualRouter', name: routerName, namespace });
+  const service = find({ groups, kind: 'VirtualService', name: serviceName });
+  const reference = dig(service?.raw, 'spec', 'provider', 'virtualRouter', 'virtualRouterRef');
+  const name = digText(reference, 'name');
+  if (!name) return undefined;
+  return find({ groups, kind: 'VirtualRouter', name, namespace: digText(reference, 'namespace') || undefined });
+}
+
+function* validateAppMesh({ trafficRouting }: CanarySpec, references: References): Iterable<Refusal> {
+  const router = findVirtualRouter(trafficRouting?.appMesh?.virtualService?.name, references);
   if (!router) return;
-  const refusal = (fault: string, ...place: Path): Refusal => ({
+  const errorAt = (fault: string, ...place: Path): Refusal => ({
     path: [...ROUTING_PATH, 'appMesh', 'virtualService'],
     message: `routes through ${router.subject}, ${fault}`,
     fix: 'give each route two weightedTargets: the stable node and the canary node',
     related: [{ site: at(router, 'spec', 'routes', ...place), note: 'here' }],
   });
   const routes = digList(router.raw, 'spec', 'routes');
-  if (routes.length === 0) yield refusal('which has no routes');
+  if (routes.length === 0) yield errorAt('which has no routes');
   for (const [index, route] of routes.entries()) {
     const rule = ['httpRoute', 'tcpRoute', 'http2Route', 'grpcRoute'].map((type) => dig(route, type)).find(isData);
     const targets = digList(rule, 'action', 'weightedTargets').length;
-    if (targets !== 2)
-      yield refusal(
-        `whose route ${quote(digText(route, 'name') ?? index + 1)} has ${formatCount(targets, 'target')}`,
-        index,
-      );
+    if (targets === 2) continue;
+    const name = quote(digText(route, 'name') ?? index + 1);
+    yield errorAt(`whose route ${name} has ${formatCount(targets, 'target')}`, index);
   }
 }
 
-/** What the controller refuses in the objects that a Rollout names. One that is not found may be elsewhere. */
+/** Checks the objects that a Rollout refers to. An object that is not found is skipped, since it may be defined elsewhere. */
 export function* validateReferences(rollout: RolloutManifest, references: References): Iterable<Refusal> {
   const labels = podLabels(rollout.spec, references);
   if (labels) yield* validateSelector(rollout.spec, labels, references);

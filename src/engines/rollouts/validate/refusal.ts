@@ -4,38 +4,40 @@ import type { Settings } from '../../../model/settings';
 import { isOlderThan, newerThanModelled, upgradeAdvice, versionSource } from '../../../model/versions';
 import { ARGO_ROLLOUTS } from '../kinds';
 
-/** Something in an object that the API server accepts and the controller refuses. */
+/** A validation error: the API server accepts the object, but the controller rejects it. */
 export interface Refusal extends Pick<Report, 'consequence' | 'severity' | 'related' | 'about'> {
   readonly path: Path;
-  /** Follows the name of the object: "has an empty step". */
+  /**
+   * The rest of a sentence that starts with the name of the object, such as "has an empty step".
+   * It is also the key in users' baselines, so set `about` to the old text if you reword it.
+   */
   readonly message: string;
   readonly fix: string;
-  /** Something is absent, so a patch could still supply it. */
+  /** True if the error is an absent value, which a Kustomize patch could still add. */
   readonly missing?: boolean;
-  /** The first release of the controller that accepts it. */
+  /** The first version of the controller that accepts this. */
   readonly acceptedSince?: string;
-  /** It is a limit of what the controller supports, which a later release may lift. */
+  /** True if the controller does not support this feature, although a later version might. */
   readonly unsupported?: boolean;
 }
 
-export const FAILED_RUN = 'The analysis ends in an error as soon as it starts, and the controller aborts the update.';
+export const ANALYSIS_FAILS = 'The analysis ends in an error as soon as it starts, and the controller aborts the update.';
 
-/** What the configured release makes of a refusal. Undefined if that release accepts it. */
+/** Adapts an error to the controller version in waves.yaml. Returns undefined if that version accepts the object. */
 export function forVersion(refusal: Refusal, settings: Settings): Refusal | undefined {
   const { acceptedSince, unsupported, fix } = refusal;
   if (acceptedSince) {
     if (!isOlderThan(settings, ARGO_ROLLOUTS, acceptedSince)) return undefined;
-    return {
-      ...refusal,
-      fix: `${fix}; or ${upgradeAdvice(ARGO_ROLLOUTS, acceptedSince)} (${versionSource(settings, ARGO_ROLLOUTS)})`,
-    };
+    const upgrade = upgradeAdvice(ARGO_ROLLOUTS, acceptedSince);
+    return { ...refusal, fix: `${fix}; or ${upgrade} (${versionSource(settings, ARGO_ROLLOUTS)})` };
   }
-  const newer = unsupported && newerThanModelled(settings, ARGO_ROLLOUTS);
-  if (!newer) return refusal;
+  if (!unsupported) return refusal;
+  const versionNote = newerThanModelled(settings, ARGO_ROLLOUTS);
+  if (!versionNote) return refusal;
   return {
     ...refusal,
     severity: 'info',
-    message: `${refusal.message}; ${newer}`,
+    message: `${refusal.message}; ${versionNote}`,
     consequence: 'That release may support it. If it does not, the controller marks the Rollout InvalidSpec.',
   };
 }

@@ -14,7 +14,7 @@ function* validateAntiAffinity({ antiAffinity }: StrategyOptions, strategyPath: 
   const preferred = antiAffinity.preferredDuringSchedulingIgnoredDuringExecution;
   const required = antiAffinity.requiredDuringSchedulingIgnoredDuringExecution;
   if (preferred && required)
-    yield { path, message: 'has an antiAffinity that is both preferred and required', fix: 'remove one' };
+    yield { path, message: 'has an antiAffinity that is both preferred and required', fix: 'remove one of them' };
   if (!preferred && !required)
     yield {
       path,
@@ -58,7 +58,7 @@ function* validateStrategy({ strategy, revisionHistoryLimit }: RolloutSpec): Ite
   if (Boolean(canary) === Boolean(blueGreen))
     yield {
       path: ['spec', 'strategy'],
-      message: `has ${canary ? 'both canary and' : 'neither canary nor'} blueGreen`,
+      message: canary ? 'has both canary and blueGreen' : 'has neither canary nor blueGreen',
       fix: 'give exactly one',
       missing: !canary,
     };
@@ -78,11 +78,11 @@ function* validateWorkloadReference(spec: RolloutSpec): Iterable<Refusal> {
   const { workloadRef = {}, template, selector } = spec;
   const path = ['spec', 'workloadRef'];
   const kind = workloadKindOf(workloadRef);
-  const both = { path: ['spec', 'template'], message: 'has both a workloadRef and a template', fix: 'remove one' };
-  // The controller takes a template without labels and annotations to be empty.
-  if (unlessEmpty(template?.metadata?.labels) || unlessEmpty(template?.metadata?.annotations)) yield both;
+  const hasBoth = { path: ['spec', 'template'], message: 'has both a workloadRef and a template', fix: 'remove one of them' };
+  // The controller treats a template without labels and annotations as empty.
+  if (unlessEmpty(template?.metadata?.labels) || unlessEmpty(template?.metadata?.annotations)) yield hasBoth;
   else if (hasContainers(spec))
-    yield { ...both, severity: 'warning', consequence: 'The controller ignores the template.' };
+    yield { ...hasBoth, severity: 'warning', consequence: 'The controller ignores the template.' };
   if (!kind)
     yield {
       path,
@@ -102,6 +102,13 @@ function* validateWorkloadReference(spec: RolloutSpec): Iterable<Refusal> {
     };
 }
 
+function selectorMissesTemplate(spec: RolloutSpec): boolean {
+  // A missing template and an invalid selector have their own errors.
+  if (!hasContainers(spec) || selectorFaults(spec.selector).length > 0) return false;
+  const matches = matcher(spec.selector);
+  return !matches(spec.template?.metadata?.labels);
+}
+
 function* validateOwnTemplate(spec: RolloutSpec): Iterable<Refusal> {
   const { selector, template } = spec;
   const path = ['spec', 'selector'];
@@ -115,15 +122,11 @@ function* validateOwnTemplate(spec: RolloutSpec): Iterable<Refusal> {
     };
   if (requirementsOf(selector).length === 0)
     yield { path, message: 'has no selector', fix: "select the template's labels", missing: true };
-  else if (
-    hasContainers(spec) &&
-    selectorFaults(selector).length === 0 &&
-    !matcher(selector)(template?.metadata?.labels)
-  )
+  else if (selectorMissesTemplate(spec))
     yield {
       path,
       message: 'has a selector that does not match the labels of its template',
-      fix: 'make the two agree',
+      fix: 'make the selector match the labels of the template',
       missing: true,
     };
 }
@@ -142,7 +145,7 @@ function* validateNumbers(spec: RolloutSpec): Iterable<Refusal> {
     };
 }
 
-/** What the controller refuses in a Rollout, whatever the objects that it refers to. */
+/** Checks a Rollout by itself, without the objects that it refers to. */
 export function* validateRollout(spec: RolloutSpec): Iterable<Refusal> {
   const [fault] = selectorFaults(spec.selector);
   if (fault)
@@ -151,7 +154,8 @@ export function* validateRollout(spec: RolloutSpec): Iterable<Refusal> {
       message: `has an invalid selector: ${fault.message}`,
       fix: 'correct it',
     };
-  yield* spec.workloadRef ? validateWorkloadReference(spec) : validateOwnTemplate(spec);
+  if (spec.workloadRef) yield* validateWorkloadReference(spec);
+  else yield* validateOwnTemplate(spec);
   yield* validateNumbers(spec);
   yield* validateStrategy(spec);
   yield* validateFieldReferences(spec);

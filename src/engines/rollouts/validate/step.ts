@@ -15,6 +15,8 @@ function isPauseDuration(duration: IntOrString): boolean {
   return seconds !== undefined && Math.trunc(seconds) >= 0;
 }
 
+const hasPlugin = (routing: TrafficRouting): boolean => unlessEmpty(routing.plugins) !== undefined;
+
 const modesOf = (match: StringMatch): string[] => (['exact', 'prefix', 'regex'] as const).filter((mode) => match[mode]);
 
 function* validateMatch(match: StringMatch, what: string, path: Path): Iterable<Refusal> {
@@ -35,7 +37,8 @@ function* validateHeaderRoute(
   path: Path,
 ): Iterable<Refusal> {
   if (!setHeaderRoute) return;
-  if (!(routing.istio || routing.alb || routing.apisix || unlessEmpty(routing.plugins))) {
+  const isSupported = routing.istio || routing.alb || routing.apisix || hasPlugin(routing);
+  if (!isSupported) {
     yield {
       path,
       message: 'has setHeaderRoute without a router that supports it',
@@ -45,7 +48,8 @@ function* validateHeaderRoute(
     };
     return;
   }
-  for (const [index, { headerName, headerValue }] of (setHeaderRoute.match ?? []).entries()) {
+  const matches = setHeaderRoute.match ?? [];
+  for (const [index, { headerName, headerValue }] of matches.entries()) {
     const what = `the header ${quote(headerName)}`;
     const valuePath = [...path, 'match', index, 'headerValue'];
     const inexact = modesOf(headerValue).find((mode) => mode !== 'exact');
@@ -73,10 +77,11 @@ function* validateMirrorRoute(
       fix: 'use Istio, or remove the step',
       missing: true,
       unsupported: true,
-      acceptedSince: unlessEmpty(routing.plugins) && '1.10.0',
+      acceptedSince: hasPlugin(routing) ? '1.10.0' : undefined,
     };
   // The controller does not check the headers of a mirror's match.
-  for (const [index, match] of (setMirrorRoute.match ?? []).entries()) {
+  const matches = setMirrorRoute.match ?? [];
+  for (const [index, match] of matches.entries()) {
     for (const key of ['method', 'path'] as const)
       if (match[key]) yield* validateMatch(match[key], `the ${key}`, [...path, 'match', index, key]);
   }
@@ -85,7 +90,9 @@ function* validateMirrorRoute(
 function* validateManagedRoutes(step: CanaryStepSpec, routing: TrafficRouting, path: Path): Iterable<Refusal> {
   for (const key of ['setHeaderRoute', 'setMirrorRoute'] as const) {
     const route = step[key];
-    if (route && !routing.managedRoutes?.some(({ name }) => name === (route.name ?? '')))
+    if (!route) continue;
+    const isManaged = routing.managedRoutes?.some(({ name }) => name === (route.name ?? ''));
+    if (!isManaged)
       yield {
         path: [...path, key],
         message: `sets the route ${quote(route.name)}, which is not in managedRoutes`,
@@ -98,14 +105,13 @@ function* validateManagedRoutes(step: CanaryStepSpec, routing: TrafficRouting, p
 function* validateExperiment({ experiment }: CanaryStepSpec, routing: TrafficRouting, path: Path): Iterable<Refusal> {
   const isWeighted = experiment?.templates.some(({ weight }) => weight !== undefined);
   if (!isWeighted || routing.alb || routing.smi || routing.istio) return;
-  const hasPlugin = unlessEmpty(routing.plugins);
   yield {
     path,
     message: 'weights an experiment without a router that supports it',
-    fix: hasPlugin ? 'use ALB, SMI or Istio' : 'use ALB, SMI, Istio or a plugin',
+    fix: hasPlugin(routing) ? 'use ALB, SMI or Istio' : 'use ALB, SMI, Istio or a plugin',
     missing: true,
     unsupported: true,
-    acceptedSince: hasPlugin && '1.8.0',
+    acceptedSince: hasPlugin(routing) ? '1.8.0' : undefined,
   };
 }
 
@@ -128,7 +134,7 @@ export function* validateStep(step: CanaryStepSpec, canary: CanarySpec, path: Pa
       path: [...path, 'pause', 'duration'],
       message: `pauses for ${quote(pause.duration)}, which is not a duration`,
       fix: 'write seconds, or a number with s, m or h; a day is 24h',
-      // Baselines hold this text.
+      // This text is a key in users' baselines.
       about: `pauses for ${quote(pause.duration)}, which is no duration`,
     };
   if (step.setCanaryScale && !routing)
