@@ -7,10 +7,10 @@ inputs:
     description: The folder to run in. Each folder has its own comment.
     default: .
   paths:
-    description: The files and folders for lint and diff to report on, one per line, from the working directory.
+    description: The files and folders for lint and diff to report on, one per line, relative to the working directory.
     default: ""
   inventory:
-    description: The file of clusters, from the working directory, in place of the one in waves.yaml.
+    description: The file that lists the clusters, relative to the working directory. It replaces the one in waves.yaml.
     default: ""
   synth:
     description: >-

@@ -7,48 +7,56 @@ import { baseCommit } from './base.mjs';
 import { findingsMarkdown } from './findings.mjs';
 import { annotate, choice, directory, directoryName, fail, input, pullRequest, workspace } from './runner.mjs';
 
-const home = fileURLToPath(new URL('..', import.meta.url));
-/** This event has secrets and a token that can write, even when the code is a stranger's. */
+const actionFolder = fileURLToPath(new URL('..', import.meta.url));
+/** This event has secrets and a token that can write, even when the code comes from a fork. */
 const isPrivileged = process.env.GITHUB_EVENT_NAME === 'pull_request_target';
 
 /** GitHub drops a step's whole summary if it is larger than 1 MiB. */
-const SUMMARY_BYTES = 1_000_000;
-const LONGEST_TEXT = 20_000;
+const MAX_SUMMARY_BYTES = 1_000_000;
+const MAX_TEXT_LENGTH = 20_000;
 
 const manifestOf = (folder) => join(folder, 'package.json');
 const binOf = (folder) => join(folder, JSON.parse(readFileSync(manifestOf(folder), 'utf8')).bin.waves);
 
-function projectWaves(folder) {
+/** The CLI that the project has installed, in `folder` or above it within the workspace. */
+function findProjectCli(folder) {
   const installed = join(folder, 'node_modules/cdk8s-waves');
   if (existsSync(manifestOf(installed))) return binOf(installed);
-  return folder === workspace || folder === dirname(folder) ? undefined : projectWaves(dirname(folder));
+  if (folder === workspace || folder === dirname(folder)) return undefined;
+  return findProjectCli(dirname(folder));
 }
 
-function ownWaves() {
-  const bin = binOf(home);
-  if (existsSync(bin) && existsSync(join(home, 'node_modules'))) return bin;
-  const succeeds = (command, ...args) => spawnSync(command, args, { cwd: home, stdio: 'inherit' }).status === 0;
-  if (
-    succeeds('npm', 'ci', '--include=dev', '--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund') &&
-    succeeds(process.execPath, 'scripts/build.mjs')
-  )
-    return bin;
-  throw new Error('Could not build waves. It needs npm, and Node.js 20.19 or later.');
+function runBuildStep(command, args) {
+  const { status } = spawnSync(command, args, { cwd: actionFolder, stdio: 'inherit' });
+  if (status !== 0) throw new Error('Could not build waves. It needs npm, and Node.js 20.19 or later.');
 }
 
+/** The CLI of this action's own checkout, which is built on first use. */
+function buildActionCli() {
+  const bin = binOf(actionFolder);
+  if (existsSync(bin) && existsSync(join(actionFolder, 'node_modules'))) return bin;
+  runBuildStep('npm', ['ci', '--include=dev', '--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund']);
+  runBuildStep(process.execPath, ['scripts/build.mjs']);
+  return bin;
+}
+
+/** Whether there is anything to synthesize. The action has no YAML parser, so it searches waves.yaml for the key. */
 function hasSource() {
   if (existsSync(join(directory, 'cdk8s.yaml'))) return true;
   const file = ['waves.yaml', 'waves.yml'].map((name) => join(directory, name)).find(existsSync);
-  const text = file ? readFileSync(file, 'utf8').replace(/(^|\s)#.*/g, '') : '';
-  return (text.trimStart().startsWith('{') ? /[{,]\s*["']?source["']?\s*:/ : /^["']?source["']?\s*:/m).test(text);
+  if (!file) return false;
+  const withoutComments = readFileSync(file, 'utf8').replace(/(^|\s)#.*/g, '');
+  const isFlowStyle = withoutComments.trimStart().startsWith('{');
+  const sourceKey = isFlowStyle ? /[{,]\s*["']?source["']?\s*:/ : /^["']?source["']?\s*:/m;
+  return sourceKey.test(withoutComments);
 }
 
-function waves(bin, args) {
+function runWaves(bin, args) {
   console.log(`waves ${args.join(' ')}`);
   const result = spawnSync(process.execPath, [bin, ...args], {
     cwd: directory,
     encoding: 'utf8',
-    maxBuffer: 1 << 28,
+    maxBuffer: 256 * 1024 * 1024,
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   return { passed: result.status === 0, stdout: result.stdout ?? '', stderr: result.error?.message ?? result.stderr };
@@ -62,12 +70,12 @@ function synth(bin, mode, flags) {
     const text = "synth runs the pull request's code, so it never runs on pull_request_target. Use pull_request.";
     return { state: mode === 'true' ? 'failed' : 'skipped', text };
   }
-  const { passed, stdout, stderr } = waves(bin, ['synth', '--check', ...flags]);
+  const { passed, stdout, stderr } = runWaves(bin, ['synth', '--check', ...flags]);
   return outcome(passed, stdout + stderr);
 }
 
 function lint(bin, args) {
-  const { passed, stdout, stderr } = waves(bin, ['lint', '--format', 'github', ...args]);
+  const { passed, stdout, stderr } = runWaves(bin, ['lint', '--format', 'github', ...args]);
   process.stdout.write(stdout);
   return { ...outcome(passed, stderr), annotations: stdout };
 }
@@ -80,32 +88,46 @@ function diff(bin, args) {
   } catch (error) {
     return outcome(false, error.message);
   }
-  const { passed, stdout, stderr } = waves(bin, ['diff', '--base', base, '--format', 'markdown', ...args]);
+  const { passed, stdout, stderr } = runWaves(bin, ['diff', '--base', base, '--format', 'markdown', ...args]);
   const reason = !passed && stdout ? 'The change may delete running resources, and fail-on-deletion is set.\n' : '';
   return { ...outcome(passed, reason + stderr), markdown: stdout };
 }
 
-/** Indented, since no text can close such a block as it could a fence. */
+/** Uses indentation, because the text could end a fenced code block early. */
 function codeBlock(text) {
-  const shown = text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}\n… The job's log has the rest.` : text;
+  const shown =
+    text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}\n… The job's log has the rest.` : text;
   return shown.replace(/^/gm, '    ');
 }
 
-function report(checks, wantsComment) {
+/** The text of the comment, which also starts the job summary. */
+function overview(checks) {
   const place = directoryName ? ` in \`${directoryName.slice(-200)}\`` : '';
-  const states = checks.map(({ name, state }) => `${name} ${state === 'failed' ? '**failed**' : state}`).join(', ');
+  const states = checks.map(({ name, state }) => (state === 'failed' ? `${name} **failed**` : `${name} ${state}`));
   const verdict = checks.find(({ markdown }) => markdown)?.markdown.trimEnd();
-  const heading = verdict ?? (pullRequest ? '### The change could not be compared; see the job summary' : '### waves');
-  const short = `${heading}\n\nwaves${place}: ${states}.\n`;
+  const defaultHeading = pullRequest ? '### The change could not be compared; see the job summary' : '### waves';
+  return `${verdict ?? defaultHeading}\n\nwaves${place}: ${states.join(', ')}.\n`;
+}
+
+function writeSummary(checks) {
   const details = checks.filter(({ text }) => text).map(({ name, text }) => `\n#### ${name}\n\n${codeBlock(text)}\n`);
-  const summary = short + details.join('');
+  const summary = overview(checks) + details.join('');
   const annotations = checks.map((check) => check.annotations ?? '').join('');
-  const findings = findingsMarkdown(annotations, SUMMARY_BYTES - Buffer.byteLength(summary));
+  const findings = findingsMarkdown(annotations, MAX_SUMMARY_BYTES - Buffer.byteLength(summary));
   appendFileSync(process.env.GITHUB_STEP_SUMMARY, summary + findings);
-  if (!pullRequest || !wantsComment) return;
+}
+
+/** The next step posts the comment, because only that step has the token. */
+function saveComment(checks) {
   const file = join(mkdtempSync(join(process.env.RUNNER_TEMP, 'waves-')), 'comment.md');
-  writeFileSync(file, short);
+  writeFileSync(file, overview(checks));
   appendFileSync(process.env.GITHUB_OUTPUT, `comment=${file}\n`);
+}
+
+function logCheck({ name, state, text }) {
+  if (state === 'failed') fail(`waves ${name} failed.\n${text}`);
+  else if (state === 'skipped') annotate('notice', text);
+  else if (text) console.log(text);
 }
 
 function main() {
@@ -118,23 +140,24 @@ function main() {
   const paths = input('paths')
     .split(/\s*\n\s*/)
     .filter(Boolean);
-  const selection = [...inventory, ...(paths.length > 0 ? ['--', ...paths] : [])];
-  const bin = (isPrivileged ? undefined : projectWaves(directory)) ?? ownWaves();
+  const selection = paths.length > 0 ? [...inventory, '--', ...paths] : inventory;
+  // The project's own copy comes from the pull request, so it must not run with secrets.
+  const projectCli = isPrivileged ? undefined : findProjectCli(directory);
+  const bin = projectCli ?? buildActionCli();
 
-  const checks = Object.entries({
-    'synth --check': () => synth(bin, mode, inventory),
-    lint: () => lint(bin, selection),
-    diff: () => diff(bin, [...deletion, ...selection]),
-  }).flatMap(([name, check]) => {
-    const result = check();
-    if (!result) return [];
-    const text = result.text.trim();
-    if (result.state === 'failed') fail(`waves ${name} failed.\n${text}`);
-    else if (result.state === 'skipped') annotate('notice', text);
-    else if (text) console.log(text);
-    return { ...result, name, text };
-  });
-  report(checks, wantsComment);
+  const checks = [];
+  const record = (name, result) => {
+    // A check that does not apply has no result.
+    if (!result) return;
+    const check = { ...result, name, text: result.text.trim() };
+    logCheck(check);
+    checks.push(check);
+  };
+  record('synth --check', synth(bin, mode, inventory));
+  record('lint', lint(bin, selection));
+  record('diff', diff(bin, [...deletion, ...selection]));
+  writeSummary(checks);
+  if (pullRequest && wantsComment) saveComment(checks);
 }
 
 try {

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { annotate, directoryName, fail, input, pullRequest } from './runner.mjs';
 
-const PAGE = 100;
+const PAGE_SIZE = 100;
 const marker = `<!-- waves ${createHash('sha256').update(directoryName).digest('hex').slice(0, 16)} -->`;
 const issues = `/repos/${process.env.GITHUB_REPOSITORY}/issues`;
 
@@ -20,12 +20,13 @@ async function request(method, path, body) {
   });
   if (response.ok) return response.json();
   const { message = response.statusText } = await response.json().catch(() => ({}));
-  throw Object.assign(new Error(`${response.status} ${message}`), { refusal: refusalOf(response, message) });
+  throw Object.assign(new Error(`${response.status} ${message}`), { denial: denialOf(response, message) });
 }
 
 /** GitHub answers 403 both to a token that lacks a permission and to one that has made too many requests. */
-function refusalOf({ status, headers }, message) {
-  if (status !== 403) return status === 429 ? 'rate-limit' : undefined;
+function denialOf({ status, headers }, message) {
+  if (status === 429) return 'rate-limit';
+  if (status !== 403) return undefined;
   const isLimited =
     headers.get('x-ratelimit-remaining') === '0' ||
     headers.has('retry-after') ||
@@ -33,28 +34,33 @@ function refusalOf({ status, headers }, message) {
   return isLimited ? 'rate-limit' : 'permission';
 }
 
-/** Undefined for a workflow's or an app's token, which may not ask. */
+/** The user that the token belongs to. Undefined for the token of a workflow or an app, which is not allowed to ask. */
 async function ownLogin() {
   try {
     return (await request('GET', '/user')).login;
   } catch (error) {
-    if (error.refusal !== 'permission') throw error;
+    if (error.denial !== 'permission') throw error;
     return undefined;
   }
 }
 
 async function existingComment() {
   const login = await ownLogin();
-  const isOurs = ({ body, user }) =>
-    body?.startsWith(marker) && (user?.type === 'Bot' || (login !== undefined && user?.login === login));
+  const isFromAction = ({ body, user }) => {
+    const isFromTokenOwner = login !== undefined && user?.login === login;
+    return body?.startsWith(marker) && (user?.type === 'Bot' || isFromTokenOwner);
+  };
   for (let page = 1; ; page++) {
-    const comments = await request('GET', `${issues}/${pullRequest.number}/comments?per_page=${PAGE}&page=${page}`);
-    const found = comments.find(isOurs);
-    if (found || comments.length < PAGE) return found;
+    const comments = await request(
+      'GET',
+      `${issues}/${pullRequest.number}/comments?per_page=${PAGE_SIZE}&page=${page}`,
+    );
+    const found = comments.find(isFromAction);
+    if (found || comments.length < PAGE_SIZE) return found;
   }
 }
 
-async function upsert() {
+async function createOrUpdateComment() {
   const body = `${marker}\n${readFileSync(process.env.COMMENT_FILE, 'utf8')}`;
   const existing = await existingComment();
   if (!existing) await request('POST', `${issues}/${pullRequest.number}/comments`, { body });
@@ -63,13 +69,14 @@ async function upsert() {
 
 const skip = (reason) => annotate('notice', `No comment was written: ${reason}. The report is in the job summary.`);
 
-function explain({ refusal, message, cause }) {
-  if (refusal === 'rate-limit')
+function reportFailure({ denial, message, cause }) {
+  if (denial === 'rate-limit')
     skip(`the token has reached GitHub's rate limit ("${message}"); run the job again later`);
-  else if (refusal === 'permission') skip(`GitHub answered "${message}", and the token needs pull-requests: write`);
+  else if (denial === 'permission') skip(`GitHub answered "${message}", and the token needs pull-requests: write`);
   else fail(`Could not write the comment: ${cause?.message ?? message}`);
 }
 
 // The head of a deleted fork has no repository.
-if (pullRequest.head.repo?.id !== pullRequest.base.repo.id) skip('the pull request is from a fork');
-else await upsert().catch(explain);
+const isFromFork = pullRequest.head.repo?.id !== pullRequest.base.repo.id;
+if (isFromFork) skip('the pull request is from a fork');
+else await createOrUpdateComment().catch(reportFailure);

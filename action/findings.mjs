@@ -20,22 +20,25 @@ function findingsIn(annotations) {
 /** Line breaks stay encoded, so that a finding cannot leave its code block. */
 const decode = (text) => text.replace(/%(25|3A|2C)/g, decodeURIComponent);
 
-/** Markdown of at most `room` bytes. If that is too little, the fixes are left out first, and then the last findings. */
-export function findingsMarkdown(annotations, room) {
+function footer(omittedFindings) {
+  const more = omittedFindings > 0 ? `, or for ${omittedFindings} more findings` : '';
+  return `\nThe summary has no room for the fixes${more}. The job's log has them all.\n`;
+}
+
+/** Markdown of at most `maxBytes`. If that is too small, the fixes are left out first, and then the last findings. */
+export function findingsMarkdown(annotations, maxBytes) {
   const findings = findingsIn(annotations);
   if (findings.length === 0) return '';
   const heading = '\n#### Findings of lint\n\n';
   const complete = heading + findings.map(({ title, fix }) => `    ${title}\n      ${fix}\n`).join('');
-  if (Buffer.byteLength(complete) <= room) return complete;
+  if (Buffer.byteLength(complete) <= maxBytes) return complete;
 
-  const footer = (missing) =>
-    `\nThe summary has no room for the fixes${missing > 0 ? `, or for ${missing} more findings` : ''}. The job's log has them all.\n`;
-  let left = room - Buffer.byteLength(heading + footer(findings.length));
+  let bytesLeft = maxBytes - Buffer.byteLength(heading + footer(findings.length));
   const lines = [];
   for (const { title } of findings) {
     const line = `    ${title}\n`;
-    left -= Buffer.byteLength(line);
-    if (left < 0) break;
+    bytesLeft -= Buffer.byteLength(line);
+    if (bytesLeft < 0) break;
     lines.push(line);
   }
   return heading + lines.join('') + footer(findings.length - lines.length);

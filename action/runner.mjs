@@ -4,6 +4,7 @@ import { relative, resolve } from 'node:path';
 
 export const input = (name) => (process.env[`INPUT_${name.toUpperCase().replaceAll('-', '_')}`] ?? '').trim();
 
+/** Reads an input that must be one of the `allowed` words. */
 export function choice(name, ...allowed) {
   const value = input(name).toLowerCase();
   if (!allowed.includes(value))
@@ -13,7 +14,7 @@ export function choice(name, ...allowed) {
 
 export const workspace = resolve(process.env.GITHUB_WORKSPACE ?? '.');
 export const directory = resolve(workspace, input('working-directory'));
-/** One spelling for `apps`, `./apps` and `apps/`, and empty for the workspace itself. */
+/** The same text for `apps`, `./apps` and `apps/`. It is empty for the workspace itself. */
 export const directoryName = relative(workspace, directory);
 
 /** Undefined unless the run is for a pull request. */

@@ -1,4 +1,4 @@
-// Generates the repositories that the benchmark runs on.
+// Generates the repositories that the benchmark runs on. A file is a pair of its path and its text.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
@@ -11,17 +11,30 @@ export function write(root, files) {
 }
 
 export const times = (amount, make) => Array.from({ length: amount }, (_, index) => make(index));
-const envOf = (index) => (index % 20 === 0 ? 'dev' : index % 20 === 1 ? 'qa' : 'prod');
 
-export const inventory = (size) => [
-  'clusters.yaml',
-  `clusters:\n${times(size, (n) => `  - { name: c-${n}, server: "https://c-${n}.example.com", labels: { env: ${envOf(n)}, region: r${n % 7} } }\n`).join('')}`,
-];
+/** Of every 20 clusters, one is in dev, one in qa and the rest in prod. */
+function envOf(index) {
+  if (index % 20 === 0) return 'dev';
+  if (index % 20 === 1) return 'qa';
+  return 'prod';
+}
 
-export const LIST = `list:
+const clusterLine = (n) =>
+  `  - { name: c-${n}, server: "https://c-${n}.example.com", labels: { env: ${envOf(n)}, region: r${n % 7} } }\n`;
+
+export const inventory = (size) => ['clusters.yaml', `clusters:\n${times(size, clusterLine).join('')}`];
+
+export const LIST_GENERATOR = `list:
         elements:
-${['dev-1', 'qa-1', 'prod-1', 'prod-2'].map((name) => `          - name: ${name}\n            metadata: { labels: { env: ${name.slice(0, -2)} } }`).join('\n')}`;
-export const CLUSTERS =
+          - name: dev-1
+            metadata: { labels: { env: dev } }
+          - name: qa-1
+            metadata: { labels: { env: qa } }
+          - name: prod-1
+            metadata: { labels: { env: prod } }
+          - name: prod-2
+            metadata: { labels: { env: prod } }`;
+export const CLUSTER_GENERATOR =
   'clusters:\n        selector:\n          matchLabels: { argocd.argoproj.io/secret-type: cluster }';
 
 const step = (env, limit) =>
@@ -66,11 +79,14 @@ ${step('dev', '100%')}${step('qa', '50%')}${step('prod', '25%')}  template:
 const partition = (name, env, limit) =>
   `    - { name: ${name}, maxUnavailable: ${limit}, clusterSelector: { matchLabels: { env: ${env} } } }\n`;
 
+/** Bundles depend on each other in chains of ten. */
+const dependencyLine = (n) => (n % 10 === 0 ? '' : `dependsOn: [{ name: bundle-${n - 1} }]\n`);
+
 export const bundle = (n, version = '1.0.0') => [
   `bundles/bundle-${n}/fleet.yaml`,
   `name: bundle-${n}
 helm: { repo: "https://charts.example.com", chart: app-${n}, version: ${version} }
-${n % 10 === 0 ? '' : `dependsOn: [{ name: bundle-${n - 1} }]\n`}rolloutStrategy:
+${dependencyLine(n)}rolloutStrategy:
   partitions:
 ${partition('dev', 'dev', '50%')}${partition('dev-done', 'dev', 0)}${partition('qa', 'qa', 1 + (n % 9))}${partition('qa-done', 'qa', 0)}${partition('prod', 'prod', '10%')}`,
 ];
@@ -117,7 +133,7 @@ spec:
 
 /** Half rolling ApplicationSets, half Deployments. */
 export const mixed = (files, revision) => [
-  ...times(files / 2, (n) => rollingSet(n, LIST, revision)),
+  ...times(files / 2, (n) => rollingSet(n, LIST_GENERATOR, revision)),
   ...times(files / 2, deployment),
 ];
 
@@ -142,7 +158,7 @@ for (let n = 0; n < ${objects}; n++) {
 app.synth();
 `;
 
-/** The same objects, with their waves numbered by hand and nothing checked. */
+/** The same objects, with their sync waves numbered by hand and nothing checked. */
 export const plainApp = (objects) => `const { ApiObject, App, Chart, YamlOutputType } = require('cdk8s');
 const app = new App({ yamlOutputType: YamlOutputType.FILE_PER_RESOURCE });
 const chart = new Chart(app, 'root');

@@ -8,7 +8,7 @@ export function measureOnce({ cwd, args }) {
   const start = performance.now();
   const { status, stderr, error } = spawnSync('time', ['-f', '%M', '-o', report, process.execPath, ...args], {
     cwd,
-    // These slow the start of every Node.js process, which would flatter the ratios.
+    // These slow the start of every Node.js process, which would make the ratios look better than they are.
     env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined },
     stdio: ['ignore', 'ignore', 'pipe'],
   });
@@ -17,7 +17,7 @@ export function measureOnce({ cwd, args }) {
   return { seconds, megabytes: Number(readFileSync(report, 'utf8')) / 1024 };
 }
 
-/** The median of several runs of each job. Jobs take turns, so that a busy moment hits them alike. */
+/** The median of several runs of each job. Jobs take turns, so that other load on the machine affects them equally. */
 export function measure(jobs, runs) {
   const samples = jobs.map(() => []);
   for (let run = 0; run < runs; run++) {

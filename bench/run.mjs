@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import {
   bundle,
-  CLUSTERS,
+  CLUSTER_GENERATOR,
   inventory,
-  LIST,
+  LIST_GENERATOR,
   mixed,
   PARSE_ONLY,
   plainApp,
@@ -23,67 +23,95 @@ symlinkSync(resolve('.'), join(scratch, 'node_modules/cdk8s-waves'));
 for (const name of ['cdk8s', 'yaml']) symlinkSync(resolve('node_modules', name), join(scratch, 'node_modules', name));
 
 const BIN = resolve('build/src/cli/main.js');
-const folder = (files) => write(mkdtempSync(join(scratch, 'case-')), files);
-const node = (files, ...args) => ({ cwd: folder(files), args });
-const waves = (files, ...args) => node(files, BIN, ...args);
-/** Each run starts without an output, so that every file is written. */
-const fresh = (job) => ({ ...job, before: () => rmSync(join(job.cwd, 'dist'), { recursive: true, force: true }) });
-const synth = (objects, edges) =>
-  fresh(
-    waves(
-      [
-        ['cdk8s.yaml', 'app: node main.js'],
-        ['main.js', wavesApp(objects, edges)],
-      ],
-      'synth',
-    ),
-  );
-const under = (name, files) => files.map(([path, text]) => [`${name}/${path}`, text]);
-const diff = (make, ...flags) =>
-  waves([...under('old', make(1)), ...under('new', make(2))], 'diff', 'old', 'new', ...flags);
-const estate = (clusters, version = 1) => [
+
+// A job is a folder of input files, and the arguments for Node.js to run in it.
+function nodeJob(files, ...args) {
+  const cwd = write(mkdtempSync(join(scratch, 'case-')), files);
+  return { cwd, args };
+}
+
+const wavesJob = (files, ...args) => nodeJob(files, BIN, ...args);
+
+/** Deletes the output before each run, so that every file is written. */
+function withEmptyOutput(job) {
+  return { ...job, before: () => rmSync(join(job.cwd, 'dist'), { recursive: true, force: true }) };
+}
+
+function synthJob(objects, edges) {
+  const files = [
+    ['cdk8s.yaml', 'app: node main.js'],
+    ['main.js', wavesApp(objects, edges)],
+  ];
+  return withEmptyOutput(wavesJob(files, 'synth'));
+}
+
+const inFolder = (name, files) => files.map(([path, text]) => [`${name}/${path}`, text]);
+
+/** Compares versions 1 and 2 of a repository. */
+function diffJob(filesOfVersion) {
+  const files = [...inFolder('old', filesOfVersion(1)), ...inFolder('new', filesOfVersion(2))];
+  return wavesJob(files, 'diff', 'old', 'new');
+}
+
+/** Ten ApplicationSets and ten bundles, each of which targets every cluster. */
+const manyClusters = (clusters, version = 1) => [
   inventory(clusters),
   ['waves.yaml', 'inventory: clusters.yaml'],
-  ...times(10, (n) => rollingSet(n, CLUSTERS, `v${version}.0`)),
+  ...times(10, (n) => rollingSet(n, CLUSTER_GENERATOR, `v${version}.0`)),
   ...times(10, (n) => bundle(n, `${version}.0.0`)),
 ];
-const scaled = (name, size, job) => [name, 12, 3, () => [job(size * 10), job(size)]];
 
-/** Name, target ratio, runs, and the job with its baseline. */
+/** Ten times the input may take at most twelve times as long. */
+function scalingCase(name, size, jobOfSize) {
+  return { name, target: 12, runs: 3, jobs: () => [jobOfSize(size * 10), jobOfSize(size)] };
+}
+
+/** `jobs` returns the work and its baseline. `target` is the highest ratio of their times that is acceptable. */
 const CASES = [
-  [
-    'lint, 2,000 files / parsing them with `yaml`',
-    0.8,
-    5,
-    () => [waves(mixed(2000), 'lint'), node(mixed(2000), '-e', PARSE_ONLY)],
-  ],
-  ['lint, one file / `node -e 0`', 4, 21, () => [waves([rollingSet(0, LIST)], 'lint'), node([], '-e', '0')]],
-  [
-    'synth, 2,000 objects / plain cdk8s',
-    1,
-    5,
-    () => [synth(2000, 3), fresh(node([['main.js', plainApp(2000)]], 'main.js'))],
-  ],
-  scaled('lint, 5,000 / 500 files', 500, (size) => waves(mixed(size), 'lint')),
-  scaled('plan, 5,000 / 500 files', 500, (size) => waves(mixed(size), 'plan')),
-  scaled('diff, 5,000 / 500 files', 500, (size) => diff((version) => mixed(size, `v${version}.0`))),
-  scaled('lint, 2,000 / 200 clusters', 200, (size) => waves(estate(size), 'lint')),
-  scaled('plan, 2,000 / 200 clusters', 200, (size) => waves(estate(size), 'plan')),
-  scaled('diff, 2,000 / 200 clusters', 200, (size) => diff((version) => estate(size, version))),
-  scaled('synth, 5,000 / 500 objects', 500, (size) => synth(size, 3)),
-  scaled('synth, 27,000 / 2,700 edges', 3, (edges) => synth(1000, edges)),
+  {
+    name: 'lint, 2,000 files / parsing them with `yaml`',
+    target: 0.8,
+    runs: 5,
+    jobs: () => [wavesJob(mixed(2000), 'lint'), nodeJob(mixed(2000), '-e', PARSE_ONLY)],
+  },
+  {
+    name: 'lint, one file / `node -e 0`',
+    target: 4,
+    runs: 21,
+    jobs: () => [wavesJob([rollingSet(0, LIST_GENERATOR)], 'lint'), nodeJob([], '-e', '0')],
+  },
+  {
+    name: 'synth, 2,000 objects / plain cdk8s',
+    target: 1,
+    runs: 5,
+    jobs: () => [synthJob(2000, 3), withEmptyOutput(nodeJob([['main.js', plainApp(2000)]], 'main.js'))],
+  },
+  scalingCase('lint, 5,000 / 500 files', 500, (size) => wavesJob(mixed(size), 'lint')),
+  scalingCase('plan, 5,000 / 500 files', 500, (size) => wavesJob(mixed(size), 'plan')),
+  scalingCase('diff, 5,000 / 500 files', 500, (size) => diffJob((version) => mixed(size, `v${version}.0`))),
+  scalingCase('lint, 2,000 / 200 clusters', 200, (size) => wavesJob(manyClusters(size), 'lint')),
+  scalingCase('plan, 2,000 / 200 clusters', 200, (size) => wavesJob(manyClusters(size), 'plan')),
+  scalingCase('diff, 2,000 / 200 clusters', 200, (size) => diffJob((version) => manyClusters(size, version))),
+  scalingCase('synth, 5,000 / 500 objects', 500, (size) => synthJob(size, 3)),
+  scalingCase('synth, 27,000 / 2,700 edges', 3, (edges) => synthJob(1000, edges)),
 ];
 
 const pattern = new RegExp(process.argv[2] ?? '');
-const cell = ({ seconds, megabytes }) => `${seconds.toFixed(seconds < 1 ? 3 : 2)} s, ${megabytes.toFixed(0)} MB`;
+const selectedCases = CASES.filter(({ name }) => pattern.test(name));
+
+function formatResult({ seconds, megabytes }) {
+  const decimals = seconds < 1 ? 3 : 2;
+  return `${seconds.toFixed(decimals)} s, ${megabytes.toFixed(0)} MB`;
+}
+
 console.log('| work / baseline | work | baseline | time ratio | target |\n| --- | --- | --- | --- | --- |');
 try {
-  for (const [name, target, runs, jobs] of CASES.filter(([name]) => pattern.test(name))) {
+  for (const { name, target, runs, jobs } of selectedCases) {
     const [work, baseline] = measure(jobs(), runs);
     const ratio = work.seconds / baseline.seconds;
-    console.log(
-      `| ${name} | ${cell(work)} | ${cell(baseline)} | ${ratio.toFixed(2)} | ${target}${ratio > target ? ', missed' : ''} |`,
-    );
+    const targetText = ratio > target ? `${target}, missed` : target;
+    const cells = [name, formatResult(work), formatResult(baseline), ratio.toFixed(2), targetText];
+    console.log(`| ${cells.join(' | ')} |`);
   }
 } finally {
   if (process.env.KEEP_INPUTS) console.error(`The inputs are in ${scratch}`);

@@ -16,19 +16,39 @@ export type Rendering =
   | { readonly documents: readonly Document[]; readonly failure?: undefined }
   | { readonly failure: Unknown; readonly documents?: undefined };
 
+const MAX_CAUSE_LENGTH = 200;
+/** The fields of a kustomization that may name a URL. */
+const FIELDS_WITH_URLS = ['resources', 'bases', 'components', 'generators', 'transformers'];
+/** One line that looks like a URL or a Git address. An entry with several lines is inline YAML. */
+const LOOKS_REMOTE = /^[^\n]*(:\/\/|^git@|\.[a-z]+\/|\?ref=)[^\n]*$/;
+
+/** Returns what the tool prints, or the reason why it failed. */
 function runTool(tool: string, args: readonly string[], cwd: string): string | Unknown {
   const { status, stdout, stderr, error } = spawnSync(tool, args, { cwd, encoding: 'utf8', maxBuffer: 2 ** 30 });
-  if (error)
-    throw new InputError(
-      `--render needs ${tool} on PATH, and could not run it (${(error as NodeJS.ErrnoException).code})`,
-    );
-  const reason = stderr.split('\n').find((line) => line.startsWith('Error')) ?? stderr.trim().split('\n')[0];
-  return status === 0
-    ? stdout
-    : {
-        reason: `${tool} fails on it (${maskCredentials(reason).replaceAll(cwd, '.').slice(0, 200)})`,
-        remedy: `make \`${tool} ${args.join(' ')}\` work in its folder`,
-      };
+  if (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new InputError(`--render needs ${tool} on PATH, and could not run it (${code})`);
+  }
+  if (status === 0) return stdout;
+  const errorLine = stderr.split('\n').find((line) => line.startsWith('Error')) ?? stderr.trim().split('\n')[0];
+  const cause = maskCredentials(errorLine).replaceAll(cwd, '.').slice(0, MAX_CAUSE_LENGTH);
+  const command = [tool, ...args].join(' ');
+  return { reason: `${tool} fails on it (${cause})`, remedy: `make \`${command}\` work in its folder` };
+}
+
+/** The source document that a value in a rendered object most likely comes from. */
+function findOrigin(sources: readonly Document[], rendered: Document, path: Path): Document | undefined {
+  // Kustomize may add a prefix or suffix to a name, so the longest name that it contains is the best match.
+  const candidates = sources
+    .filter(({ kind, name }) => kind === rendered.kind && name !== '' && rendered.name.includes(name))
+    .sort((a, b) => b.name.length - a.name.length);
+  const value = dig(rendered.raw, ...path);
+  const valueText = canonical(value);
+  const withSameValue = candidates.find(({ raw }) => canonical(dig(raw, ...path)) === valueText);
+  if (withSameValue) return withSameValue;
+  if (typeof value !== 'object') return undefined;
+  // A map or list may be merged from several patches. The base, which comes last, is the best place to show.
+  return candidates.findLast(({ name }) => name === candidates[0].name);
 }
 
 /** Runs the user's own kustomize and helm. */
@@ -40,7 +60,7 @@ export class Renderer {
     private readonly repository: Pick<Repository, 'tree' | 'files' | 'documentsIn'>,
   ) {}
 
-  /** The files that the kustomization or chart in a folder is made from. A kustomization's own come before its bases'. */
+  /** The files that the kustomization or chart in a folder is made from. A kustomization's own files come before those of its bases. */
   inputsOf(folder: string): string[] {
     const { tree, files } = this.repository;
     const top = kustomizationIn(tree, folder);
@@ -49,8 +69,10 @@ export class Renderer {
         (file) => isWithin(file, childPath(folder, 'templates')) || isWithin(file, childPath(folder, 'charts')),
       );
     const inputs = new Set([top]);
+    // The loop also visits the files that it adds.
     for (const file of inputs) {
-      for (const kustomization of isKustomization(file) ? this.repository.documentsIn(file) : []) {
+      if (!isKustomization(file)) continue;
+      for (const kustomization of this.repository.documentsIn(file)) {
         for (const { file: patch } of patchesOf(kustomization)) if (patch) inputs.add(patch);
         for (const input of inputsOf(kustomization)) inputs.add(kustomizationIn(tree, input) ?? input);
       }
@@ -61,17 +83,7 @@ export class Renderer {
   private kustomize(folder: string, file: string): Rendering {
     const inputs = this.inputsOf(folder);
     const documents = inputs.flatMap((input) => this.repository.documentsIn(input));
-    const entries = documents
-      .filter((document) => isKustomization(document.file))
-      .flatMap((document) =>
-        ['resources', 'bases', 'components', 'generators', 'transformers'].flatMap((key) =>
-          digList(document.raw, key).map((entry) => ({ entry: String(entry), document })),
-        ),
-      );
-    const isRemote = ({ entry, document }: (typeof entries)[number]): boolean =>
-      /^[^\n]*(:\/\/|^git@|\.[a-z]+\/|\?ref=)[^\n]*$/.test(entry) &&
-      !this.exists(joinPath(parentPath(document.file), entry));
-    if (entries.some(isRemote))
+    if (documents.some((document) => this.hasRemoteBase(document)))
       return {
         failure: {
           reason: 'it has a remote base, and waves makes no network call',
@@ -85,15 +97,7 @@ export class Renderer {
     );
     if (typeof output !== 'string') return { failure: output };
     const locate = (rendered: Document, path: Path, part?: 'key'): Position => {
-      const namesakes = documents
-        .filter(({ kind, name }) => kind === rendered.kind && name !== '' && rendered.name.includes(name))
-        .sort((a, b) => b.name.length - a.name.length);
-      const value = canonical(dig(rendered.raw, ...path));
-      const origin =
-        namesakes.find(({ raw }) => canonical(dig(raw, ...path)) === value) ??
-        (typeof dig(rendered.raw, ...path) === 'object'
-          ? namesakes.findLast(({ name }) => name === namesakes[0].name)
-          : undefined);
+      const origin = findOrigin(documents, rendered, path);
       return origin?.locate(path, part) ?? { file, line: 1, column: 1 };
     };
     return {
@@ -103,17 +107,25 @@ export class Renderer {
     };
   }
 
+  private hasRemoteBase({ file, raw }: Document): boolean {
+    if (!isKustomization(file)) return false;
+    const entries = FIELDS_WITH_URLS.flatMap((key) => digList(raw, key)).map(String);
+    return entries.some((entry) => LOOKS_REMOTE.test(entry) && !this.exists(joinPath(parentPath(file), entry)));
+  }
+
   private exists(path: string): boolean {
     return this.repository.tree.list(path) !== undefined || this.repository.tree.read(path) !== undefined;
   }
 
   private helm(folder: string): Rendering {
-    if (digText(this.repository.documentsIn(childPath(folder, 'Chart.yaml'))[0]?.raw, 'type') === 'library')
-      return { documents: [] };
+    const [chart] = this.repository.documentsIn(childPath(folder, 'Chart.yaml'));
+    if (digText(chart?.raw, 'type') === 'library') return { documents: [] };
     const output = runTool('helm', ['template', 'release', '.'], join(this.root, folder));
     if (typeof output !== 'string') return { failure: output };
     const documents = splitDocuments(output).flatMap(({ text }) => {
-      const file = joinPath(folder, /^# Source: [^/]+\/(.*)/m.exec(text)?.[1] ?? 'Chart.yaml');
+      // Helm starts each document with a comment that names its template.
+      const template = /^# Source: [^/]+\/(.*)/m.exec(text)?.[1];
+      const file = joinPath(folder, template ?? 'Chart.yaml');
       return parseFile(file, text).documents.map(
         ({ raw }) => new Document(file, raw, () => ({ file, line: 1, column: 1 })),
       );
@@ -121,15 +133,13 @@ export class Renderer {
     return { documents };
   }
 
-  /** Undefined if the folder has no kustomization or chart. */
+  /** Renders the kustomization or chart in a folder. Returns undefined if the folder has neither. */
   render(folder: string): Rendering | undefined {
     return remember(this.results, folder, () => {
       const kustomization = kustomizationIn(this.repository.tree, folder);
-      return kustomization
-        ? this.kustomize(folder, kustomization)
-        : hasFile(this.repository.tree, folder, 'Chart.yaml')
-          ? this.helm(folder)
-          : undefined;
+      if (kustomization) return this.kustomize(folder, kustomization);
+      if (hasFile(this.repository.tree, folder, 'Chart.yaml')) return this.helm(folder);
+      return undefined;
     });
   }
 }

@@ -6,7 +6,7 @@ import { gitTopLevel } from './disk';
 import { ifGitWorks } from './git';
 import { entriesOfIndex } from './git-entries';
 
-/** A file or submodule that Git tracks, and that this checkout lacks although nobody deleted it. */
+/** A file or submodule that Git tracks, and that is missing from this checkout although nobody deleted it. */
 export interface CheckoutGap {
   readonly path: string;
   /** Completes a sentence that starts with the path. */
@@ -23,7 +23,7 @@ const SUBMODULE = {
   remedy: 'Run `git submodule update --init --recursive`',
 };
 
-/** The gaps of the checkout at `root`, each under the nearest folder that exists on disk. */
+/** What the checkout at `root` lacks, grouped by the nearest folder that exists on disk. */
 export function checkoutGaps(root: string): Map<string, CheckoutGap[]> {
   if (gitTopLevel(root) !== root) return new Map();
   const known = new Map<string, boolean>([['', true]]);

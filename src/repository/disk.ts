@@ -1,4 +1,4 @@
-import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { cached, remember, sortedBy } from '../base/data';
 import { InputError } from '../base/errors';
@@ -16,25 +16,26 @@ const REASONS: Record<string, string> = {
   EROFS: 'the file system is read-only',
 };
 
-/** An error of the file system, in words. */
+/** Describes an error of the file system in plain words. */
 export function reasonOf(error: unknown): string {
   const { code = '', message } = error as NodeJS.ErrnoException;
   return REASONS[code] ?? message;
 }
 
+/** Decodes the content of a file, and enforces the size limit. `name` is used in the error message. */
 export function textOf(bytes: Uint8Array, name: string): string {
   if (bytes.length > LIMITS.fileBytes) throw tooLarge(name);
   return decodeText(bytes);
 }
 
-/** A file that is past the limit on size. */
+/** The error for a file that is larger than the size limit. */
 export class TooLarge extends InputError {}
 
 export function tooLarge(name: string): InputError {
   return new TooLarge(`${name} is larger than the limit of ${LIMITS.fileBytes / 1024 / 1024} MiB for one file`);
 }
 
-/** Reads a file, or a descriptor such as 0 for stdin. `name` is for messages. */
+/** Reads a file, or a descriptor such as 0 for stdin. `name` is used in error messages. */
 export function readText(file: string | number, name = String(file)): string {
   try {
     if (typeof file === 'string' && statSync(file).size > LIMITS.fileBytes) throw tooLarge(name);
@@ -44,7 +45,7 @@ export function readText(file: string | number, name = String(file)): string {
   }
 }
 
-/** `path` as seen from `root`, with `/`. */
+/** `path` relative to `root`, with `/` as the separator. */
 export function relativePath(root: string, path: string): string {
   return relative(root, path).replaceAll(sep, '/');
 }
@@ -53,80 +54,96 @@ export function isOutside(relativeToRoot: string): boolean {
   return relativeToRoot === '..' || relativeToRoot.startsWith('../') || isAbsolute(relativeToRoot);
 }
 
-/** An absolute path with its links followed, as far as it exists. */
+/** Resolves the symbolic links in an absolute path. The part of the path that does not exist is kept as it is. */
 export function realPath(path: string): string {
   if (existsSync(path)) return realpathSync(path);
-  return dirname(path) === path ? path : join(realPath(dirname(path)), relative(dirname(path), path));
+  const parent = dirname(path);
+  if (parent === path) return path;
+  return join(realPath(parent), relative(parent, path));
 }
 
 /** `start` and the folders above it, nearest first. */
 export function* upwards(start: string): Generator<string> {
-  for (let folder = start, last = ''; folder !== last; [last, folder] = [folder, dirname(folder)]) yield folder;
+  let folder = start;
+  let previous = '';
+  while (folder !== previous) {
+    yield folder;
+    previous = folder;
+    folder = dirname(folder);
+  }
 }
 
+/** The nearest folder at or above `start` that contains `.git`. */
 export function gitTopLevel(start: string): string | undefined {
   return [...upwards(start)].find((folder) => existsSync(join(folder, '.git')));
 }
 
-const NONE: readonly Entry[] = [];
+const NO_ENTRIES: readonly Entry[] = [];
 const folderNames = cached(
   (entries: readonly Entry[]) => new Set(entries.filter(({ directory }) => directory).map(({ name }) => name)),
 );
 
-/** What `read` gives, or undefined if `path` does not exist. */
+const UNREADABLE_CODES = ['EACCES', 'EPERM', 'EIO'];
+const NOT_FOUND_CODES = ['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'];
+
+/** The result of `read`, or undefined if `path` does not exist. */
 function ifPresent<T>(path: string, read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
     if (error instanceof InputError) throw error;
     const { code = '' } = error as NodeJS.ErrnoException;
-    if (['EACCES', 'EPERM', 'EIO'].includes(code)) throw new UnreadablePath(path, reasonOf(error));
-    if (/^(ENOENT|ENOTDIR|ELOOP|ENAMETOOLONG|ERR_INVALID_ARG_VALUE)$/.test(code)) return undefined;
+    if (UNREADABLE_CODES.includes(code)) throw new UnreadablePath(path, reasonOf(error));
+    if (NOT_FOUND_CODES.includes(code)) return undefined;
     throw error;
   }
 }
 
+/** False for sockets, pipes and devices. */
+const isFileOrFolder = (item: Dirent | Stats): boolean => item.isFile() || item.isDirectory();
+
 /**
- * The files under `root`, which is a real path. A link that leads outside it, or nowhere, is not there:
- * `onBrokenLink` hears of each when its folder is listed.
+ * The files under `root`, which must be a path without links. A link whose target is outside `root` or does not exist
+ * is left out. `onBrokenLink` is called for each such link when its folder is listed.
  */
 export function diskTree(root: string, onBrokenLink?: (path: string) => void): Tree {
   const listings = new Map<string, readonly Entry[] | undefined>();
-  const folders = new Map<string, string>([['', '']]);
-  const followed = (path: string): string => relativePath(root, realPath(join(root, path)));
+  const realFolders = new Map<string, string>([['', '']]);
+  const links = new Set<string>();
+  const resolveOnDisk = (path: string): string => relativePath(root, realPath(join(root, path)));
   const real = (path: string): string => {
     const slash = path.lastIndexOf('/');
-    const [parent, name] = [path.slice(0, Math.max(0, slash)), path.slice(slash + 1)];
-    if (path === '' || name === '..') return followed(path);
-    const folder = remember(folders, parent, () => real(parent));
-    return links.has(childPath(folder, name)) || !listings.has(folder) ? followed(path) : childPath(folder, name);
+    const parent = path.slice(0, Math.max(0, slash));
+    const name = path.slice(slash + 1);
+    if (path === '' || name === '..') return resolveOnDisk(path);
+    const folder = remember(realFolders, parent, () => real(parent));
+    const child = childPath(folder, name);
+    // Once a folder has been listed, its links are known, so other entries need no system call.
+    const mayBeLink = links.has(child) || !listings.has(folder);
+    return mayBeLink ? resolveOnDisk(path) : child;
   };
-  const links = new Set<string>();
   const entryOf = (folder: string, item: Dirent): Entry[] => {
-    if (!item.isSymbolicLink())
-      return item.name !== '.git' && (item.isFile() || item.isDirectory())
-        ? [{ name: item.name, directory: item.isDirectory() }]
-        : [];
+    if (!item.isSymbolicLink()) {
+      if (item.name === '.git' || !isFileOrFolder(item)) return [];
+      return [{ name: item.name, directory: item.isDirectory() }];
+    }
     const path = childPath(folder, item.name);
     links.add(path);
-    if (!existsSync(join(root, path)) || isOutside(followed(path))) {
+    if (!existsSync(join(root, path)) || isOutside(resolveOnDisk(path))) {
       onBrokenLink?.(path);
       return [];
     }
     const target = statSync(join(root, path));
-    return target.isFile() || target.isDirectory()
-      ? [{ name: item.name, directory: target.isDirectory(), link: true }]
-      : [];
+    if (!isFileOrFolder(target)) return [];
+    return [{ name: item.name, directory: target.isDirectory(), link: true }];
   };
   const list = (directory: string): readonly Entry[] | undefined => {
-    // Most folders that manifests name are in other repositories, and the parent's listing says so for free.
-    if (
-      directory !== '' &&
-      !listings.has(directory) &&
-      !folderNames(list(parentPath(directory)) ?? NONE).has(baseName(directory))
-    )
-      return undefined;
-    const folder = remember(folders, directory, () => real(directory));
+    // Most folders that manifests name are in other repositories. The parent's listing shows that without a system call.
+    if (directory !== '' && !listings.has(directory)) {
+      const siblings = folderNames(list(parentPath(directory)) ?? NO_ENTRIES);
+      if (!siblings.has(baseName(directory))) return undefined;
+    }
+    const folder = remember(realFolders, directory, () => real(directory));
     return remember(listings, folder, () => {
       if (isOutside(folder)) return undefined;
       const items = ifPresent(folder, () => readdirSync(join(root, folder), { withFileTypes: true }));

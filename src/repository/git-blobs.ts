@@ -10,29 +10,33 @@ export interface Blob {
   readonly isLink: boolean;
 }
 
-const REMEDY =
+const PARTIAL_CLONE_ADVICE =
   'If this is a partial clone, clone it without --filter (in actions/checkout, without `filter` and `sparse-checkout`).';
 
 function catFile(repository: GitRepository, mode: string, ids: readonly string[]): Buffer {
+  const input = ids.map((id) => `${id}\n`).join('');
   try {
-    return runGit(repository, ['cat-file', mode], ids.map((id) => `${id}\n`).join('')) ?? Buffer.alloc(0);
+    return runGit(repository, ['cat-file', mode], input) ?? Buffer.alloc(0);
   } catch (error) {
-    throw error instanceof GitError ? new GitError(`${error.message}. ${REMEDY}`) : error;
+    throw error instanceof GitError ? new GitError(`${error.message}. ${PARTIAL_CLONE_ADVICE}`) : error;
   }
 }
 
-/** The content of each blob that Git has. One that is past the limit on size is not read. */
+/** The content of each blob that Git has. A blob that is larger than the size limit is not read. */
 function readBlobs(repository: GitRepository, ids: readonly string[]): Map<string, Buffer | 'too-large'> {
   const blobs = new Map<string, Buffer | 'too-large'>();
   const small: string[] = [];
-  for (const line of catFile(repository, '--batch-check', ids).toString().split('\n')) {
+  const headers = catFile(repository, '--batch-check', ids).toString().split('\n');
+  for (const line of headers) {
     const [id, type, size] = line.split(' ');
     if (type !== 'blob') continue;
     if (Number(size) > LIMITS.fileBytes) blobs.set(id, 'too-large');
     else small.push(id);
   }
   const output = catFile(repository, '--batch', small);
-  for (let start = 0; start < output.length; ) {
+  // Each object is a line `ID TYPE SIZE`, its content, and a line break. A missing one is only a line `ID missing`.
+  let start = 0;
+  while (start < output.length) {
     const end = output.indexOf('\n', start);
     const [id, , size] = output.toString('latin1', start, end).split(' ');
     start = end + 1;
@@ -43,9 +47,9 @@ function readBlobs(repository: GitRepository, ids: readonly string[]): Map<strin
   return blobs;
 }
 
-/** Reads the text of any of `blobs`. Links, YAML and JSON are nearly all needed, so one call of Git reads them all. */
+/** Returns a reader for `blobs`. Nearly all links, YAML and JSON files are needed, so one Git call reads them together. */
 export function blobReader(repository: GitRepository, blobs: readonly Blob[]): (blob: Blob) => string {
-  const common = once(() => {
+  const prefetched = once(() => {
     const wanted = blobs.filter(({ path, isLink }) => isLink || /\.(ya?ml|json)$/i.test(path));
     return readBlobs(
       repository,
@@ -53,10 +57,12 @@ export function blobReader(repository: GitRepository, blobs: readonly Blob[]): (
     );
   });
   return ({ path, id }) => {
-    const bytes = common().get(id) ?? readBlobs(repository, [id]).get(id);
+    const bytes = prefetched().get(id) ?? readBlobs(repository, [id]).get(id);
     if (bytes === 'too-large') throw tooLarge(path);
     if (!bytes)
-      throw new GitError(`Git says that the object ${id} of ${path} is missing; \`git fsck\` shows more. ${REMEDY}`);
+      throw new GitError(
+        `Git says that the object ${id} of ${path} is missing; \`git fsck\` shows more. ${PARTIAL_CLONE_ADVICE}`,
+      );
     return textOf(bytes, path);
   };
 }

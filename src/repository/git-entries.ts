@@ -1,6 +1,6 @@
 import { askGit, type GitRepository } from './git';
 
-/** A line of a commit's tree or of the index. */
+/** A file, link or submodule in a commit or in the index. */
 export interface GitEntry {
   readonly path: string;
   readonly id: string;
@@ -9,11 +9,14 @@ export interface GitEntry {
 }
 
 export interface IndexEntry extends GitEntry {
-  /** A sparse checkout leaves it out. */
+  /** True if a sparse checkout leaves it out of the work tree. */
   readonly isSkipped: boolean;
 }
 
-/** Git prints some fields, a tab, and then the path. */
+const LINK_MODE = '120000';
+const SUBMODULE_MODE = '160000';
+
+/** Runs a Git command whose lines consist of fields separated by spaces, then a tab, and then a path. */
 function listing(repository: GitRepository, args: readonly string[]): { fields: string[]; path: string }[] {
   return askGit(repository, args, '\0').map((line) => {
     const tab = line.indexOf('\t');
@@ -22,7 +25,7 @@ function listing(repository: GitRepository, args: readonly string[]): { fields: 
 }
 
 function entryOf(path: string, mode: string, id: string): GitEntry {
-  return { path, id, isLink: mode === '120000', isSubmodule: mode === '160000' };
+  return { path, id, isLink: mode === LINK_MODE, isSubmodule: mode === SUBMODULE_MODE };
 }
 
 export function entriesOfCommit(repository: GitRepository, commit: string): GitEntry[] {

@@ -11,14 +11,16 @@ export function hasCommit(repository: GitRepository, id: string): boolean {
   return runGit(repository, ['cat-file', '-e', id]) !== undefined;
 }
 
-/** The commit at which HEAD left `ref`. */
+/** The latest commit that HEAD and `ref` have in common. */
 export function mergeBase(repository: GitRepository, ref: string): string {
   const commit = resolveRevision(repository, `${ref}^{commit}`);
   const [base] = commit ? askGit(repository, ['merge-base', commit, 'HEAD']) : [];
   if (base) return base;
-  // A branch whose commit is lost looks like an unknown name, until Git is asked to read every branch.
+  // A branch whose commit is missing looks like an unknown name. Reading every branch makes Git report the real error.
   if (!commit) runGit(repository, ['rev-list', '--max-count=1', '--all']);
-  const problem = commit ? `${quote(ref)} shares no history with HEAD here` : `Git knows no commit ${quote(ref)} here`;
+  const problem = commit
+    ? `${quote(ref)} shares no history with HEAD in this clone`
+    : `Git cannot find the commit ${quote(ref)} in this clone`;
   const isShallow = askGit(repository, ['rev-parse', '--is-shallow-repository'])[0] === 'true';
   const remedy = isShallow
     ? 'This is a shallow clone: run `git fetch --unshallow`, or in CI fetch the whole history (fetch-depth: 0).'

@@ -10,11 +10,11 @@ import { checkedOutSubmodule, findSubmodule } from './git-submodules';
 import type { ListedFile } from './git-tree';
 
 export interface Submodule {
-  /** The commit that its parent records. */
+  /** The commit that the parent repository records for it. */
   readonly commit: string;
   /** Whether its files are in the snapshot. */
   readonly isRead: boolean;
-  /** Another commit is checked out. The files in the snapshot are still those of `commit`. */
+  /** True if another commit is checked out. The files in the snapshot are still those of `commit`. */
   readonly isOutOfSync?: boolean;
 }
 
@@ -24,7 +24,7 @@ export interface Snapshot {
   readonly submodules: Map<string, Submodule>;
   /** Other repositories in the work tree, which Git does not track. */
   readonly untrackedRepositories: string[];
-  /** The work tree lacks some of this, as in a sparse checkout or with a submodule that is not up to date. */
+  /** True if some of the files are not on disk, as in a sparse checkout or with a submodule that is not up to date. */
   differsFromDisk: boolean;
 }
 
@@ -58,7 +58,7 @@ function addCommit(snapshot: Snapshot, repository: GitRepository, commit: string
   }
 }
 
-/** Undefined if there is no file at that place. */
+/** Returns undefined if there is no file or link at that path. */
 function fileOnDisk(absolute: string, name: string): ListedFile | undefined {
   try {
     const stats = lstatSync(absolute);
@@ -71,15 +71,17 @@ function fileOnDisk(absolute: string, name: string): ListedFile | undefined {
 }
 
 function addTree(snapshot: Snapshot, tree: Tree, prefix: string): void {
-  for (const { path, directory, link } of walk(tree, '', ({ name }) => name !== 'node_modules')) {
-    // A link is relative to its own folder.
+  const entries = walk(tree, '', ({ name }) => name !== 'node_modules');
+  for (const { path, directory, link } of entries) {
+    if (directory && !link) continue;
+    // The target of a link is relative to the link's own folder.
     const target = (): string => '../'.repeat(path.split('/').length - 1) + tree.real(path);
     const read = link ? target : (): string => tree.read(path) ?? '';
-    if (link || !directory) snapshot.files.set(childPath(prefix, path), { isLink: link === true, read });
+    snapshot.files.set(childPath(prefix, path), { isLink: link === true, read });
   }
 }
 
-/** Applies what is new, edited or deleted on disk. */
+/** Applies the files that were added, edited or deleted on disk. */
 function addEdits(snapshot: Snapshot, repository: GitRepository, prefix: string): void {
   const edited = askGit(repository, ['diff-files', '--name-only', '--ignore-submodules', '-z'], '\0');
   const untracked = askGit(repository, ['ls-files', '--others', '--exclude-standard', '-z'], '\0');
@@ -89,6 +91,7 @@ function addEdits(snapshot: Snapshot, repository: GitRepository, prefix: string)
     const file = fileOnDisk(absolute, path);
     if (file) snapshot.files.set(path, file);
     else snapshot.files.delete(path);
+    // Git lists an untracked repository as one folder, with a slash at the end.
     if (name.endsWith('/')) {
       snapshot.untrackedRepositories.push(path);
       addTree(snapshot, diskTree(absolute), path);
@@ -133,7 +136,7 @@ export function snapshotOfWorkTree(repository: GitRepository): Snapshot {
   return snapshot;
 }
 
-/** For a folder that is not a checkout. */
+/** The snapshot of a folder that is not a Git checkout. */
 export function snapshotOfTree(tree: Tree): Snapshot {
   const snapshot = emptySnapshot();
   addTree(snapshot, tree, '');

@@ -10,18 +10,20 @@ export function checkedOutSubmodule(parent: GitRepository, path: string): GitRep
   return !parent.hasNoWorkTree && existsSync(join(folder, '.git')) ? { folder } : undefined;
 }
 
-/** Git keeps the objects of a submodule under its name, also after it is removed, moved or deinitialized. */
+/** Git keeps the objects of a submodule under its name, even after the submodule is removed, moved or deinitialized. */
 function storedSubmodule(parent: GitRepository, path: string, gitmodules: string): GitRepository | undefined {
   const query = ['config', '-z', '--blob', gitmodules, '--get-regexp', String.raw`^submodule\..*\.path$`];
+  // Each setting is printed as `submodule.NAME.path`, a line break, and the path.
   const ending = `.path\n${path}`;
   const setting = askGit(parent, query, '\0').find((line) => line.endsWith(ending));
   const name = setting?.slice('submodule.'.length, -ending.length);
   if (name === undefined || !staysInside(name)) return undefined;
-  const folder = resolve(parent.folder, askGit(parent, ['rev-parse', '--git-path', `modules/${name}`])[0]);
+  const [gitDirectory] = askGit(parent, ['rev-parse', '--git-path', `modules/${name}`]);
+  const folder = resolve(parent.folder, gitDirectory);
   return existsSync(join(folder, 'HEAD')) ? { folder, hasNoWorkTree: true } : undefined;
 }
 
-/** A repository on this machine that has a submodule's commit. `gitmodules` is the id of the parent's .gitmodules. */
+/** Finds a local repository that has a submodule's commit. `gitmodules` is the id of the parent's .gitmodules. */
 export function findSubmodule(
   parent: GitRepository,
   { path, id }: { readonly path: string; readonly id: string },

@@ -3,14 +3,15 @@ import { baseName, childPath, type Entry, joinPath, parentPath, type Tree } from
 
 /** A file in Git's objects or on disk. */
 export interface ListedFile {
-  /** Its object in Git. Undefined if it is new or edited on disk. */
+  /** The id of its object in Git. Undefined if it is new or edited on disk. */
   readonly id?: string;
   readonly isLink: boolean;
   /** Its text, or what a link points to. */
   readonly read: () => string;
 }
 
-const MOST_LINKS = 40;
+/** The longest chain of links that is followed, as on Linux. It ends a cycle of links. */
+const MAX_LINK_DEPTH = 40;
 
 /** The paths in each folder. */
 function childrenOf(files: Iterable<string>, folders: Iterable<string>): Map<string, string[]> {
@@ -33,19 +34,21 @@ function childrenOf(files: Iterable<string>, folders: Iterable<string>): Map<str
 export function listedTree(files: ReadonlyMap<string, ListedFile>, folders: Iterable<string>): Tree {
   const children = childrenOf(files.keys(), folders);
   const real = (path: string, links = 0): string => {
-    if (path === '' || children.has(path) || links > MOST_LINKS) return path;
+    if (path === '' || children.has(path) || links > MAX_LINK_DEPTH) return path;
     const here = childPath(real(parentPath(path), links), baseName(path));
     const file = files.get(here);
     if (!file?.isLink) return here;
     const target = file.read();
-    return target.startsWith('/') ? '..' : real(joinPath(parentPath(here), target), links + 1);
+    // An absolute target is outside the repository.
+    if (target.startsWith('/')) return '..';
+    return real(joinPath(parentPath(here), target), links + 1);
   };
   const entryOf = (path: string): Entry[] => {
     const target = real(path);
     const exists = children.has(target) || files.get(target)?.isLink === false;
-    return exists
-      ? [{ name: baseName(path), directory: children.has(target), link: target !== path || undefined }]
-      : [];
+    if (!exists) return [];
+    const link = target === path ? undefined : true;
+    return [{ name: baseName(path), directory: children.has(target), link }];
   };
   const listings = new Map<string, Entry[] | undefined>();
   return {

@@ -10,15 +10,16 @@ export interface GitRepository {
   readonly hasNoWorkTree?: boolean;
 }
 
-/** Git could not answer. The message holds Git's own reason. */
+/** A Git command failed. The message contains Git's own reason. */
 export class GitError extends InputError {}
 
-/** Git sets these for a hook, and they name the outer repository. */
+/** Git sets these when it runs a hook. They point to the repository of the hook, so they are wrong for any other. */
 const REPOSITORY_VARIABLES = /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY)$/;
 
 function environmentFor({ hasNoWorkTree, folder }: GitRepository): NodeJS.ProcessEnv {
-  const isOther = hasNoWorkTree || gitTopLevel(folder) !== gitTopLevel(process.cwd());
-  const inherited = Object.entries(process.env).filter(([name]) => !(isOther && REPOSITORY_VARIABLES.test(name)));
+  const isOtherRepository = hasNoWorkTree || gitTopLevel(folder) !== gitTopLevel(process.cwd());
+  const variables = Object.entries(process.env);
+  const inherited = isOtherRepository ? variables.filter(([name]) => !REPOSITORY_VARIABLES.test(name)) : variables;
   return {
     ...Object.fromEntries(inherited),
     ...(hasNoWorkTree && { GIT_DIR: folder, GIT_WORK_TREE: folder }),
@@ -28,8 +29,8 @@ function environmentFor({ hasNoWorkTree, folder }: GitRepository): NodeJS.Proces
 }
 
 /**
- * What a read-only Git command prints. It never fetches, not even in a partial clone.
- * Undefined is Git's way to answer "no" or "none": exit code 1 and no error. Any other failure throws.
+ * Runs a read-only Git command and returns its output. It never fetches, not even in a partial clone.
+ * Returns undefined if Git answers "no" or "none", which is exit code 1 without a message. Any other failure throws.
  */
 export function runGit(repository: GitRepository, args: readonly string[], input?: string): Buffer | undefined {
   const { status, signal, stdout, stderr, error } = spawnSync('git', ['-c', 'protocol.allow=never', ...args], {
@@ -41,7 +42,8 @@ export function runGit(repository: GitRepository, args: readonly string[], input
   if (status === 0) return stdout;
   if (error && !stderr?.length) {
     const isAbsent = (error as NodeJS.ErrnoException).code === 'ENOENT';
-    throw new GitError(`cannot run git: ${isAbsent ? 'it is not on PATH. Install Git' : error.message}`);
+    const cause = isAbsent ? 'it is not on PATH. Install Git' : error.message;
+    throw new GitError(`cannot run git: ${cause}`);
   }
   const reason = stderr
     .toString()
@@ -60,7 +62,7 @@ export function askGit(repository: GitRepository, args: readonly string[], separ
 
 const reportedRoots = new Set<string>();
 
-/** For commands that can work without Git: if Git fails, says why on stderr, once, and gives undefined. */
+/** For commands that can work without Git: if Git fails, prints the reason on stderr once, and returns undefined. */
 export function ifGitWorks<T>(root: string, ask: () => T): T | undefined {
   try {
     return ask();
@@ -68,31 +70,32 @@ export function ifGitWorks<T>(root: string, ask: () => T): T | undefined {
     if (!(error instanceof GitError)) throw error;
     if (!reportedRoots.has(root))
       console.error(
-        `waves: ${error.message}\nwaves: going on without Git. Its remotes are not known, and tracked files that .gitignore matches are left out.`,
+        `waves: ${error.message}\nwaves: continuing without Git. Its remotes are not known, and tracked files that .gitignore matches are left out.`,
       );
     reportedRoots.add(root);
     return undefined;
   }
 }
 
-/** `askGit` for commands that can work without Git. A failure is reported on stderr, and gives no lines. */
+/** `askGit` for commands that can work without Git. A failure is reported on stderr, and returns no lines. */
 export function gitLines(root: string, args: readonly string[], separator = '\n'): string[] {
   return ifGitWorks(root, () => askGit({ folder: root }, args, separator)) ?? [];
 }
 
 export function remotesOf(root: string): string[] {
   const lines = gitLines(root, ['config', '--get-regexp', String.raw`^remote\..*\.url$`]);
-  // `git config` passes over a repository that it refuses to open, and this command gives the reason.
+  // `git config` prints nothing for a repository that Git will not open. This second command reports the reason.
   if (lines.length === 0) gitLines(root, ['rev-parse', '--git-dir']);
   return lines.map((line) => line.slice(line.indexOf(' ') + 1));
 }
 
-/** One key for the HTTPS, SSH and scp-like spellings of a repository. */
+/** Returns the same key for the HTTPS, SSH and scp-like forms of a repository's URL. */
 export function repositoryKey(url: string): string {
-  const bare = removeCredentials(url)
+  const hostAndPath = removeCredentials(url)
     .trim()
     .toLowerCase()
     .replace(/^[a-z+]+:\/\//, '')
     .replace(/^[^/]*@/, '');
-  return bare.replace(/^([^/:]+):(\d+\/)?\/?/, '$1/').replace(/(\.git)?\/*$/, '');
+  const withoutPort = hostAndPath.replace(/^([^/:]+):(\d+\/)?\/?/, '$1/');
+  return withoutPort.replace(/(\.git)?\/*$/, '');
 }

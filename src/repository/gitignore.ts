@@ -30,21 +30,25 @@ interface IgnoreFile extends Omit<IgnoreText, 'text'> {
 
 const noPatterns = (): Ignore => ignore({ ignorecase: false, allowRelativePaths: true });
 
-function parseIgnoreFile({ file, folder, text }: IgnoreText, waived: readonly IgnoreLine[]): IgnoreFile {
-  const lines = text
-    .split(/\r?\n/)
-    .map((pattern, index) => ({ pattern, mark: String(index + 1) }))
-    .filter(({ mark }) => !waived.some((other) => other.file === file && String(other.line) === mark));
-  return { file, folder, patterns: lines.reduce((all, line) => all.add(line), noPatterns()) };
+function parseIgnoreFile({ file, folder, text }: IgnoreText, skippedLines: readonly IgnoreLine[]): IgnoreFile {
+  const patterns = noPatterns();
+  const lines = text.split(/\r?\n/);
+  for (const [index, pattern] of lines.entries()) {
+    const line = index + 1;
+    const isSkipped = skippedLines.some((skipped) => skipped.file === file && skipped.line === line);
+    // The mark comes back with each match, and tells which line matched.
+    if (!isSkipped) patterns.add({ pattern, mark: String(line) });
+  }
+  return { file, folder, patterns };
 }
 
-/** What this clone and this user ignore, outside any .gitignore. Where Git cannot be asked, the usual places are read. */
+/** The ignore files of this clone and of this user. If Git cannot be asked for their paths, the default paths are read. */
 export function localIgnoreFiles(root: string): IgnoreText[] {
   if (gitTopLevel(root) !== root) return [];
-  const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', 'ignore');
-  const [ofClone = '.git/info/exclude'] = gitLines(root, ['rev-parse', '--git-path', 'info/exclude']);
-  const [ofUser = usual] = gitLines(root, ['config', '--path', 'core.excludesFile']);
-  return [resolve(root, ofClone), resolve(root, ofUser)]
+  const defaultUserFile = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', 'ignore');
+  const [cloneFile = '.git/info/exclude'] = gitLines(root, ['rev-parse', '--git-path', 'info/exclude']);
+  const [userFile = defaultUserFile] = gitLines(root, ['config', '--path', 'core.excludesFile']);
+  return [resolve(root, cloneFile), resolve(root, userFile)]
     .filter(isFile)
     .map((path) => ({ file: relativePath(root, path), folder: '', text: readText(path) }));
 }
@@ -55,41 +59,37 @@ export function askTrackedIgnored(root: string): string[] {
   return gitTopLevel(root) ? askGit({ folder: root }, args, '\0') : [];
 }
 
-/** The same for commands that can work without Git. */
+/** `askTrackedIgnored` for commands that can work without Git. */
 export function trackedIgnoredFiles(root: string): string[] {
   return ifGitWorks(root, () => askTrackedIgnored(root)) ?? [];
 }
 
-/** The rules of the .gitignore files in `tree` and of the `local` files, without the lines in `waived`. */
+/** The rules of the .gitignore files in `tree` and of the `local` files, without the lines in `skippedLines`. */
 export function ignoreRulesOf(
   tree: Tree,
   local: readonly IgnoreText[] = [],
-  waived: readonly IgnoreLine[] = [],
+  skippedLines: readonly IgnoreLine[] = [],
 ): IgnoreRules {
   const known = new Map<string, readonly IgnoreFile[]>();
 
-  /** `ignore` applies a pattern to all that is below a folder, even where a nearer file takes the folder back in. */
-  const withFolderTakenIn = (outer: IgnoreFile, folder: string): IgnoreFile => {
+  /** The `ignore` package applies a pattern to everything below a folder, even where a nearer .gitignore includes the folder again. */
+  const withFolderIncluded = (outer: IgnoreFile, folder: string): IgnoreFile => {
     const path = `${pathFrom(outer.folder, folder)}/`;
     if (!outer.patterns.test(path).ignored || lineFor(folder, true)) return outer;
-    return {
-      ...outer,
-      patterns: noPatterns()
-        .add(outer.patterns)
-        .add(`!/${path.replace(/[*?[\\]/g, '\\$&')}`),
-    };
+    const escaped = path.replace(/[*?[\\]/g, '\\$&');
+    return { ...outer, patterns: noPatterns().add(outer.patterns).add(`!/${escaped}`) };
   };
 
-  /** Nearest first. */
+  /** The ignore files that apply in a folder, nearest first. */
   const filesFor = (folder: string): readonly IgnoreFile[] =>
     remember(known, folder, () => {
       const outer =
         folder === ''
-          ? local.map((text) => parseIgnoreFile(text, waived))
-          : filesFor(parentPath(folder)).map((file) => withFolderTakenIn(file, folder));
+          ? local.map((text) => parseIgnoreFile(text, skippedLines))
+          : filesFor(parentPath(folder)).map((file) => withFolderIncluded(file, folder));
       const file = childPath(folder, '.gitignore');
       if (!hasFile(tree, folder, '.gitignore')) return outer;
-      return [parseIgnoreFile({ file, folder, text: tree.read(file) ?? '' }, waived), ...outer];
+      return [parseIgnoreFile({ file, folder, text: tree.read(file) ?? '' }, skippedLines), ...outer];
     });
 
   const lineFor: IgnoreRules = (path, directory) => {
@@ -123,7 +123,7 @@ export function ignoredPathFinder(rules: IgnoreRules): (file: string) => Ignored
 
 /**
  * `tree` without what .gitignore keeps out of Git, since no controller will see that.
- * Files that Git tracks all the same stay, and so do the paths in `kept`, which the user named.
+ * Ignored files that Git tracks stay, and so do the paths in `kept`, which the user named.
  */
 export function withoutIgnored(
   tree: Tree,
@@ -136,9 +136,10 @@ export function withoutIgnored(
     if (name === 'node_modules') return false;
     // To Git a link is a file, whatever it points to.
     if (!rules(path, directory && !link)) return true;
-    const isNamed = (other: string): boolean =>
-      isWithin(other, path) || (other !== '' && isWithin(path, other) && rules(other, true) !== undefined);
-    return kept.some(isNamed) || tracked().some((file) => isWithin(file, path));
+    const leadsToKeptPath = kept.some((named) => isWithin(named, path));
+    if (leadsToKeptPath) return true;
+    const isInKeptIgnoredFolder = kept.some((named) => named !== '' && isWithin(path, named) && rules(named, true));
+    return isInKeptIgnoredFolder || tracked().some((file) => isWithin(file, path));
   };
   const listings = new Map<string, readonly Entry[] | undefined>();
   return {

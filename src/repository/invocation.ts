@@ -15,7 +15,7 @@ export function workingFolder({ cwd = '.' }: Invocation): string {
   return realPath(resolve(cwd));
 }
 
-/** The Git top level, else the folder itself. */
+/** The root of the Git checkout that contains `folder`, or `folder` itself if there is none. */
 export function rootOf(folder: string): string {
   return gitTopLevel(folder) ?? folder;
 }

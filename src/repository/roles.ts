@@ -7,61 +7,91 @@ import type { Repository } from '../model/repository';
 import { switchedOffIn } from './switched-off';
 
 /** What a patch applies to. A name may be a regular expression. */
-interface Target {
+interface PatchTarget {
   readonly kind?: string;
   readonly name?: string;
 }
 
-/** Tells objects that are deployed as they stand from templates, patches and unfinished bases. */
+/** A patch without a `target` applies to the objects that it names. If it names none, it may apply to any object. */
+function targetsOfPatch(target: unknown, documents: readonly Document[]): PatchTarget[] {
+  if (target) return [{ kind: digText(target, 'kind'), name: digText(target, 'name') }];
+  if (documents.length === 0) return [{}];
+  return documents.map(({ kind, name }) => ({ kind, name }));
+}
+
+/** A kind or name that looks like a regular expression is taken to match. */
+function mayApplyTo(target: PatchTarget, { kind, name }: Document): boolean {
+  const kindMayMatch = !target.kind || target.kind === kind || /\W/.test(target.kind);
+  const nameMayMatch = !target.name || target.name === name || /[^\w.-]/.test(target.name);
+  return kindMayMatch && nameMayMatch;
+}
+
+/** Distinguishes objects that are deployed as written from Helm templates, patches and bases that are still to be patched. */
 export class Roles {
   private readonly patchFiles = new Set<string>();
-  /** The kustomizations that take in a file, or another kustomization. */
-  private readonly users = new Map<string, string[]>();
-  /** The kustomizations that take in other files of a folder, and so would take one of its files that is in no list. */
-  private readonly neighbours = new Map<string, string[]>();
-  private readonly targets = new Map<string, Target[]>();
-  private readonly reach = new Map<string, readonly Target[]>();
+  /** For each file, the kustomizations that include it. The file may be another kustomization. */
+  private readonly includedBy = new Map<string, string[]>();
+  /** For each folder, the kustomizations that include files from it. A file there that none lists is taken to be theirs. */
+  private readonly folderIncludedBy = new Map<string, string[]>();
+  /** For each kustomization, what its patches apply to. */
+  private readonly patchTargets = new Map<string, PatchTarget[]>();
+  private readonly inheritedTargets = new Map<string, readonly PatchTarget[]>();
 
   constructor(private readonly repository: Pick<Repository, 'tree' | 'files' | 'documentsIn'>) {
-    const { tree } = repository;
-    const components: [string, string][] = [];
-    // The scan reports a file that cannot be read.
-    const documentsIn = (file: string): readonly Document[] => {
-      try {
-        return repository.documentsIn(file);
-      } catch (error) {
-        if (error instanceof UnreadablePath) return [];
-        throw error;
-      }
-    };
-    for (const kustomization of repository.files.filter(isKustomization).flatMap(documentsIn)) {
-      const { file } = kustomization;
-      // What is commented out today is deployed through this kustomization or not at all.
-      const switchedOff = switchedOffIn(file, tree.read(file) ?? '');
-      for (const patch of switchedOff.patches) this.patchFiles.add(tree.real(patch));
-      for (const input of [...inputsOf(kustomization), ...switchedOff.inputs]) {
-        const used = tree.real(kustomizationIn(tree, input) ?? input);
-        append(this.users, used, file);
-        if (isKustomization(used)) {
-          if (documentsIn(used)[0]?.kind === 'Component') components.push([file, used]);
-        } else if (isWithin(used, parentPath(file))) append(this.neighbours, parentPath(used), file);
-      }
-      for (const patch of patchesOf(kustomization)) {
-        if (patch.file) this.patchFiles.add(tree.real(patch.file));
-        const documents = patch.file ? documentsIn(patch.file) : parseFile(file, patch.text ?? '').documents;
-        const named = patch.target
-          ? [{ kind: digText(patch.target, 'kind'), name: digText(patch.target, 'name') }]
-          : documents;
-        for (const { kind, name } of named.length > 0 ? named : [{} as Target])
-          append(this.targets, file, { kind, name });
-      }
+    const kustomizations = repository.files.filter(isKustomization).flatMap((file) => this.documentsIn(file));
+    const componentUses: { file: string; component: string }[] = [];
+    for (const kustomization of kustomizations) {
+      const components = this.addInputs(kustomization);
+      for (const component of components) componentUses.push({ file: kustomization.file, component });
+      this.addPatches(kustomization);
     }
     // A component patches everything in the kustomization that uses it.
-    for (const [user, component] of components)
-      for (const target of this.targets.get(component) ?? []) append(this.targets, user, target);
+    for (const { file, component } of componentUses) {
+      for (const target of this.patchTargets.get(component) ?? []) append(this.patchTargets, file, target);
+    }
   }
 
-  /** In the `templates` folder of a Helm chart. */
+  /** A file that cannot be read counts as empty here, because the scan reports it. */
+  private documentsIn(file: string): readonly Document[] {
+    try {
+      return this.repository.documentsIn(file);
+    } catch (error) {
+      if (error instanceof UnreadablePath) return [];
+      throw error;
+    }
+  }
+
+  /** Records the files that a kustomization includes, and returns the components among them. */
+  private addInputs(kustomization: Document): string[] {
+    const { tree } = this.repository;
+    const { file } = kustomization;
+    // A file that is commented out is deployed through this kustomization or not at all, so it keeps its role.
+    const commentedOut = switchedOffIn(file, tree.read(file) ?? '');
+    for (const patch of commentedOut.patches) this.patchFiles.add(tree.real(patch));
+    const inputs = [...inputsOf(kustomization), ...commentedOut.inputs];
+    const components: string[] = [];
+    for (const input of inputs) {
+      const included = tree.real(kustomizationIn(tree, input) ?? input);
+      append(this.includedBy, included, file);
+      if (isKustomization(included)) {
+        if (this.documentsIn(included)[0]?.kind === 'Component') components.push(included);
+      } else if (isWithin(included, parentPath(file))) {
+        append(this.folderIncludedBy, parentPath(included), file);
+      }
+    }
+    return components;
+  }
+
+  private addPatches(kustomization: Document): void {
+    const { file } = kustomization;
+    for (const patch of patchesOf(kustomization)) {
+      if (patch.file) this.patchFiles.add(this.repository.tree.real(patch.file));
+      const documents = patch.file ? this.documentsIn(patch.file) : parseFile(file, patch.text ?? '').documents;
+      for (const target of targetsOfPatch(patch.target, documents)) append(this.patchTargets, file, target);
+    }
+  }
+
+  /** Whether a file is in the `templates` folder of a Helm chart. */
   isTemplate(file: string): boolean {
     for (let folder = parentPath(file); folder !== ''; folder = parentPath(folder)) {
       if (/(^|\/)templates$/.test(folder) && hasFile(this.repository.tree, parentPath(folder), 'Chart.yaml'))
@@ -71,33 +101,38 @@ export class Roles {
   }
 
   isPatch({ file, raw }: Document): boolean {
-    return (this.patchFiles.has(file) && !this.users.has(file)) || dig(raw, '$patch') !== undefined;
+    const isOnlyUsedAsPatch = this.patchFiles.has(file) && !this.includedBy.has(file);
+    return isOnlyUsedAsPatch || dig(raw, '$patch') !== undefined;
   }
 
-  /** Whether another kustomization takes this one in. */
-  isUsed(kustomization: string): boolean {
-    return this.users.has(kustomization);
+  /** Whether a kustomization includes this file, which may be another kustomization. */
+  isUsed(file: string): boolean {
+    return this.includedBy.has(file);
   }
 
-  private usersOf(file: string): readonly string[] {
-    return this.users.get(file) ?? this.neighbours.get(parentPath(file)) ?? [];
+  private kustomizationsOf(file: string): readonly string[] {
+    return this.includedBy.get(file) ?? this.folderIncludedBy.get(parentPath(file)) ?? [];
   }
 
-  private targetsAbove(file: string): readonly Target[] {
-    return remember(this.reach, file, () => {
-      const above = new Set([file, ...this.usersOf(file)]);
-      for (const item of above) for (const user of this.users.get(item) ?? []) above.add(user);
-      return [...above].flatMap((item) => this.targets.get(item) ?? []);
+  /** The patch targets of every kustomization that includes the file, directly or through others. */
+  private targetsAbove(file: string): readonly PatchTarget[] {
+    return remember(this.inheritedTargets, file, () => {
+      const above = new Set([file, ...this.kustomizationsOf(file)]);
+      // The loop also visits the kustomizations that it adds.
+      for (const item of above) {
+        for (const parent of this.includedBy.get(item) ?? []) above.add(parent);
+      }
+      return [...above].flatMap((item) => this.patchTargets.get(item) ?? []);
     });
   }
 
-  /** Whether a kustomization may change the object before it is deployed. The overlay of a `base` may live elsewhere. */
-  isUnfinished({ file, kind, name }: Document): boolean {
-    // What --render gave stands under the name of its kustomization, and is final.
-    if (this.usersOf(file).length === 0 || isKustomization(file)) return false;
-    const applies = (target: Target): boolean =>
-      (!target.kind || target.kind === kind || /\W/.test(target.kind)) &&
-      (!target.name || target.name === name || /[^\w.-]/.test(target.name));
-    return /(^|\/)bases?\//.test(file) || this.targetsAbove(file).some(applies);
+  /** Whether a kustomization may change the object before it is deployed. */
+  isUnfinished(document: Document): boolean {
+    const { file } = document;
+    // An object from --render has its kustomization as its file, and is already final.
+    if (this.kustomizationsOf(file).length === 0 || isKustomization(file)) return false;
+    // The overlay of a base may be in another repository.
+    const isInBase = /(^|\/)bases?\//.test(file);
+    return isInBase || this.targetsAbove(file).some((target) => mayApplyTo(target, document));
   }
 }

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { dig, isData, mapValues } from '../base/data';
+import { isData, mapValues } from '../base/data';
 import { InputError } from '../base/errors';
 import type { Source } from '../base/position';
 import { quote } from '../base/text';
@@ -26,20 +26,23 @@ export function findSettingsFile(start: string): string | undefined {
   return undefined;
 }
 
+/** YAML 1.1 reads an unquoted `off` as false. This turns it back into text in `rules`. */
+function withOffAsText(raw: unknown): unknown {
+  if (!isData(raw) || !isData(raw.rules)) return raw;
+  const rules = mapValues(raw.rules, (value) => (value === false ? 'off' : value));
+  return { ...raw, rules };
+}
+
+/** Parses and checks a waves.yaml. `path` is absolute, and `name` is used in error messages. */
 export function readConfiguration(path: string, name: string, text: string): Configuration {
   const [document, second] = parseOrThrow(name, text);
   if (second) throw new InputError('waves.yaml must be one document', second.locate([]));
   if (!document) return { settings: {}, folder: dirname(path) };
-  // Without quotes, YAML 1.1 reads `off` as false.
-  const rules = dig(document.raw, 'rules');
-  const raw = isData(rules)
-    ? { ...(document.raw as object), rules: mapValues(rules, (value) => (value === false ? 'off' : value)) }
-    : document.raw;
-  const settings = conformOrThrow<Settings>('waves', raw, document);
+  const settings = conformOrThrow<Settings>('waves', withOffAsText(document.raw), document);
   for (const [controller, version] of Object.entries(settings.versions ?? {})) {
     if (!VERSION.test(version ?? ''))
       throw new InputError(
-        `${quote(version)} is no version; write it like "3.2" or "3.2.1"`,
+        `${quote(version)} is not a version; write it like "3.2" or "3.2.1"`,
         document.locate(['versions', controller]),
       );
   }

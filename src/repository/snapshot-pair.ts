@@ -3,12 +3,12 @@ import { isWithin, type Tree } from '../base/tree';
 import type { Snapshot } from './git-snapshot';
 import { listedTree } from './git-tree';
 
-/** A submodule that could not be compared as it is. */
+/** A submodule whose files could not be fully compared. */
 export interface SubmoduleGap {
   readonly path: string;
-  /** `unread`: one of its two commits is not on this machine. `out-of-sync`: another commit is checked out. */
+  /** `unread`: one of its two commits is not available locally. `out-of-sync`: another commit is checked out. */
   readonly reason: 'unread' | 'out-of-sync';
-  /** What happens to the commit that its parent records. */
+  /** How the commit that the parent repository records has changed. */
   readonly change: 'added' | 'removed' | 'moved' | 'none';
 }
 
@@ -21,7 +21,8 @@ export interface SnapshotPair {
 }
 
 function gapsBetween(before: Snapshot, after: Snapshot): SubmoduleGap[] {
-  return sorted(unique([...before.submodules.keys(), ...after.submodules.keys()])).flatMap((path): SubmoduleGap[] => {
+  const paths = sorted(unique([...before.submodules.keys(), ...after.submodules.keys()]));
+  return paths.flatMap((path): SubmoduleGap[] => {
     const old = before.submodules.get(path);
     const now = after.submodules.get(path);
     const isUnread = old?.isRead === false || now?.isRead === false;
@@ -33,32 +34,31 @@ function gapsBetween(before: Snapshot, after: Snapshot): SubmoduleGap[] {
 }
 
 /** `snapshot` without the files in some folders. */
-function without(snapshot: Snapshot, folders: readonly string[]): Snapshot {
+function withoutFolders(snapshot: Snapshot, folders: readonly string[]): Snapshot {
   if (folders.length === 0) return snapshot;
   const isKept = (path: string): boolean => !folders.some((folder) => isWithin(path, folder));
   return { ...snapshot, files: new Map([...snapshot.files].filter(([path]) => isKept(path))) };
 }
 
-/** The tree of `snapshot`, in which the folders in `unread` are there but empty. */
+/** The tree of `snapshot`, in which the folders in `unread` exist but are empty. */
 function treeOf(snapshot: Snapshot, unread: readonly string[]): Tree {
   const paths = [...snapshot.files.keys()];
   const emptied = unread.filter((folder) => paths.some((path) => isWithin(path, folder)));
-  const submodules = [...snapshot.submodules.keys()].filter(
-    (path) => !unread.some((folder) => path !== folder && isWithin(path, folder)),
-  );
-  return listedTree(without(snapshot, unread).files, [...submodules, ...emptied]);
+  const isBelowUnread = (path: string): boolean => unread.some((folder) => path !== folder && isWithin(path, folder));
+  const submodules = [...snapshot.submodules.keys()].filter((path) => !isBelowUnread(path));
+  return listedTree(withoutFolders(snapshot, unread).files, [...submodules, ...emptied]);
 }
 
 /** Two trees to compare. A submodule that one side cannot read is empty on both, so that it shows no false change. */
 export function pairSnapshots(before: Snapshot, workTree: Snapshot): SnapshotPair {
   // Git leaves the folder of a removed submodule on disk.
   const leftovers = workTree.untrackedRepositories.filter((path) => before.submodules.has(path));
-  const after = without(workTree, leftovers);
+  const after = withoutFolders(workTree, leftovers);
   const gaps = gapsBetween(before, after);
   const unread = gaps.filter(({ reason }) => reason === 'unread').map(({ path }) => path);
+  const untracked = after.untrackedRepositories.filter((folder) => !leftovers.includes(folder));
   const mayDiffer = (path: string): boolean => {
-    if (after.untrackedRepositories.some((folder) => isWithin(path, folder) && !leftovers.includes(folder)))
-      return false;
+    if (untracked.some((folder) => isWithin(path, folder))) return false;
     const id = before.files.get(path)?.id;
     return id === undefined || id !== after.files.get(path)?.id;
   };

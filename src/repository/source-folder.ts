@@ -33,10 +33,10 @@ export interface SourceFile {
   readonly real: string;
 }
 
-/** Whether to read an entry. For a folder, `inside` lists what it holds. */
+/** Whether to read an entry. For a folder, `inside` lists its entries. */
 export type EntryFilter = (entry: Entry, inside: () => readonly Entry[]) => boolean;
 
-/** The files below an absolute, real folder, by their paths within it. */
+/** Reads the files below a folder, by their paths within it. `folder` is absolute and has no links. */
 export type FolderReader = (folder: string, keep?: EntryFilter) => Map<string, SourceFile>;
 
 /** A repository as Git would commit it. */
@@ -47,10 +47,10 @@ interface View {
   readonly brokenLinks: readonly string[];
   readonly gaps: ReadonlyMap<string, readonly CheckoutGap[]>;
   /** The same repository, as if one more line of its .gitignore files were not there. */
-  readonly without: (line: IgnoreLine) => View;
+  readonly withoutLine: (line: IgnoreLine) => View;
 }
 
-/** Asked only once a source matches .gitignore. A guess could delete the output of a file that Git tracks. */
+/** Called only if a source file matches .gitignore. It fails without Git, since a guess could delete the output of a tracked file. */
 function trackedSources(root: string): string[] {
   try {
     return askTrackedIgnored(root);
@@ -68,20 +68,27 @@ function viewOf(root: string): View {
   const local = localIgnoreFiles(root);
   const gaps = checkoutGaps(root);
   const tracked = once(() => trackedSources(root));
-  const waiving = (waived: readonly IgnoreLine[]): View => {
-    const rules = ignoreRulesOf(disk, local, waived);
+  const viewWithout = (skippedLines: readonly IgnoreLine[]): View => {
+    const rules = ignoreRulesOf(disk, local, skippedLines);
     const tree = withoutIgnored(disk, [], tracked, rules);
-    return { root, rules, brokenLinks, gaps, tree, without: (line) => waiving([...waived, line]) };
+    return { root, rules, brokenLinks, gaps, tree, withoutLine: (line) => viewWithout([...skippedLines, line]) };
   };
-  return waiving([]);
+  return viewWithout([]);
 }
 
-/** A folder that is ignored whole, such as the result of a build, was named on purpose. The other lines still apply in it. */
-function viewInto(view: View, folder: string): View {
+/**
+ * The user may name a folder that is entirely ignored, such as the result of a build. The lines that ignore that folder
+ * are then skipped. The other lines still apply inside it.
+ */
+function viewForFolder(view: View, folder: string): View {
   const lineFor = ({ rules }: View) => ignoredPathFinder(rules)(childPath(folder, 'any-file'))?.by;
   if (!lineFor(view) || view.tree.list(folder)?.length) return view;
   let result = view;
-  for (let line = lineFor(result); line; line = lineFor(result)) result = result.without(line);
+  let line = lineFor(result);
+  while (line) {
+    result = result.withoutLine(line);
+    line = lineFor(result);
+  }
   return result;
 }
 
@@ -106,13 +113,7 @@ function readFolder(view: View, top: string, keep: EntryFilter, readSubmodule: F
       `${path} is a link to ${readlinkSync(join(root, path))}, which ${problem}. Correct or remove the link, or add it to .gitignore.`,
     );
 
-  /** `folder` has no link in its path. `name` is the same folder as seen from the top, through links. */
-  const visit = (folder: string, name: string, above: readonly string[]): void => {
-    if (folder !== '' && existsSync(join(root, folder, '.git'))) {
-      for (const [path, file] of readSubmodule(join(root, folder), keep)) files.set(childPath(name, path), file);
-      return;
-    }
-    const entries = tree.list(folder) ?? [];
+  const checkIsCheckedOut = (folder: string, entries: readonly Entry[]): void => {
     for (const { path, problem, remedy } of view.gaps.get(folder) ?? []) {
       // The files of a submodule may be there without its repository, as in an archive.
       if (path === folder && entries.length > 0) continue;
@@ -120,16 +121,32 @@ function readFolder(view: View, top: string, keep: EntryFilter, readSubmodule: F
       if (keep({ name: first, directory: below.length > 0 }, () => []))
         throw new InputError(`${path} ${problem}, so its output would be deleted. ${remedy}.`);
     }
-    for (const path of view.brokenLinks.filter((link) => parentPath(link) === folder)) {
-      if (!rules(path, false) && keep({ name: baseName(path), directory: false }, () => []))
+  };
+
+  const checkNoBrokenLinks = (folder: string): void => {
+    for (const path of view.brokenLinks) {
+      if (parentPath(path) !== folder || rules(path, false)) continue;
+      if (keep({ name: baseName(path), directory: false }, () => []))
         throw badLink(path, 'does not exist in this repository');
     }
+  };
+
+  /** `folder` has no link in its path. `name` is the path by which it was reached from `top`, which may include links. */
+  const visit = (folder: string, name: string, above: readonly string[]): void => {
+    if (folder !== '' && existsSync(join(root, folder, '.git'))) {
+      const submoduleFiles = readSubmodule(join(root, folder), keep);
+      for (const [path, file] of submoduleFiles) files.set(childPath(name, path), file);
+      return;
+    }
+    const entries = tree.list(folder) ?? [];
+    checkIsCheckedOut(folder, entries);
+    checkNoBrokenLinks(folder);
     for (const entry of entries) {
       const path = childPath(folder, entry.name);
       const real = tree.real(path);
       if (!keep(entry, () => tree.list(real) ?? [])) continue;
       if (entry.link && [folder, ...above].some((other) => isWithin(other, real)))
-        throw badLink(path, 'holds the link itself');
+        throw badLink(path, 'contains the link itself');
       if (entry.link && !isVisible(view, real)) throw badLink(path, 'Git ignores');
       if (entry.directory) visit(real, childPath(name, entry.name), [folder, ...above]);
       else files.set(childPath(name, entry.name), readFile(root, real));
@@ -141,17 +158,18 @@ function readFolder(view: View, top: string, keep: EntryFilter, readSubmodule: F
 
 /**
  * Reads the folders that synth copies or compiles, as Git would commit them: without ignored files, and with links
- * followed to anywhere in the repository. Whatever cannot be read is an error, since its output would be deleted.
+ * followed to anywhere in the repository. A file that cannot be read is an error, since its output would be deleted.
  */
 export function folderReader(cwd: string): FolderReader {
   const views = new Map<string, View>();
   const viewAt = (root: string): View => remember(views, root, () => viewOf(root));
   const read: FolderReader = (folder, keep = () => true) => {
-    const view = viewAt(gitTopLevel(folder) ?? (isOutside(relativePath(cwd, folder)) ? folder : cwd));
+    const rootWithoutGit = isOutside(relativePath(cwd, folder)) ? folder : cwd;
+    const view = viewAt(gitTopLevel(folder) ?? rootWithoutGit);
     const path = relativePath(view.root, folder);
     // An installed package is not subject to the rules of the repository that installs it.
     if (path.split('/').includes('node_modules')) return readFolder(viewAt(folder), '', keep, read);
-    return readFolder(viewInto(view, path), path, keep, read);
+    return readFolder(viewForFolder(view, path), path, keep, read);
   };
   return read;
 }

@@ -52,14 +52,15 @@ function textOf(state: State): string {
   return `${JSON.stringify({ version: VERSION, note: NOTE, ...ordered(state) }, null, 2)}\n`;
 }
 
-/** The hash keeps apart names that are cut short, or that differ in case alone. */
+/** The hash distinguishes names that are shortened, or that differ only in case. */
 function partFile(subject: string): string {
   const hash = createHash('sha256').update(subject).digest('hex').slice(0, 8);
-  return `${PARTS_FOLDER}/${subject.replace(/[^\w-]+/g, '-').slice(0, 60)}-${hash}.json`;
+  const name = subject.replace(/[^\w-]+/g, '-').slice(0, 60);
+  return `${PARTS_FOLDER}/${name}-${hash}.json`;
 }
 
 /**
- * The files that hold a state. Each object and each listed file gets a part of its own, so that two branches which
+ * The files that store a state. Each object and each listed file gets a part of its own, so that two branches which
  * each add one never touch the same file.
  */
 export function stateFiles({ version, note, files = [], objects = {}, ...rest }: State): Map<string, string> {
@@ -70,9 +71,9 @@ export function stateFiles({ version, note, files = [], objects = {}, ...rest }:
   return texts;
 }
 
-/** One file of a state. `file` names it in a message. */
+/** Parses one file of a state. `file` is used in error messages. */
 export function parseState(file: string, text: string): State {
-  const refuse = (why: string): InputError =>
+  const damaged = (why: string): InputError =>
     new InputError(
       `${file} ${why}. Restore it from Git, or resolve its merge conflict by taking either side, and run synth again.`,
     );
@@ -80,32 +81,34 @@ export function parseState(file: string, text: string): State {
   try {
     raw = JSON.parse(text);
   } catch (error) {
-    throw refuse(`is not valid JSON (${messageOf(error)})`);
+    throw damaged(`is not valid JSON (${messageOf(error)})`);
   }
   if (isData(raw) && Number(raw.version) > VERSION)
     throw new InputError(
-      `${file} has format version ${quote(dig(raw, 'version'))}, and this waves reads up to ${VERSION}. Upgrade cdk8s-waves.`,
+      `${file} has format version ${quote(dig(raw, 'version'))}, and this version of waves reads only up to ${VERSION}. Upgrade cdk8s-waves.`,
     );
   const { value, faults } = conform<State>('state', raw);
   const fault = faults.find(({ kind }) => kind !== 'unknown');
-  if (fault) throw refuse(`is damaged at ${pathText(fault.path) || 'its top level'}`);
-  if (value.version === undefined) throw refuse('has no version');
-  const stray = value.files?.find((path) => !staysInside(path));
-  if (stray !== undefined) throw refuse(`lists ${quote(stray)}, which is outside its folder`);
+  if (fault) throw damaged(`is damaged at ${pathText(fault.path) || 'its top level'}`);
+  if (value.version === undefined) throw damaged('has no version');
+  const outsidePath = value.files?.find((path) => !staysInside(path));
+  if (outsidePath !== undefined) throw damaged(`lists ${quote(outsidePath)}, which is outside its folder`);
   return value;
 }
 
-/** The files that hold the state of the output in `folder`, relative to it. */
+/** The files that store the state of the output in `folder`, relative to it. */
 export function stateFilesIn(tree: Pick<Tree, 'list'>, folder: string): string[] {
-  const namesIn = (inner: string): string[] =>
-    (tree.list(childPath(folder, inner)) ?? []).flatMap(({ name, directory }) => (directory ? [] : `${inner}/${name}`));
+  const filesIn = (subfolder: string): string[] => {
+    const entries = tree.list(childPath(folder, subfolder)) ?? [];
+    return entries.filter(({ directory }) => !directory).map(({ name }) => `${subfolder}/${name}`);
+  };
   return [
-    ...namesIn(STATE_FOLDER).filter((file) => file === STATE_FILE),
-    ...namesIn(PARTS_FOLDER).filter((file) => file.endsWith('.json')),
+    ...filesIn(STATE_FOLDER).filter((file) => file === STATE_FILE),
+    ...filesIn(PARTS_FOLDER).filter((file) => file.endsWith('.json')),
   ];
 }
 
-/** The state of the output in `folder`, with its parts. `display` names a file in a message. */
+/** The state of the output in `folder`, with its parts. `display` formats a path for error messages. */
 export function readState(
   tree: Pick<Tree, 'list' | 'read'>,
   folder: string,

@@ -6,9 +6,12 @@ export interface SwitchedOff {
   readonly patches: readonly string[];
 }
 
+/** A key such as `resources:`, which may itself be commented out. */
 const TOP_LEVEL_KEY = /^(?:#+ ?)?([a-z]\w*):\s*(?:#.*)?$/;
+/** Matches `# - PATH`, `# - path: PATH`, `# path: PATH` and `- # PATH`. */
 const COMMENTED_ENTRY = /^\s*(?:#[#\s]*(?:-\s*(?:path:\s*)?|path:\s*)|-\s*#\s*)["']?([\w./-]+)["']?\s*(?:#.*)?$/;
 
+/** Finds the commented-out entries in `text`, the content of the file `kustomization`. Paths start at the root. */
 export function switchedOffIn(kustomization: string, text: string): SwitchedOff {
   const inputs: string[] = [];
   const patches: string[] = [];
@@ -16,7 +19,9 @@ export function switchedOffIn(kustomization: string, text: string): SwitchedOff 
   for (const line of text.split(/\r?\n/)) {
     key = TOP_LEVEL_KEY.exec(line)?.[1] ?? key;
     const path = COMMENTED_ENTRY.exec(line)?.[1];
-    if (path) (key.startsWith('patches') ? patches : inputs).push(joinPath(parentPath(kustomization), path));
+    if (!path) continue;
+    const list = key.startsWith('patches') ? patches : inputs;
+    list.push(joinPath(parentPath(kustomization), path));
   }
   return { inputs, patches };
 }

@@ -5,25 +5,25 @@ import type { Staged } from './staging';
 
 export const HANDOVER_VARIABLE = 'WAVES_SYNTH';
 
-/** What `waves synth` tells the app that it runs. The two may be different releases, so fields are only ever added. */
+/** What `waves synth` tells the app that it runs. The two may use different versions of waves, so fields are only ever added. */
 export interface Request extends Invocation {
   /** The file for the app's reply. */
   readonly reply: string;
   /** The absolute output folder. */
   readonly output: string;
-  /** Whether that is only the default, which an app's own `outdir` replaces. */
+  /** True if `output` is only the default, so that the app's own `outdir` replaces it. */
   readonly isDefault: boolean;
 }
 
 export interface Reply {
   readonly staged?: Staged;
-  /** The app is a stock `App`, which writes its own files; only the findings count. */
+  /** True if the app is a plain cdk8s `App`. That writes its own files, so only the findings in `staged` are used. */
   readonly stock?: boolean;
   /** Why the app could not do its job. */
   readonly error?: string;
 }
 
-/** Set when `waves synth` runs this process. */
+/** The request, if `waves synth` started this process. */
 export function currentRequest(): Request | undefined {
   const text = process.env[HANDOVER_VARIABLE];
   return text ? JSON.parse(text) : undefined;

@@ -7,18 +7,19 @@ import type { Problem } from '../model/finding';
 import type { NamedPath } from '../model/named-path';
 import { valuesInFile } from '../yaml/file-values';
 
+/** The paths that the kustomization in `file` refers to. */
 export function namedByKustomization(file: string, kustomization: unknown): NamedPath[] {
   return pathsNamedBy(file, kustomization).map((path) => ({ path, by: file }));
 }
 
-/** The same for every kustomization among `files`. */
+/** The paths that all the kustomizations among `files` refer to. */
 export function namedByKustomizations(files: Files): NamedPath[] {
   return [...files].flatMap(([file, content]) =>
     isKustomization(file) ? namedByKustomization(file, valuesInFile('kustomization.yaml', content)?.[0]) : [],
   );
 }
 
-/** Lists the folders below `folder` as they are on disk, with the files that Git ignores. */
+/** Returns a function that lists a subfolder of `folder` on disk, including the files that Git ignores. */
 export function folderLister(folder: string): (path: string) => string[] {
   return (path) => (existsSync(join(folder, path, '/')) ? readdirSync(join(folder, path)) : []);
 }
@@ -27,15 +28,20 @@ export function folderLister(folder: string): (path: string) => string[] {
 export function leftOutProblems(folder: string, copy: Tree, named: readonly NamedPath[], site: Site): Problem[] {
   const { subject } = site.source;
   const isCopied = (path: string): boolean => (copy.list(path) ?? copy.read(path)) !== undefined;
-  return named
-    .filter(({ path }) => path !== '' && !path.startsWith('..') && !isCopied(path) && existsSync(join(folder, path)))
-    .map((item) => ({
+  const leftOut = named.filter(({ path }) => {
+    const isInsideFolder = path !== '' && !path.startsWith('..');
+    return isInsideFolder && !isCopied(path) && existsSync(join(folder, path));
+  });
+  return leftOut.map(({ path, by, widerFailure }) => {
+    const purpose = subject.endsWith(by) ? '' : ` for ${by}`;
+    return {
       rule: 'synth/invalid',
-      severity: item.widerFailure ? 'error' : 'warning',
+      severity: widerFailure ? 'error' : 'warning',
       site,
-      about: item.path,
-      message: `${subject} needs ${item.path}${subject.endsWith(item.by) ? '' : ` for ${item.by}`}, but synth does not copy it`,
-      consequence: item.widerFailure ?? 'The output would not build without it.',
-      fix: 'if Git ignores it and it holds no credential, add it to Git. If it is in a FleetBundle and its name starts with a dot, rename it',
-    }));
+      about: path,
+      message: `${subject} needs ${path}${purpose}, but synth does not copy it`,
+      consequence: widerFailure ?? 'The output would not build without it.',
+      fix: 'if Git ignores it and it contains no credential, add it to Git. If it is in a FleetBundle and its name starts with a dot, rename it',
+    };
+  });
 }

@@ -2,21 +2,24 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../base/errors';
 
-const PATIENCE_MS = 60_000;
-const LONGEST_PAUSE_MS = 50;
+const TIMEOUT_MS = 60_000;
+const MAX_PAUSE_MS = 50;
 
 const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 
 function isRunning(pid: number): boolean {
+  const isOtherProcess = pid > 0 && pid !== process.pid;
+  if (!isOtherProcess) return false;
   try {
-    return pid > 0 && pid !== process.pid && process.kill(pid, 0);
+    // Signal 0 only tests whether the process exists.
+    return process.kill(pid, 0);
   } catch (error) {
     return codeOf(error) === 'EPERM';
   }
 }
 
-/** A claim has its process id in its name. Older releases of waves write theirs into the bare `lock` file. */
-function claimantOf(claim: string, lock: string): number {
+/** A claim is a file named `LOCK.PID`. Older versions of waves write their process id into the file `LOCK` itself. */
+function processIdOf(claim: string, lock: string): number {
   try {
     return Number(claim === lock ? readFileSync(claim, 'utf8') : claim.slice(lock.length + 1));
   } catch (error) {
@@ -26,37 +29,41 @@ function claimantOf(claim: string, lock: string): number {
 }
 
 /** The claims of other processes that are still running. Those of killed processes are removed. */
-function rivalClaims(lock: string, own: string): string[] {
+function otherClaims(lock: string, own: string): string[] {
   const prefix = basename(lock);
   const claims = readdirSync(dirname(lock))
     .filter((name) => name.startsWith(prefix) && /^(\.\d+)?$/.test(name.slice(prefix.length)))
     .map((name) => join(dirname(lock), name))
     .filter((claim) => claim !== own);
-  const live = claims.filter((claim) => isRunning(claimantOf(claim, lock)));
-  for (const claim of claims) if (!live.includes(claim)) rmSync(claim, { force: true });
-  return live;
+  const active = claims.filter((claim) => isRunning(processIdOf(claim, lock)));
+  for (const claim of claims) if (!active.includes(claim)) rmSync(claim, { force: true });
+  return active;
+}
+
+function sleep(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 }
 
 /**
  * Runs `work` while no other process holds `lock`. Each process first writes a claim under its own name, and then looks
- * for others. Of two that overlap, the later one always sees the earlier, so they cannot both go on. Nobody ever takes
- * over or removes a claim that a running process could hold.
+ * for others. If two processes overlap, the later one always sees the earlier, so they cannot both continue. The claim
+ * of a running process is never taken over or removed.
  */
 export function withLock<T>(lock: string, work: () => T): T {
   const own = `${lock}.${process.pid}`;
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + TIMEOUT_MS;
   for (;;) {
-    let rivals: string[];
+    let others: string[];
     try {
       writeFileSync(own, '');
-      rivals = rivalClaims(lock, own);
-      if (rivals.length === 0) return work();
+      others = otherClaims(lock, own);
+      if (others.length === 0) return work();
     } finally {
       rmSync(own, { force: true });
     }
     if (Date.now() > deadline)
-      throw new InputError(`another synth has held ${rivals[0]} for a minute. If none is running, delete that file.`);
-    // Two that saw each other both step back, for different times.
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * LONGEST_PAUSE_MS);
+      throw new InputError(`another synth has held ${others[0]} for a minute. If none is running, delete that file.`);
+    // Two processes that saw each other both withdraw. A random pause lets one of them go first.
+    sleep(Math.random() * MAX_PAUSE_MS);
   }
 }

@@ -10,7 +10,7 @@ export function hasHeader(content: string | Uint8Array): boolean {
   return start.slice(0, 100).trimStart().startsWith(GENERATED.trimEnd());
 }
 
-/** Where the output will stand. */
+/** Where the output will be written. */
 export interface Destination {
   /** The absolute, real path of the output folder. */
   readonly output: string;
@@ -32,12 +32,14 @@ export function isProject(folder: string): boolean {
   return isFile(join(folder, 'cdk8s.yaml'));
 }
 
+/** The nearest folder at or above `output` that has a cdk8s.yaml. */
 export function projectAbove(output: string): string | undefined {
   return [...upwards(output)].find(isProject);
 }
 
-/** The state's `project`, which the usual layout does not need. */
+/** The value for `project` in the state. Undefined in the usual layout, where the output is below its project. */
 export function projectToStore({ output, folder }: Destination, invocation: Invocation): string | undefined {
   const cwd = workingFolder(invocation);
-  return folder !== undefined && isProject(cwd) && projectAbove(output) !== cwd ? relativePath(output, cwd) : undefined;
+  if (folder === undefined || !isProject(cwd)) return undefined;
+  return projectAbove(output) === cwd ? undefined : relativePath(output, cwd);
 }

@@ -10,34 +10,38 @@ import { mainStateIn } from './owned-files';
 
 const display = (path: string): string => relativePath(process.cwd(), path) || '.';
 
-/** Refuses a folder that must never be replaced whole. */
+/** Throws for a folder that synth must never replace. */
 export function checkOutputFolder(output: string): void {
   const advice = 'Choose a subfolder, such as dist.';
   if (output.split(sep).includes('.git'))
     throw new InputError(`the output folder ${display(output)} belongs to Git itself. ${advice}`);
-  if (!isOutside(relativePath(output, process.cwd())) || existsSync(join(output, '.git')))
+  const containsWorkingFolder = !isOutside(relativePath(output, process.cwd()));
+  if (containsWorkingFolder || existsSync(join(output, '.git')))
     throw new InputError(
-      `the output folder ${display(output)} is the project itself or a Git checkout, and synth replaces that folder whole. ${advice}`,
+      `the output folder ${display(output)} is the project itself or a Git checkout, and synth replaces the whole output folder. ${advice}`,
     );
 }
 
-/** The folder of the app that wrote a state. Version 1 does not say. */
+/** The folder of the app that wrote a state. Version 1 of the format does not record it. */
 function projectOf(output: string, { version, project }: State): string | undefined {
   if (version === 1) return undefined;
   return project === undefined ? projectAbove(output) : resolve(output, project);
 }
 
-/** A source or project that has moved is the same one. */
+/** Whether two states come from the same source. If the old source or project is gone, it is taken to have moved. */
 function isSameSource(output: string, old: State, next: State): boolean {
-  if (old.source !== undefined)
-    return [next.source, ...toList(next.included)].includes(old.source) || !existsSync(resolve(output, old.source));
+  if (old.source !== undefined) {
+    const isStillUsed = next.source === old.source || toList(next.included).includes(old.source);
+    return isStillUsed || !existsSync(resolve(output, old.source));
+  }
   if (next.source !== undefined) return toList(old.included).includes(next.source);
   const before = projectOf(output, old);
   const now = projectOf(output, next);
-  return before === undefined || now === undefined || before === now || !isProject(before);
+  if (before === undefined || now === undefined) return true;
+  return before === now || !isProject(before);
 }
 
-/** Refuses to replace the output of another source, all of which would be deleted. */
+/** Throws if the folder contains the output of another source, all of which would be deleted. */
 export function checkSameSource(output: string, files: Files): void {
   if (!existsSync(join(output, STATE_FILE))) return;
   const old = mainStateIn(output);
@@ -50,6 +54,6 @@ export function checkSameSource(output: string, files: Files): void {
   };
   const name = display(output);
   throw new InputError(
-    `${name} holds the output of ${describe(old)}, which the output of ${describe(next)} would delete. Choose another folder with --output, or delete ${name} first if you mean to replace it. Nothing was changed.`,
+    `${name} contains the output of ${describe(old)}, which the output of ${describe(next)} would delete. Choose another folder with --output, or delete ${name} first if you mean to replace it. Nothing was changed.`,
   );
 }

@@ -8,7 +8,7 @@ import { hasHeader } from './output-folder';
 
 const displayIn = (output: string, file: string): string => relativePath(process.cwd(), join(output, file));
 
-/** No limit on size applies, so that synth can replace any state that it wrote. */
+/** The size limit does not apply, so that synth can replace any state that it wrote. */
 function readStateFile(output: string, file: string): string {
   try {
     return new TextDecoder().decode(readFileSync(join(output, file)));
@@ -22,7 +22,7 @@ export function mainStateIn(output: string): State {
   return parseState(displayIn(output, STATE_FILE), readStateFile(output, STATE_FILE));
 }
 
-/** A file that cannot be read is not taken for ours. */
+/** A file that cannot be read does not count as generated. */
 function startsWithHeader(path: string): boolean {
   try {
     return hasHeader(readFileSync(path));
@@ -33,19 +33,21 @@ function startsWithHeader(path: string): boolean {
 
 /**
  * The files that an earlier synth wrote to `output`: the state, those that it lists, and those that start with the
- * header. The header counts even if the state has lost the file, as it may in a merge. Files in `skipped` are not opened.
+ * header. The header counts even if the state does not list the file, as may happen after a merge.
+ * Files in `skipped` are not opened.
  */
 export function ownedFiles(output: string, skipped: Files = new Map()): Set<string> {
   const tree = diskTree(output);
   const isOtherOutput = (folder: string): boolean => existsSync(join(output, childPath(folder, STATE_FOLDER)));
   try {
-    const marked = walk(tree, '', ({ directory, link }, path) => !link && !(directory && isOtherOutput(path)))
+    const entries = walk(tree, '', ({ directory, link }, path) => !link && !(directory && isOtherOutput(path)));
+    const withHeader = entries
       .filter(({ directory, path }) => !directory && !skipped.has(path) && !path.startsWith(`${STATE_FOLDER}/`))
       .map(({ path }) => path)
       .filter((path) => startsWithHeader(join(output, path)));
     const read = (file: string): string => readStateFile(output, file);
     const { files = [] } = readState({ list: tree.list, read }, '', (file) => displayIn(output, file));
-    return new Set([...stateFilesIn(tree, ''), ...files, ...marked]);
+    return new Set([...stateFilesIn(tree, ''), ...files, ...withHeader]);
   } catch (error) {
     if (!(error instanceof UnreadablePath)) throw error;
     throw new InputError(`cannot read ${displayIn(output, error.path)}: ${error.reason}`);

@@ -4,22 +4,29 @@ import { yamlLibrary } from '../yaml/library';
 import { type Chunk, parseChunk } from '../yaml/read';
 import { ordered, writeYaml } from '../yaml/write';
 
-/** Read as plain text, every scalar is written back as it was. */
+/** With these options every scalar is read as text, so it is written back unchanged. */
 const AS_TEXT = { schema: 'failsafe', uniqueKeys: false } as const;
 
-function inPlace(text: string, edits: readonly Edit[]): string | undefined {
+/** Wraps `value` in one map for each key of `path`. */
+function nest(path: Path, value: unknown): unknown {
+  return path.reduceRight((inner, key) => ({ [key]: inner }), value);
+}
+
+/** Edits YAML text and keeps its comments. Returns undefined if the YAML library cannot apply an edit. */
+function editInPlace(text: string, edits: readonly Edit[]): string | undefined {
   const { parseDocument } = yamlLibrary();
   const document = parseDocument(text, AS_TEXT);
-  const nest = (path: Path, value: unknown): unknown => path.reduceRight((inner, key) => ({ [key]: inner }), value);
   try {
     for (const { path, value } of edits) {
-      const known = Math.min(path.length, 1 + path.findLastIndex((_, index) => document.hasIn(path.slice(0, index))));
-      if (value === undefined) document.deleteIn(path);
-      else
-        document.setIn(
-          path.slice(0, known),
-          parseDocument(writeYaml(ordered(nest(path.slice(known), value))), AS_TEXT).contents,
-        );
+      if (value === undefined) {
+        document.deleteIn(path);
+        continue;
+      }
+      // The value is set in the deepest parent that exists, wrapped in the parents that are missing.
+      const parentDepth = path.findLastIndex((_, depth) => document.hasIn(path.slice(0, depth)));
+      const wrapped = nest(path.slice(parentDepth + 1), value);
+      const node = parseDocument(writeYaml(ordered(wrapped)), AS_TEXT).contents;
+      document.setIn(path.slice(0, parentDepth + 1), node);
     }
     return document.toString({ lineWidth: 0 });
   } catch {
@@ -27,17 +34,23 @@ function inPlace(text: string, edits: readonly Edit[]): string | undefined {
   }
 }
 
-/** A document with edits made, and its comments kept. Where an edit would go through an anchor, it is written afresh. */
+function parsesTo(text: string, expected: unknown): boolean {
+  const { value } = parseChunk({ text, linesAbove: 0 });
+  return canonical(value) === canonical(expected);
+}
+
+/** Applies edits to a document and keeps its comments. If an edit would go through an anchor, the comments are lost. */
 export function rewrite(chunk: Chunk, edits: readonly Edit[], asJson: boolean): string {
-  // Later items first, so that deleting one does not move the next.
-  const inOrder = [
-    ...edits.filter(({ path }) => typeof path.at(-1) !== 'number'),
-    ...edits.filter(({ path }) => typeof path.at(-1) === 'number').reverse(),
-  ];
-  const wanted = inOrder.reduce(edited, parseChunk(chunk).value);
-  if (edits.some(({ path }) => path.length === 0)) return '';
-  if (asJson) return `${JSON.stringify(wanted, null, 2)}\n`;
-  const text = inPlace(chunk.text, inOrder);
-  const isRight = text !== undefined && canonical(parseChunk({ text, linesAbove: 0 }).value) === canonical(wanted);
-  return isRight ? text : (chunk.text.startsWith('---') ? '---\n' : '') + writeYaml(wanted);
+  const fieldEdits = edits.filter(({ path }) => typeof path.at(-1) !== 'number');
+  const itemEdits = edits.filter(({ path }) => typeof path.at(-1) === 'number');
+  // Later list items are edited first, so that deleting one does not move the next.
+  const inOrder = [...fieldEdits, ...itemEdits.reverse()];
+  const expected = inOrder.reduce(edited, parseChunk(chunk).value);
+  const removesDocument = edits.some(({ path }) => path.length === 0);
+  if (removesDocument) return '';
+  if (asJson) return `${JSON.stringify(expected, null, 2)}\n`;
+  const text = editInPlace(chunk.text, inOrder);
+  if (text !== undefined && parsesTo(text, expected)) return text;
+  const separator = chunk.text.startsWith('---') ? '---\n' : '';
+  return separator + writeYaml(expected);
 }

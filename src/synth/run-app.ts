@@ -36,20 +36,23 @@ export function readProject(cwd: string): Project {
   return { app, output: digText(document.raw, 'output') };
 }
 
-/** Lets the app find its tools as npm scripts do, and fall back on our own packages before `npm install` has run. */
+/**
+ * Lets the app find its tools as npm scripts do. If the project lacks a package, the app gets the one installed with
+ * waves. Projects that `waves init` started rely on this for tsx, so tsx must stay in the `dependencies` of waves.
+ */
 function searchPaths(cwd: string, work: string): NodeJS.ProcessEnv {
-  const home = dirname(require.resolve('cdk8s-waves/package.json'));
+  const wavesFolder = dirname(require.resolve('cdk8s-waves/package.json'));
   mkdirSync(join(work, 'packages'));
-  symlinkSync(home, join(work, 'packages', 'cdk8s-waves'), 'junction');
+  symlinkSync(wavesFolder, join(work, 'packages', 'cdk8s-waves'), 'junction');
   const modules = (start: string): string[] => [...upwards(start)].map((folder) => join(folder, 'node_modules'));
   const bins = (start: string): string[] => modules(start).map((folder) => join(folder, '.bin'));
   return {
-    PATH: [...bins(cwd), process.env.PATH, ...bins(home)].join(delimiter),
-    NODE_PATH: [process.env.NODE_PATH, join(work, 'packages'), ...modules(home)].filter(Boolean).join(delimiter),
+    PATH: [...bins(cwd), process.env.PATH, ...bins(wavesFolder)].join(delimiter),
+    NODE_PATH: [process.env.NODE_PATH, join(work, 'packages'), ...modules(wavesFolder)].filter(Boolean).join(delimiter),
   };
 }
 
-/** Runs the cdk8s app with a temporary output folder, and checks what it made. */
+/** Runs the cdk8s app with a temporary output folder, and checks what it wrote. */
 export function runApp(project: Project, invocation: Invocation): Staged {
   const cwd = workingFolder(invocation);
   const work = mkdtempSync(join(tmpdir(), 'waves-'));
@@ -73,50 +76,60 @@ export function runApp(project: Project, invocation: Invocation): Staged {
     const { staged, stock, error } = readReply(request);
     if (error) throw new InputError(error);
     if (staged && hasErrors(staged.findings)) return staged;
-    if (status !== 0)
-      throw new InputError(
-        `the app in cdk8s.yaml (${project.app}) ${signal ? `was stopped by ${signal}` : `failed with exit code ${status}`}. The output was not changed.`,
-      );
-    const written = new Map(
-      leavesOf(outdir)
-        .filter((file) => isFile(join(outdir, file)) && file !== 'construct-metadata.json')
-        .map((file) => [file, readFileSync(join(outdir, file))]),
-    );
-    const modes = new Map([...written.keys()].map((file) => [file, statSync(join(outdir, file)).mode & 0o777]));
+    if (status !== 0) {
+      const failure = signal ? `was stopped by ${signal}` : `failed with exit code ${status}`;
+      throw new InputError(`the app in cdk8s.yaml (${project.app}) ${failure}. The output was not changed.`);
+    }
+    const { written, modes } = readWrittenFiles(outdir);
     if (staged && !stock) return written.size === 0 ? staged : withExtraFiles(staged, written, modes);
     if (written.size === 0)
       throw new InputError(
-        `the app in cdk8s.yaml (${project.app}) wrote nothing. It must call app.synth(), and a stock App must not set its own outdir.`,
+        `the app in cdk8s.yaml (${project.app}) wrote nothing. It must call app.synth(), and a plain cdk8s App must not set its own outdir.`,
       );
-    const kept = staged && stateAmong(staged.files);
-    // A GitOpsApp checks its own output, so only a stock App makes this process load the rules.
+    const appState = staged && stateIn(staged.files);
+    // A GitOpsApp checks its own output, so only a plain cdk8s App makes this process load the rules.
     const { stage } = require('./staging') as typeof import('./staging');
     const checked = stage(
-      { files: written, modes, state: { objects: kept?.objects, inventory: kept?.inventory }, problems: [] },
+      { files: written, modes, state: { objects: appState?.objects, inventory: appState?.inventory }, problems: [] },
       destinationOf(request.output, invocation),
       invocation,
     );
-    // The app's own findings point at its source, but only this check has seen all the files that it wrote.
-    const ignored = checked.findings.filter(({ rule }) => rule === 'synth/ignored');
-    const own = staged?.findings.filter(({ rule }) => rule !== 'synth/ignored');
-    return { ...checked, findings: own ? [...ignored, ...own] : checked.findings };
+    return staged ? withAppFindings(checked, staged) : checked;
   } finally {
     rmSync(work, { recursive: true, force: true });
   }
 }
 
-function stateAmong(files: Files): State {
+function readWrittenFiles(outdir: string): { written: Files; modes: Modes } {
+  const files = leavesOf(outdir).filter((file) => isFile(join(outdir, file)) && file !== 'construct-metadata.json');
+  return {
+    written: new Map(files.map((file) => [file, readFileSync(join(outdir, file))])),
+    modes: new Map(files.map((file) => [file, statSync(join(outdir, file)).mode & 0o777])),
+  };
+}
+
+/**
+ * Prefers the app's own findings, because they point at its source code. `synth/ignored` is the exception, because
+ * only the later check has seen all the files that the app wrote.
+ */
+function withAppFindings(checked: Staged, fromApp: Staged): Staged {
+  const ignored = checked.findings.filter(({ rule }) => rule === 'synth/ignored');
+  const others = fromApp.findings.filter(({ rule }) => rule !== 'synth/ignored');
+  return { ...checked, findings: [...ignored, ...others] };
+}
+
+function stateIn(files: Files): State {
   return readState(overlay(EMPTY_TREE, files), '');
 }
 
 /** Adds what the app's own code wrote to its output folder. */
 function withExtraFiles(staged: Staged, extra: Files, modes: Modes): Staged {
-  const state = stateAmong(staged.files);
-  const listed = stateFiles({ ...state, files: unique([...(state.files ?? []), ...extra.keys()]) });
-  const own = [...staged.files].filter(([file]) => !file.startsWith(`${STATE_FOLDER}/`));
+  const state = stateIn(staged.files);
+  const newState = stateFiles({ ...state, files: unique([...(state.files ?? []), ...extra.keys()]) });
+  const manifests = [...staged.files].filter(([file]) => !file.startsWith(`${STATE_FOLDER}/`));
   return {
     ...staged,
-    files: new Map([...extra, ...own, ...listed]),
+    files: new Map([...extra, ...manifests, ...newState]),
     modes: new Map([...modes, ...(staged.modes ?? [])]),
   };
 }

@@ -9,7 +9,13 @@ const CLUSTERS = `# Replace this with your own clusters, or with what one of the
 #   kubectl get secrets -n argocd -l argocd.argoproj.io/secret-type=cluster -o yaml   (holds credentials: do not commit it)
 #   kubectl get clusters.fleet.cattle.io,clustergroups.fleet.cattle.io -A -o yaml
 clusters:
-${['dev-1', 'qa-1', 'prod-1', 'prod-2', 'prod-3', 'prod-4'].map((name) => `  - { name: ${name}, server: "https://${name}.example.com", labels: { env: ${name.slice(0, -2)} } }\n`).join('')}`;
+  - { name: dev-1, server: "https://dev-1.example.com", labels: { env: dev } }
+  - { name: qa-1, server: "https://qa-1.example.com", labels: { env: qa } }
+  - { name: prod-1, server: "https://prod-1.example.com", labels: { env: prod } }
+  - { name: prod-2, server: "https://prod-2.example.com", labels: { env: prod } }
+  - { name: prod-3, server: "https://prod-3.example.com", labels: { env: prod } }
+  - { name: prod-4, server: "https://prod-4.example.com", labels: { env: prod } }
+`;
 
 const MAIN = `import { Chart } from 'cdk8s';
 import { AppOfApps, Application, ApplicationSet, GitOpsApp, Inventory, RolloutStrategy } from 'cdk8s-waves';
@@ -59,23 +65,34 @@ function supportFiles(): Record<string, string> {
   };
 }
 
+function usesEsModules(folder: string): boolean {
+  const path = join(folder, 'package.json');
+  if (!existsSync(path)) return false;
+  const [manifest] = parseOrThrow('package.json', readText(path));
+  return digText(manifest?.raw, 'type') === 'module';
+}
+
+/** Whether main.ts already uses waves, as the result of `waves import` does. It then needs only the files around it. */
+function hasWavesApp(folder: string): boolean {
+  const path = join(folder, 'main.ts');
+  return isFile(path) && /["']cdk8s-waves["']/.test(readText(path));
+}
+
 /** Writes a new project into `folder`, and returns the names of its files. It overwrites nothing. */
 export function scaffold(folder: string): string[] {
-  const manifest = join(folder, 'package.json');
-  const isModule =
-    existsSync(manifest) && digText(parseOrThrow('package.json', readText(manifest))[0]?.raw, 'type') === 'module';
-  // Such as the result of `waves import`, which needs only the files around it.
-  const hasApp = isFile(join(folder, 'main.ts')) && /["']cdk8s-waves["']/.test(readText(join(folder, 'main.ts')));
-  const own = {
-    'cdk8s.yaml': `language: typescript\napp: node ${isModule ? '--import tsx' : '--require tsx/cjs'} main.ts\n`,
-    ...(!hasApp && { 'main.ts': MAIN, 'clusters.yaml': CLUSTERS }),
+  const loader = usesEsModules(folder) ? '--import tsx' : '--require tsx/cjs';
+  const projectFiles = {
+    'cdk8s.yaml': `language: typescript\napp: node ${loader} main.ts\n`,
+    ...(!hasWavesApp(folder) && { 'main.ts': MAIN, 'clusters.yaml': CLUSTERS }),
   };
-  const taken = Object.keys(own).filter((name) => existsSync(join(folder, name)));
+  const taken = Object.keys(projectFiles).filter((name) => existsSync(join(folder, name)));
   if (taken.length > 0)
     throw new InputError(
-      `this folder already has ${taken.join(', ')}. Run \`waves init NEW-FOLDER\`, or move those away. Nothing was written.`,
+      `this folder already has ${taken.join(', ')}. Run \`waves init NEW-FOLDER\`, or move those files away. Nothing was written.`,
     );
-  const files = Object.entries({ ...own, ...supportFiles() }).filter(([name]) => !existsSync(join(folder, name)));
+  const files = Object.entries({ ...projectFiles, ...supportFiles() }).filter(
+    ([name]) => !existsSync(join(folder, name)),
+  );
   mkdirSync(folder, { recursive: true });
   for (const [name, text] of files) writeFileSync(join(folder, name), text, { flag: 'wx' });
   return files.map(([name]) => name);

@@ -20,30 +20,34 @@ import { withLock } from './lock';
 import { checkOutputFolder } from './output-guards';
 import type { NewOutput } from './staging';
 
-/** Beside the output, so that renames stay on one file system. Its own .gitignore hides it from Git and from lint. */
+/** The work folder is beside the output, so that renames stay on one file system. Its .gitignore hides it from Git and lint. */
 function workFolder(output: string): string {
   return join(dirname(output), `.${basename(output)}.waves-tmp`);
 }
 
-/** Empties the work folder, after a swap or a kill. Between the two renames of a swap, the old output is in there. */
+/**
+ * Removes the work folder after a swap, or after a synth that was killed. A swap first moves the old output in there,
+ * so that is moved back if the new output never arrived.
+ */
 function recover(output: string): void {
   const old = join(workFolder(output), 'old');
   if (existsSync(old) && !existsSync(output)) renameSync(old, output);
   if (existsSync(old) && existsSync(join(workFolder(output), 'new'))) {
-    const [aside, name] = [old, output].map((path) => relativePath(process.cwd(), path));
+    const oldName = relativePath(process.cwd(), old);
+    const outputName = relativePath(process.cwd(), output);
     throw new InputError(
-      `a killed synth left the earlier output in ${aside}, and ${name} has been created again since. Take any files of your own from ${aside}, delete that folder, and run synth again.`,
+      `a killed synth left the earlier output in ${oldName}, and ${outputName} has been created again since. Take any files of your own from ${oldName}, delete that folder, and run synth again.`,
     );
   }
   if (existsSync(old)) {
     rescueForeign(old, output);
-    // Once a part of it is deleted, nothing could tell which of the rest is foreign.
+    // It is renamed before it is deleted. In a half-deleted output, a later run could not tell which files are foreign.
     renameSync(old, join(workFolder(output), 'spent'));
   }
   rmSync(workFolder(output), { recursive: true, force: true });
 }
 
-/** The old output is deleted after the swap, when it is too late to refuse. */
+/** The old output is deleted after the swap, when it is too late to stop, so this checks beforehand. */
 function checkRemovable(folder: string): void {
   accessSync(folder, constants.W_OK);
   for (const entry of readdirSync(folder, { withFileTypes: true }))
@@ -52,24 +56,27 @@ function checkRemovable(folder: string): void {
 
 function replace({ output, files, modes }: NewOutput, { foreign }: Changes): void {
   const work = workFolder(output);
-  const [next, old] = [join(work, 'new'), join(work, 'old')];
+  const next = join(work, 'new');
+  const old = join(work, 'old');
   const existed = existsSync(output);
   if (existed) checkRemovable(output);
   mkdirSync(work);
   writeFileSync(join(work, '.gitignore'), '*\n');
-  for (const folder of unique(['', ...[...files.keys()].map(parentPath)]))
-    mkdirSync(join(next, folder), { recursive: true });
+  const folders = unique(['', ...Array.from(files.keys(), parentPath)]);
+  for (const folder of folders) mkdirSync(join(next, folder), { recursive: true });
   for (const [file, content] of files) writeFileSync(join(next, file), content);
   for (const [file, mode] of modes ?? []) if (files.has(file)) chmodSync(join(next, file), mode);
-  if (existed) carryForeign(output, next, foreign);
-  if (existed) renameSync(output, old);
+  if (existed) {
+    carryForeign(output, next, foreign);
+    renameSync(output, old);
+  }
   renameSync(next, output);
 }
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** Runs `work` alone on the output. A signal that comes meanwhile is not allowed to stop it halfway. */
-function exclusively<T>(output: string, work: () => T): T {
+/** Runs `work` while no other synth can use the output. Signals are ignored meanwhile, so that it cannot stop halfway. */
+function withOutputLocked<T>(output: string, work: () => T): T {
   const name = relativePath(process.cwd(), output) || '.';
   checkOutputFolder(output);
   const ignore = (): void => {};
@@ -94,12 +101,12 @@ function exclusively<T>(output: string, work: () => T): T {
 
 /** Puts back an output folder that a killed synth had moved aside. */
 export function restore(output: string): void {
-  if (existsSync(workFolder(output))) exclusively(output, () => {});
+  if (existsSync(workFolder(output))) withOutputLocked(output, () => {});
 }
 
-/** Builds the new output beside the old, with everything in it that is not ours, and then exchanges the two. */
+/** Builds the new output beside the old, including the files that synth did not write, and then exchanges the two. */
 export function swapIn(next: NewOutput): Changes {
-  return exclusively(next.output, () => {
+  return withOutputLocked(next.output, () => {
     const changes = changesOf(next);
     if (!isUnchanged(changes)) replace(next, changes);
     return changes;

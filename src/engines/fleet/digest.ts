@@ -65,7 +65,10 @@ function containsPath(files: Files, path: string): boolean {
   return files.has(path) || [...files.keys()].some((file) => path === '' || file.startsWith(`${path}/`));
 }
 
-function unpinnedChart({ repo, chart = '', version = '' }: NonNullable<FleetYaml['helm']>, files: Files): string | undefined {
+function unpinnedChart(
+  { repo, chart = '', version = '' }: NonNullable<FleetYaml['helm']>,
+  files: Files,
+): string | undefined {
   const isLocal = !repo && (chart === '' || containsPath(files, joinPath(chart)));
   if (isLocal) return undefined;
   const isDownloadUrl = !repo && !chart.startsWith('oci://');

@@ -9,7 +9,11 @@ const STOPS_GIT_REPO = 'Fleet would fail to read the bundle, and would then upda
  * The paths that the options of a bundle refer to. `bundleFolder` is the bundle's folder within the folder that is copied, and
  * `listFolder` lists the names in a subfolder of the folder that is copied.
  */
-export function namedByBundle(bundle: FleetYaml, listFolder: (path: string) => string[], bundleFolder = ''): NamedPath[] {
+export function namedByBundle(
+  bundle: FleetYaml,
+  listFolder: (path: string) => string[],
+  bundleFolder = '',
+): NamedPath[] {
   return optionSetsOf(bundle).flatMap((options): NamedPath[] => {
     const { chart, repo, disableDependencyUpdate } = { ...bundle.helm, ...options.helm };
     const pathIfSet = (by: string, path: string | undefined, widerFailure?: string): NamedPath[] =>

@@ -18,7 +18,11 @@ function* validatePingPong({ pingPong, trafficRouting: routing }: CanarySpec): I
   const path = [...CANARY_PATH, 'pingPong'];
   const { pingService, pongService } = pingPong;
   if (!pingService || !pongService || pingService === pongService)
-    yield { path, message: 'needs two different Services for pingPong', fix: 'set pingService and pongService to different names' };
+    yield {
+      path,
+      message: 'needs two different Services for pingPong',
+      fix: 'set pingService and pongService to different names',
+    };
   if (!routing) return;
   const isSupported = routing.alb ? routing.alb.rootService : routing.istio;
   const usesPlugin = !routing.alb && unlessEmpty(routing.plugins) !== undefined;
@@ -37,8 +41,8 @@ function needsBothServices({ pingPong, trafficRouting }: CanarySpec): boolean {
   const { alb, istio, smi, apisix, ambassador, nginx, appMesh, traefik } = trafficRouting ?? {};
   if (smi || apisix || ambassador || nginx || appMesh || traefik) return true;
   if (pingPong) return false;
-  const istioSplitsByHost = istio !== undefined && !istio.destinationRule;
-  return Boolean(alb) || istioSplitsByHost;
+  const istioSplitsByHost = istio && !istio.destinationRule;
+  return Boolean(alb || istioSplitsByHost);
 }
 
 /** A router takes one object in a field, or several in a list, and never both. An empty list counts as absent. */
@@ -55,7 +59,10 @@ function* validateExactlyOne(router: string, fields: Record<string, unknown>): I
 function* validateRouters(routing: TrafficRouting): Iterable<Refusal> {
   const { nginx, alb, istio, ambassador, appMesh } = routing;
   if (nginx)
-    yield* validateExactlyOne('nginx', { stableIngress: nginx.stableIngress, stableIngresses: nginx.stableIngresses?.length });
+    yield* validateExactlyOne('nginx', {
+      stableIngress: nginx.stableIngress,
+      stableIngresses: nginx.stableIngresses?.length,
+    });
   if (alb) yield* validateExactlyOne('alb', { ingress: alb.ingress, ingresses: alb.ingresses?.length });
   if (istio)
     yield* validateExactlyOne('istio', {

@@ -52,9 +52,7 @@ export class Neighbours {
 
   constructor(private readonly scope: SearchScope) {}
 
-  private readonly byFile = once(() =>
-    groupBy(this.scope.documents(), ({ file, subject }) => `${file}\0${subject}`),
-  );
+  private readonly byFile = once(() => groupBy(this.scope.documents(), ({ file, subject }) => `${file}\0${subject}`));
 
   private readonly filesByFolder = once(() => groupBy(this.scope.files, parentPath));
 
@@ -101,9 +99,7 @@ export class Neighbours {
     const { scope } = this;
     const subject = `${kind} ${name}`;
     const isCandidate = (other: Document): boolean =>
-      groups.includes(other.group) &&
-      sharesNamespace(other.namespace, namespace) &&
-      !scope.roles().isPatch(other);
+      groups.includes(other.group) && sharesNamespace(other.namespace, namespace) && !scope.roles().isPatch(other);
     const inFile = (this.byFile().get(`${rollout.file}\0${subject}`) ?? []).filter(isCandidate);
     const searchesFolder = inFile.length === 0 && !isSelfContained(rollout.file);
     const candidates = searchesFolder ? this.inFolder(parentPath(rollout.file), subject).filter(isCandidate) : inFile;

@@ -4,7 +4,7 @@ import { labelKeyFault, labelValueFault, namespaceFault } from '../../../kube/na
 import type { Labels } from '../../../kube/types';
 import type { PodTemplate } from '../types/rollout';
 import type { Refusal } from './refusal';
-import { hasPlaceparent } from './values';
+import { hasPlaceholder } from './values';
 
 const POD_PATH = ['spec', 'template', 'spec'];
 const MAX_PORT_NAME_LENGTH = 15;
@@ -30,7 +30,7 @@ function* validateNames(items: readonly Item[], noun: string): Iterable<Refusal>
     // These names follow the same rule as a namespace's.
     const fault = seen.has(name) ? 'is used twice' : namespaceFault(name);
     seen.add(name);
-    if (fault && !hasPlaceparent(name))
+    if (fault && !hasPlaceholder(name))
       yield {
         path: [...path, 'name'],
         message: `has the ${noun} name ${quote(name)}, which ${fault}`,
@@ -44,7 +44,8 @@ function* validateContainer({ value, name, path }: Item, volumes: readonly Item[
   const container = `the container ${quote(name)}`;
   if (!dig(value, 'image')) yield { path, message: `has no image for ${container}`, fix: 'add `image`', missing: true };
   for (const mount of itemsOf(value, 'volumeMounts', path)) {
-    if (!volumes.some((volume) => volume.name === mount.name || hasPlaceparent(volume.name)) && !hasPlaceparent(mount.name))
+    const mayHaveVolume = volumes.some((volume) => volume.name === mount.name || hasPlaceholder(volume.name));
+    if (!mayHaveVolume && !hasPlaceholder(mount.name))
       yield {
         path: [...mount.path, 'name'],
         message: `mounts the volume ${quote(mount.name)} in ${container}, and has no such volume`,
@@ -53,7 +54,7 @@ function* validateContainer({ value, name, path }: Item, volumes: readonly Item[
       };
   }
   for (const port of itemsOf(value, 'ports', path)) {
-    if (port.name.length > MAX_PORT_NAME_LENGTH && !hasPlaceparent(port.name))
+    if (port.name.length > MAX_PORT_NAME_LENGTH && !hasPlaceholder(port.name))
       yield {
         path: [...port.path, 'name'],
         message: `has the port name ${quote(port.name)}, which is longer than ${MAX_PORT_NAME_LENGTH} characters`,

@@ -21,7 +21,8 @@ export interface Refusal extends Pick<Report, 'consequence' | 'severity' | 'rela
   readonly unsupported?: boolean;
 }
 
-export const ANALYSIS_FAILS = 'The analysis ends in an error as soon as it starts, and the controller aborts the update.';
+export const ANALYSIS_FAILS =
+  'The analysis ends in an error as soon as it starts, and the controller aborts the update.';
 
 /** Adapts an error to the controller version in waves.yaml. Returns undefined if that version accepts the object. */
 export function forVersion(refusal: Refusal, settings: Settings): Refusal | undefined {

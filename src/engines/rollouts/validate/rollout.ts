@@ -78,7 +78,11 @@ function* validateWorkloadReference(spec: RolloutSpec): Iterable<Refusal> {
   const { workloadRef = {}, template, selector } = spec;
   const path = ['spec', 'workloadRef'];
   const kind = workloadKindOf(workloadRef);
-  const hasBoth = { path: ['spec', 'template'], message: 'has both a workloadRef and a template', fix: 'remove one of them' };
+  const hasBoth = {
+    path: ['spec', 'template'],
+    message: 'has both a workloadRef and a template',
+    fix: 'remove one of them',
+  };
   // The controller treats a template without labels and annotations as empty.
   if (unlessEmpty(template?.metadata?.labels) || unlessEmpty(template?.metadata?.annotations)) yield hasBoth;
   else if (hasContainers(spec))
