@@ -27,7 +27,7 @@ describe.each([
   test.each([
     ['nowhere', () => '../gone.yaml', 'does not exist in this repository'],
     ['outside', () => join(folder({ 'x.yaml': configMap('x') }), 'x.yaml'), 'does not exist in this repository'],
-    ['to a folder above it', () => '..', 'holds the link itself'],
+    ['to a folder above it', () => '..', 'contains the link itself'],
     ['to an ignored file', () => '../private/key.yaml', 'Git ignores'],
   ])('a link that leads %s stops synth', (_, target, problem) => {
     const root = start({ '.gitignore': 'private\n', 'private/key.yaml': configMap('key') });

@@ -23,8 +23,8 @@ describe('no command overwrites files that it did not write', () => {
     [['lint', '--baseline', 'NOTES.md', '--prune-baseline'], 'is not a baseline'],
     [[...SYNTH_FROM_SRC, '--output', '.git'], 'belongs to Git'],
     [['synth', '--output', '.git/hooks'], 'belongs to Git'],
-    [['synth', '--from', 'b'], 'holds the output of the YAML in src'],
-    [['synth'], 'holds the output of the YAML in src'],
+    [['synth', '--from', 'b'], 'contains the output of the YAML in src'],
+    [['synth'], 'contains the output of the YAML in src'],
   ])('%j stops and changes nothing', (command, message) => {
     const root = commit(synthesized(files, '--from', 'src'));
     const before = filesIn(root);
@@ -57,7 +57,7 @@ describe('no command overwrites files that it did not write', () => {
     expect([synthIn(first).status, synthIn(first).status]).toEqual([0, 0]);
     expect(synthIn(second)).toMatchObject({
       status: 2,
-      stderr: expect.stringContaining('holds the output of the app in'),
+      stderr: expect.stringContaining('contains the output of the app in'),
     });
     expect(outputOf(root, 'root')).toEqual(['one.yaml']);
     rmSync(join(root, first, 'cdk8s.yaml'));
