@@ -18,13 +18,13 @@ import { STATE_FILE } from '../repository/state';
 import type { Destination } from './output-folder';
 import { ownedFiles } from './owned-files';
 
-/** Files and folders of an output that one line keeps out of Git. */
+/** The files and folders of an output that one line of an ignore file keeps out of Git. */
 interface IgnoredOutput {
   readonly by: IgnoreLine;
   readonly paths: readonly string[];
 }
 
-/** Which of `files` Git would not commit. A folder that is ignored whole is named in place of its files. */
+/** Which of `files` Git would not commit. If a whole folder is ignored, it is listed instead of its files. */
 function ignoredAmong(root: string, tree: Tree, files: readonly string[]): IgnoredOutput[] {
   const findIgnored = ignoredPathFinder(ignoreRulesOf(tree, localIgnoreFiles(root)));
   const tracked = once(() => new Set(trackedIgnoredFiles(root)));
@@ -32,20 +32,19 @@ function ignoredAmong(root: string, tree: Tree, files: readonly string[]): Ignor
     const match = findIgnored(file);
     return match && !tracked().has(file) ? [match] : [];
   });
-  return [...groupBy(matches, ({ by }) => `${by.file}:${by.line}`).values()].map((same) => ({
-    by: same[0].by,
-    paths: unique(same.map(({ path }) => path)),
-  }));
+  const byLine = groupBy(matches, ({ by }) => `${by.file}:${by.line}`);
+  return [...byLine.values()].map((group) => ({ by: group[0].by, paths: unique(group.map(({ path }) => path)) }));
 }
 
 function remedyFor({ by, paths }: IgnoredOutput): string {
   const names = unique(paths.map(baseName));
   const lines = names.map((name) => `!${name}`);
-  const exceptions = `add ${lines.length === 1 ? 'the line' : 'the lines'} ${formatList(lines)} after ${by.pattern} in ${by.file}`;
+  const noun = lines.length === 1 ? 'line' : 'lines';
+  const exceptions = `add the ${noun} ${formatList(lines)} after ${by.pattern} in ${by.file}`;
   return `if this output holds no credential, ${exceptions}`;
 }
 
-/** For synth: the new files that would never be committed. */
+/** Reports the files that synth writes and that Git would never commit. */
 export function ignoredOutputProblems({ root, folder }: Destination, files: Files): Problem[] {
   if (folder === undefined) return [];
   const placed = new Map([...files].map(([file, content]) => [childPath(folder, file), content]));
@@ -102,7 +101,7 @@ function unseenFiles(repository: IndexedRepository, disk: Tree, folder: string):
     .filter((file) => !seen.has(file));
 }
 
-/** For the commands that read: output that they do not see, because Git ignores it. */
+/** The output of synth that the other commands do not read, because Git ignores it. */
 export function unseenOutput(repository: IndexedRepository): (Unknown & { readonly subjects: readonly string[] })[] {
   const disk = diskTree(repository.root);
   const files = outputFolders(repository)
