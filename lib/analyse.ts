@@ -1,27 +1,172 @@
-import { planRollouts, type RolloutPlan } from '../src/analysis/plan';
-import { type BaselineOptions, lintRepository } from '../src/commands/lint';
-import type { LintResult } from '../src/lint/coverage';
-import type { Invocation } from '../src/repository/invocation';
-import { openCompiled } from '../src/synth/open-compiled';
+// The commands that read a repository, as functions. Each returns what the command prints with `--format json`.
 
-export interface PlanOptions extends Invocation {
+import { InputError } from '../src/base/errors';
+import { diff as runDiff } from '../src/commands/diff';
+import { expand as runExpand } from '../src/commands/expand';
+import { lint as runLint } from '../src/commands/lint';
+import { plan as runPlan } from '../src/commands/plan';
+import type { ReadOptions } from '../src/commands/read';
+import { simulate as runSimulate } from '../src/commands/simulate';
+import { why as runWhy } from '../src/commands/why';
+import { diffJson, expandJson, lintJson, planJson, simulateJson, whyJson } from '../src/output/json-v1';
+import type {
+  DiffResult,
+  ExpandResult,
+  LintResult,
+  PlanResult,
+  SimulateResult,
+  WhyResult,
+} from '../src/output/json-v1-types';
+
+/** Where the repository is, and what to report on. Every function that reads a repository takes these. */
+export interface RepositoryOptions {
+  /**
+   * The folder to run in. All other paths are relative to it.
+   * @default the current folder
+   */
+  readonly cwd?: string;
   /**
    * The files and folders to report on. The whole repository is read all the same.
-   * @default `cwd`
+   * @default everything in `cwd`
    */
   readonly paths?: readonly string[];
-  /** Runs kustomize and helm from PATH, and reads what they give. */
+  /**
+   * Globs for the names of the units to report on.
+   * @default every unit
+   */
+  readonly only?: readonly string[];
+  /**
+   * A file that lists the clusters.
+   * @default `inventory` in waves.yaml, else the inventory that synth stored, else the clusters that the repository declares
+   */
+  readonly inventory?: string;
+  /**
+   * Local copies of the repositories that manifests name: the folder for each URL.
+   * @default `repos` in waves.yaml, and this checkout for its own Git remotes
+   */
+  readonly repos?: Readonly<Record<string, string>>;
+  /**
+   * Runs kustomize and helm from PATH, and reads what they give.
+   * @default false, so a chart's templates are not checked, and objects are read before their patches
+   */
   readonly render?: boolean;
 }
 
-export interface LintOptions extends PlanOptions, BaselineOptions {}
-
-/** What `waves lint --format json` prints. */
-export function lint(options: LintOptions = {}): LintResult {
-  return lintRepository(openCompiled(options.paths ?? [], options), options);
+/** The options of `plan`. `expand`, `simulate` and `why` take them too. */
+export interface PlanOptions extends RepositoryOptions {
+  /**
+   * Is called for each input that has no effect, such as a file that does not parse or a glob that matches nothing.
+   * The CLI prints these on stderr.
+   * @default nothing is called. `lint` reports the files that do not parse
+   */
+  readonly onWarning?: (message: string) => void;
 }
 
-/** What `waves plan --format json` prints. */
-export function plan(options: PlanOptions = {}): { readonly rollouts: readonly RolloutPlan[] } {
-  return { rollouts: planRollouts(openCompiled(options.paths ?? [], options).repository, () => true) };
+/** The options of `lint`. */
+export interface LintOptions extends RepositoryOptions {
+  /**
+   * A file of accepted findings, which are then not reported.
+   * @default `baseline` in waves.yaml, else waves-baseline.json at the repository's root
+   */
+  readonly baseline?: string;
+}
+
+/** The options of `simulate`. */
+export interface SimulateOptions extends PlanOptions {
+  /**
+   * Globs for the targets on which the release fails. `UNIT/TARGET` picks a target of one unit.
+   * @default it fails nowhere
+   */
+  readonly fail?: readonly string[];
+  /**
+   * Globs for the targets that never apply the release.
+   * @default only the clusters that the inventory shows as not ready
+   */
+  readonly offline?: readonly string[];
+  /**
+   * The gates that a person passes, each as a step's name, `UNIT/STEP` or a glob.
+   * @default each unit stops at its first closed gate
+   */
+  readonly approve?: readonly string[];
+  /**
+   * Simulates a first install, in which no target exists yet.
+   * @default false, which simulates an update
+   */
+  readonly firstInstall?: boolean;
+}
+
+/** The options of `why`. */
+export interface WhyOptions extends PlanOptions {
+  /** The name of a unit, an Application or a cluster. */
+  readonly name: string;
+  /**
+   * A file with what `kubectl get applications,applicationsets,bundledeployments -A -o yaml` prints.
+   * @default the result has the declared order, but not what blocks the subject now
+   */
+  readonly status?: string;
+}
+
+/** The options of `diff`. Give either `base`, or `before` and `after`. */
+export interface DiffOptions extends RepositoryOptions {
+  /**
+   * A branch, tag or commit. The work tree is compared with its merge base with this.
+   * @default `before` is compared with `after`
+   */
+  readonly base?: string;
+  /**
+   * A folder with the repository before the change.
+   * @default the merge base with `base`
+   */
+  readonly before?: string;
+  /**
+   * A folder with the repository after the change.
+   * @default the work tree
+   */
+  readonly after?: string;
+}
+
+/** Copies only the public options, so that no internal one can be reached from here. */
+function readOptionsOf({ cwd, paths, only, inventory, repos, render, onWarning }: PlanOptions): ReadOptions {
+  return { cwd, paths, only, inventory, repos, render, onWarning };
+}
+
+/** Checks Argo CD, Argo Rollouts and Fleet manifests, as `waves lint` does. Findings do not make it throw. */
+export function lint(options: LintOptions = {}): LintResult {
+  return lintJson(runLint({ ...readOptionsOf(options), baseline: options.baseline }));
+}
+
+/** Gives the steps, targets and limits of each unit, and how far a bad release gets, as `waves plan` does. */
+export function plan(options: PlanOptions = {}): PlanResult {
+  return planJson(runPlan(readOptionsOf(options)));
+}
+
+/** Plays one release through each unit, round by round, as `waves simulate` does. */
+export function simulate(options: SimulateOptions = {}): SimulateResult {
+  const { fail, offline, approve, firstInstall } = options;
+  return simulateJson(runSimulate({ ...readOptionsOf(options), fail, offline, approve, firstInstall }));
+}
+
+/** Lists the Applications that each ApplicationSet generates, as `waves expand` does. */
+export function expand(options: PlanOptions = {}): ExpandResult {
+  return expandJson(runExpand(readOptionsOf(options)));
+}
+
+/** Says what a unit, an Application or a cluster waits for, as `waves why` does. It throws if nothing has that name. */
+export function why(options: WhyOptions): WhyResult {
+  const { name, status } = options;
+  return whyJson(name, runWhy({ ...readOptionsOf(options), name, status }));
+}
+
+/** The two folders to compare, or with `base` the paths to report on. */
+function diffPathsOf({ base, before, after, paths }: DiffOptions): readonly string[] | undefined {
+  if (base !== undefined && before === undefined && after === undefined) return paths;
+  if (base !== undefined || before === undefined || after === undefined)
+    throw new InputError("diff needs either 'base', or both 'before' and 'after'");
+  if (paths) throw new InputError("diff takes 'paths' only with 'base'; with two folders, use 'only' to pick units");
+  return [before, after];
+}
+
+/** Says what a change does to the units and their targets, as `waves diff` does. */
+export function diff(options: DiffOptions): DiffResult {
+  return diffJson(runDiff({ ...readOptionsOf(options), base: options.base, paths: diffPathsOf(options) }));
 }

@@ -1,12 +1,36 @@
-export type { RolloutPlan } from '../src/analysis/plan';
 export type { ApplicationSource, Destination, SyncPolicy } from '../src/engines/argocd/types/application';
 export type { ApplicationSetStrategy, Generator } from '../src/engines/argocd/types/application-set';
 export type { FleetRolloutStrategy, HelmOptions, TargetCustomization } from '../src/engines/fleet/types';
-export type { LintResult } from '../src/lint/coverage';
-export type { Finding } from '../src/model/finding';
 export type { Cluster, ClusterGroup } from '../src/model/inventory';
 export type { RolloutStep, RolloutStrategyProps, Selector } from '../src/model/strategy';
-export { type LintOptions, lint, type PlanOptions, plan } from './analyse';
+export type {
+  DiffChange,
+  DiffResult,
+  ExpandResult,
+  Finding,
+  LintResult,
+  PlanResult,
+  PlanStep,
+  RolloutPlan,
+  RolloutSimulation,
+  Severity,
+  SimulateResult,
+  WhyResult,
+} from '../src/output/json-v1-types';
+export {
+  type DiffOptions,
+  diff,
+  expand,
+  type LintOptions,
+  lint,
+  type PlanOptions,
+  plan,
+  type RepositoryOptions,
+  type SimulateOptions,
+  simulate,
+  type WhyOptions,
+  why,
+} from './analyse';
 export { AppOfApps, type AppOfAppsProps } from './argocd/app-of-apps';
 export { Application, type ApplicationProps, type ExternalApplicationOptions } from './argocd/application';
 export { ApplicationSet, type ApplicationSetProps } from './argocd/application-set';

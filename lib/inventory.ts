@@ -1,6 +1,7 @@
 import { Construct } from 'constructs';
 import { defined } from '../src/base/data';
 import { InputError } from '../src/base/errors';
+import { ENGINES } from '../src/engines';
 import type { Cluster, ClusterGroup } from '../src/model/inventory';
 import { readText } from '../src/repository/disk';
 import { readInventory, shortInventory } from '../src/repository/inventory';
@@ -37,7 +38,8 @@ export class Inventory extends Construct {
     };
     INVENTORY.set(this, {
       declaration,
-      load: () => (file === undefined ? shortInventory(defined(inline), declaration) : readInventory(file, read(file))),
+      load: () =>
+        file === undefined ? shortInventory(defined(inline), declaration) : readInventory(file, read(file), ENGINES),
     });
     Pass.invalidate(this);
   }

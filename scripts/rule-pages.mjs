@@ -11,7 +11,7 @@ function outputOf(rule, { files }) {
     if (files['main.js']) put(folder, 'cdk8s.yaml', 'app: node main.js\n');
     return waves(
       folder,
-      files['main.js'] ? ['synth'] : rule.id.startsWith('change/') ? ['diff', 'old', 'new'] : ['lint'],
+      files['main.js'] ? ['synth'] : rule.compare ? ['diff', 'old', 'new'] : ['lint'],
     );
   });
   return printed
@@ -21,13 +21,13 @@ function outputOf(rule, { files }) {
 }
 
 export function rulePages() {
-  const { RULES } = require('../build/src/lint/rules/index.js');
+  const rules = require('../build/src/lint/registry.js').allRules();
   const { rulePage } = require('../build/src/output/rule-page.js');
   const fileOf = ({ id }) => `${id.replace('/', '-')}.md`;
-  const rows = RULES.map((rule) => `| [${rule.id}](${fileOf(rule)}) | ${rule.severity} | ${rule.summary} |\n`);
+  const rows = rules.map((rule) => `| [${rule.id}](${fileOf(rule)}) | ${rule.severity} | ${rule.summary} |\n`);
   const index = `# Rules\n\n\`waves explain RULE\` prints the same pages.\n\n| id | severity | finds |\n| --- | --- | --- |\n${rows.join('')}`;
   return [
     ['docs/rules/README.md', index],
-    ...RULES.map((rule) => [`docs/rules/${fileOf(rule)}`, rulePage(rule, (example) => outputOf(rule, example))]),
+    ...rules.map((rule) => [`docs/rules/${fileOf(rule)}`, rulePage(rule, (example) => outputOf(rule, example))]),
   ];
 }

@@ -3,7 +3,7 @@ import { defined, isData, unlessEmpty } from '../../src/base/data';
 import { at } from '../../src/base/position';
 import type { SetContext } from '../../src/engines/argocd/lower/set';
 import { checkSetAnnotations, checkSetDeletion } from '../../src/engines/argocd/lower/set-advice';
-import { rollingSteps } from '../../src/engines/argocd/rolling-sync';
+import { rollingStepsOf } from '../../src/engines/argocd/rolling-sync';
 import type { ApplicationSetSpec, ApplicationSetStrategy } from '../../src/engines/argocd/types/application-set';
 import { clustersFor } from '../../src/model/inventory';
 import type { DeclaredStep } from '../../src/model/strategy';
@@ -45,7 +45,7 @@ export function declareSet(
       if (node.root?.cascades === false) checkSetDeletion(spec, node.root.name, context);
       return {
         spec,
-        isRollingSet: rollingSteps(spec).length > 0,
+        isRollingSet: rollingStepsOf(spec).length > 0,
         intent: defined({ steps: unlessEmpty(steps), description: strategy?.description, strategy: strategy?.shared }),
         originOf: ([, field]) => (field === 'strategy' ? strategy?.site.source : undefined),
       };

@@ -3,11 +3,11 @@ import { removeCredentials } from '../../src/base/credentials';
 import { defined, type Path, put, unlessEmpty } from '../../src/base/data';
 import { at, type Position } from '../../src/base/position';
 import { tracked } from '../../src/base/progress';
-import { didYouMean, quote } from '../../src/base/text';
+import { quote } from '../../src/base/text';
 import { healthCheckFiles } from '../../src/engines/argocd/health-check';
 import { Document } from '../../src/kube/manifest';
 import { parseFile } from '../../src/kube/parse-file';
-import { RULES_BY_ID } from '../../src/lint/rules';
+import { findRule, suggestRule } from '../../src/lint/registry';
 import type { Intent } from '../../src/model/intent';
 import { intentKey } from '../../src/repository/state';
 import { GENERATED } from '../../src/synth/output-folder';
@@ -33,10 +33,10 @@ function intentOf(pass: Pass, object: ManifestObject): Intent | undefined {
         consequence: 'Nobody could tell what it is for.',
         fix,
       });
-    if (!RULES_BY_ID.has(id))
+    if (!findRule(id))
       fault(
         `${declaration.subject} suppresses ${quote(id)}, which is no rule`,
-        `${didYouMean(id, RULES_BY_ID.keys())}Use the id in a finding's brackets`,
+        `${suggestRule(id)}Use the id in a finding's brackets`,
       );
     else if (typeof reason !== 'string' || reason.trim() === '')
       fault(`${declaration.subject} suppresses ${id} without a reason`, 'say why the finding does not apply');

@@ -3,7 +3,7 @@ import { cached } from '../../src/base/data';
 import { InputError } from '../../src/base/errors';
 import { type Finding, hasErrors } from '../../src/model/finding';
 import { findingsText, tally } from '../../src/output/findings-text';
-import { framesFrom } from '../../src/output/frames';
+import { framesOnDisk } from '../../src/output/frames';
 import { showProgress } from '../../src/output/progress';
 import { currentRequest, sendReply } from '../../src/synth/handover';
 import type { Destination } from '../../src/synth/output-folder';
@@ -34,7 +34,7 @@ function stageAlone(pass: Pass): Staged {
 }
 
 export function reportText(findings: readonly Finding[]): string {
-  return findingsText(findings, { ...framesFrom(), briefInfo: true });
+  return findingsText(findings, { ...framesOnDisk(), briefInfo: true });
 }
 
 export function failureText(findings: readonly Finding[]): string {

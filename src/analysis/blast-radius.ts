@@ -1,37 +1,23 @@
-import { isKnown, type Rollout, targetsOf } from '../model/rollout';
-import { runOf } from './controllers';
+import { Run } from '../model/run';
+import type { UnitOutline } from '../model/unit';
+import { isKnown, isPlanned, targetNamesOf } from '../model/unit';
+import type { UnitGraph } from '../model/unit-graph';
+import type { BlastRadius } from '../model/unit-type';
 
-/** How many targets a release that fails everywhere reaches before it stops. For a canary they are pods. */
-export interface BlastRadius {
-  /** If the steps keep their order. */
-  readonly update: number;
-  /** The most that an update can reach if they do not, where the rollout has a `race`. */
-  readonly inRace?: number;
-  readonly firstInstall: number;
-  readonly total: number;
-}
-
-/** The targets that such a release reaches. Nothing becomes healthy, so they all start in the first round. */
-export function reachedBy(rollout: Rollout<unknown>, firstInstall: boolean): string[] {
-  const run = runOf(rollout, firstInstall);
+/** The targets that a release which fails everywhere reaches. Nothing becomes healthy, so all start in the first round. */
+export function reachedTargets(unit: UnitOutline, graph: UnitGraph, firstInstall: boolean): string[] {
+  const run = new Run(unit, graph, firstInstall);
   return run.advance().map((target) => run.names[target]);
 }
 
-function ofCanary({ steps, replicas = 1 }: Rollout<unknown>): BlastRadius | undefined {
-  const last = steps.find(({ proceedAt, pauses, gate }) => proceedAt !== 0 || pauses || gate);
-  return steps.length === 0
-    ? undefined
-    : { update: last?.gate ? 0 : (last?.canary ?? replicas), firstInstall: replicas, total: replicas };
-}
-
-export function blastRadiusOf(rollout: Rollout<unknown>): BlastRadius | undefined {
-  if (!isKnown(rollout)) return undefined;
-  if (rollout.kind === 'Rollout') return ofCanary(rollout);
-  const inOrder = reachedBy(rollout, false);
+export function blastRadiusOf(unit: UnitOutline, graph: UnitGraph): BlastRadius | undefined {
+  if (!isPlanned(unit) || !isKnown(unit)) return undefined;
+  if (unit.type.blastRadius) return unit.type.blastRadius(unit);
+  const inOrder = reachedTargets(unit, graph, false);
   return {
     update: inOrder.length,
-    ...(rollout.race && { inRace: new Set([...inOrder, ...rollout.race.targets]).size }),
-    firstInstall: reachedBy(rollout, true).length,
-    total: targetsOf(rollout).length,
+    inRace: unit.race && new Set([...inOrder, ...unit.race.targets]).size,
+    firstInstall: reachedTargets(unit, graph, true).length,
+    total: targetNamesOf(unit).length,
   };
 }

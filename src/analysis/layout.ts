@@ -1,4 +1,5 @@
-import { append, groupBy, unique } from '../base/data';
+import { connectedGroups } from '../base/connected';
+import { groupBy, unique } from '../base/data';
 import type { Graph, GraphEdge, GraphNode } from './graph';
 
 export interface Point {
@@ -44,21 +45,10 @@ const cut = (text: string, most: number): string => (text.length > most ? `${tex
 function partsOf({ nodes, edges }: Graph): GraphNode[][] {
   const groupOf = new Map(nodes.map(({ id, groups }) => [id, groups[0] ?? id]));
   const members = groupBy(nodes, ({ id }) => groupOf.get(id));
-  const neighbours = new Map<string | undefined, (string | undefined)[]>();
-  for (const { from, to } of edges) {
-    append(neighbours, groupOf.get(from), groupOf.get(to));
-    append(neighbours, groupOf.get(to), groupOf.get(from));
-  }
-  const seen = new Set<string | undefined>();
-  return [...members.keys()].flatMap((first) => {
-    if (seen.has(first)) return [];
-    const part = new Set([first]);
-    for (const group of part) {
-      seen.add(group);
-      for (const other of neighbours.get(group) ?? []) part.add(other);
-    }
-    return [[...part].flatMap((group) => members.get(group) ?? [])];
-  });
+  const arcs = edges.map(({ from, to }) => ({ from: groupOf.get(from), to: groupOf.get(to) }));
+  return connectedGroups([...members.keys()], arcs).map((groups) =>
+    groups.flatMap((group) => members.get(group) ?? []),
+  );
 }
 
 function diagramOf(nodes: readonly GraphNode[], edges: readonly GraphEdge[]): Diagram {

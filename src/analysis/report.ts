@@ -1,40 +1,40 @@
-import type { Glob } from '../base/glob';
-import type { Position } from '../base/position';
 import type { Finding } from '../model/finding';
-import { type Rollout, targetsOf } from '../model/rollout';
-import type { IndexedRepository } from '../repository/repository';
-import { type Graph, graphOf } from './graph';
-import { type Diagram, layOut } from './layout';
-import { located, modelsOf, rolloutsOf, selectedRollouts } from './models';
-import { related } from './simulate';
-
-export interface ReportedRollout extends Rollout<Position> {
-  /** Pairs of a target and the cluster that it deploys to, where the two names differ. */
-  readonly clusters: readonly (readonly [string, string])[];
-  /** False for one that is here only because the simulation needs it. */
-  readonly selected: boolean;
-}
+import type { UnitOutline } from '../model/unit';
+import type { UnitGraph } from '../model/unit-graph';
+import type { Graph } from './graph';
+import { drawGraph } from './graph';
+import type { Diagram } from './layout';
+import { layOut } from './layout';
+import type { PortableGraph } from './portable';
+import { toPortable } from './portable';
+import { connectedUnits } from './simulate';
 
 /** All that the report's page knows. */
 export interface ReportData {
-  readonly rollouts: readonly ReportedRollout[];
+  /** The units to show, and the others that their simulation needs. */
+  readonly units: PortableGraph;
+  /** The ids of the units to show. */
+  readonly selected: readonly string[];
   readonly graph: Graph;
   readonly diagrams: readonly Diagram[];
   readonly findings: readonly Finding[];
 }
 
-export function reportOf(repository: IndexedRepository, only: Glob, findings: readonly Finding[]): ReportData {
-  const [wanted, all] = [selectedRollouts(repository, only), rolloutsOf(repository)];
-  const [selected, needed] = [new Set(wanted), new Set(related(all, wanted).flat())];
-  const rollouts = modelsOf(repository)
-    .filter(({ rollout }) => needed.has(rollout))
-    .map(({ rollout, clusterOf }) => ({
-      ...located(rollout),
-      clusters: targetsOf(rollout)
-        .map((target) => [target, clusterOf?.(target) ?? target] as const)
-        .filter(([target, cluster]) => target !== cluster),
-      selected: selected.has(rollout),
-    }));
-  const graph = graphOf(wanted, all);
-  return { rollouts, graph, diagrams: layOut(graph), findings };
+export function reportDataOf(
+  wanted: readonly UnitOutline[],
+  units: UnitGraph,
+  findings: readonly Finding[],
+): ReportData {
+  const needed = new Set(connectedUnits(wanted, units.planned, units).flat());
+  const graph = drawGraph(wanted, units);
+  return {
+    units: toPortable(
+      units.planned.filter((unit) => needed.has(unit)),
+      units,
+    ),
+    selected: wanted.map(({ id }) => id),
+    graph,
+    diagrams: layOut(graph),
+    findings,
+  };
 }

@@ -50,3 +50,14 @@ export function positionOf(site: Site): Position {
 export function positionText({ file, line, column }: Position): string {
   return `${file}:${line}:${column}`;
 }
+
+/** Where a site starts, without its length. */
+export function startOf(site: Site): Position {
+  const { file, line, column } = positionOf(site);
+  return { file, line, column };
+}
+
+/** A site for a position that is already known, such as a line of a file that does not parse. */
+export function siteAt(position: Position, file = position.file): Site {
+  return at({ file, subject: file, locate: () => position });
+}

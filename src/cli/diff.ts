@@ -1,28 +1,22 @@
-import { review } from '../commands/diff';
+import { warnsOfDeletion } from '../analysis/diff/review';
+import { diff } from '../commands/diff';
 import { diffMarkdown } from '../output/diff-markdown';
 import { diffText } from '../output/diff-text';
-import { jsonText } from '../output/terminal';
-import { sidesOf, sidesSince } from '../repository/sides';
-import { unseenLines } from './input';
-import { invocationOf, onlyOf, paletteOf, type SharedFlags } from './options';
+import { diffJson, jsonText } from '../output/json-v1';
+import type { SharedFlags } from './options';
+import { invocationOf, paletteOf } from './options';
 
 interface Flags extends SharedFlags {
   readonly base?: string;
+  readonly only?: string[];
   readonly render?: boolean;
   readonly failOnDeletion?: boolean;
 }
 
 export function run(paths: string[], flags: Flags): number {
-  const { base, render, format } = flags;
-  const reading = { ...invocationOf(flags), render };
-  const sides = base === undefined ? sidesOf(paths, reading) : sidesSince(base, paths, reading);
-  const result = review(sides, onlyOf(flags), unseenLines(sides.after));
-  process.stdout.write(
-    format === 'json'
-      ? jsonText(result)
-      : format === 'markdown'
-        ? diffMarkdown(result)
-        : diffText(result, paletteOf(flags)),
-  );
-  return flags.failOnDeletion && (result.verdict === 'deletes' || result.verdict === 'may-delete') ? 1 : 0;
+  const { base, only, render, format } = flags;
+  const review = diff({ ...invocationOf(flags), paths, base, only, render });
+  if (format === 'json') process.stdout.write(jsonText(diffJson(review)));
+  else process.stdout.write(format === 'markdown' ? diffMarkdown(review) : diffText(review, paletteOf(flags)));
+  return flags.failOnDeletion && warnsOfDeletion(review.verdict) ? 1 : 0;
 }

@@ -1,12 +1,15 @@
-import { lintRepository } from '../commands/lint';
-import { hasErrors, isAbout } from '../model/finding';
+import { type LintOptions, lint } from '../commands/lint';
+import type { LintOutcome } from '../lint/outcome';
+import type { Finding } from '../model/finding';
+import { hasErrors } from '../model/finding';
 import { findingsText } from '../output/findings-text';
 import { framesOf } from '../output/frames';
 import { annotations } from '../output/github';
+import { jsonText, lintJson } from '../output/json-v1';
 import { summaryText } from '../output/lint-text';
-import { jsonText } from '../output/terminal';
-import { openQuietly, type ReadFlags } from './input';
-import { onlyOf, paletteOf } from './options';
+import type { ReadFlags } from './input';
+import { readOptionsOf, warn } from './input';
+import { paletteOf } from './options';
 
 interface Flags extends ReadFlags {
   readonly maxWarnings?: number;
@@ -15,27 +18,39 @@ interface Flags extends ReadFlags {
   readonly pruneBaseline?: boolean;
 }
 
-export function run(paths: string[], flags: Flags): number {
-  const opened = openQuietly(paths, flags);
-  const only = onlyOf(flags);
-  const edit = flags.updateBaseline ? 'update' : flags.pruneBaseline ? 'prune' : undefined;
-  const result = lintRepository(opened, { baseline: flags.baseline }, edit, (finding) => isAbout(finding, only));
-  const { findings } = result;
-  if (flags.format === 'text')
+function baselineEditOf({ updateBaseline, pruneBaseline }: Flags): LintOptions['baselineEdit'] {
+  if (updateBaseline) return 'update';
+  return pruneBaseline ? 'prune' : undefined;
+}
+
+function sarifText(findings: readonly Finding[]): string {
+  // The other formats start faster without this module.
+  const { sarif } = require('../output/sarif') as typeof import('../output/sarif');
+  return sarif(findings, require('cdk8s-waves/package.json').version);
+}
+
+function print(outcome: LintOutcome, flags: Flags): void {
+  const { findings, files } = outcome;
+  if (flags.format === 'json') process.stdout.write(jsonText(lintJson(outcome)));
+  else if (flags.format === 'text')
     process.stdout.write(
-      findingsText(findings, { ...framesOf(opened.repository), palette: paletteOf(flags) }) + summaryText(result),
+      findingsText(findings, { ...framesOf(files), palette: paletteOf(flags) }) + summaryText(outcome),
     );
-  else if (flags.format === 'json') process.stdout.write(jsonText(result));
   else {
-    process.stdout.write(
-      flags.format === 'github'
-        ? annotations(findings)
-        : require('../output/sarif').sarif(findings, require('cdk8s-waves/package.json').version),
-    );
-    process.stderr.write(summaryText(result));
+    process.stdout.write(flags.format === 'github' ? annotations(findings) : sarifText(findings));
+    process.stderr.write(summaryText(outcome));
   }
-  const warnings = findings.filter(({ severity }) => severity === 'warning').length;
-  const tooMany = warnings > (flags.maxWarnings ?? warnings);
-  if (tooMany) console.error(`waves: more warnings than --max-warnings ${flags.maxWarnings} allows`);
-  return hasErrors(findings) || tooMany ? 1 : 0;
+}
+
+export function run(paths: string[], flags: Flags): number {
+  const outcome = lint({
+    ...readOptionsOf(paths, flags),
+    baseline: flags.baseline,
+    baselineEdit: baselineEditOf(flags),
+  });
+  print(outcome, flags);
+  const warnings = outcome.findings.filter(({ severity }) => severity === 'warning').length;
+  const hasTooManyWarnings = flags.maxWarnings !== undefined && warnings > flags.maxWarnings;
+  if (hasTooManyWarnings) warn(`more warnings than --max-warnings ${flags.maxWarnings} allows`);
+  return hasErrors(outcome.findings) || hasTooManyWarnings ? 1 : 0;
 }

@@ -1,6 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { createColors } from 'picocolors';
-import { anyNameGlob, type Glob } from '../base/glob';
 import type { Palette } from '../output/terminal';
 import type { Invocation } from '../repository/invocation';
 
@@ -9,7 +8,6 @@ export interface SharedFlags {
   readonly format: string;
   readonly inventory?: string;
   readonly repo?: Record<string, string>;
-  readonly only?: string[];
   readonly color?: boolean;
 }
 
@@ -43,10 +41,6 @@ export function paletteOf({ color }: SharedFlags): Palette {
   return createColors(
     color ?? (!NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : Boolean(process.stdout.isTTY) && TERM !== 'dumb')),
   );
-}
-
-export function onlyOf({ only }: SharedFlags): Glob {
-  return only ? anyNameGlob(only) : () => true;
 }
 
 export function wholeNumber(value: string): number {

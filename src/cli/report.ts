@@ -1,38 +1,19 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { reportOf } from '../analysis/report';
-import { InputError } from '../base/errors';
 import { formatCount } from '../base/text';
-import { lintRepository } from '../commands/lint';
-import { isAbout } from '../model/finding';
-import { isReport, reportHtml } from '../output/report-html';
-import { jsonText, printable } from '../output/terminal';
-import { isFile } from '../repository/disk';
-import { openQuietly, type ReadFlags } from './input';
-import { onlyOf } from './options';
+import { report } from '../commands/report';
+import { jsonText, reportJson } from '../output/json-v1';
+import { printable } from '../output/terminal';
+import type { ReadFlags } from './input';
+import { readOptionsOf } from './input';
 
 interface Flags extends ReadFlags {
   readonly output: string;
 }
 
-const asset = (name: string): string => readFileSync(join(__dirname, '../../page', name), 'utf8');
-
 export function run(paths: string[], flags: Flags): number {
-  const { output, format } = flags;
-  const existing = isFile(output) ? readFileSync(output, 'utf8') : '';
-  if (existing !== '' && !isReport(existing))
-    throw new InputError(`${output} exists and is not a waves report. Choose another --output, or delete that file.`);
-  const opened = openQuietly(paths, flags);
-  const only = onlyOf(flags);
-  const { findings } = lintRepository(opened, {}, undefined, (finding) => isAbout(finding, only));
-  const data = reportOf(opened.repository, only, findings);
-  mkdirSync(dirname(output), { recursive: true });
-  writeFileSync(output, reportHtml(data, { script: asset('main.js'), style: asset('style.css') }));
-  const rollouts = data.rollouts.filter(({ selected }) => selected).length;
+  const result = report({ ...readOptionsOf(paths, flags), output: flags.output });
+  const contents = `${formatCount(result.unitCount, 'rollout')}, ${formatCount(result.findingCount, 'finding')}`;
   process.stdout.write(
-    format === 'json'
-      ? jsonText({ output, rollouts, findings: findings.length })
-      : `Wrote ${printable(output)}: ${formatCount(rollouts, 'rollout')}, ${formatCount(findings.length, 'finding')}.\n`,
+    flags.format === 'json' ? jsonText(reportJson(result)) : `Wrote ${printable(result.output)}: ${contents}.\n`,
   );
   return 0;
 }

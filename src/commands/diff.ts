@@ -1,45 +1,75 @@
-import { type Changes, compareRepositories } from '../analysis/diff/changes';
+import type { Comparison } from '../analysis/diff/changes';
+import { compareRepositories } from '../analysis/diff/changes';
+import type { DiffVerdict, Review } from '../analysis/diff/review';
+import { summarize } from '../analysis/diff/review';
 import { maskCredentialsIn } from '../base/credentials';
+import { unique } from '../base/data';
 import type { Glob } from '../base/glob';
 import { subtract } from '../lint/baseline';
 import { check, reportable } from '../lint/check';
 import { sortFindings } from '../lint/findings';
-import { RULES } from '../lint/rules';
+import { rulesFor } from '../lint/registry';
 import type { Finding, Problem } from '../model/finding';
 import { isAbout } from '../model/finding';
 import type { BaselineEntry } from '../model/settings';
 import type { Sides } from '../repository/sides';
+import { sidesOf, sidesSince } from '../repository/sides';
 import { requireComparable } from '../repository/unreadable-paths';
+import type { ReadOptions } from './read';
+import { hiddenOutputNotes, nameFilterOf, readingOf } from './read';
 
-/** What `waves diff` says. */
-export interface Review extends Changes {
-  /** `unknown`: nothing changed in what could be compared, and something could not be. */
-  readonly verdict: 'deletes' | 'may-delete' | 'changes' | 'unknown' | 'none';
-  /** Of the `change/*` rules, and the lint findings that the old side lacks. */
-  readonly findings: readonly Finding[];
+export interface DiffOptions extends Omit<ReadOptions, 'stdin' | 'onWarning'> {
+  /** A branch, tag or commit. Without it, `paths` are the two folders to compare. */
+  readonly base?: string;
 }
 
-/** A finding stays the same one when its file moves. */
-const placeless = ({ rule, file, subject }: BaselineEntry): string => `${rule}\0${subject.replace(file, '')}`;
+/** A key under which a finding stays the same one when its file moves. */
+function keyWithoutFile({ rule, file, subject }: BaselineEntry): string {
+  return `${rule}\0${subject.replace(file, '')}`;
+}
 
-/** `unseen` says what neither side shows, though it should be compared. */
-export function review(sides: Sides, only: Glob, unseen: readonly string[] = []): Review {
+function verdictOn({ changes, mayDelete }: Comparison, deletes: boolean, hasUnknown: boolean): DiffVerdict {
+  if (deletes) return 'deletes';
+  if (mayDelete) return 'may-delete';
+  if (changes.length > 0) return 'changes';
+  return hasUnknown ? 'unknown' : 'none';
+}
+
+/** The lint findings of the new side that the old side does not have. */
+function newFindings({ before, after }: Sides, only: Glob): Finding[] {
+  const { fresh } = subtract(check(after).findings, check(before).findings, keyWithoutFile);
+  return sortFindings(fresh.filter((finding) => isAbout(finding, only)));
+}
+
+/** What a change does to the units and their targets. */
+export function diff(options: DiffOptions): Review {
+  const { base, paths = [] } = options;
+  const reading = readingOf(options);
+  const sides = base === undefined ? sidesOf(paths, reading) : sidesSince(base, paths, reading);
+  const hiddenOutput = hiddenOutputNotes(sides.after);
   requireComparable(sides.before, sides.after);
-  const { compared, mayDelete, ...seen } = compareRepositories(sides, only);
-  const changes = { ...seen, unknown: [...unseen, ...seen.unknown] };
-  const problems = compared.flatMap((item) =>
-    RULES.flatMap(({ id, compare }) =>
-      Array.from(compare?.(item) ?? [], (report): Problem => ({ ...report, rule: id })),
+
+  const only = nameFilterOf(options);
+  const comparison = compareRepositories(sides, only);
+  const rules = unique([...rulesFor(sides.before), ...rulesFor(sides.after)]);
+  const problems = comparison.changes.flatMap((change) =>
+    rules.flatMap(({ id, compare }) =>
+      Array.from(compare?.(change) ?? [], (report): Problem => ({ ...report, rule: id })),
     ),
   );
-  const { fresh } = subtract(check(sides.after).findings, check(sides.before).findings, placeless);
-  const own = reportable(sides.after, problems, false).findings;
-  const findings = [...own, ...sortFindings(fresh.filter((finding) => isAbout(finding, only)))];
-  const verdicts: [Review['verdict'], boolean][] = [
-    ['deletes', problems.some(({ rule }) => rule === 'change/deletes-workload' || rule === 'change/renames-release')],
-    ['may-delete', mayDelete],
-    ['changes', compared.length > 0],
-    ['unknown', changes.unknown.length > 0],
-  ];
-  return maskCredentialsIn({ verdict: verdicts.find(([, holds]) => holds)?.[0] ?? 'none', ...changes, findings });
+  const lintFindings = newFindings(sides, only);
+  const changeFindings = reportable(sides.after, problems, { reportsUnusedSuppressions: false }).findings;
+
+  // A suppression hides the finding, but the verdict still says what the change does.
+  const deletes = problems.some((problem) => rules.find(({ id }) => id === problem.rule)?.provesDeletion);
+  const unknown = [...hiddenOutput, ...comparison.unknown];
+  return {
+    verdict: verdictOn(comparison, deletes, unknown.length > 0),
+    changes: comparison.changes.map(summarize),
+    ...maskCredentialsIn({
+      sharedStrategies: comparison.sharedStrategies,
+      unknown,
+      findings: [...changeFindings, ...lintFindings],
+    }),
+  };
 }

@@ -1,88 +1,110 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { defined, groupBy, unique } from '../base/data';
 import { InputError } from '../base/errors';
 import type { Glob } from '../base/glob';
 import { formatCount, formatList } from '../base/text';
 import { parentPath } from '../base/tree';
-import { KINDS } from '../engines';
-import { importApplication, importSet } from '../engines/argocd/import';
-import { APPLICATION, APPLICATION_SET } from '../engines/argocd/kinds';
-import { rootModels } from '../engines/argocd/read-roots';
-import { importBundles } from '../engines/fleet/import';
-import { GIT_REPO } from '../engines/fleet/kinds';
-import { releaseName } from '../engines/fleet/names';
-import { importPlainObject, reportFaults } from '../engines/import-objects';
-import { importRollout } from '../engines/rollouts/import';
-import { ROLLOUT } from '../engines/rollouts/kinds';
+import { importPlainObject } from '../engines/import-objects';
+import type { Document } from '../kube/manifest';
+import { toReleaseName } from '../kube/release-name';
+import type { Importer } from '../model/importer';
 import { identity } from '../model/intent';
-import { APP, Program } from '../model/program';
-import type { IndexedRepository } from '../repository/repository';
+import { APP, type Code, Program } from '../model/program';
+import type { Repository } from '../model/repository';
+import { workingFolder } from '../repository/invocation';
+import { kindsOf } from '../repository/manifests';
+import type { ReadOptions } from './read';
+import { nameFilterOf, readRepository } from './read';
+
+export interface ImportOptions extends ReadOptions {
+  /** A new file for the code. */
+  readonly output?: string;
+}
 
 export interface Imported {
   /** A cdk8s app, to be run from the current folder. */
   readonly code: string;
-  /** Whatever synthesizing it would not give back as it is now. */
+  /** All that synthesizing it would not give back as it is now. */
   readonly differences: readonly string[];
 }
 
-export function importRepository(repository: IndexedRepository, only: Glob): Imported {
-  const program = new Program();
-  const note = (text: string): number => program.differences.push(text);
-  const bundles = importBundles(repository, only, program);
-  const gitRepos = unique(bundles.flatMap(({ gitRepo }) => gitRepo ?? []));
-  const documents = repository
-    .deployed()
-    .filter(({ file, name, kind }) => kind && repository.isSelected(file) && only(name));
-  const ours = documents.filter(
-    (document) =>
-      KINDS.some((kind) => kind.has(document)) && !gitRepos.some((gitRepo) => gitRepo.document === document),
-  );
+/** Keeps the first object of each kind, namespace and name. */
+function withoutRepeatedNames(documents: readonly Document[], program: Program): Document[] {
   const seen = new Set<string>();
-  const distinct = ours.filter((document) => {
-    const key = identity(document.kind, document.namespace, document.name);
-    if (seen.has(key))
-      note(
-        `${document.subject} in ${document.file} is left out: an earlier object has its name. Import each site or overlay by itself`,
+  return documents.filter(({ kind, namespace, name, subject, file }) => {
+    const key = identity(kind, namespace, name);
+    const isRepeated = seen.has(key);
+    seen.add(key);
+    if (isRepeated)
+      program.differences.push(
+        `${subject} in ${file} is left out: an earlier object has its name. Import each site or overlay by itself`,
       );
-    return !seen.has(key) && seen.add(key);
+    return !isRepeated;
   });
-  for (const [folder, members] of groupBy(distinct, ({ file }) => parentPath(file))) {
-    const id = program.free(
-      'app',
-      releaseName(
-        folder
-          .split('/')
-          .slice(-2)
-          .join('-')
-          .toLowerCase()
-          .replace(/[^a-z\d]+/g, '-'),
-      ) || 'manifests',
-    );
-    const chart = program.constant(id, 'Chart', program.construct('Chart', APP, id));
+}
+
+/** Declares the chart for the objects of one folder. It is named after the last two parts of the path. */
+function declareChart(folder: string, program: Program): Code {
+  const lastParts = folder.split('/').slice(-2).join('-');
+  const name = toReleaseName(lastParts.toLowerCase().replace(/[^a-z\d]+/g, '-'));
+  const id = program.free('app', name || 'manifests');
+  return program.constant(id, 'Chart', program.construct('Chart', APP, id));
+}
+
+function importObjects(
+  repository: Repository,
+  documents: readonly Document[],
+  importers: readonly Importer[],
+  program: Program,
+): void {
+  for (const [folder, members] of groupBy(documents, ({ file }) => parentPath(file))) {
+    const chart = declareChart(folder, program);
     for (const document of members) {
       if (repository.isUnfinished(document))
-        note(
+        program.differences.push(
           `${document.subject} is imported as its file has it, without the patches of its kustomizations; --render imports the result`,
         );
-      const kind = [APPLICATION, APPLICATION_SET, ROLLOUT].find((candidate) => candidate.has(document));
-      if (kind) reportFaults(kind.read(document), program);
-      if (kind === APPLICATION) importApplication(APPLICATION.read(document), chart, program);
-      else if (kind === APPLICATION_SET) importSet(APPLICATION_SET.read(document), chart, program);
-      else if (kind === ROLLOUT) importRollout(ROLLOUT.read(document), chart, program);
-      else importPlainObject(document, chart, program);
+      const hasConstruct = importers.some((importer) => importer.importObject?.(document, chart, program));
+      if (!hasConstruct) importPlainObject(document, chart, program);
     }
   }
-  if (distinct.length + bundles.length === 0)
+}
+
+function importRepository(repository: Repository, only: Glob): Imported {
+  const program = new Program();
+  const importers = repository.engines().flatMap(({ importer }) => importer ?? []);
+  const folders = importers.flatMap((importer) => importer.importFolders?.(repository, only, program) ?? []);
+  const covered = new Set(folders.flatMap((imported) => imported.covered));
+
+  const selected = repository
+    .deployed()
+    .filter(({ file, name, kind }) => kind && repository.isSelected(file) && only(name));
+  const isOfAnEngine = (document: Document): boolean => kindsOf(repository).some((kind) => kind.has(document));
+  const uncovered = selected.filter((document) => isOfAnEngine(document) && !covered.has(document));
+  const objects = withoutRepeatedNames(uncovered, program);
+  importObjects(repository, objects, importers, program);
+  if (objects.length === 0 && folders.every(({ count }) => count === 0))
     throw new InputError('found no Application, ApplicationSet, Rollout or Fleet bundle to import');
-  for (const { document } of rootModels(repository).filter((root) => distinct.includes(root.document)))
-    note(`the root ${document.name} still syncs its old folder; point it at the output before you delete that`);
-  const others = documents.filter((document) => !KINDS.some((kind) => kind.has(document)));
-  if (others.length > 0)
-    note(
-      `${formatCount(others.length, 'object')} of other kinds, such as ${formatList(unique(others.map(({ kind }) => kind)), 3)}, stay in their files`,
+
+  for (const importer of importers) importer.finish?.(repository, objects, program);
+  const others = selected.filter((document) => !isOfAnEngine(document));
+  if (others.length > 0) {
+    const kinds = formatList(unique(others.map(({ kind }) => kind)), 3);
+    program.differences.push(
+      `${formatCount(others.length, 'object')} of other kinds, such as ${kinds}, stay in their files`,
     );
-  const [repoURL = bundles.length > 0 ? 'https://git.example.com/platform.git' : undefined, ...rest] = unique(
-    gitRepos.map(({ value }) => value.spec?.repo),
-  );
-  if (rest.length > 0) note(`every ${GIT_REPO.name} gets the URL of the first`);
-  return { code: program.text(defined({ repoURL })), differences: unique(program.differences) };
+  }
+  const repoURL = folders.find((imported) => imported.repoURL !== undefined)?.repoURL;
+  const closingNotes = folders.flatMap((imported) => imported.closingNotes ?? []);
+  return { code: program.text(defined({ repoURL })), differences: unique([...program.differences, ...closingNotes]) };
+}
+
+/** Writes existing manifests as constructs. */
+export function importManifests(options: ImportOptions): Imported {
+  const path = options.output === undefined ? undefined : resolve(workingFolder(options), options.output);
+  if (path && existsSync(path)) throw new InputError(`${options.output} exists already; choose another name`);
+  const imported = importRepository(readRepository(options), nameFilterOf(options));
+  if (path) writeFileSync(path, imported.code, { flag: 'wx' });
+  return imported;
 }

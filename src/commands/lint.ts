@@ -1,60 +1,72 @@
 import { renameSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../base/errors';
+import { ENGINES } from '../engines';
 import { baselineText, readBaseline, subtract } from '../lint/baseline';
 import { check } from '../lint/check';
-import { coverageOf, type LintResult } from '../lint/coverage';
+import { coverageOf } from '../lint/coverage';
+import type { LintOutcome } from '../lint/outcome';
 import { onePerCause } from '../lint/shared-causes';
-import type { Finding } from '../model/finding';
+import { isAbout } from '../model/finding';
+import type { BaselineEntry } from '../model/settings';
 import { isFile, relativePath } from '../repository/disk';
-import { type Invocation, workingFolder } from '../repository/invocation';
+import { workingFolder } from '../repository/invocation';
+import type { IndexedRepository } from '../repository/repository';
 import { unseenOutput } from '../synth/ignored-output';
 import type { Opened } from '../synth/open-compiled';
+import type { ReadOptions } from './read';
+import { nameFilterOf, readQuietly } from './read';
 
-export interface BaselineOptions extends Invocation {
-  /**
-   * Findings in this file are not reported.
-   * @default `baseline` in waves.yaml, else waves-baseline.json at the repository's root
-   */
+export interface LintOptions extends ReadOptions {
+  /** The file of accepted findings. */
   readonly baseline?: string;
+  /** `update` accepts every present error and warning. `prune` only drops the entries whose findings are gone. */
+  readonly baselineEdit?: 'update' | 'prune';
 }
 
-/** `update` accepts every present finding, and `prune` only forgets those that are gone. */
-export function lintRepository(
-  { repository, problems }: Opened,
-  options: BaselineOptions,
-  edit?: 'update' | 'prune',
-  keep: (finding: Finding) => boolean = () => true,
-): LintResult {
+/** The absolute path of the baseline that a flag or waves.yaml names, if one does. */
+function namedBaseline(repository: IndexedRepository, options: LintOptions): string | undefined {
+  if (options.baseline !== undefined) return resolve(workingFolder(options), options.baseline);
   const { settings, folder } = repository.options.configuration;
-  const cwd = workingFolder(options);
-  const named =
-    options.baseline === undefined
-      ? settings.baseline && resolve(folder, settings.baseline)
-      : resolve(cwd, options.baseline);
-  const path = named || resolve(repository.root, 'waves-baseline.json');
-  const name = relativePath(cwd, path);
-  if (named && !edit && !isFile(path))
+  return settings.baseline ? resolve(folder, settings.baseline) : undefined;
+}
+
+function writeBaseline(path: string, entries: readonly BaselineEntry[]): void {
+  const draft = `${path}.${process.pid}.tmp`;
+  writeFileSync(draft, baselineText(entries), { flag: 'wx' });
+  renameSync(draft, path);
+}
+
+/** Lints a repository that is already open. */
+export function lintOpened({ repository, problems }: Opened, options: LintOptions): LintOutcome {
+  const { baselineEdit } = options;
+  const named = namedBaseline(repository, options);
+  const path = named ?? resolve(repository.root, 'waves-baseline.json');
+  const name = relativePath(workingFolder(options), path);
+  if (named && !baselineEdit && !isFile(path))
     throw new InputError(`the baseline ${name} does not exist; create it with --update-baseline`);
+
   const { findings, suppressed } = check(repository, problems);
   const entries = readBaseline(path, name);
-  const [mine, others] = [true, false].map((selected) =>
-    entries.filter(({ file }) => repository.isSelected(file) === selected),
-  );
-  let { fresh, stale } = subtract(findings, mine);
-  if (edit) {
-    const accepted =
-      edit === 'update'
+  let accepted = entries.filter(({ file }) => repository.isSelected(file));
+  if (baselineEdit) {
+    const gone = new Set(subtract(findings, accepted).stale);
+    accepted =
+      baselineEdit === 'update'
         ? findings.filter(({ severity }) => severity !== 'info')
-        : mine.filter((entry) => !stale.includes(entry));
-    const draft = `${path}.${process.pid}.tmp`;
-    writeFileSync(draft, baselineText([...others, ...accepted]), { flag: 'wx' });
-    renameSync(draft, path);
-    ({ fresh, stale } = subtract(findings, accepted));
+        : accepted.filter((entry) => !gone.has(entry));
+    const ofOtherFiles = entries.filter(({ file }) => !repository.isSelected(file));
+    writeBaseline(path, [...ofOtherFiles, ...accepted]);
   }
+
+  const { fresh, stale } = subtract(findings, accepted);
+  const only = nameFilterOf(options);
   const { checked, unchecked } = coverageOf(repository);
   return {
-    findings: onePerCause(fresh.filter(keep)),
+    findings: onePerCause(
+      fresh.filter((finding) => isAbout(finding, only)),
+      ENGINES,
+    ),
     summary: {
       checked,
       unchecked: [...unseenOutput(repository), ...unchecked],
@@ -62,5 +74,11 @@ export function lintRepository(
       baselined: findings.length - fresh.length,
       staleBaseline: stale.length,
     },
+    files: repository,
   };
+}
+
+/** Runs every rule, and leaves out the findings that the baseline accepts. */
+export function lint(options: LintOptions): LintOutcome {
+  return lintOpened(readQuietly(options), options);
 }

@@ -1,16 +1,33 @@
-import type { Engine } from '../model/engine';
-import { ARGOCD } from './argocd';
-import { FLEET_ENGINE } from './fleet';
-import { ROLLOUTS } from './rollouts';
+import type { EngineEntry } from '../model/engine';
 
-/** A new engine gets a line here, and one for each kind of rollout in analysis/controllers.ts. */
-export const ENGINES: readonly Engine[] = [ARGOCD, FLEET_ENGINE, ROLLOUTS];
+// The only list of engines. It says how to recognize each one's files, and loads none of them.
 
-/** The Kubernetes kinds that have a schema of ours. */
-export const KINDS = ENGINES.flatMap(({ kinds }) => kinds);
+const entries: EngineEntry[] = [
+  {
+    name: 'argocd',
+    // An ApplicationSet is also recognized with a misspelt apiVersion.
+    apiGroup: /argoproj.io|kind: ApplicationSet/i,
+    objects: /\bapplication([\W_]?set)?\b(?!\/)|argocd\.argoproj\.io|\bRolloutStrategy\b(?!["']?:)/i,
+    settings: /argocd-cm|progressive.syncs|resource\.customizations|resourceHealthChecks|resourceCustomizations/i,
+    load: () => require('./argocd').engine,
+  },
+  {
+    name: 'fleet',
+    apiGroup: /fleet.cattle.io/i,
+    fileNames: ['fleet.yaml', 'fleet.yml'],
+    load: () => require('./fleet').engine,
+  },
+  {
+    name: 'rollouts',
+    apiGroup: /argoproj.io/i,
+    objects: /\b(rollout|(cluster[\W_]?)?analysis[\W_]?template)\b/i,
+    load: () => require('./rollouts').engine,
+  },
+];
 
-/** A file that names none of their API groups is parsed only if something refers to it. */
-export const RELEVANT = new RegExp(
-  [...new Set(KINDS.map(({ group }) => group)), 'kind: ApplicationSet'].join('|'),
-  'i',
-);
+export const ENGINES: readonly EngineEntry[] = entries;
+
+/** Adds an engine that is not built in, such as one of a test. */
+export function registerEngine(entry: EngineEntry): void {
+  entries.push(entry);
+}

@@ -3,6 +3,10 @@ import type { Position, Source } from '../base/position';
 import type { ControllerInfo } from './controller';
 import { conform, type Leniency, type SchemaFault } from './schema';
 
+function groupOfApiVersion(apiVersion: string): string {
+  return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+}
+
 /** One parsed document of a file. */
 export class Document implements Source {
   /** The API group: `''` for `v1`. */
@@ -22,7 +26,7 @@ export class Document implements Source {
     readonly ownOptions?: readonly string[],
   ) {
     const apiVersion = digText(raw, 'apiVersion');
-    this.group = apiVersion?.slice(0, Math.max(0, apiVersion.indexOf('/'))) ?? '';
+    this.group = groupOfApiVersion(apiVersion ?? '');
     this.kind = apiVersion === undefined ? '' : (digText(raw, 'kind') ?? '');
     this.name = digText(raw, 'metadata', 'name') ?? digText(raw, 'metadata', 'generateName') ?? '';
     this.namespace = digText(raw, 'metadata', 'namespace');
@@ -40,17 +44,40 @@ export interface Manifest<T> {
   readonly kind: Kind<T>;
 }
 
+export interface KindOptions {
+  readonly controller: ControllerInfo;
+  /** Such as `apps/v1`. It is empty for a file that is not a Kubernetes object. */
+  readonly apiVersion: string;
+  readonly name: string;
+  /** The name of its file in schemas/, without `.schema.json`. */
+  readonly schema: string;
+  readonly leniency?: Leniency;
+  /** If it is less than the 253 characters that Kubernetes allows. */
+  readonly longestName?: number;
+  /** Top-level fields that the schema lacks, and that do no harm. */
+  readonly toleratedFields?: readonly string[];
+  /** Fields that synth writes for a strategy unless it is told not to, each with the advice for turning it off. */
+  readonly defaultedFields?: ReadonlyMap<string, string>;
+  /** Whether the controller itself fills in the `{{ }}` at a path. */
+  readonly isTemplate?: (path: Path) => boolean;
+  /** `diff` sees an edit to such an object through the units, so the edit does not also count as one to its file. */
+  readonly isComparedThroughUnits?: boolean;
+}
+
 /** A kind of document that an engine reads. */
 export class Kind<T> {
+  readonly controller: ControllerInfo;
+  readonly group: string;
+  readonly name: string;
+  readonly schema: string;
   private readonly manifests = new WeakMap<Document, Manifest<T>>();
 
-  constructor(
-    readonly controller: ControllerInfo,
-    readonly group: string,
-    readonly name: string,
-    readonly schema: string,
-    private readonly leniency?: Leniency,
-  ) {}
+  constructor(readonly options: KindOptions) {
+    this.controller = options.controller;
+    this.group = groupOfApiVersion(options.apiVersion);
+    this.name = options.name;
+    this.schema = options.schema;
+  }
 
   has(document: Document): boolean {
     return document.kind === this.name && document.group === this.group;
@@ -60,7 +87,7 @@ export class Kind<T> {
     const manifest = this.manifests.get(document) ?? {
       document,
       kind: this,
-      ...conform<T>(this.schema, document.raw, this.leniency),
+      ...conform<T>(this.schema, document.raw, this.options.leniency),
     };
     this.manifests.set(document, manifest);
     return manifest;

@@ -1,11 +1,10 @@
-import { selectedRollouts } from '../analysis/models';
+import { selectedUnits } from '../analysis/units';
 import { groupBy, sorted, unique } from '../base/data';
-import { scan } from '../engines/fleet/bundles';
 import { isPlaceholderName, isUnrendered } from '../kube/placeholders';
-import { type Finding, UNRENDERED, type Unknown } from '../model/finding';
+import { UNRENDERED, type Unknown } from '../model/finding';
+import { allManifests } from '../repository/manifests';
 import type { IndexedRepository } from '../repository/repository';
 import { unreadNotes } from '../repository/unreadable-paths';
-import { allManifests } from './manifests';
 
 /** Things that could not be checked in full, for one reason. */
 export interface Unchecked extends Unknown {
@@ -19,10 +18,6 @@ export interface Coverage {
   readonly unchecked: readonly Unchecked[];
 }
 
-const NOT_HERE = {
-  reason: 'the files of their bundles are not in this repository',
-  remedy: 'lint that repository too',
-};
 const UNFILLED = {
   reason: 'they have placeholders that do not parse',
   remedy: 'fill those in, and pipe the result to `waves lint -`',
@@ -36,8 +31,8 @@ export function coverageOf(repository: IndexedRepository): Coverage {
     repository.parse(file).broken.length > 0 &&
     isUnrendered(repository.tree.read(file) ?? '', repository.parse(file).broken);
   const gaps: (Unknown & { subject: string; file?: string })[] = [
-    ...selectedRollouts(repository, () => true).flatMap(({ kind, name, unknown: reason, remedy = '' }) =>
-      reason ? [{ subject: `${kind} ${name}`, reason, remedy }] : [],
+    ...selectedUnits(repository, () => true).flatMap(({ type, name, targets }) =>
+      targets.unknown ? [{ subject: `${type.kind} ${name}`, ...targets.unknown }] : [],
     ),
     ...manifests
       .filter(({ document }) => repository.isUnfinished(document))
@@ -45,7 +40,10 @@ export function coverageOf(repository: IndexedRepository): Coverage {
     ...manifests
       .filter(({ document }) => isPlaceholderName(document.name) && !repository.outputOf(document.file))
       .map(({ document }) => ({ subject: document.subject, ...UNNAMED })),
-    ...scan(repository).absent.map(({ document: { subject, file } }) => ({ subject, file, ...NOT_HERE })),
+    ...repository
+      .engines()
+      .flatMap((engine) => engine.unchecked?.(repository) ?? [])
+      .map(({ document, reason, remedy }) => ({ subject: document.subject, file: document.file, reason, remedy })),
     ...repository
       .parsedFiles()
       .filter(isTemplate)
@@ -62,17 +60,5 @@ export function coverageOf(repository: IndexedRepository): Coverage {
       remedy: same[0].remedy,
       subjects: unique(same.map(({ subject }) => subject)),
     })),
-  };
-}
-
-export interface LintResult {
-  /** Sorted by file, line, column and rule. */
-  readonly findings: readonly Finding[];
-  readonly summary: Coverage & {
-    /** How many findings were hidden by a suppression, and how many by the baseline. */
-    readonly suppressed: number;
-    readonly baselined: number;
-    /** Entries of the baseline that no longer match a finding. */
-    readonly staleBaseline: number;
   };
 }

@@ -4,8 +4,9 @@ import { positionOf, type Site } from '../base/position';
 import { pathText } from '../base/text';
 import { Document } from '../kube/manifest';
 import type { Finding, Problem, Severity } from '../model/finding';
+import type { Repository } from '../model/repository';
 import type { Settings } from '../model/settings';
-import { RULES_BY_ID } from './rules';
+import { findRule } from './registry';
 
 /** The object and field at a site. List items go by their name or value, so that it survives reordering. */
 function subjectOf({ source, path }: Site, about: string | undefined): string {
@@ -25,10 +26,10 @@ function severityOf(problem: Problem, usual: Severity, settings: Settings): Seve
 }
 
 /** Looks up positions and fills in the rules' defaults. The result is sorted, and says nothing twice. */
-export function toFindings(problems: readonly Problem[], settings: Settings): Finding[] {
+export function toFindings(problems: readonly Problem[], settings: Settings, repository: Repository): Finding[] {
   const findings = new Map<string, Finding>();
   for (const problem of problems) {
-    const rule = RULES_BY_ID.get(problem.rule);
+    const rule = findRule(problem.rule, repository);
     if (!rule) throw new Error(`no rule has the id ${problem.rule}`);
     const severity = severityOf(problem, rule.severity, settings);
     if (severity === 'off') continue;

@@ -1,7 +1,9 @@
-import { didYouMean, quote } from '../base/text';
+import { siteAt } from '../base/position';
+import { quote } from '../base/text';
 import type { Finding, Problem } from '../model/finding';
+import type { Repository } from '../model/repository';
 import type { IndexedRepository } from '../repository/repository';
-import { RULES_BY_ID } from './rules';
+import { findRule, suggestRule } from './registry';
 
 interface Suppression {
   readonly file: string;
@@ -27,17 +29,17 @@ function suppressionsIn(file: string, text: string): Suppression[] {
   });
 }
 
-function problemOf({ file, line, column, rule, reason }: Suppression): Problem {
+function problemOf({ file, line, column, rule, reason }: Suppression, repository: Repository): Problem {
   const base = {
     rule: 'waves/suppression',
     about: rule,
-    site: { source: { file, subject: file, locate: () => ({ file, line, column }) }, path: [] },
+    site: siteAt({ file, line, column }),
   };
-  if (!RULES_BY_ID.has(rule))
+  if (!findRule(rule, repository))
     return {
       ...base,
       message: `waves-ignore names ${quote(rule)}, which is no rule`,
-      fix: `${didYouMean(rule, RULES_BY_ID.keys())}\`waves explain\` lists the rules`,
+      fix: `${suggestRule(rule)}\`waves explain\` lists the rules`,
     };
   if (!reason)
     return {
@@ -75,9 +77,7 @@ export function applySuppressions(
   // Only `diff` can tell whether a suppression of one of its rules is used.
   const idle = all.filter(
     (item) =>
-      !used.has(item) &&
-      repository.isSelected(item.file) &&
-      !(item.reason && item.rule.startsWith('change/') && RULES_BY_ID.has(item.rule)),
+      !used.has(item) && repository.isSelected(item.file) && !(item.reason && findRule(item.rule, repository)?.compare),
   );
-  return { kept, problems: idle.map(problemOf) };
+  return { kept, problems: idle.map((item) => problemOf(item, repository)) };
 }

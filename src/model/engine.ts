@@ -1,46 +1,97 @@
 import type { Site } from '../base/position';
-import type { Document, Kind } from '../kube/manifest';
-import type { KubernetesObject } from '../kube/types';
-import type { Owner } from './deployment';
+import { baseName } from '../base/tree';
+import type { Document, Kind, Manifest } from '../kube/manifest';
+import type { KubernetesObject, LabelsAndAnnotations } from '../kube/types';
+import type { Edge } from './edge';
+import type { Unknown } from './finding';
+import type { Importer } from './importer';
+import type { Cluster, ClusterGroup } from './inventory';
 import type { Repository } from './repository';
-import type { Rollout } from './rollout';
-import type { Selectable } from './strategy';
+import type { Check, Rule } from './rule';
+import type { SourceCompiler } from './source-editor';
+import type { Unit } from './unit';
 
-/** A rollout, with what only its engine knows about it. */
-export interface Model {
-  readonly rollout: Rollout;
+/** What waves knows about an engine before it loads it. */
+export interface EngineEntry {
+  /** The name of its folder in src/engines. */
+  readonly name: string;
+  /** A file whose text matches this is parsed. Other files are parsed only if something refers to them. */
+  readonly apiGroup: RegExp;
+  /** The engine loads if such a file also matches this. It tells apart engines that share an API group. */
+  readonly objects?: RegExp;
+  /** Files with these names are its own whatever their text. They are parsed, and load the engine. */
+  readonly fileNames?: readonly string[];
+  /** Files that match this may say how its controller is set up. They do not load the engine. */
+  readonly settings?: RegExp;
+  load(): Engine;
+}
+
+/** Reads an engine's own objects as entries of an inventory. */
+export interface InventoryReader {
+  /** The cluster that a document describes. `metadata` gives the document's labels and annotations as text. */
+  clusterOf(document: Document, metadata: () => Required<LabelsAndAnnotations>): Cluster | undefined;
+  /** The group that a document describes. It throws if the document is not valid. */
+  groupOf?(document: Document): ClusterGroup | undefined;
+  /** The kind of its clusters, if no controller ever deploys an object of that kind from Git. */
+  readonly clusterKind?: string;
+}
+
+/** A manifest that stands for many objects, and what it generates. It has one of `objects`, `error` and `unknown`. */
+export interface Expanded {
   readonly document: Document;
-  /** Other files that declare it, such as its GitRepo or its children. Naming one of them selects the rollout. */
-  readonly files?: readonly string[];
-  /** A target as a declared step would see it. */
-  readonly candidate?: (target: string) => Selectable;
-  /** Where a target is declared, if it has a manifest of its own. */
-  readonly siteOf?: (target: string) => Site | undefined;
-  /** The cluster that a target deploys to. */
-  readonly clusterOf?: (target: string) => string | undefined;
-  /** The rollout as it runs once a person has passed some of its gates. A gate may go by several names. */
-  readonly approved?: (isApproved: (names: readonly string[]) => boolean) => Rollout;
+  /** Sorted by name. `row` has its name, cluster, namespace and source, for a table. */
+  readonly objects?: readonly { readonly manifest: object; readonly row: readonly string[] }[];
+  readonly assumptions: readonly string[];
+  readonly error?: { readonly message: string; readonly site: Site };
+  readonly unknown?: Unknown;
 }
 
-/** A target as a cluster reports it. */
-export interface Live {
-  /** Healthy on the version that it was given. */
-  readonly done: boolean;
-  /** It takes one of its step's slots. */
-  readonly inFlight: boolean;
-  /** In the engine's own words. */
-  readonly state: string;
-  readonly detail?: string;
-}
-
-export type LiveReader = (rollout: Rollout<unknown>, target: string) => Live | undefined;
-
+/** One of Argo CD, Argo Rollouts and Fleet, or the like. Only `read` and `rules` are required. */
 export interface Engine {
-  /** The Kubernetes kinds that it reads. */
-  readonly kinds: readonly Kind<KubernetesObject>[];
-  readonly models: (repository: Repository) => readonly Model[];
-  /** What it keeps running, for `diff`. */
-  readonly owners: (repository: Repository) => readonly Owner[];
-  /** Reads what `kubectl get` printed. It answers only for the engine's own rollouts. */
-  readonly live?: (documents: readonly Document[]) => LiveReader;
+  read(repository: Repository): { readonly units: readonly Unit[]; readonly edges: readonly Edge[] };
+  readonly rules: readonly Rule[];
+  /** What it adds to the checks of shared rules, by their ids. */
+  readonly sharedChecks?: Readonly<Record<string, Check>>;
+
+  /** The Kubernetes kinds that it has a schema for. The `schema/*` rules check their objects. */
+  readonly kinds?: readonly Kind<KubernetesObject>[];
+  /** Its manifests that are not Kubernetes objects. `isBroken` says that the file does not parse. */
+  otherManifests?(
+    repository: Repository,
+  ): readonly { readonly manifest: Manifest<unknown>; readonly isBroken: boolean }[];
+  /** Its objects that lint can check only in part. */
+  unchecked?(repository: Repository): readonly (Unknown & { readonly document: Document })[];
+  /**
+   * For a rule that `needsFinalForm`: whether its finding on a document rests on a `placeholder`, and is dropped, or
+   * on a `guess`, and is only info.
+   */
+  doubtAbout?(document: Document, rule: Rule, repository: Repository): 'placeholder' | 'guess' | undefined;
+
+  readonly inventory?: InventoryReader;
+  /** For `waves expand`. */
+  expand?(repository: Repository, isWanted: (document: Document) => boolean): readonly Expanded[];
+  /** For `waves synth --from`. */
+  readonly yamlSource?: SourceCompiler;
+  /** For `waves import`. */
+  readonly importer?: Importer;
+}
+
+/** Whether a file is an engine's by its name alone. */
+export function hasOwnName({ fileNames }: EngineEntry, file: string): boolean {
+  return fileNames?.includes(baseName(file)) ?? false;
+}
+
+/** Whether a file is worth parsing. */
+export function mentionsAnEngine(entries: readonly EngineEntry[], file: string, text: string): boolean {
+  return entries.some((entry) => hasOwnName(entry, file) || entry.apiGroup.test(text));
+}
+
+/** Whether a file may hold objects of one engine. */
+export function isWantedBy(entry: EngineEntry, file: string, text: string): boolean {
+  return hasOwnName(entry, file) || (entry.apiGroup.test(text) && (entry.objects?.test(text) ?? true));
+}
+
+/** Loads the engines that one file may hold objects of. */
+export function enginesFor(entries: readonly EngineEntry[], file: string, text: string): Engine[] {
+  return entries.filter((entry) => isWantedBy(entry, file, text)).map((entry) => entry.load());
 }

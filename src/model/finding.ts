@@ -65,3 +65,8 @@ export const UNRENDERED: Unknown = {
   reason: 'a kustomization or chart decides its final form',
   remedy: 'pass --render',
 };
+
+/** Makes a report info where it rests on something that waves cannot be sure of. */
+export function infoIf(isUnsure: boolean): { severity?: Severity } {
+  return isUnsure ? { severity: 'info' } : {};
+}

@@ -1,40 +1,84 @@
 import type { Tree } from '../base/tree';
 import type { Document, Kind, Manifest } from '../kube/manifest';
+import type { ParsedFile } from '../kube/parse-file';
+import type { Engine } from './engine';
 import type { Intent } from './intent';
 import type { Inventory } from './inventory';
 import type { Settings } from './settings';
 
-/** What the model of a controller may read. */
+/** What kustomizations and charts make of the files around them. */
+export interface FileRoles {
+  /** Whether a file is in the `templates` folder of a Helm chart. */
+  isTemplate(file: string): boolean;
+  isPatch(document: Document): boolean;
+  /** Whether a kustomization includes a file. */
+  isUsed(file: string): boolean;
+}
+
+/** What engines and rules may read. Paths are relative to the repository's root. */
 export interface Repository {
+  /** The absolute path of its root. */
+  readonly root: string;
   readonly tree: Tree;
   readonly settings: Settings;
   /** The YAML and JSON files of the tree, without those that are ignored. */
   readonly files: readonly string[];
+  /** The engines that it has files for. */
+  engines(): readonly Engine[];
+
   /** The objects of a kind that something could deploy: no templates or patches. */
   objects<T>(kind: Kind<T>): readonly Manifest<T>[];
+  /** The documents of every file that mentions an engine, and what `--render` gave. Helm templates are left out. */
+  documents(): readonly Document[];
+  /** The same, without patches. */
+  deployed(): readonly Document[];
+  /** The files that those documents were parsed from. */
+  parsedFiles(): readonly string[];
+  parse(file: string): ParsedFile;
   /** The documents of a file that parse. */
   documentsIn(file: string): readonly Document[];
-  /** The first document of a file, which is all that Fleet reads. */
+  /** The first document of a file, for a controller that reads no further. */
   firstDocumentIn(file: string): Document | 'broken' | undefined;
+  /** The files that may say how a controller is set up. */
+  settingFiles(): readonly string[];
+
+  /** Whether the command reports on a file. Other files are read all the same. */
+  isSelected(file: string): boolean;
   /** Whether waves.yaml says not to read a file. */
   isIgnored(file: string): boolean;
-  /** The files that may say how Argo CD is set up. */
-  settingFiles(): readonly string[];
-  /** What `--render` made of the kustomization or chart in a folder. */
-  rendered(folder: string): readonly Document[] | undefined;
-  /** The output of synth that a file belongs to. */
-  outputOf(file: string): object | undefined;
-  /**
-   * The folder here that stands for the repository at `url`. One that is not mapped is taken to be this checkout if
-   * `fits` finds its paths here; but the top level fits any repository, so `isTop` also needs this one to have no URL.
-   */
-  folderOf(url: string, fits: (root: string) => boolean, isTop: boolean): string | undefined;
+  roles(): FileRoles;
   /** Whether a kustomization may still change an object. */
   isUnfinished(document: Document): boolean;
-  /** The clusters that the manifests in `file` are deployed to. */
-  inventoryFor(file: string): Inventory | undefined;
+  /** What `--render` made of the kustomization or chart in a folder. */
+  rendered(folder: string): readonly Document[] | undefined;
+
+  /**
+   * The folder here that stands for the repository at `url`. A URL that nothing maps is taken to be this checkout if
+   * `fits` finds its paths here. The top level fits any repository, so with `isTop` this checkout must also have no URL.
+   */
+  folderOf(url: string, fits: (root: string) => boolean, isTop: boolean): string | undefined;
   /** The files of the repository at `url`, if a flag, waves.yaml, `.waves/` or a Git remote says where it is. */
   checkout(url: string): Tree | undefined;
+  /** The clusters that the manifests in `file` are deployed to. */
+  inventoryFor(file: string): Inventory | undefined;
+
+  /** The output of synth that a file belongs to. */
+  outputOf(file: string): { readonly folder: string } | undefined;
   /** What `.waves/` says about a compiled document. */
   intentOf(document: Document): Intent | undefined;
+  /** The file in which the user wrote what is now in `file`. */
+  writtenIn(file: string): string;
+  /** Set while synth checks output that it has not written yet. */
+  readonly synth?: {
+    /** An edge or a strategy was rejected before there were manifests, so their order proves nothing. */
+    readonly hasRejectedOrder: boolean;
+    readonly hasInventory: boolean;
+  };
+}
+
+/** The objects of a kind that pass their schema, and that no kustomization will change. */
+export function finalObjects<T>(repository: Repository, kind: Kind<T>): Manifest<T>[] {
+  return repository
+    .objects(kind)
+    .filter(({ document, faults }) => faults.length === 0 && !repository.isUnfinished(document));
 }

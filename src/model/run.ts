@@ -1,95 +1,104 @@
-import { type Rollout, targetsOf } from './rollout';
+import type { Site } from '../base/position';
+import type { Edge } from './edge';
+import type { UnitOutline } from './unit';
+import { targetNamesOf } from './unit';
+import type { UnitGraph } from './unit-graph';
 
 export const WAITING = 0;
 export const STARTED = 1;
 export const HEALTHY = 2;
 export const FAILED = 3;
 
-/** Something that keeps a rollout from going on. */
-export interface Hold<At> {
+/** Something that keeps a unit from going on. */
+export interface Hold {
   readonly message: string;
-  /** The field that does it. */
+  /** The field that causes it. */
   readonly setting?: string;
-  readonly at?: At;
+  readonly at?: Site;
   /** Set if it is a gate: the step that a person must approve. */
   readonly approval?: string;
 }
 
-/** The model of a controller, for one rollout. Targets are indexes into `Run.names`. */
-export interface Controller<At> {
-  /** Reconciles until nothing changes, and calls `Run.start` for what it starts. */
+/** The model of a controller, for one unit. A target is given as its index in `Run.names`. */
+export interface Controller {
+  /** Reconciles until nothing changes, and calls `Run.start` for each target that it starts. */
   reconcile(): void;
-  /** Hears that a target has started or has become healthy. */
+  /** Is told that a target has started or has become healthy. */
   changed(target: number): void;
-  /** Why a started target cannot be applied yet. */
-  obstacle?(target: number, others: ReadonlyMap<string, Run<At>>): Hold<At> | undefined;
-  /** A target's state in the engine's own words, or undefined if it does not exist. */
+  /** Why a started target cannot be applied yet. `others` has the runs of related units, by id. */
+  obstacle?(target: number, others: ReadonlyMap<string, Run>): Hold | undefined;
+  /** A target's state in the engine's own words, or undefined if the target does not exist yet. */
   stateOf?(target: number): string | undefined;
+  /** Whether a target finishes only when the unit that it stands for is done. By default it does. */
+  awaitsNested?(target: number, inner: UnitOutline, isNestedItself: boolean): boolean;
   /** Once nothing moves: what keeps the remaining targets from starting. */
-  holds(): Hold<At>[];
+  holds(): Hold[];
 }
 
-export type ControllerFactory = <At>(run: Run<At>) => Controller<At>;
-
-/** One rollout in progress. */
-export class Run<At> {
+/** One release on its way through a unit's steps. */
+export class Run<Detail = unknown, StepDetail = unknown> {
+  readonly unit: UnitOutline<Detail, StepDetail>;
   readonly names: readonly string[];
   readonly indexes: ReadonlyMap<string, number>;
-  /** The targets of each step. */
-  readonly members: readonly (readonly number[])[];
   readonly states: Uint8Array;
-  readonly controller: Controller<At>;
-  /** Those of the rollout's `externalWaits` that are not healthy now. */
-  readonly unmetWaits = new Set<string>();
+  readonly controller: Controller;
+  /** The waits of its steps that are not met at present. The simulator keeps this up to date. */
+  readonly unmetWaits = new Set<Edge>();
   private readonly manual: ReadonlySet<string>;
-  private healthy = 0;
-  private fresh: number[] = [];
+  private healthyCount = 0;
+  private newlyStarted: number[] = [];
 
   constructor(
-    readonly rollout: Rollout<At>,
+    unit: UnitOutline<Detail, StepDetail>,
+    readonly graph: UnitGraph,
     readonly firstInstall: boolean,
-    factory: ControllerFactory,
   ) {
-    this.names = targetsOf(rollout);
+    if (!unit.type.controller) throw new Error(`a ${unit.type.kind} has no steps to run`);
+    this.unit = firstInstall && unit.type.skipsStepsOnFirstInstall ? { ...unit, steps: [] } : unit;
+    this.names = targetNamesOf(this.unit);
     const indexes = new Map<string, number>();
     for (const name of this.names) indexes.set(name, indexes.size);
     this.indexes = indexes;
-    this.members = rollout.steps.map((step) => step.targets.map((name) => indexes.get(name) ?? 0));
     this.states = new Uint8Array(this.names.length);
-    this.manual = new Set(rollout.manual);
-    this.controller = factory(this);
+    this.manual = new Set(unit.manual);
+    this.controller = unit.type.controller(this);
   }
 
-  /** Whether the controller itself may start a target. */
+  indexesOf(names: readonly string[]): number[] {
+    return names.map((name) => this.indexes.get(name) ?? 0);
+  }
+
+  /** Whether the controller may start a target by itself. */
   isStartable(target: number): boolean {
     return this.states[target] === WAITING && !this.manual.has(this.names[target]);
   }
 
   start(target: number): void {
     this.states[target] = STARTED;
-    this.fresh.push(target);
+    this.newlyStarted.push(target);
     this.controller.changed(target);
   }
 
-  finish(target: number, healthy: boolean): void {
-    this.states[target] = healthy ? HEALTHY : FAILED;
-    if (!healthy) return;
-    this.healthy++;
+  finish(target: number, isHealthy: boolean): void {
+    this.states[target] = isHealthy ? HEALTHY : FAILED;
+    if (!isHealthy) return;
+    this.healthyCount++;
     this.controller.changed(target);
   }
 
-  /** Reconciles, and gives the targets that have started since the last call. */
+  /** Reconciles, and returns the targets that have started since the last call. */
   advance(): number[] {
     this.controller.reconcile();
-    const started = this.fresh;
-    this.fresh = [];
+    const started = this.newlyStarted;
+    this.newlyStarted = [];
     return started;
   }
 
   get isDone(): boolean {
-    return this.healthy === this.names.length;
+    return this.healthyCount === this.names.length;
   }
 
+  /** The names of those `targets` that are in one of the `states`. */
   namesOf(targets: readonly number[], ...states: number[]): string[] {
     return targets.filter((target) => states.includes(this.states[target])).map((target) => this.names[target]);
   }

@@ -1,8 +1,11 @@
-import { type Data, dig, isData, type Path } from '../base/data';
+import { dig, isData, type Path } from '../base/data';
 import type { Site } from '../base/position';
+import { at, keyOf } from '../base/position';
 import type { Document } from '../kube/manifest';
-import type { Complain } from './finding';
+import type { Complain, Report } from './finding';
 import type { Intent } from './intent';
+import type { NamedPath } from './named-path';
+import type { Repository } from './repository';
 
 /** Sets a field, or with no value deletes it. With no path it deletes the document. */
 export interface Edit {
@@ -19,12 +22,34 @@ export interface SourceEditor {
   readonly complain: Complain;
 }
 
+/** An engine's part in compiling the YAML source. */
+export interface SourceCompiler {
+  /** The fields that the YAML source adds to the engine's kinds. */
+  readonly addedFields?: readonly string[];
+  /** Turns those fields into stock ones. `repository` has the `documents` where they will stand in the output. */
+  lower?(repository: Repository, documents: readonly Document[], editor: SourceEditor): void;
+  /** Files that the output needs beside the compiled ones, given all that was declared. */
+  supportFiles?(intents: readonly Intent[]): readonly (readonly [path: string, text: string])[];
+  /** The paths that one of the engine's own files names. `listFolder` gives the names in a folder of the source. */
+  namedPaths?(file: string, document: Document, listFolder: (path: string) => string[]): readonly NamedPath[];
+}
+
 /** A copy of `value` with an edit made. */
 export function edited(value: unknown, { path: [key, ...path], value: next }: Edit): unknown {
   if (key === undefined) return next;
   const inner = edited(dig(value, key), { path, value: next });
-  if (Array.isArray(value))
-    return value.flatMap((item, index) => (index !== key ? [item] : inner === undefined ? [] : [inner]));
-  const { [key]: _, ...rest } = (isData(value) ? value : {}) as Data;
-  return inner === undefined ? rest : { ...(isData(value) ? value : {}), [key]: inner };
+  if (Array.isArray(value)) {
+    const replacement = inner === undefined ? [] : [inner];
+    return value.flatMap((item, index) => (index === key ? replacement : [item]));
+  }
+  const map = isData(value) ? value : {};
+  if (inner !== undefined) return { ...map, [key]: inner };
+  const { [key]: _deleted, ...rest } = map;
+  return rest;
+}
+
+/** The report for `source/uncompiled`, if a document has the field at `path`. `why` says who does not know the field. */
+export function* uncompiledField(document: Document, path: Path, why: string): Iterable<Report> {
+  if (dig(document.raw, ...path) === undefined) return;
+  yield { site: keyOf(at(document, ...path)), message: `${document.subject} must be compiled: ${why}`, claims: [path] };
 }

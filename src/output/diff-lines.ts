@@ -1,16 +1,9 @@
-import type { BlastRadius } from '../analysis/blast-radius';
-import type { Change } from '../analysis/diff/changes';
-import type { FieldChange } from '../analysis/diff/fields';
+import type { ChangeSummary, Review } from '../analysis/diff/review';
+import { groupBy } from '../base/data';
 import { formatCount, formatList } from '../base/text';
-import type { Review } from '../commands/diff';
-
-const NOUNS = {
-  Application: 'Application',
-  ApplicationSet: 'Application',
-  FleetBundle: 'bundle deployment',
-  GitRepo: 'GitRepo',
-  Rollout: 'Rollout',
-};
+import type { ControlChange, FieldChange, Turn } from '../model/change';
+import { HIDDEN_VALUE } from '../model/change';
+import type { BlastRadius } from '../model/unit-type';
 
 export function verdictText({ verdict, changes }: Review): string {
   return {
@@ -22,76 +15,100 @@ export function verdictText({ verdict, changes }: Review): string {
   }[verdict];
 }
 
-/** The totals, and each shared strategy's reach. */
-export function summaryLines({ changes, sharedStrategies }: Review): string[] {
-  const totals = (['created', 'changed', 'deleted'] as const).flatMap((field) => {
-    const amounts = new Map<string, number>();
-    for (const change of changes.filter(({ unknown }) => !unknown))
-      amounts.set(NOUNS[change.kind], (amounts.get(NOUNS[change.kind]) ?? 0) + change[field].length);
-    const parts = [...amounts].filter(([, amount]) => amount > 0).map(([noun, amount]) => formatCount(amount, noun));
-    return parts.length > 0 ? `${field}: ${parts.join(', ')}` : [];
+/** Such as "created: 3 Applications, 1 Rollout". It is empty if there are none. */
+function totalLines(changes: readonly ChangeSummary[], field: 'created' | 'changed' | 'deleted'): string[] {
+  const listed = changes.filter(({ unknown }) => !unknown);
+  const parts = [...groupBy(listed, ({ type }) => type.words.changedTarget)].flatMap(([noun, group]) => {
+    const amount = group.reduce((sum, change) => sum + change[field].length, 0);
+    return amount > 0 ? formatCount(amount, noun) : [];
   });
+  return parts.length > 0 ? [`${field}: ${parts.join(', ')}`] : [];
+}
+
+/** The totals, and the units that each shared strategy reaches. */
+export function summaryLines({ changes, sharedStrategies }: Review): string[] {
   return [
-    ...totals,
+    ...totalLines(changes, 'created'),
+    ...totalLines(changes, 'changed'),
+    ...totalLines(changes, 'deleted'),
     ...sharedStrategies.map(
-      ({ strategy, rollouts }) =>
-        `the shared strategy ${strategy} changes ${formatCount(rollouts.length, 'rollout')}: ${formatList(rollouts)}`,
+      ({ strategy, units }) =>
+        `the shared strategy ${strategy} changes ${formatCount(units.length, 'rollout')}: ${formatList(units)}`,
     ),
   ];
 }
 
-function fieldText({ path, before, after, targets, varies }: FieldChange, change: Change): string {
-  const values =
-    before === after
-      ? `${before === '(hidden)' ? 'changed (hidden)' : 'changed'}`
-      : `${before ?? 'unset'} → ${after ?? 'unset'}`;
-  const hasMany =
-    !change.unknown && targets.length > 0 && (change.kind === 'ApplicationSet' || change.kind === 'FleetBundle');
-  const where = targets.length > 2 ? formatCount(targets.length, NOUNS[change.kind]) : formatList(targets);
-  return `${path}: ${values}${hasMany ? ` (in ${where}${varies ? `; shown for ${targets[0]}` : ''})` : ''}`;
+function valuesText({ before, after }: FieldChange): string {
+  if (before !== after) return `${before ?? 'unset'} → ${after ?? 'unset'}`;
+  return before === HIDDEN_VALUE ? 'changed (hidden)' : 'changed';
 }
 
-export function titleOf({ kind, name, namespace, status }: Change): string {
+function fieldText(field: FieldChange, { type, unknown }: ChangeSummary): string {
+  const { path, targets, varies } = field;
+  const edit = `${path}: ${valuesText(field)}`;
+  if (unknown || targets.length === 0 || type.stepsHold !== 'targets') return edit;
+  const where = targets.length > 2 ? formatCount(targets.length, type.words.changedTarget) : formatList(targets);
+  return `${edit} (in ${where}${varies ? `; shown for ${targets[0]}` : ''})`;
+}
+
+export function titleOf({ kind, name, namespace, status }: ChangeSummary): string {
   return `${kind} ${namespace ? `${namespace}/` : ''}${name}: ${status}`;
 }
 
-/** All that one change does, a fact a line. */
-export function changeLines(change: Change): string[] {
-  const { kind, unknown, created, deleted, abandoned, blastRadius: { before, after } = {} } = change;
-  const listed = (names: readonly string[]): string =>
-    unknown
-      ? `every ${NOUNS[kind]}${names[0] ? ` named ${names[0]}` : ''}`
-      : `${formatCount(names.length, NOUNS[kind])}: ${formatList(names)}`;
-  const gone = (cascades: boolean, text: string): string[] => {
-    const names = deleted.filter((item) => item.cascades === cascades).map(({ name }) => name);
-    return names.length > 0 ? [`deletes, ${text}, ${listed(names)}`] : [];
+/** The targets that a change deletes, stops managing and creates. */
+function targetLines({ type, unknown, created, deleted, abandoned }: ChangeSummary): string[] {
+  const noun = type.words.changedTarget;
+  const line = (action: string, names: readonly string[]): string[] => {
+    if (names.length === 0) return [];
+    if (!unknown) return [`${action} ${formatCount(names.length, noun)}: ${formatList(names)}`];
+    return [`${action} every ${noun}${names[0] ? ` named ${names[0]}` : ''}`];
   };
-  const race = ({ update, inRace = update }: BlastRadius): string =>
-    inRace === update ? '' : ` (up to ${inRace} in a race)`;
-  const radius = (side: typeof before): string => (side ? `${side.update} of ${side.total}${race(side)}` : 'unknown');
-  const radii =
-    change.status === 'changed' && radius(before) !== radius(after)
-      ? `${radius(before)} → ${radius(after)}`
-      : `${radius(after)}${change.status === 'changed' ? ', as before' : ''}`;
+  const withResources = deleted.filter(({ cascades }) => cascades).map(({ name }) => name);
+  const alone = deleted.filter(({ cascades }) => !cascades).map(({ name }) => name);
   return [
-    ...gone(true, 'with the running resources'),
-    ...gone(false, kind === 'GitRepo' ? 'with its bundles as shown' : 'leaving the resources running'),
-    ...(abandoned.length > 0 ? [`no longer manages ${listed(abandoned)}`] : []),
-    ...(created.length > 0 ? [`creates ${listed(created)}`] : []),
+    ...line('deletes, with the running resources,', withResources),
+    ...line(`deletes, ${type.words.deletedAlone},`, alone),
+    ...line('no longer manages', abandoned),
+    ...line('creates', created),
+  ];
+}
+
+function radiusText(radius: BlastRadius | undefined): string {
+  if (!radius) return 'unknown';
+  const { update, total, inRace = update } = radius;
+  return `${update} of ${total}${inRace === update ? '' : ` (up to ${inRace} in a race)`}`;
+}
+
+function blastRadiusLines({ status, blastRadius }: ChangeSummary): string[] {
+  if (status === 'deleted' || !(blastRadius.before || blastRadius.after)) return [];
+  const before = radiusText(blastRadius.before);
+  const after = radiusText(blastRadius.after);
+  if (status === 'created') return [`blast radius: ${after}`];
+  return [before === after ? `blast radius: ${after}, as before` : `blast radius: ${before} → ${after}`];
+}
+
+function controlText({ what, before, after }: ControlChange): string {
+  if (before && after) return `${what}: ${before} → ${after}`;
+  return after ? `adds ${what}: ${after}` : `removes ${what}: ${before}`;
+}
+
+function turnText({ step, targets, pace }: Turn, index: number): string {
+  return `rolls ${index + 1}. ${step}${targets.length > 0 ? `: ${formatList(targets, 3)}` : ''}; ${pace}`;
+}
+
+/** All that one change does, with one fact on each line. */
+export function changeLines(change: ChangeSummary): string[] {
+  return [
+    ...targetLines(change),
     ...change.fields.map((field) => fieldText(field, change)),
     ...change.moves.map(
       ({ targets, from, to, why }) => `moves ${formatList(targets)} from ${from} to ${to}, as ${why}`,
     ),
-    ...change.controls.map(({ what, before, after }) =>
-      before && after ? `${what}: ${before} → ${after}` : `${after ? 'adds' : 'removes'} ${what}: ${after ?? before}`,
-    ),
+    ...change.controls.map(controlText),
     ...change.edges.map(
       ({ dependent, dependency, added }) => `${dependent} ${added ? 'now waits' : 'no longer waits'} for ${dependency}`,
     ),
-    ...(change.status !== 'deleted' && (before || after) ? [`blast radius: ${radii}`] : []),
-    ...change.order.map(
-      ({ step, targets, pace }, index) =>
-        `rolls ${index + 1}. ${step}${targets.length > 0 ? `: ${formatList(targets, 3)}` : ''}; ${pace}`,
-    ),
+    ...blastRadiusLines(change),
+    ...change.order.map(turnText),
   ];
 }

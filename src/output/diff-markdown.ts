@@ -1,7 +1,6 @@
-import type { Change } from '../analysis/diff/changes';
+import type { ChangeSummary, Review } from '../analysis/diff/review';
 import type { GraphEdge, GraphNode } from '../analysis/graph';
 import { formatCount, formatList } from '../base/text';
-import type { Review } from '../commands/diff';
 import { changeLines, summaryLines, titleOf, verdictText } from './diff-lines';
 import { tally } from './findings-text';
 import { mermaid } from './graph-text';
@@ -33,7 +32,7 @@ function fitted(items: readonly string[], room: number, noun: string): string {
   );
 }
 
-function detailsOf(change: Change): string {
+function detailsOf(change: ChangeSummary): string {
   const lines = changeLines(change);
   const shown =
     lines.length > MOST_LINES
@@ -50,13 +49,13 @@ const STYLES = {
 };
 
 /** Each changed object, the steps in which it rolls, and the edges that it gains. */
-function graphOf(changes: readonly Change[]): string {
+function graphOf(changes: readonly ChangeSummary[]): string {
   const nodes = new Map<string, GraphNode>();
   const edges: GraphEdge[] = [];
   const styles = new Map<string, string>();
   const add = (id: string, label: string, detail?: string): string => {
     if (detail || !nodes.has(id))
-      nodes.set(id, { id, label: label.slice(0, 80), detail: detail?.slice(0, 80), groups: [], rollout: id });
+      nodes.set(id, { id, label: label.slice(0, 80), detail: detail?.slice(0, 80), groups: [], unit: id });
     return id;
   };
   for (const { kind, name, status, order, deleted, edges: rewired } of changes) {

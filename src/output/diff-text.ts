@@ -1,15 +1,16 @@
-import type { Review } from '../commands/diff';
+import type { Review } from '../analysis/diff/review';
+import { warnsOfDeletion } from '../analysis/diff/review';
 import { changeLines, summaryLines, titleOf, verdictText } from './diff-lines';
 import { findingsText } from './findings-text';
-import { hanging, linesText, type Palette, printable } from './terminal';
+import { hanging, headingText, linesText, type Palette } from './terminal';
 
 export function diffText(review: Review, palette: Palette): string {
   const blocks = review.changes.flatMap((change) => [
-    `${palette.bold(printable(titleOf(change)))} ${palette.dim(printable(`(${change.file})`))}`,
+    headingText(palette, titleOf(change), change.file),
     ...changeLines(change).flatMap((line) => hanging('  - ', line)),
     '',
   ]);
-  const paint = /delete/.test(review.verdict) ? palette.red : palette.bold;
+  const paint = warnsOfDeletion(review.verdict) ? palette.red : palette.bold;
   return (
     linesText(blocks) +
     // A deleted object has no lines left to show.

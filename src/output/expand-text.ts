@@ -1,59 +1,60 @@
-import type { ExpandedSet } from '../analysis/expand';
-import { maskCredentials } from '../base/credentials';
+import { positionOf, positionText } from '../base/position';
 import { formatCount } from '../base/text';
-import { sourcesOf } from '../engines/argocd/kinds';
-import type { ApplicationManifest } from '../engines/argocd/types/application';
+import type { Expanded } from '../model/engine';
 import { writeYaml } from '../yaml/write';
-import { hanging, linesText, type Palette, printable, table } from './terminal';
+import type { Palette } from './terminal';
+import { hanging, linesText, printable, table } from './terminal';
 
-function row({ metadata, spec }: ApplicationManifest): string[] {
-  const sources = sourcesOf(spec).map(
-    ({ chart, path, ref, targetRevision }) => `${chart ?? path ?? (ref ? `$${ref}` : '.')}@${targetRevision ?? 'HEAD'}`,
-  );
-  return [
-    metadata.name ?? '',
-    spec.destination.name ?? maskCredentials(spec.destination.server ?? ''),
-    spec.destination.namespace ?? '',
-    sources.join(', '),
-  ];
+const NO_SET = 'No ApplicationSet was found.';
+
+/** Why a set generates nothing, after the position of the cause. */
+export function expansionErrorText({ error }: Expanded): string | undefined {
+  return error && `${positionText(positionOf(error.site))}: ${error.message}`;
 }
 
-function headline({ name, file, applications }: ExpandedSet): string {
-  return printable(
-    `ApplicationSet ${name} (${file})${applications ? `: ${formatCount(applications.length, 'Application')}` : ''}`,
-  );
+function headline({ document, objects }: Expanded): string {
+  const count = objects ? `: ${formatCount(objects.length, 'Application')}` : '';
+  return printable(`${document.kind} ${document.name} (${document.file})${count}`);
 }
 
-function notes({ error, unknown, remedy, assumptions = [] }: ExpandedSet): string[] {
+function remarkLines(set: Expanded): string[] {
+  const { unknown, assumptions } = set;
+  const error = expansionErrorText(set);
   return [
     ...(error ? hanging('  error: ', error) : []),
-    ...(unknown ? hanging('  unknown: ', `${unknown}. To find out, ${remedy}.`) : []),
+    ...(unknown ? hanging('  unknown: ', `${unknown.reason}. To find out, ${unknown.remedy}.`) : []),
     ...assumptions.flatMap((text) => hanging('  assumes: ', text)),
   ];
 }
 
-export function expandText(sets: readonly ExpandedSet[], palette: Palette): string {
-  if (sets.length === 0) return 'No ApplicationSet was found.\n';
-  const blocks = sets.map((set) => {
-    const rows = set.applications?.length
-      ? table([['NAME', 'CLUSTER', 'NAMESPACE', 'SOURCE'], ...set.applications.map(row)], '  ')
-      : [];
-    return linesText([palette.bold(headline(set)), ...rows, ...notes(set), '']);
-  });
-  const [failed, unknown] = [sets.filter((set) => set.error).length, sets.filter((set) => set.unknown).length];
-  const total = sets.reduce((sum, set) => sum + (set.applications?.length ?? 0), 0);
-  return `${blocks.join('')}${formatCount(total, 'Application')} from ${formatCount(sets.length, 'set')}${failed ? `; ${failed} failed` : ''}${unknown ? `; ${unknown} unknown` : ''}.\n`;
+function tableLines({ objects = [] }: Expanded): string[] {
+  if (objects.length === 0) return [];
+  return table([['NAME', 'CLUSTER', 'NAMESPACE', 'SOURCE'], ...objects.map(({ row }) => row)], '  ');
 }
 
-/** The Applications as documents. What has none says why in a comment. */
-export function expandYaml(sets: readonly ExpandedSet[]): string {
-  const comment = (set: ExpandedSet): string => linesText([headline(set), ...notes(set)].map((line) => `# ${line}`));
-  return (
-    sets
-      .map(
-        (set) =>
-          comment(set) + (set.applications ?? []).map((application) => `---\n${writeYaml(application)}`).join(''),
-      )
-      .join('') || '# No ApplicationSet was found.\n'
-  );
+function totalsText(sets: readonly Expanded[]): string {
+  const applications = sets.reduce((sum, { objects = [] }) => sum + objects.length, 0);
+  const failed = sets.filter((set) => set.error).length;
+  const unknown = sets.filter((set) => set.unknown).length;
+  const parts = [`${formatCount(applications, 'Application')} from ${formatCount(sets.length, 'set')}`];
+  if (failed > 0) parts.push(`${failed} failed`);
+  if (unknown > 0) parts.push(`${unknown} unknown`);
+  return `${parts.join('; ')}.`;
+}
+
+export function expandText(sets: readonly Expanded[], palette: Palette): string {
+  if (sets.length === 0) return `${NO_SET}\n`;
+  const blocks = sets.flatMap((set) => [palette.bold(headline(set)), ...tableLines(set), ...remarkLines(set), '']);
+  return linesText([...blocks, totalsText(sets)]);
+}
+
+/** The Applications as YAML documents. A set that has none says why in a comment. */
+export function expandYaml(sets: readonly Expanded[]): string {
+  if (sets.length === 0) return `# ${NO_SET}\n`;
+  const blocks = sets.map((set) => {
+    const comment = linesText([headline(set), ...remarkLines(set)].map((line) => `# ${line}`));
+    const documents = (set.objects ?? []).map(({ manifest }) => `---\n${writeYaml(manifest)}`);
+    return comment + documents.join('');
+  });
+  return blocks.join('');
 }

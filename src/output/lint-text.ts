@@ -1,15 +1,15 @@
 import { formatCount, formatList } from '../base/text';
-import type { LintResult } from '../lint/coverage';
+import type { LintOutcome } from '../lint/outcome';
 import { tally } from './findings-text';
 import { hanging, linesText } from './terminal';
 
 const MOST_REASONS = 12;
 
 /** What was checked, what could not be, and how to change that. */
-export function summaryText({ findings, summary }: LintResult): string {
+export function summaryText({ findings, summary }: LintOutcome): string {
   const { checked, unchecked, suppressed, baselined, staleBaseline } = summary;
   const kinds = Object.entries(checked).map(([kind, amount]) =>
-    formatCount(amount, kind === 'fleet.yaml' ? 'fleet.yaml file' : kind),
+    formatCount(amount, /\.ya?ml$/.test(kind) ? `${kind} file` : kind),
   );
   const hidden = [suppressed > 0 && `${suppressed} suppressed`, baselined > 0 && `${baselined} in the baseline`]
     .filter(Boolean)

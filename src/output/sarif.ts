@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { unique } from '../base/data';
 import type { Position } from '../base/position';
 import { keyOf } from '../lint/baseline';
-import { RULES_BY_ID } from '../lint/rules';
+import { findRule } from '../lint/registry';
 import type { Finding, Severity } from '../model/finding';
 
 const levelOf = (severity: Severity): string => (severity === 'info' ? 'note' : severity);
@@ -21,7 +21,7 @@ function locationOf({ file, line, column, length }: Position): object {
 }
 
 export function sarif(findings: readonly Finding[], version: string): string {
-  const rules = unique(findings.map(({ rule }) => rule)).flatMap((id) => RULES_BY_ID.get(id) ?? []);
+  const rules = unique(findings.map(({ rule }) => rule)).flatMap((id) => findRule(id) ?? []);
   const driver = {
     name: 'waves',
     version,

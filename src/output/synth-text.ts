@@ -1,12 +1,46 @@
-import { quote } from '../base/text';
-import type { PendingGate } from '../model/intent';
-import { printable } from './terminal';
+import { formatCount, quote } from '../base/text';
+import type { Changes } from '../synth/changes';
+import { isUnchanged } from '../synth/changes';
+import type { SynthOutcome } from '../synth/outcome';
+import { findingsText, tally } from './findings-text';
+import { framesOnDisk } from './frames';
+import type { Palette } from './terminal';
+import { linesText, printable } from './terminal';
 
-/** What to commit for each bundle that waits at a gate. */
-export function gateLines(gates: readonly (PendingGate & { readonly file: string })[]): string[] {
-  return gates.map(({ file, step, digest }) =>
-    printable(
-      `${file} awaits approval of step ${quote(step)}. To give it, set approved: { ${/^[a-z]\w*$/i.test(step) ? step : quote(step)}: '${digest}' }`,
-    ),
-  );
+/** What to commit for a bundle that waits at a gate. */
+function gateText({ file, step, digest }: SynthOutcome['gates'][number]): string {
+  const key = /^[a-z]\w*$/i.test(step) ? step : quote(step);
+  return `${file} awaits approval of step ${quote(step)}. To give it, set approved: { ${key}: '${digest}' }`;
+}
+
+export function gateLines(gates: SynthOutcome['gates']): string[] {
+  return gates.map((gate) => printable(gateText(gate)));
+}
+
+const CHANGE_KINDS = ['added', 'changed', 'removed'] as const;
+
+/** What each kind of change means for the committed output, padded to one width. */
+const STALE_LABELS = { added: 'missing', changed: 'differs', removed: 'stale  ' };
+
+function changeLines({ output, fileCount, isWritten }: SynthOutcome, changes: Changes): string[] {
+  if (isUnchanged(changes)) return [`${output} is up to date (${formatCount(fileCount, 'file')}).`];
+  if (isWritten) {
+    const kinds = CHANGE_KINDS.filter((kind) => changes[kind].length > 0);
+    return [
+      `Wrote ${output}: ${kinds.map((kind) => `${formatCount(changes[kind].length, 'file')} ${kind}`).join(', ')}.`,
+    ];
+  }
+  return [
+    `${output} is out of date:`,
+    ...CHANGE_KINDS.flatMap((kind) => changes[kind].map((file) => `  ${STALE_LABELS[kind]}  ${output}/${file}`)),
+    'Run `waves synth` and commit the result.',
+  ];
+}
+
+export function synthText(outcome: SynthOutcome, palette: Palette): string {
+  const { findings, gates, changes, output } = outcome;
+  const summary = changes
+    ? [...gateLines(gates), ...changeLines(outcome, changes)]
+    : [`${tally(findings)}. ${output} was not changed.`];
+  return findingsText(findings, { ...framesOnDisk(), palette, briefInfo: true }) + linesText(summary.map(printable));
 }

@@ -42,7 +42,7 @@ export function linesText(lines: readonly string[]): string {
   return lines.map((line) => `${line}\n`).join('');
 }
 
-/** Every JSON document that a command prints. */
-export function jsonText(result: object): string {
-  return `${JSON.stringify({ version: 1, ...result }, null, 2)}\n`;
+/** The first line of a block: its title in bold, and where it comes from. */
+export function headingText(palette: Palette, title: string, place: string): string {
+  return `${palette.bold(printable(title))} ${palette.dim(printable(`(${place})`))}`;
 }

@@ -1,34 +1,44 @@
-import type { Link } from '../analysis/links';
 import type { Explanation } from '../analysis/why';
-import { positionText } from '../base/position';
+import type { Link } from '../analysis/why/links';
+import { positionOf, positionText } from '../base/position';
 import { formatList } from '../base/text';
-import { hanging, linesText, type Palette, printable } from './terminal';
+import type { Palette } from './terminal';
+import { hanging, headingText, linesText, printable } from './terminal';
 
 const MOST_LINKS = 30;
 
-function section(title: string, links: readonly Link[], otherwise: string): string[] {
-  if (links.length === 0) return [`  ${title}: ${otherwise}`];
-  const lines = links
-    .slice(-MOST_LINKS)
-    .flatMap(({ message, names, at }) =>
-      hanging('    - ', `${message}${names.length > 0 ? `: ${formatList(names)}` : ''} [${positionText(at)}]`),
-    );
+/** The target or unit that an explanation is about, and where it stands. */
+export function subjectText({ unit, target, step }: Explanation): string {
+  const whole = `${unit.type.kind} ${unit.name}`;
+  if (target === undefined) return whole;
+  return step ? `${target}, in ${unit.type.words.step(step.name)} of ${whole}` : `${target}, in ${whole}`;
+}
+
+function linkLines({ message, names, at }: Link): string[] {
+  const list = names.length > 0 ? `: ${formatList(names)}` : '';
+  return hanging('    - ', `${message}${list} [${positionText(positionOf(at))}]`);
+}
+
+function sectionLines(title: string, links: readonly Link[], ifNone: string): string[] {
+  if (links.length === 0) return [`  ${title}: ${ifNone}`];
+  const hidden = links.length - MOST_LINKS;
   return [
     `  ${title}:`,
-    ...(links.length > MOST_LINKS ? [`    (${links.length - MOST_LINKS} more, which --format json lists)`] : []),
-    ...lines,
+    ...(hidden > 0 ? [`    (${hidden} more, which --format json lists)`] : []),
+    ...links.slice(-MOST_LINKS).flatMap(linkLines),
   ];
 }
 
 export function whyText(explanations: readonly Explanation[], palette: Palette): string {
-  const blocks = explanations.map(({ subject, at, state, blockedBy, waitsFor, awaitedBy }) =>
-    linesText([
-      `${palette.bold(printable(subject))} ${palette.dim(printable(`(${positionText(at)})`))}`,
+  const blocks = explanations.map((explanation) => {
+    const { at, state, blockedBy, waitsFor, awaitedBy } = explanation;
+    return linesText([
+      headingText(palette, subjectText(explanation), positionText(positionOf(at))),
       ...(state ? [printable(`  now: ${state}`)] : []),
-      ...(blockedBy ? section('blocked now by', blockedBy, 'nothing that the status shows') : []),
-      ...section('waits for', waitsFor, 'nothing'),
-      ...section('then these can go', awaitedBy, 'nothing waits for it'),
-    ]),
-  );
+      ...(blockedBy ? sectionLines('blocked now by', blockedBy, 'nothing that the status shows') : []),
+      ...sectionLines('waits for', waitsFor, 'nothing'),
+      ...sectionLines('then these can go', awaitedBy, 'nothing waits for it'),
+    ]);
+  });
   return blocks.join('\n');
 }

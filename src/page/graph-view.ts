@@ -20,7 +20,7 @@ export function graphView(state: State): HTMLElement {
   let path = new Set<string>();
 
   const paintBox = (node: GraphNode, box: SVGElement): void => {
-    const status = state.statusOf(node.rollout, state.targetsIn(node));
+    const status = state.statusOf(node.unit, state.targetsIn(node));
     const emphasis = state.query ? state.matchesNode(node) : path.size === 0 || path.has(node.id);
     box.setAttribute('class', `node ${status}${path.has(node.id) ? ' on-path' : ''}${emphasis ? '' : ' faded'}`);
     box.setAttribute('aria-pressed', String(node === state.selection));

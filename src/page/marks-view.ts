@@ -1,55 +1,59 @@
 import { unique } from '../base/data';
 import { formatList } from '../base/text';
-import { targetsOf } from '../model/rollout';
+import { targetNamesOf } from '../model/unit';
 import { button, html, muted, paged } from './dom';
 import type { Mark, State } from './state';
+import { markNameOf } from './state';
 import { verdict } from './status';
 
 const MARKS: readonly Mark[] = ['failing', 'offline'];
 
-/** The rollouts that end differently with the marks than without. */
+/** The units that end differently with the marks than without. */
 function effects(state: State): HTMLElement {
   if (state.marks.size === 0) return muted('Mark a cluster to see where each rollout stops.');
   const changed = state.shown
     .flatMap(({ id }) => state.results.get(id) ?? [])
-    .filter((result) => state.isAffected(result.id));
+    .filter((result) => state.isAffected(result.unit.id));
   return html(
     'div',
     {},
-    html('p', {}, formatList([...state.marks].map(([unit, mark]) => `${unit} is ${mark}`))),
+    html('p', {}, formatList([...state.marks].map(([name, mark]) => `${name} is ${mark}`))),
     changed.length === 0 && muted('No rollout gets that far.'),
-    paged('effects', changed, 6, (result) => html('div', { class: 'heading' }, result.name, verdict(result))),
+    paged('effects', changed, 6, (result) => html('div', { class: 'heading' }, result.unit.name, verdict(result))),
   );
 }
 
 export function marksView(state: State): HTMLElement {
-  const unitsOf = (kinds: readonly string[]): string[] =>
-    state.data.rollouts
-      .filter(({ kind }) => kinds.includes(kind))
-      .flatMap((rollout) => targetsOf(rollout).map((target) => state.unitOf(rollout, target)));
-  const units = unique([...unitsOf(['FleetBundle', 'ApplicationSet']), ...unitsOf(['AppOfApps', 'Rollout'])]);
-  const toggles = new Map<HTMLElement, { unit: string; mark: Mark }>();
+  const { planned } = state.units;
+  // Clusters come first, and then the children of roots and the like.
+  const withClusters = planned.filter(({ type }) => type.stepsHold === 'targets');
+  const others = planned.filter(({ type }) => type.stepsHold !== 'targets');
+  const names = unique(
+    [...withClusters, ...others].flatMap((unit) => targetNamesOf(unit).map((target) => markNameOf(unit, target))),
+  );
+  const toggles = new Map<HTMLElement, { name: string; mark: Mark }>();
   const paint = (): void => {
-    for (const [toggle, { unit, mark }] of toggles)
-      toggle.setAttribute('aria-pressed', String(state.marks.get(unit) === mark));
+    for (const [toggle, { name, mark }] of toggles)
+      toggle.setAttribute('aria-pressed', String(state.marks.get(name) === mark));
   };
-  const row = (unit: string): HTMLElement => {
+  const row = (name: string): HTMLElement => {
     const buttons = MARKS.map((mark) => {
-      const toggle = button(mark, () => state.toggle(unit, mark), {
+      const toggle = button(mark, () => state.toggle(name, mark), {
         class: mark,
-        'aria-label': `${unit} is ${mark}`,
-        'aria-pressed': String(state.marks.get(unit) === mark),
+        'aria-label': `${name} is ${mark}`,
+        'aria-pressed': String(state.marks.get(name) === mark),
       });
-      toggles.set(toggle, { unit, mark });
+      toggles.set(toggle, { name, mark });
       return toggle;
     });
-    return html('div', { class: 'unit' }, html('span', {}, unit), ...buttons);
+    return html('div', { class: 'unit' }, html('span', {}, name), ...buttons);
   };
 
-  const [list, outcome] = [html('div'), html('div', { role: 'status' })];
+  const list = html('div');
+  const outcome = html('div', { role: 'status' });
   state.watch(['query'], () => {
     toggles.clear();
-    const found = units.filter((unit) => state.matches([unit]));
+    const found = names.filter((name) => state.matches([name]));
     list.replaceChildren(found.length > 0 ? paged('units', found, 40, row) : muted('No cluster.'));
   });
   state.watch(['marks'], () => {

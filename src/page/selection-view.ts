@@ -15,7 +15,7 @@ export function selectionView(state: State): HTMLElement {
       html('h4', {}, title),
       paged('chips', nodes, 12, (node) =>
         button(
-          node.rollout === state.selection?.rollout || !node.detail || !node.groups[0]
+          node.unit === state.selection?.unit || !node.detail || !node.groups[0]
             ? node.label
             : `${node.label} in ${node.groups[0]}`,
           () => {
@@ -29,11 +29,11 @@ export function selectionView(state: State): HTMLElement {
   const details = (node: GraphNode): Child[] => {
     const direct = new Set(state.before(node));
     const targets = state.targetsIn(node);
-    const result = state.results.get(node.rollout);
-    const rollout = state.rollouts.get(node.rollout);
-    const isChild = rollout?.kind === 'AppOfApps' && !node.junction;
-    const wave = isChild ? rollout.steps.findIndex((step) => step.targets.includes(node.label)) : 0;
-    const needs = node.detail && targets.length > 0 ? rollout?.dependsOn : undefined;
+    const result = state.results.get(node.unit);
+    const unit = state.units.find(node.unit);
+    const isChild = unit?.type.stepsHold === 'units' && !node.junction;
+    const wave = isChild ? unit.steps.findIndex((step) => step.targets.includes(node.label)) : 0;
+    const needs = unit && node.detail && targets.length > 0 ? state.units.dependenciesOf(unit) : undefined;
     return [
       html('h2', {}, node.label),
       muted([...node.groups, node.detail].filter(Boolean).join(', ')),
@@ -43,12 +43,12 @@ export function selectionView(state: State): HTMLElement {
         'And through those',
         state.ancestors(node).filter((other) => !direct.has(other)),
       ),
-      wave > 0 && html('p', {}, `Its root syncs it after ${rollout?.steps[wave - 1].name}.`),
+      wave > 0 && html('p', {}, `Its root syncs it after ${unit?.steps[wave - 1].name}.`),
       !!needs?.length && html('p', {}, `Each cluster also needs ${needs.map(({ text }) => text).join(', ')}.`),
       group('Holds back', state.after(node)),
       !isChild && targets.length > 0 && html('h4', {}, 'Targets'),
-      !isChild && paged('chips', targets, 6, (target) => chip(target, state.statusOf(node.rollout, [target]))),
-      result && targets.some((target) => state.statusOf(node.rollout, [target]) !== 'started') && holds(result),
+      !isChild && paged('chips', targets, 6, (target) => chip(target, state.statusOf(node.unit, [target]))),
+      result && targets.some((target) => state.statusOf(node.unit, [target]) !== 'started') && holds(result),
     ];
   };
 

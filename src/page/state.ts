@@ -1,9 +1,10 @@
 import type { GraphEdge, GraphNode } from '../analysis/graph';
-import type { ReportData, ReportedRollout } from '../analysis/report';
-import { type Simulation, simulate } from '../analysis/simulate';
+import type { ReportData } from '../analysis/report';
+import { type Simulation, simulateUnits } from '../analysis/simulate';
 import { append, cached, groupBy, unique } from '../base/data';
-import type { Position } from '../base/position';
-import { phasesOf, type Rollout, targetsOf } from '../model/rollout';
+import type { UnitOutline } from '../model/unit';
+import { findTarget, targetNamesOf } from '../model/unit';
+import type { UnitGraph } from '../model/unit-graph';
 
 export type Mark = 'failing' | 'offline';
 export type Status = Mark | 'blocked' | 'started' | 'untouched' | 'unknown';
@@ -11,42 +12,43 @@ type Topic = 'marks' | 'selection' | 'query';
 
 const WORST_FIRST: readonly Status[] = ['failing', 'offline', 'blocked', 'untouched', 'started'];
 
-const statusesOf = cached(
-  ({ rounds, untouched, failed, offline, blocked }: Simulation<Position>): Map<string, Status> =>
-    new Map(
-      (
-        [
-          [rounds.flat(), 'started'],
-          [untouched, 'untouched'],
-          [blocked, 'blocked'],
-          [failed, 'failing'],
-          [offline, 'offline'],
-        ] as const
-      ).flatMap(([names, status]) => names.map((name): [string, Status] => [name, status])),
-    ),
-);
+/** What becomes of each target. A later list overrides an earlier one. */
+const statusesOf = cached(({ rounds, untouched, failed, offline, blocked }: Simulation): Map<string, Status> => {
+  const statuses = new Map<string, Status>();
+  for (const name of rounds.flat()) statuses.set(name, 'started');
+  for (const name of untouched) statuses.set(name, 'untouched');
+  for (const name of blocked) statuses.set(name, 'blocked');
+  for (const name of failed) statuses.set(name, 'failing');
+  for (const name of offline) statuses.set(name, 'offline');
+  return statuses;
+});
+
+/** The name that a mark goes on: a target's cluster, a unit that is its own only target, or else the target itself. */
+export function markNameOf(unit: UnitOutline, target: string): string {
+  return unit.type.stepsHold === 'progress' ? unit.name : (findTarget(unit, target)?.cluster ?? target);
+}
 
 /** What the reader has marked, selected and searched for, and the simulation that follows from it. */
 export class State {
-  readonly shown: readonly ReportedRollout[];
-  readonly rollouts: ReadonlyMap<string, ReportedRollout>;
+  readonly shown: readonly UnitOutline[];
   readonly nodes: ReadonlyMap<string, GraphNode>;
   readonly marks = new Map<string, Mark>();
   /** The simulation with nothing marked. */
-  private readonly unmarked: ReadonlyMap<string, Simulation<Position>>;
-  results: ReadonlyMap<string, Simulation<Position>>;
+  private readonly unmarked: ReadonlyMap<string, Simulation>;
+  results: ReadonlyMap<string, Simulation>;
   selection?: GraphNode;
   query = '';
-  private readonly clusters: ReadonlyMap<string, ReadonlyMap<string, string>>;
   private readonly listeners = new Map<Topic, (() => void)[]>();
   private readonly entering: ReadonlyMap<string, readonly GraphEdge[]>;
   private readonly leaving: ReadonlyMap<string, readonly GraphEdge[]>;
 
-  constructor(readonly data: ReportData) {
-    this.shown = data.rollouts.filter(({ selected }) => selected);
-    this.rollouts = new Map(data.rollouts.map((rollout) => [rollout.id, rollout]));
+  constructor(
+    readonly data: ReportData,
+    readonly units: UnitGraph,
+  ) {
+    const selected = new Set(data.selected);
+    this.shown = units.planned.filter(({ id }) => selected.has(id));
     this.nodes = new Map(data.graph.nodes.map((node) => [node.id, node]));
-    this.clusters = new Map(data.rollouts.map(({ id, clusters }) => [id, new Map(clusters)]));
     this.entering = groupBy(data.graph.edges, ({ to }) => to);
     this.leaving = groupBy(data.graph.edges, ({ from }) => from);
     this.unmarked = this.simulate();
@@ -63,24 +65,18 @@ export class State {
     for (const listener of this.listeners.get(topic) ?? []) listener();
   }
 
-  private simulate(): Map<string, Simulation<Position>> {
-    const has =
-      (mark: Mark) =>
-      (rollout: Rollout<unknown>, target: string): boolean =>
-        this.marks.get(this.unitOf(rollout, target)) === mark;
-    const { rollouts } = this.data;
-    const results = simulate(rollouts, rollouts, { fails: has('failing'), isOffline: has('offline') });
-    return new Map(results.map((result) => [result.id, result]));
+  private simulate(): Map<string, Simulation> {
+    const markOf = (unit: UnitOutline, target: string): Mark | undefined => this.marks.get(markNameOf(unit, target));
+    const results = simulateUnits(this.units.planned, this.units, {
+      fails: (unit, target) => markOf(unit, target) === 'failing',
+      isOffline: (unit, target) => markOf(unit, target) === 'offline',
+    });
+    return new Map(results.map((result) => [result.unit.id, result]));
   }
 
-  /** What a mark is put on: a target's cluster, a canary as a whole, or else the target itself. */
-  unitOf({ id, kind, name }: Rollout<unknown>, target: string): string {
-    return kind === 'Rollout' ? name : (this.clusters.get(id)?.get(target) ?? target);
-  }
-
-  toggle(unit: string, mark: Mark): void {
-    if (this.marks.get(unit) === mark) this.marks.delete(unit);
-    else this.marks.set(unit, mark);
+  toggle(name: string, mark: Mark): void {
+    if (this.marks.get(name) === mark) this.marks.delete(name);
+    else this.marks.set(name, mark);
     this.results = this.simulate();
     this.tell('marks');
   }
@@ -91,9 +87,10 @@ export class State {
     this.tell('marks');
   }
 
-  /** Whether a rollout ends differently with the marks than without. */
+  /** Whether a unit ends differently with the marks than without. */
   isAffected(id: string): boolean {
-    const [now, before] = [this.results.get(id), this.unmarked.get(id)];
+    const now = this.results.get(id);
+    const before = this.unmarked.get(id);
     return (['untouched', 'failed', 'offline', 'blocked'] as const).some(
       (list) => now?.[list].length !== before?.[list].length,
     );
@@ -113,15 +110,14 @@ export class State {
     return texts.some((text) => text?.toLowerCase().includes(this.query));
   }
 
-  matchesTarget(rollout: Rollout<unknown>, targets: readonly string[]): boolean {
-    return targets.some((target) => this.matches([target, this.unitOf(rollout, target)]));
+  matchesTarget(unit: UnitOutline, targets: readonly string[]): boolean {
+    return targets.some((target) => this.matches([target, markNameOf(unit, target)]));
   }
 
   matchesNode(node: GraphNode): boolean {
-    const rollout = this.rollouts.get(node.rollout);
+    const unit = this.units.find(node.unit);
     return (
-      this.matches([node.label, node.groups[0]]) ||
-      Boolean(rollout && this.matchesTarget(rollout, this.targetsIn(node)))
+      this.matches([node.label, node.groups[0]]) || Boolean(unit && this.matchesTarget(unit, this.targetsIn(node)))
     );
   }
 
@@ -140,17 +136,20 @@ export class State {
     return [...found];
   }
 
-  readonly targetsIn = cached(({ id, label, junction, rollout: owner }: GraphNode): readonly string[] => {
-    const rollout = this.rollouts.get(owner);
-    if (!rollout || junction || !id.startsWith(owner)) return [];
-    if (rollout.kind === 'AppOfApps') return [label];
-    if (id === owner) return targetsOf(rollout);
-    return phasesOf(rollout)[Number(id.slice(owner.length + 1))]?.targets ?? rollout.awaitingApproval ?? [];
+  /** The targets that a node stands for. */
+  readonly targetsIn = cached(({ id, label, junction, unit: unitId }: GraphNode): readonly string[] => {
+    const unit = this.units.find(unitId);
+    if (!unit || junction || !id.startsWith(unitId)) return [];
+    if (unit.type.stepsHold === 'units') return [label];
+    if (id === unitId) return targetNamesOf(unit);
+    // A step's id ends in its index. The node after the last step is the closed gate.
+    const step = unit.steps[Number(id.slice(unitId.length + 1))];
+    return (step ?? unit.closedGate)?.targets ?? [];
   });
 
   /** The worst that becomes of any of `targets`. */
-  statusOf(rollout: string, targets: readonly string[]): Status {
-    const result = this.results.get(rollout);
+  statusOf(unitId: string, targets: readonly string[]): Status {
+    const result = this.results.get(unitId);
     const found = new Set(result ? targets.map((target) => statusesOf(result).get(target)) : []);
     return WORST_FIRST.find((status) => found.has(status)) ?? 'unknown';
   }

@@ -1,5 +1,6 @@
 import type { Simulation } from '../analysis/simulate';
 import type { Position } from '../base/position';
+import { positionOf } from '../base/position';
 import { completionText, verdictOf } from '../output/simulation-verdict';
 import { html, muted, paged } from './dom';
 import type { Status } from './state';
@@ -19,7 +20,7 @@ export function chip(name: string, status: Status): HTMLElement {
   return html('span', { class: `chip ${status}`, title: text, 'data-sign': sign }, name);
 }
 
-export function verdict(simulation: Simulation<Position>): HTMLElement {
+export function verdict(simulation: Simulation): HTMLElement {
   const { outcome, untouched } = simulation;
   const own = verdictOf(simulation);
   const notStarted = own === 'stalled' && untouched.length > 0 ? `: ${untouched.length} never started` : '';
@@ -30,8 +31,12 @@ export function verdict(simulation: Simulation<Position>): HTMLElement {
   );
 }
 
-/** Why a rollout stops where it does. */
-export function holds({ outcome, holds: all }: Simulation<Position>): HTMLElement {
+function lineText({ file, line }: Position): string {
+  return `${file}:${line}`;
+}
+
+/** Why a unit stops where it does. */
+export function holds({ outcome, holds: all }: Simulation): HTMLElement {
   if (outcome === 'stalled' && all.length === 0)
     return html('p', { class: 'hold' }, 'Nothing holds it: the release reaches every target.');
   return paged('holds', all, 4, ({ message, setting, at }) =>
@@ -40,7 +45,7 @@ export function holds({ outcome, holds: all }: Simulation<Position>): HTMLElemen
       { class: 'hold' },
       html('span', { class: 'message' }, message),
       ' ',
-      muted([setting, at && `${at.file}:${at.line}`].filter(Boolean).join(', at ')),
+      muted([setting, at && lineText(positionOf(at))].filter(Boolean).join(', at ')),
     ),
   );
 }

@@ -1,15 +1,14 @@
 import { removeCredentials } from '../base/credentials';
-import { defined, dig, digList, digText, isData, sortedBy, unlessEmpty } from '../base/data';
+import { defined, dig, isData, sortedBy, unlessEmpty } from '../base/data';
 import { InputError } from '../base/errors';
 import type { Position, Source } from '../base/position';
 import { quote } from '../base/text';
-import { SECRET_TYPE } from '../engines/argocd/kinds';
-import { groupOf } from '../engines/fleet/clusters';
-import { CLUSTER_GROUP, FLEET_GROUP } from '../engines/fleet/kinds';
 import type { Document } from '../kube/manifest';
 import { parseOrThrow } from '../kube/parse-file';
 import { selectorFaults } from '../kube/selector';
-import type { Labels } from '../kube/types';
+import type { Labels, LabelsAndAnnotations } from '../kube/types';
+import type { Engine, EngineEntry } from '../model/engine';
+import { enginesFor } from '../model/engine';
 import {
   type Cluster,
   type ClusterGroup,
@@ -46,30 +45,13 @@ function textMap(document: Document, field: string, strict: boolean): Labels {
   return Object.fromEntries(entries.map(([key, value]) => [key, String(value ?? '')]));
 }
 
-/** The cluster that an Argo CD cluster Secret or a Fleet Cluster describes. */
-function clusterOf(document: Document, strict: boolean): Cluster | undefined {
-  const { raw, kind, group, name, namespace } = document;
-  const isSecret = kind === 'Secret' && group === '' && dig(raw, 'metadata', 'labels', SECRET_TYPE) === 'cluster';
-  if (!isSecret && !(kind === 'Cluster' && group === FLEET_GROUP)) return undefined;
-  const metadata = {
+/** The cluster that one of an engine's own objects describes. With `strict`, a label that is not text is an error. */
+function clusterOf(document: Document, engines: readonly Engine[], strict: boolean): Cluster | undefined {
+  const metadata = (): Required<LabelsAndAnnotations> => ({
     labels: textMap(document, 'labels', strict),
     annotations: textMap(document, 'annotations', strict),
-  };
-  if (!isSecret) {
-    const ready = digList(raw, 'status', 'conditions').find((condition) => digText(condition, 'type') === 'Ready');
-    const paused = dig(raw, 'spec', 'paused') === true || undefined;
-    const offline = /^false$/i.test(String(dig(ready, 'status'))) || undefined;
-    return { name, namespace, ...metadata, paused, offline, engine: 'fleet' };
-  }
-  const field = (key: string): string | undefined =>
-    digText(raw, 'stringData', key) ?? (Buffer.from(digText(raw, 'data', key) ?? '', 'base64').toString() || undefined);
-  return {
-    name: field('name') ?? '',
-    server: field('server'),
-    project: field('project'),
-    ...metadata,
-    engine: 'argocd',
-  };
+  });
+  return engines.map(({ inventory }) => inventory?.clusterOf(document, metadata)).find(Boolean);
 }
 
 function assemble(clusters: readonly Cluster[], groups: readonly ClusterGroup[]): Inventory {
@@ -77,7 +59,7 @@ function assemble(clusters: readonly Cluster[], groups: readonly ClusterGroup[])
   return { clusters: sortedBy(clusters.map(withoutCredentials), key), groups: sortedBy(groups, key) };
 }
 
-function refuseTwins(clusters: readonly Cluster[], positionOf: (index: number) => Position): void {
+function rejectDuplicateNames(clusters: readonly Cluster[], positionOf: (index: number) => Position): void {
   const seen = new Map<string, Cluster[]>();
   for (const [index, cluster] of clusters.entries()) {
     const others = seen.get(cluster.name) ?? [];
@@ -106,24 +88,26 @@ export function shortInventory(raw: unknown, source: Source): Inventory {
     const [fault] = selectorFaults(selector);
     if (fault) throw new InputError(fault.message, source.locate(['groups', index, 'selector', ...fault.path]));
   }
-  refuseTwins(clusters, (index) => source.locate(['clusters', index, 'name']));
+  rejectDuplicateNames(clusters, (index) => source.locate(['clusters', index, 'name']));
   return assemble(clusters, groups);
 }
 
 const FORMS = 'an inventory holds `clusters:`, Argo CD cluster Secrets, or Fleet Clusters and ClusterGroups';
 
 /** An inventory in any of its forms. */
-export function readInventory(file: string, text: string): Inventory {
+export function readInventory(file: string, text: string, entries: readonly EngineEntry[]): Inventory {
   const documents = parseOrThrow(file, text);
+  const engines = documents.some(({ kind }) => kind) ? enginesFor(entries, file, text) : [];
   const found: [Cluster, Document][] = [];
   const groups: ClusterGroup[] = [];
   let understood = false;
   for (const document of documents) {
-    const cluster = clusterOf(document, true);
-    if (cluster) found.push([cluster, document]);
-    else if (CLUSTER_GROUP.has(document)) {
-      conformOrThrow(CLUSTER_GROUP.schema, document.raw, document);
-      groups.push(groupOf(document));
+    const cluster = clusterOf(document, engines, true);
+    const group = engines.map(({ inventory }) => inventory?.groupOf?.(document)).find(Boolean);
+    if (cluster) {
+      found.push([cluster, document]);
+    } else if (group) {
+      groups.push(group);
     } else if (dig(document.raw, 'kind') === undefined) {
       const { raw } = document;
       const hasOnlyGroups = isData(raw) && Object.keys(raw).every((key) => key === 'groups');
@@ -135,13 +119,15 @@ export function readInventory(file: string, text: string): Inventory {
   }
   if (!understood) throw new InputError(`no clusters here: ${FORMS}`, { file, line: 1, column: 1 });
   const clusters = found.map(([cluster]) => cluster);
-  refuseTwins(clusters, (index) => found[index][1].locate(['metadata', 'name']));
+  rejectDuplicateNames(clusters, (index) => found[index][1].locate(['metadata', 'name']));
   return assemble(clusters, groups);
 }
 
 /** The clusters that stand among a repository's own manifests, if any do. */
-export function foundInventory(documents: readonly Document[]): Inventory | undefined {
-  const clusters = documents.flatMap((document) => clusterOf(document, false) ?? []).filter(({ name }) => name !== '');
+export function foundInventory(documents: readonly Document[], engines: readonly Engine[]): Inventory | undefined {
+  const clusters = documents
+    .flatMap((document) => clusterOf(document, engines, false) ?? [])
+    .filter(({ name }) => name !== '');
   const distinct = new Map(
     clusters.map((cluster) => [`${cluster.engine}/${cluster.namespace}/${cluster.name}`, cluster]),
   );

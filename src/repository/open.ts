@@ -6,6 +6,7 @@ import { once } from '../base/data';
 import { InputError } from '../base/errors';
 import type { Tree } from '../base/tree';
 import { overlay } from '../base/tree';
+import type { EngineEntry } from '../model/engine';
 import type { Inventory } from '../model/inventory';
 import { diskTree, gitTopLevel, isOutside, readText, realPath, relativePath, upwards } from './disk';
 import { remotesOf, repositoryKey } from './git';
@@ -31,10 +32,10 @@ export function inventoryPath(invocation: Invocation, { settings, folder }: Conf
     : resolve(workingFolder(invocation), invocation.inventory);
 }
 
-function inventoryOf(invocation: Invocation, configuration: Configuration): Inventory | undefined {
+function inventoryOf(invocation: Reading, configuration: Configuration): Inventory | undefined {
   const path = inventoryPath(invocation, configuration);
   const name = invocation.inventory ?? (path && relativePath(workingFolder(invocation), path));
-  return path && name ? readInventory(name, readText(path, `the inventory ${name}`)) : undefined;
+  return path && name ? readInventory(name, readText(path, `the inventory ${name}`), invocation.engines) : undefined;
 }
 
 export function ignoredBy({ settings, folder }: Configuration, root: string): RepositoryOptions['ignores'] {
@@ -74,11 +75,7 @@ function checkoutsOf(
 }
 
 /** The files under `root` as they are on disk, with the flags and waves.yaml applied. */
-export function checkoutOptions(
-  invocation: Invocation,
-  root: string,
-  paths: readonly string[] = [''],
-): RepositoryOptions {
+export function checkoutOptions(invocation: Reading, root: string, paths: readonly string[] = ['']): RepositoryOptions {
   const configuration = configurationFor(workingFolder(invocation), root);
   const checkouts = checkoutsOf(invocation, configuration, root);
   const inventory = inventoryPath(invocation, configuration);
@@ -86,6 +83,7 @@ export function checkoutOptions(
     root,
     tree: visibleTree(root, paths),
     configuration,
+    engines: invocation.engines,
     paths,
     checkouts,
     inventory: inventoryOf(invocation, configuration),
@@ -107,7 +105,10 @@ export function locate(paths: readonly string[], invocation: Invocation): { root
   return { root, paths: absolute.map((path) => relativePath(root, path)) };
 }
 
+/** How to read a repository. */
 export interface Reading extends Invocation {
+  /** The engines to look for. */
+  readonly engines: readonly EngineEntry[];
   readonly render?: boolean;
   /** Text that stands in for the file of that name. */
   readonly stdin?: { readonly name: string; readonly text: string };

@@ -4,6 +4,7 @@ import { InputError } from '../base/errors';
 import { isWithin, joinPath, parentPath, pathFrom, subtree, type Tree, walk } from '../base/tree';
 import type { Document, Kind, Manifest } from '../kube/manifest';
 import { type ParsedFile, parseFile } from '../kube/parse-file';
+import type { Engine, EngineEntry } from '../model/engine';
 import type { Intent } from '../model/intent';
 import type { Inventory } from '../model/inventory';
 import type { Repository } from '../model/repository';
@@ -23,6 +24,8 @@ export interface RepositoryOptions {
   readonly root: string;
   readonly tree: Tree;
   readonly configuration: Configuration;
+  /** The engines to look for. */
+  readonly engines: readonly EngineEntry[];
   /** What is reported. Everything else is read all the same. */
   readonly paths: readonly string[];
   /** By `repositoryKey`: a folder of `tree`, or the files of a checkout elsewhere. */
@@ -40,8 +43,8 @@ export interface RepositoryOptions {
     readonly sourceOf?: (file: string) => string | undefined;
     /** The rest of its repository is not in view. */
     readonly alone: boolean;
-    /** Lowering has already refused an edge or a strategy. */
-    readonly unsound: boolean;
+    /** Lowering has already rejected an edge or a strategy. */
+    readonly hasRejectedOrder: boolean;
   };
 }
 
@@ -68,6 +71,7 @@ export class IndexedRepository implements Repository {
   readonly settings: Settings;
   readonly files: readonly string[];
   readonly outputs: readonly Output[];
+  readonly synth: Repository['synth'];
   private readonly sources: readonly string[];
   private readonly selection: ReadonlySet<string>;
   private readonly unlisted: Unread[] = [];
@@ -81,6 +85,7 @@ export class IndexedRepository implements Repository {
     this.root = root;
     this.tree = tree;
     this.settings = configuration.settings;
+    this.synth = staged && { hasRejectedOrder: staged.hasRejectedOrder, hasInventory: Boolean(staged.state.inventory) };
     // What a link points to is read under its own name.
     const entries = walk(
       tree,
@@ -134,12 +139,11 @@ export class IndexedRepository implements Repository {
 
   /** Whether a file is the inventory or YAML source, which reach a controller only through other files. */
   isInput(file: string): boolean {
-    const isCompiledIn = (): boolean =>
-      this.outputs.some(({ state }) => state.inventory) &&
-      this.documentsIn(file).some(({ raw, kind }) => kind === 'Cluster' || Array.isArray(dig(raw, 'clusters')));
-    return (
-      this.sources.some((folder) => isWithin(file, folder)) || file === this.options.inventoryFile || isCompiledIn()
-    );
+    if (file === this.options.inventoryFile || this.sources.some((folder) => isWithin(file, folder))) return true;
+    // An app's Inventory may name any file, and its output then stores the clusters.
+    const listsClusters = ({ raw, kind }: Document): boolean =>
+      Array.isArray(dig(raw, 'clusters')) || this.engines().some(({ inventory }) => inventory?.clusterKind === kind);
+    return this.outputs.some(({ state }) => state.inventory) && this.documentsIn(file).some(listsClusters);
   }
 
   parse(file: string, text?: string): ParsedFile {
@@ -172,9 +176,12 @@ export class IndexedRepository implements Repository {
 
   private readonly renderer = once(() => (this.options.render ? new Renderer(this.root, this) : undefined));
 
-  private readonly scan = once((): Scan => scanFiles(this, this.roles(), this.renderer()));
+  private readonly scan = once((): Scan => scanFiles(this, this.options.engines, this.roles(), this.renderer()));
 
-  /** The file in which the user wrote what stands in `file`. */
+  readonly engines = once((): readonly Engine[] =>
+    this.options.engines.filter((entry) => this.scan().engines.has(entry)).map((entry) => entry.load()),
+  );
+
   writtenIn(file: string): string {
     const { staged } = this.options;
     return (
@@ -203,13 +210,11 @@ export class IndexedRepository implements Repository {
     return this.renderer()?.render(folder)?.documents;
   }
 
-  /** The documents of every file that mentions one of the controllers, less Helm templates. */
   readonly documents = once((): readonly Document[] => [
     ...this.parsedFiles().flatMap((file) => this.documentsIn(file)),
     ...this.scan().rendered,
   ]);
 
-  /** The same, less patches. */
   readonly deployed = once((): readonly Document[] =>
     this.documents().filter((document) => !this.roles().isPatch(document)),
   );
@@ -254,7 +259,7 @@ export class IndexedRepository implements Repository {
     return this.outputs.find(({ folder }) => isWithin(file, folder));
   }
 
-  private readonly found = once(() => foundInventory(this.documents()));
+  private readonly found = once(() => foundInventory(this.documents(), this.engines()));
 
   inventoryFor(file: string): Inventory | undefined {
     const output = this.outputOf(file) ?? (this.outputs.length === 1 ? this.outputs[0] : undefined);

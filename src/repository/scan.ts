@@ -1,11 +1,10 @@
 import { InputError } from '../base/errors';
 import { tracked } from '../base/progress';
 import { baseName, parentPath, UnreadablePath } from '../base/tree';
-import { RELEVANT } from '../engines';
-import { MENTIONS_SETTINGS } from '../engines/argocd/installation';
-import { isFleetYaml } from '../engines/fleet/kinds';
 import { isKustomization } from '../kube/kustomize';
 import type { Document } from '../kube/manifest';
+import type { EngineEntry } from '../model/engine';
+import { isWantedBy, mentionsAnEngine } from '../model/engine';
 import { UNRENDERED, type Unknown } from '../model/finding';
 import type { Repository } from '../model/repository';
 import type { Renderer } from '../render/renderer';
@@ -14,9 +13,11 @@ import type { Roles } from './roles';
 
 /** What one reading of every file shows. */
 export interface Scan {
-  /** The files that mention one of the controllers, less templates and what was rendered in their place. */
+  /** The files that mention an engine, without templates and without the files that were rendered. */
   readonly parsed: string[];
   readonly rendered: Document[];
+  /** The engines that those files and documents may hold objects of. */
+  readonly engines: Set<EngineEntry>;
   readonly settings: string[];
   readonly suppressions: string[];
   readonly skipped: (Unknown & { readonly file: string })[];
@@ -72,18 +73,40 @@ function renderAll(
   return replaced;
 }
 
-export function scanFiles(repository: Scanned, roles: Roles, renderer: Renderer | undefined): Scan {
-  const found: Scan = { parsed: [], rendered: [], settings: [], suppressions: [], skipped: [], unreadable: [] };
+/** Notes the engines that a file or a rendered document needs. */
+function noteEngines(entries: readonly EngineEntry[], file: string, text: string, found: Scan): void {
+  for (const entry of entries) if (!found.engines.has(entry) && isWantedBy(entry, file, text)) found.engines.add(entry);
+}
+
+export function scanFiles(
+  repository: Scanned,
+  entries: readonly EngineEntry[],
+  roles: Roles,
+  renderer: Renderer | undefined,
+): Scan {
+  const found: Scan = {
+    parsed: [],
+    rendered: [],
+    engines: new Set(),
+    settings: [],
+    suppressions: [],
+    skipped: [],
+    unreadable: [],
+  };
   const relevant = new Set<string>();
   for (const file of tracked('reading file', repository.files)) {
     const text = read(repository, file, found);
-    if (MENTIONS_SETTINGS.test(text)) found.settings.push(file);
-    if (!RELEVANT.test(text) && !isFleetYaml(file) && !text.includes('waves-ignore')) continue;
-    if (text.includes('waves-ignore')) found.suppressions.push(file);
+    if (entries.some(({ settings }) => settings?.test(text))) found.settings.push(file);
+    const hasSuppression = text.includes('waves-ignore');
+    if (hasSuppression) found.suppressions.push(file);
+    if (!hasSuppression && !mentionsAnEngine(entries, file, text)) continue;
     relevant.add(file);
-    if (!roles.isTemplate(file)) repository.parse(file, text);
+    if (roles.isTemplate(file)) continue;
+    repository.parse(file, text);
+    noteEngines(entries, file, text, found);
   }
   const replaced = renderer ? renderAll(repository, roles, renderer, relevant, found) : undefined;
+  for (const { file, raw } of found.rendered) noteEngines(entries, file, JSON.stringify(raw), found);
   for (const file of relevant) {
     if (replaced?.has(file)) continue;
     if (!roles.isTemplate(file)) found.parsed.push(file);

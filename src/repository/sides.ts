@@ -40,7 +40,9 @@ function asOf(now: RepositoryOptions, tree: Tree, reading: Reading): RepositoryO
   const configuration =
     paths.map((path) => earlier(path, (name, text) => readConfiguration(path, name, text))).find(Boolean) ??
     now.configuration;
-  const inventory = earlier(inventoryPath(reading, configuration), readInventory) ?? now.inventory;
+  const inventory =
+    earlier(inventoryPath(reading, configuration), (name, text) => readInventory(name, text, now.engines)) ??
+    now.inventory;
   return { ...now, tree, configuration, inventory, ignores: ignoredBy(configuration, root) };
 }
 

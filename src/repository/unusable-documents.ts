@@ -1,51 +1,58 @@
-import { cached, digText } from '../base/data';
-import { KINDS } from '../engines';
-import { scan } from '../engines/fleet/bundles';
+import { cached, digText, unique } from '../base/data';
 import type { Document } from '../kube/manifest';
 import { isUnrendered } from '../kube/placeholders';
+import type { Repository } from '../model/repository';
 import type { SyntaxFault } from '../yaml/read';
+import { kindsOf, otherManifestsOf } from './manifests';
 import type { IndexedRepository } from './repository';
 import { unreadNotes } from './unreadable-paths';
 
-const OURS = new RegExp(`^\\W*kind["']?\\s*:\\s*["']?(${KINDS.map(({ name }) => name).join('|')})\\b`, 'm');
-
-/** Documents of our kinds that do not parse, and are no template. */
-export const syntaxFaults = cached((repository: IndexedRepository): (SyntaxFault & { readonly file: string })[] => {
-  const bundles = new Set(
-    scan(repository).bundles.flatMap(({ broken, manifest }) => (broken ? manifest.document.file : [])),
+/** Documents of the engines' kinds that do not parse, unless they are templates for another tool. */
+export const syntaxFaults = cached((repository: Repository): (SyntaxFault & { readonly file: string })[] => {
+  const kindNames = kindsOf(repository).map(({ name }) => name);
+  const knownKind = new RegExp(`^\\W*kind["']?\\s*:\\s*["']?(${kindNames.join('|')})\\b`, 'm');
+  const withoutKind = new Set(
+    otherManifestsOf(repository).flatMap(({ isBroken, manifest }) => (isBroken ? manifest.document.file : [])),
   );
-  return [...new Set([...repository.parsedFiles(), ...bundles])].flatMap((file) => {
-    const ours = repository
-      .parse(file)
-      .broken.filter(({ text }, index) => (bundles.has(file) ? index === 0 : OURS.test(text)));
-    return ours.length === 0 || isUnrendered(repository.tree.read(file) ?? '', ours)
-      ? []
-      : ours.map(({ fault }) => ({ ...fault, file }));
+  return unique([...repository.parsedFiles(), ...withoutKind]).flatMap((file) => {
+    const { broken } = repository.parse(file);
+    // Of a manifest that has no kind, the controller reads only the first document.
+    const relevant = withoutKind.has(file)
+      ? broken.slice(0, 1)
+      : broken.filter(({ text }) => kindNames.length > 0 && knownKind.test(text));
+    if (relevant.length === 0 || isUnrendered(repository.tree.read(file) ?? '', relevant)) return [];
+    return relevant.map(({ fault }) => ({ ...fault, file }));
   });
 });
 
-const loosely = (text = ''): string =>
+const lettersAndDigits = (text = ''): string =>
   text
     .normalize('NFKC')
     .toLowerCase()
     .replace(/[^a-z\d]/g, '');
 
-/** Documents whose apiVersion or kind is one of ours but for case or punctuation, with what they should say. */
-export function misspeltKinds(repository: IndexedRepository): { document: Document; field: string; meant: string }[] {
-  return repository.deployed().flatMap((document) => {
-    const apiVersion = digText(document.raw, 'apiVersion');
-    if (!document.kind || (apiVersion?.endsWith('/v1alpha1') && KINDS.some((kind) => kind.has(document)))) return [];
-    const kind = KINDS.find(
-      ({ group, name }) =>
-        loosely(name) === loosely(document.kind) && loosely(apiVersion) === loosely(`${group}/v1alpha1`),
+export interface MisspeltKind {
+  readonly document: Document;
+  readonly field: 'apiVersion' | 'kind';
+  /** What that field should say. */
+  readonly meant: string;
+}
+
+/** Documents whose apiVersion or kind differs from a known one only in case or punctuation. */
+export function misspeltKinds(repository: Repository): MisspeltKind[] {
+  const kinds = kindsOf(repository).map(({ options }) => options);
+  return repository.deployed().flatMap((document): MisspeltKind[] => {
+    const written = digText(document.raw, 'apiVersion');
+    const isExact = kinds.some(({ apiVersion, name }) => name === document.kind && apiVersion === written);
+    if (!document.kind || isExact) return [];
+    const kind = kinds.find(
+      ({ apiVersion, name }) =>
+        lettersAndDigits(name) === lettersAndDigits(document.kind) &&
+        lettersAndDigits(apiVersion) === lettersAndDigits(written),
     );
-    return kind
-      ? [
-          kind.name === document.kind
-            ? { document, field: 'apiVersion', meant: `${kind.group}/v1alpha1` }
-            : { document, field: 'kind', meant: kind.name },
-        ]
-      : [];
+    if (!kind) return [];
+    if (kind.name === document.kind) return [{ document, field: 'apiVersion', meant: kind.apiVersion }];
+    return [{ document, field: 'kind', meant: kind.name }];
   });
 }
 

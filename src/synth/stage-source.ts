@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { ENGINES } from '../engines';
 import { realPath } from '../repository/disk';
 import type { Invocation } from '../repository/invocation';
 import { openRepository } from '../repository/open';
@@ -18,7 +19,7 @@ interface Options {
 
 /** Compiles and checks the YAML source that `from`, waves.yaml or `.waves/` names, if any does. */
 export function stageSource({ from, output, check }: Options, invocation: Invocation): Staged | undefined {
-  const known = sourceAndOutput(openRepository([], invocation));
+  const known = sourceAndOutput(openRepository([], { ...invocation, engines: ENGINES }));
   const source = from === undefined ? known?.source : realPath(resolve(from));
   if (source === undefined) return undefined;
   const folder = output ?? (known?.source === source ? known.output : 'dist');

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { defined } from '../base/data';
 import { childPath, EMPTY_TREE, type Files, type Modes, overlay } from '../base/tree';
+import { ENGINES } from '../engines';
 import type { Document } from '../kube/manifest';
 import { check } from '../lint/check';
 import { onePerCause } from '../lint/shared-causes';
@@ -58,7 +59,7 @@ export function stagedRepository(
     const known = compiled.documentsOf?.(file, childPath(folder, file));
     if (known) documents.set(childPath(folder, file), known);
   }
-  const options = base ?? checkoutOptions(invocation, root, [folder]);
+  const options = base ?? checkoutOptions({ ...invocation, engines: ENGINES }, root, [folder]);
   const owned = inner === undefined ? [] : [...ownedFiles(output, compiled.files)];
   const stale = new Set(owned.map((file) => childPath(folder, file)));
   return new IndexedRepository({
@@ -73,7 +74,7 @@ export function stagedRepository(
       documents,
       sourceOf: compiled.sourceOf,
       alone: inner === undefined,
-      unsound: compiled.problems.some(
+      hasRejectedOrder: compiled.problems.some(
         ({ rule, severity }) => /^(graph|strategy)\//.test(rule) && severity !== 'warning',
       ),
     },
@@ -91,7 +92,7 @@ export function stage(compiled: Compiled, destination: Destination, invocation: 
     output: destination.output,
     files,
     modes: compiled.modes,
-    findings: onePerCause(findings),
+    findings: onePerCause(findings, repository.options.engines),
     gates: Object.entries(state.objects ?? {}).flatMap(([file, { gate }]) =>
       gate ? [{ ...gate, file: childPath(folder, file) }] : [],
     ),

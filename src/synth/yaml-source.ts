@@ -4,18 +4,15 @@ import { join } from 'node:path';
 import { append, groupBy, type Path, put, sorted, startsWith, unlessEmpty } from '../base/data';
 import { InputError } from '../base/errors';
 import { at, below, positionOf } from '../base/position';
-import { EMPTY_TREE, overlay, parentPath } from '../base/tree';
-import { RELEVANT } from '../engines';
-import { healthCheckFiles } from '../engines/argocd/health-check';
-import { lowerArgoSource } from '../engines/argocd/lower/source';
-import { FLEET_YAML, isFleetYaml } from '../engines/fleet/kinds';
-import { namedByBundle } from '../engines/fleet/named-paths';
-import { lowerRolloutSource } from '../engines/rollouts/lower';
+import { EMPTY_TREE, overlay } from '../base/tree';
+import { ENGINES } from '../engines';
 import { isKustomization } from '../kube/kustomize';
 import { Document } from '../kube/manifest';
 import { parseFile } from '../kube/parse-file';
+import { hasOwnName, isWantedBy } from '../model/engine';
 import type { Problem } from '../model/finding';
 import type { Intent } from '../model/intent';
+import type { SourceCompiler } from '../model/source-editor';
 import { type Edit, edited, type SourceEditor } from '../model/source-editor';
 import { isOutside, relativePath, textOf } from '../repository/disk';
 import type { Invocation } from '../repository/invocation';
@@ -27,9 +24,6 @@ import { folderLister, leftOutProblems, namedByKustomization } from './left-out'
 import { type Destination, GENERATED } from './output-folder';
 import { rewrite } from './rewrite';
 import { type Compiled, stagedRepository } from './staging';
-
-/** The fields that the YAML source adds to upstream's kinds. */
-const OWN_FIELDS = ['dependsOn', 'progressThreshold'];
 
 interface YamlSourceFile extends SourceFile {
   /** For YAML and JSON. */
@@ -59,15 +53,26 @@ function readSource(
   );
 }
 
-/** The files that a kustomization or fleet.yaml of the source names, and that are not copied. */
-function leftOutOfSource(folder: string, sources: ReadonlyMap<string, YamlSourceFile>): Problem[] {
+/** The compilers of the engines that the source has files for. */
+function compilersFor(sources: ReadonlyMap<string, YamlSourceFile>): SourceCompiler[] {
+  const wanted = ENGINES.filter((entry) => [...sources].some(([file, { text = '' }]) => isWantedBy(entry, file, text)));
+  return wanted.flatMap((entry) => entry.load().yamlSource ?? []);
+}
+
+/** The files that a kustomization or an engine's own file names, and that are not copied. */
+function leftOutOfSource(
+  folder: string,
+  sources: ReadonlyMap<string, YamlSourceFile>,
+  compilers: readonly SourceCompiler[],
+): Problem[] {
   const copy = overlay(EMPTY_TREE, new Map([...sources].map(([file, { bytes }]) => [file, bytes])));
   return [...sources].flatMap(([file, { name, bytes }]) => {
-    const [document] = isKustomization(file) || isFleetYaml(file) ? parseFile(name, textOf(bytes, name)).documents : [];
+    if (!isKustomization(file) && !ENGINES.some((entry) => hasOwnName(entry, file))) return [];
+    const [document] = parseFile(name, textOf(bytes, name)).documents;
     if (!document) return [];
-    const named = isFleetYaml(file)
-      ? namedByBundle(FLEET_YAML.read(document).value, folderLister(folder), parentPath(file))
-      : namedByKustomization(file, document.raw);
+    const named = isKustomization(file)
+      ? namedByKustomization(file, document.raw)
+      : compilers.flatMap((compiler) => compiler.namedPaths?.(file, document, folderLister(folder)) ?? []);
     return leftOutProblems(folder, copy, named, at(document));
   });
 }
@@ -94,7 +99,7 @@ function compiledDocument(document: Document, edits: readonly Edit[]): Document[
   };
   return raw === undefined
     ? []
-    : [edits.length === 0 ? document : new Document(document.file, raw, locate, OWN_FIELDS)];
+    : [edits.length === 0 ? document : new Document(document.file, raw, locate, document.ownOptions)];
 }
 
 /** Compiles a folder of YAML into files at the same relative paths. */
@@ -106,16 +111,20 @@ export function compileSource(
 ): Compiled {
   const sources = readSource(folder, destination, invocation);
   const source = relativePath(destination.output, folder);
+  const compilers = compilersFor(sources);
+  const addedFields = compilers.flatMap((compiler) => compiler.addedFields ?? []);
   const parsed = new Map(
     [...sources].flatMap(([file, { text, name }]) =>
-      text !== undefined && RELEVANT.test(text) ? [[file, parseFile(name, text)] as const] : [],
+      text !== undefined && ENGINES.some(({ apiGroup }) => apiGroup.test(text))
+        ? [[file, parseFile(name, text)] as const]
+        : [],
     ),
   );
   const placed = new Map<string, Document[]>();
   const place = (file: string, path: string): Document[] | undefined => {
     const documents =
       parsed.get(file)?.broken.length === 0
-        ? parsed.get(file)?.documents.map(({ raw, locate }) => new Document(path, raw, locate, OWN_FIELDS))
+        ? parsed.get(file)?.documents.map(({ raw, locate }) => new Document(path, raw, locate, addedFields))
         : undefined;
     if (documents) placed.set(file, documents);
     return documents;
@@ -130,15 +139,16 @@ export function compileSource(
     destination,
     invocation,
   );
-  const [edits, intents, problems] = [new Map<Document, Edit[]>(), new Map<Document, Intent>(), [] as Problem[]];
+  const edits = new Map<Document, Edit[]>();
+  const intents = new Map<Document, Intent>();
+  const problems: Problem[] = [];
   const editor: SourceEditor = {
     edit: (document, edit) => append(edits, document, edit),
     declare: (document, intent) => void intents.set(document, { ...intents.get(document), ...intent }),
     complain: (problem) => void problems.push(problem),
   };
   const documents = [...placed.values()].flat().filter(({ file }) => !draft.roles().isTemplate(file));
-  lowerArgoSource(draft, documents, editor);
-  lowerRolloutSource(documents, editor);
+  for (const compiler of compilers) compiler.lower?.(draft, documents, editor);
 
   const files = new Map<string, string | Uint8Array>();
   const isListed = [...sources.keys()].some(isKustomization);
@@ -164,15 +174,15 @@ export function compileSource(
     if (isEmptied && (isJson || !isListed)) continue;
     files.set(file, isJson || /(^|\/)templates\//.test(file) ? result : GENERATED + result);
   }
-  if ([...intents.values()].some(({ dependsOn, dependsOnSelectors }) => dependsOn ?? dependsOnSelectors))
-    for (const [file, text] of healthCheckFiles()) files.set(file, GENERATED + text);
+  const supportFiles = compilers.flatMap((compiler) => compiler.supportFiles?.([...intents.values()]) ?? []);
+  for (const [file, text] of supportFiles) files.set(file, GENERATED + text);
   const objects: Record<string, Intent> = {};
   for (const [document, intent] of intents) put(objects, intentKey(document, ''), intent);
   return {
     files,
     modes: new Map([...sources].map(([file, { mode }]) => [file, mode])),
     state: { source, linked: unlessEmpty(sorted(linked)), objects: unlessEmpty(objects) },
-    problems: [...problems, ...leftOutOfSource(folder, sources)],
+    problems: [...problems, ...leftOutOfSource(folder, sources, compilers)],
     documentsOf: (file) =>
       placed.get(file)?.flatMap((document) => compiledDocument(document, edits.get(document) ?? [])),
     sourceOf: (file) => sources.get(file)?.name,

@@ -1,30 +1,16 @@
 import { isMarkedSecret, isSecretName, looksSecret } from '../../base/credentials';
 import { canonical, defined, dig, digText, groupBy, isData, type Path, unique } from '../../base/data';
 import { pathText, quote } from '../../base/text';
+import type { FieldChange, FieldEdit } from '../../model/change';
+import { FILE_CONTENT, HIDDEN_VALUE } from '../../model/change';
 import { parseChunk, splitDocuments } from '../../yaml/read';
-
-/** One edited field. The values are ready to print, and absent on the side that lacks the field. */
-export interface FieldEdit {
-  readonly path: string;
-  readonly before?: string;
-  readonly after?: string;
-}
-
-export interface FieldChange extends FieldEdit {
-  /** The deployments that it repeats over. */
-  readonly targets: readonly string[];
-  /** Their values differ, and these are the first one's. */
-  readonly varies?: boolean;
-}
-
-const HIDDEN = '(hidden)';
 
 function shown(value: unknown, path: Path): string | undefined {
   if (value === undefined) return undefined;
-  if (path[0] === 'files') return '(content)';
+  if (path[0] === 'files') return FILE_CONTENT;
   const isLabelKey = path.at(-1) === 'key' && path.includes('matchExpressions');
-  if (typeof value !== 'boolean' && !isLabelKey && path.some((key) => isSecretName(String(key)))) return HIDDEN;
-  if (typeof value === 'string' && (value.includes('\n') || looksSecret(value))) return HIDDEN;
+  if (typeof value !== 'boolean' && !isLabelKey && path.some((key) => isSecretName(String(key)))) return HIDDEN_VALUE;
+  if (typeof value === 'string' && (value.includes('\n') || looksSecret(value))) return HIDDEN_VALUE;
   return quote(value);
 }
 
@@ -49,7 +35,9 @@ function* edits(old: unknown, now: unknown, path: Path): Generator<FieldEdit> {
   for (const key of keys) {
     for (const edit of edits(dig(before, key), dig(after, key), [...path, key])) {
       const isSecret = nested.some((container) => isMarkedSecret(container, key));
-      yield isSecret ? defined({ ...edit, before: edit.before && HIDDEN, after: edit.after && HIDDEN }) : edit;
+      yield isSecret
+        ? defined({ ...edit, before: edit.before && HIDDEN_VALUE, after: edit.after && HIDDEN_VALUE })
+        : edit;
     }
   }
   // An empty map can mean something, as in `automated: {}`.

@@ -1,22 +1,24 @@
 import { canonical, sorted, unique } from '../../base/data';
 import { walk } from '../../base/tree';
-import { KINDS } from '../../engines';
+import type { Document } from '../../kube/manifest';
+import { enginesFor } from '../../model/engine';
 import { TooLarge } from '../../repository/disk';
 import type { IndexedRepository } from '../../repository/repository';
 
 const IS_DATA = /\.(ya?ml|json)$/i;
 
-/** What a file means to a controller, less the objects that are compared one by one. */
+/** What a file means to a controller, without the objects that are compared through their units. */
 function meaningOf(repository: IndexedRepository, file: string, text: string | undefined): string {
-  if (text === undefined || !IS_DATA.test(file) || (text.includes('{{') && /(^|\/)templates\//.test(file)))
-    return text ?? '';
+  if (text === undefined) return '';
+  const isChartTemplate = text.includes('{{') && /(^|\/)templates\//.test(file);
+  if (!IS_DATA.test(file) || isChartTemplate) return text;
   const { documents, broken } = repository.parse(file, text);
   if (broken.length > 0) return text;
-  const isCompared = (document: (typeof documents)[number]): boolean =>
-    document.kind !== 'Rollout' && KINDS.some((kind) => kind.has(document)) && !repository.roles().isPatch(document);
-  return documents
-    .flatMap((document) => (isCompared(document) && !/Analysis/.test(document.kind) ? [] : canonical(document.raw)))
-    .join('\n');
+  const kinds = enginesFor(repository.options.engines, file, text).flatMap((engine) => engine.kinds ?? []);
+  const isCompared = (document: Document): boolean =>
+    kinds.some((kind) => kind.options.isComparedThroughUnits && kind.has(document)) &&
+    !repository.roles().isPatch(document);
+  return documents.flatMap((document) => (isCompared(document) ? [] : canonical(document.raw))).join('\n');
 }
 
 /** Those of `candidates`, or else of all files, that differ by more than layout and comments. */

@@ -1,87 +1,96 @@
 import { cached, canonical, groupBy, sortedBy } from '../../base/data';
-import { ENGINES } from '../../engines';
-import type { Deployment, Owner } from '../../model/deployment';
-import type { IndexedRepository } from '../../repository/repository';
+import type { UnitPair } from '../../model/change';
+import type { TargetSpec } from '../../model/target';
+import type { Unit, UnitOutline } from '../../model/unit';
+import type { UnitGraph } from '../../model/unit-graph';
 
-/** One object on both sides of a change, or on one. */
-export interface Pair {
-  /** The later of the two. */
-  readonly owner: Owner;
-  readonly before?: Owner;
-  readonly after?: Owner;
-  /** The deployments of one side cannot be listed, so each side's template stands in for them. */
-  readonly blind: boolean;
-  readonly created: readonly Deployment[];
-  readonly deleted: readonly Deployment[];
-  readonly kept: readonly (readonly [Deployment, Deployment])[];
-}
+/** What stands for each target of a unit while they cannot be listed. */
+export const templateOf = cached((unit: Unit): TargetSpec => unit.specOf());
 
-export const ownersOf = cached((repository: IndexedRepository): Owner[] =>
-  ENGINES.flatMap((engine) => engine.owners(repository)),
+/** What each target of a unit runs, if they can be listed. */
+export const specsOf = cached((unit: Unit): TargetSpec[] | undefined =>
+  unit.targets.value?.map((target) => unit.specOf(target)),
 );
 
-function pairOf(owner: Owner, before?: Owner, after?: Owner): Pair {
-  const blind = [before, after].some((side) => side && !side.deployments);
-  const [old, now] = [before, after].map(
-    (side) => new Map((side ? (blind ? [side.template] : side.deployments) : [])?.map((item) => [item.name, item])),
-  );
-  const kept = [...now].flatMap(([name, item]) => {
-    const earlier = old.get(name);
-    return earlier ? [[earlier, item] as const] : [];
-  });
-  const only = (side: typeof old, other: typeof old): Deployment[] =>
-    [...side.values()].filter(({ name }) => !other.has(name));
-  return { owner, before, after, blind, created: only(now, old), deleted: only(old, now), kept };
+/** The name under which `diff` knows a unit's type. */
+export function objectKindOf({ type }: UnitOutline): string {
+  return type.objectKind ?? type.kind;
 }
 
-/** Namesakes, such as one Application for each cluster, are told apart by file. */
-const KEYS: readonly ((owner: Owner) => unknown[])[] = [
-  ({ namespace, document }) => [namespace, document.file],
-  ({ namespace, template }) => [namespace, template.identity],
-  ({ namespace }) => [namespace],
+function pairOf(unit: Unit, before?: Unit, after?: Unit): UnitPair {
+  const hasUnknownTargets = [before, after].some((side) => side && !side.targets.value);
+  const specsByName = (side: Unit | undefined): Map<string, TargetSpec> => {
+    if (!side) return new Map();
+    const specs = hasUnknownTargets ? [templateOf(side)] : (specsOf(side) ?? []);
+    return new Map(specs.map((spec) => [spec.name, spec]));
+  };
+  const old = specsByName(before);
+  const now = specsByName(after);
+  return {
+    unit,
+    before,
+    after,
+    hasUnknownTargets,
+    hasNewStrategy: canonical(before?.definition().strategy?.value) !== canonical(after?.definition().strategy?.value),
+    created: [...now.values()].filter(({ name }) => !old.has(name)),
+    removed: [...old.values()].filter(({ name }) => !now.has(name)),
+    kept: [...now.values()].flatMap((spec) => {
+      const earlier = old.get(spec.name);
+      return earlier ? [[earlier, spec] as const] : [];
+    }),
+  };
+}
+
+interface Matching {
+  /** What two units must share, besides their kind and name. */
+  readonly keyOf: (unit: Unit) => unknown[];
+  readonly fits?: (before: Unit, after: Unit) => boolean;
+}
+
+/** From the strictest to the loosest. Units of one name, such as one for each cluster, are first told apart by file. */
+const MATCHINGS: readonly Matching[] = [
+  { keyOf: ({ namespace, file }) => [namespace, file] },
+  { keyOf: (unit) => [unit.namespace, templateOf(unit).identity] },
+  { keyOf: ({ namespace }) => [namespace] },
+  // An object with no namespace gets one from whatever applies it.
+  { keyOf: () => [], fits: (before, after) => !before.namespace || !after.namespace },
 ];
 
-/** A folder that its GitRepo lists on one side only is not deployed on the other. */
-function deployedOf(side: IndexedRepository, other: IndexedRepository): Set<Owner> {
-  const listed = new Set(
-    ownersOf(other).flatMap(({ presumed, document }) => (presumed === false ? document.file : [])),
-  );
-  return new Set(ownersOf(side).filter(({ presumed, document }) => !(presumed && listed.has(document.file))));
+/** The units of one side. One that is listed for deployment only on the other side is not deployed on this one. */
+function deployedUnits(side: UnitGraph<Unit>, other: UnitGraph<Unit>): Set<Unit> {
+  const listedThere = new Set(other.units.filter((unit) => unit.definition().isListed).map(({ file }) => file));
+  return new Set(side.units.filter((unit) => unit.definition().isListed !== false || !listedThere.has(unit.file)));
 }
 
-export function pairsOf(before: IndexedRepository, after: IndexedRepository): Pair[] {
-  const [old, now] = [deployedOf(before, after), deployedOf(after, before)];
-  const completeRoots = new Set([...now].flatMap(({ parent }) => (parent?.complete ? parent.name : [])));
-  const pairs: Pair[] = [];
-  const match = (keyOf: (owner: Owner) => unknown[], fits: (a: Owner, b: Owner) => boolean): void => {
-    const key = (owner: Owner): string => JSON.stringify([owner.kind, owner.name, keyOf(owner)]);
-    const waiting = groupBy(old, key);
-    for (const owner of now) {
-      const earlier = waiting.get(key(owner))?.find((other) => old.has(other) && fits(other, owner));
+/** The name of the unit that contains this one, if all that it contains can be seen. */
+function fullySeenContainer(graph: UnitGraph, unit: Unit): string | undefined {
+  const edge = graph.containedBy(unit);
+  return edge && !edge.isPartOfUnseen ? graph.find(edge.from.unit)?.name : undefined;
+}
+
+/** Matches the units before a change with those after it. The pairs are sorted by kind and name. */
+export function pairsOf(before: UnitGraph<Unit>, after: UnitGraph<Unit>): UnitPair[] {
+  const old = deployedUnits(before, after);
+  const now = deployedUnits(after, before);
+  const containers = new Set([...now].flatMap((unit) => fullySeenContainer(after, unit) ?? []));
+  // A container prunes a unit that leaves it, even if the unit's file is still there.
+  const isPruned = (earlier: Unit, later: Unit): boolean => {
+    const container = fullySeenContainer(before, earlier);
+    return container !== undefined && containers.has(container) && !after.containedBy(later);
+  };
+  const pairs: UnitPair[] = [];
+  for (const { keyOf, fits = () => true } of MATCHINGS) {
+    const key = (unit: Unit): string => JSON.stringify([objectKindOf(unit), unit.name, keyOf(unit)]);
+    const candidates = groupBy(old, key);
+    for (const later of now) {
+      const earlier = candidates.get(key(later))?.find((unit) => old.has(unit) && fits(unit, later));
       if (!earlier) continue;
       old.delete(earlier);
-      now.delete(owner);
-      // A root prunes a child that leaves its folder, though the file lives on.
-      const isPruned = earlier.parent?.complete && !owner.parent && completeRoots.has(earlier.parent.name);
-      pairs.push(isPruned ? pairOf(earlier, earlier) : pairOf(owner, earlier, owner));
+      now.delete(later);
+      pairs.push(isPruned(earlier, later) ? pairOf(earlier, earlier) : pairOf(later, earlier, later));
     }
-  };
-  for (const key of KEYS) match(key, () => true);
-  // An object with no namespace gets one from whatever applies it.
-  match(
-    () => [],
-    (a, b) => !a.namespace || !b.namespace,
-  );
-  return sortedBy(
-    [
-      ...pairs,
-      ...[...old].map((owner) => pairOf(owner, owner)),
-      ...[...now].map((owner) => pairOf(owner, undefined, owner)),
-    ],
-    ({ owner }) => `${owner.kind}\0${owner.name}`,
-  );
-}
-
-export function hasNewStrategy({ before, after }: Pair): boolean {
-  return canonical(before?.strategy) !== canonical(after?.strategy);
+  }
+  for (const unit of old) pairs.push(pairOf(unit, unit));
+  for (const unit of now) pairs.push(pairOf(unit, undefined, unit));
+  return sortedBy(pairs, ({ unit }) => `${objectKindOf(unit)}\0${unit.name}`);
 }

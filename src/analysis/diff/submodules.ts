@@ -1,10 +1,11 @@
 import { stringsIn } from '../../base/data';
 import { formatList } from '../../base/text';
 import { isWithin, joinPath } from '../../base/tree';
-import type { Owner } from '../../model/deployment';
+import type { UnitPair } from '../../model/change';
+import type { Unit } from '../../model/unit';
 import type { Sides } from '../../repository/sides';
 import type { SubmoduleGap } from '../../repository/snapshot-pair';
-import type { Pair } from './pairs';
+import { objectKindOf } from './pairs';
 
 const CHANGES = {
   added: 'the new submodule',
@@ -32,8 +33,8 @@ export function submoduleUnknowns({ gaps = [] }: Sides, hasOtherChanges: boolean
 }
 
 /** The patterns with which a Git generator or a GitRepo looks for folders and files. */
-function patternsOf(owner: Owner | undefined): string[] {
-  return [...stringsIn(owner?.targeting)]
+function patternsOf(unit: Unit | undefined): string[] {
+  return [...stringsIn(unit?.definition().targeting)]
     .filter(([, path]) => path.includes('paths') || path.at(-1) === 'base' || path.at(-1) === 'path')
     .map(([pattern]) => pattern);
 }
@@ -48,7 +49,7 @@ function mayReach(pattern: string, folder: string): boolean {
  * For each object, the unread submodules into which its deleted targets may have moved.
  * Those are the submodules that are new, at a new commit, or reached by a new pattern.
  */
-export function possibleNewPlaces({ gaps = [] }: Sides, pairs: readonly Pair[]): (pair: Pair) => string[] {
+export function possibleNewPlaces({ gaps = [] }: Sides, pairs: readonly UnitPair[]): (pair: UnitPair) => string[] {
   const unread = gaps.filter(({ reason, change }) => reason === 'unread' && change !== 'removed');
   if (unread.length === 0) return () => [];
   const newPatterns = pairs.flatMap(({ before, after }) => {
@@ -58,13 +59,13 @@ export function possibleNewPlaces({ gaps = [] }: Sides, pairs: readonly Pair[]):
   const folders = unread
     .filter(({ path, change }) => change !== 'none' || newPatterns.some((pattern) => mayReach(pattern, path)))
     .map(({ path }) => path);
-  return ({ after, deleted }) => {
-    if (deleted.length === 0) return [];
+  return ({ after, removed }) => {
+    if (removed.length === 0) return [];
     return after ? folders.filter((folder) => patternsOf(after).some((pattern) => mayReach(pattern, folder))) : folders;
   };
 }
 
-export function perhapsMovedText({ owner, deleted }: Pair, submodules: readonly string[]): string {
-  const names = deleted.map(({ name }) => name).filter(Boolean);
-  return `whether ${owner.kind} ${owner.name} loses ${formatList(names) || 'its targets'}, which may now come from the submodule ${formatList(submodules)}`;
+export function perhapsMovedText({ unit, removed }: UnitPair, submodules: readonly string[]): string {
+  const names = removed.map(({ name }) => name).filter(Boolean);
+  return `whether ${objectKindOf(unit)} ${unit.name} loses ${formatList(names) || 'its targets'}, which may now come from the submodule ${formatList(submodules)}`;
 }

@@ -1,10 +1,13 @@
 import { dig, groupBy, unique } from '../../base/data';
 import { formatList } from '../../base/text';
 import { isKustomization } from '../../kube/kustomize';
+import type { UnitChange } from '../../model/change';
+import type { Unit } from '../../model/unit';
 import type { Sides } from '../../repository/sides';
 import { leftOut, syntaxFaults } from '../../repository/unusable-documents';
+import { unitGraphOf } from '../units';
 import { isDeployable } from './files';
-import { ownersOf } from './pairs';
+import { specsOf, templateOf } from './pairs';
 
 /** Changed files that only a chart or kustomize can turn into the objects that we compare. */
 function unrendered({ before, after }: Sides, files: readonly string[]): string[] {
@@ -24,28 +27,28 @@ export function hidesDeletion(sides: Sides, files: readonly string[]): boolean {
   return unrendered(sides, files).some((file) => isKustomization(file) || sides.after.tree.read(file) === undefined);
 }
 
+/** The files and folders that a unit is compared by, or that its targets deploy. */
+function pathsOf(unit: Unit): string[] {
+  const specs = specsOf(unit) ?? [templateOf(unit)];
+  return [...(unit.definition().files ?? []), ...specs.flatMap(({ inputs = [] }) => inputs)];
+}
+
 /** What could not be compared, in words. `below` holds the changed files at or below each path. */
 export function unknownsOf(
   sides: Sides,
-  objects: readonly { readonly name: string; readonly unknown?: string }[],
+  changes: readonly UnitChange[],
   below: ReadonlyMap<string, readonly string[]>,
 ): string[] {
   const { before, after } = sides;
   const files = below.get('') ?? [];
   const hidden = unrendered(sides, files);
-  const claims = [before, after]
-    .flatMap(ownersOf)
-    .flatMap(({ files = [], deployments, template, document, kind }) => [
-      ...files,
-      ...(kind === 'Rollout' ? [document.file] : []),
-      ...(deployments ?? [template]).flatMap(({ inputs = [] }) => inputs),
-    ]);
+  const claims = [before, after].flatMap((side) => unitGraphOf(side).units).flatMap(pathsOf);
   const explained = new Set([
     ...unique(claims).flatMap((path) => below.get(path) ?? []),
     ...hidden,
     ...syntaxFaults(after).map(({ file }) => file),
   ]);
-  const strays = files.filter(
+  const unexplained = files.filter(
     (file) =>
       !explained.has(file) &&
       isDeployable(file) &&
@@ -53,18 +56,18 @@ export function unknownsOf(
       !after.isIgnored(file) &&
       !after.isInput(file),
   );
-  const blind = groupBy(
-    objects.filter(({ unknown }) => unknown),
+  const unlisted = groupBy(
+    changes.filter(({ unknown }) => unknown),
     ({ unknown }) => unknown,
   );
   return [
-    ...[...blind].map(([why, same]) => `the targets of ${formatList(same.map(({ name }) => name))}: ${why}`),
+    ...[...unlisted].map(([why, same]) => `the targets of ${formatList(same.map(({ unit }) => unit.name))}: ${why}`),
     ...leftOut(after),
     ...(hidden.length > 0
       ? [`what the edits to ${formatList(hidden)} create or delete: run \`waves diff OLD NEW --render\``]
       : []),
-    ...(strays.length > 0
-      ? [`what the edits to ${formatList(strays)} do: they are no part of a rollout or source that is in view`]
+    ...(unexplained.length > 0
+      ? [`what the edits to ${formatList(unexplained)} do: they are no part of a rollout or source that is in view`]
       : []),
   ];
 }

@@ -1,7 +1,7 @@
 import { canonical, dig, type Path } from '../../base/data';
 import { at, type Site } from '../../base/position';
 import { typesOf } from './expand/generators';
-import type { SetModel } from './read-sets';
+import type { SetUnit } from './read-sets';
 
 /** One value that a field has in the Applications of a set, and the place in the set that gives it. */
 export interface GeneratedField {
@@ -10,8 +10,8 @@ export interface GeneratedField {
 }
 
 /** The templates of the set's generators, which win over its own, and then its own. */
-function templatePaths({ set }: SetModel): Path[] {
-  const ofGenerators = set.value.spec.generators.flatMap((generator, index) =>
+function templatePaths({ manifest }: SetUnit): Path[] {
+  const ofGenerators = manifest.value.spec.generators.flatMap((generator, index) =>
     typesOf(generator).map((type) => ['spec', 'generators', index, type, 'template']),
   );
   return [...ofGenerators, ['spec', 'template']];
@@ -21,10 +21,10 @@ function templatePaths({ set }: SetModel): Path[] {
  * The distinct values of a field of the generated Applications, after any generator's template and `templatePatch`.
  * Where the Applications are not known, they are those that the templates have as written.
  */
-export function generatedValues(model: SetModel, ...field: Path): GeneratedField[] {
-  const { document, set, expansion } = model;
-  const written = templatePaths(model)
-    .map((path) => ({ value: dig(set.value, ...path, ...field), site: at(document, ...path, ...field) }))
+export function generatedValues(set: SetUnit, ...field: Path): GeneratedField[] {
+  const { document, manifest, expansion } = set;
+  const written = templatePaths(set)
+    .map((path) => ({ value: dig(manifest.value, ...path, ...field), site: at(document, ...path, ...field) }))
     .filter(({ value }) => value !== undefined);
   if (!expansion.generated?.length) return written;
   const values = new Map<string, unknown>();
@@ -32,7 +32,7 @@ export function generatedValues(model: SetModel, ...field: Path): GeneratedField
     const value = dig(application, ...field);
     if (value !== undefined) values.set(canonical(value), value);
   }
-  const patch = set.value.spec.templatePatch === undefined ? undefined : at(document, 'spec', 'templatePatch');
+  const patch = manifest.value.spec.templatePatch === undefined ? undefined : at(document, 'spec', 'templatePatch');
   return [...values].map(([text, value]) => {
     const origin =
       written.find((item) => canonical(item.value) === text) ??

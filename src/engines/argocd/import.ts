@@ -1,11 +1,14 @@
 import { canonical, defined, unlessEmpty } from '../../base/data';
 import { at } from '../../base/position';
 import type { Manifest } from '../../kube/manifest';
+import type { Importer } from '../../model/importer';
 import { APP, type Code, literal, type Program } from '../../model/program';
 import { type RolloutStep, type RolloutStrategyProps, readStrategy } from '../../model/strategy';
-import { declare, metadataProps } from '../import-objects';
+import { declare, metadataProps, reportFaults } from '../import-objects';
+import { APPLICATION, APPLICATION_SET } from './kinds';
 import { type ApplicationOptions, lowerApplicationSpec } from './lower/application';
 import { lowerSet, type SetContext, type SetOptions } from './lower/set';
+import { rootsOf } from './read-roots';
 import type { ApplicationManifest, ApplicationSpec } from './types/application';
 import type { ApplicationSetManifest, ApplicationSetStrategy } from './types/application-set';
 
@@ -21,7 +24,7 @@ function optionsOf(spec: ApplicationSpec): ApplicationOptions {
   });
 }
 
-export function importApplication(manifest: Manifest<ApplicationManifest>, chart: Code, program: Program): void {
+function importApplication(manifest: Manifest<ApplicationManifest>, chart: Code, program: Program): void {
   const id = program.free(chart.text, manifest.document.name);
   const options = optionsOf(manifest.value.spec);
   declare(
@@ -53,7 +56,7 @@ function strategyProps({ rollingSync, deletionOrder }: ApplicationSetStrategy): 
   return defined({ steps, deletionOrder: deletionOrder as RolloutStrategyProps['deletionOrder'] });
 }
 
-export function importSet(manifest: Manifest<ApplicationSetManifest>, chart: Code, program: Program): void {
+function importSet(manifest: Manifest<ApplicationSetManifest>, chart: Code, program: Program): void {
   const { document, value } = manifest;
   const { template, strategy, syncPolicy, goTemplate = false, goTemplateOptions = [], ...rest } = value.spec;
   const usual = goTemplate ? ['missingkey=error'] : [];
@@ -95,3 +98,23 @@ export function importSet(manifest: Manifest<ApplicationSetManifest>, chart: Cod
   });
   declare(construct, manifest, isRecognized ? verbatim : { ...verbatim, strategy: undefined }, program);
 }
+
+export const IMPORTER: Importer = {
+  importObject(document, chart, program) {
+    if (APPLICATION.has(document)) {
+      reportFaults(APPLICATION.read(document), program);
+      importApplication(APPLICATION.read(document), chart, program);
+      return true;
+    }
+    if (!APPLICATION_SET.has(document)) return false;
+    reportFaults(APPLICATION_SET.read(document), program);
+    importSet(APPLICATION_SET.read(document), chart, program);
+    return true;
+  },
+  finish(repository, imported, program) {
+    for (const { name } of rootsOf(repository).filter(({ document }) => imported.includes(document)))
+      program.differences.push(
+        `the root ${name} still syncs its old folder; point it at the output before you delete that`,
+      );
+  },
+};

@@ -1,13 +1,28 @@
 import type { Engine } from '../../model/engine';
+import { doubtAboutSet } from './doubts';
+import { CLUSTER_SECRETS } from './inventory';
 import { APPLICATION, APPLICATION_SET } from './kinds';
-import { argoOwners } from './owners';
-import { rootModels } from './read-roots';
-import { setModels } from './read-sets';
-import { readLive } from './status';
+import { listApplications } from './list-applications';
+import { readArgoCd } from './read';
 
-export const ARGOCD: Engine = {
+export const engine: Engine = {
+  read: readArgoCd,
   kinds: [APPLICATION, APPLICATION_SET],
-  owners: argoOwners,
-  models: (repository) => [...rootModels(repository), ...setModels(repository)],
-  live: readLive,
+  doubtAbout: doubtAboutSet,
+  inventory: CLUSTER_SECRETS,
+  expand: listApplications,
+
+  // Each of these is loaded only by the commands that need it.
+  get rules() {
+    return require('./rules').RULES;
+  },
+  get sharedChecks() {
+    return require('./rules').SHARED_CHECKS;
+  },
+  get yamlSource() {
+    return require('./source-compiler').SOURCE_COMPILER;
+  },
+  get importer() {
+    return require('./import').IMPORTER;
+  },
 };

@@ -6,10 +6,6 @@ import type { ArgoSettings } from './types/settings';
 
 export const PROGRESSIVE_KEY = 'applicationsetcontroller.enable.progressive.syncs';
 
-/** Files without any of these say nothing about how Argo CD is set up. */
-export const MENTIONS_SETTINGS =
-  /argocd-cm|progressive.syncs|resource\.customizations|resourceHealthChecks|resourceCustomizations/i;
-
 /** A setting of Argo CD. Not finding it does not show that it is off, so `on` may be undefined. */
 export interface Setting {
   readonly on?: boolean;

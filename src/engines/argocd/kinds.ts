@@ -7,13 +7,22 @@ import type { ApplicationSetManifest } from './types/application-set';
 export const ARGO_CD: ControllerInfo = { id: 'argocd', title: 'Argo CD', modelledVersion: '3.5.1' };
 
 export const ARGO_API = 'argoproj.io/v1alpha1';
-export const APPLICATION = new Kind<ApplicationManifest>(ARGO_CD, 'argoproj.io', 'Application', 'application');
-export const APPLICATION_SET = new Kind<ApplicationSetManifest>(
-  ARGO_CD,
-  'argoproj.io',
-  'ApplicationSet',
-  'applicationset',
-);
+export const APPLICATION = new Kind<ApplicationManifest>({
+  controller: ARGO_CD,
+  apiVersion: ARGO_API,
+  name: 'Application',
+  schema: 'application',
+  isComparedThroughUnits: true,
+});
+export const APPLICATION_SET = new Kind<ApplicationSetManifest>({
+  controller: ARGO_CD,
+  apiVersion: ARGO_API,
+  name: 'ApplicationSet',
+  schema: 'applicationset',
+  defaultedFields: new Map([['deletionOrder', "set `deletionOrder: 'AllAtOnce'`"]]),
+  isTemplate: ([, field]) => /^(template|generators)/.test(String(field)),
+  isComparedThroughUnits: true,
+});
 
 export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
 export const IGNORE_HEALTH = 'argocd.argoproj.io/ignore-healthcheck';

@@ -1,31 +1,48 @@
 import { cached, digText, groupBy, sorted, unique, unlessEmpty } from '../../base/data';
+import type { Site } from '../../base/position';
 import { at } from '../../base/position';
 import { formatList } from '../../base/text';
 import type { Document, Manifest } from '../../kube/manifest';
-import type { Model } from '../../model/engine';
 import { sharesNamespace } from '../../model/inventory';
+import { NO_LIMIT } from '../../model/limit';
 import type { Repository } from '../../model/repository';
-import { assumptionOf, type ExternalWait, type Stage } from '../../model/rollout';
+import type { Step } from '../../model/step';
+import type { Unit } from '../../model/unit';
+import { unitWithoutSteps } from '../../model/unit';
 import { runs } from '../../model/versions';
 import { contentsOf } from './contents';
+import type { RootDetail } from './details';
 import { applicationHealth, progressiveSyncs } from './installation';
 import { APPLICATION, APPLICATION_SET, ARGO_CD, IGNORE_HEALTH, SYNC_WAVE, sourcesOf } from './kinds';
 import { isPinned } from './revisions';
-import { rollingSteps, syncsByItself } from './rolling-sync';
+import { rollingStepsOf, syncsByItself } from './rolling-sync';
+import { applicationSpecOf } from './specs';
 import { compareTurns, type Resource, type Turn, turnOf, turnText } from './sync-order';
 import type { ApplicationManifest } from './types/application';
+import { ROOT_TYPE } from './unit-types';
 import { awaitedBy } from './wait-job';
 
 export interface Child extends Resource {
   readonly turn: Turn;
 }
 
-export interface RootModel extends Model {
+/** A Job of a root that waits for an Application which is not one of its children. */
+export interface ExternalWait {
+  readonly application: string;
+  /** The first sync wave that waits for it. */
+  readonly before: string;
+  readonly assumption: string;
+  readonly at: Site;
+}
+
+export interface RootUnit extends Unit<RootDetail> {
   /** Its Applications and ApplicationSets, in the order in which they are applied. */
   readonly children: readonly Child[];
   /** The turn of its last resource of any kind. A sync waits for every turn before that one. */
   readonly lastTurn: Turn;
-  readonly partial: boolean;
+  /** A patch, a chart or another repository may add to what it syncs. */
+  readonly isPartial: boolean;
+  readonly externalWaits: readonly ExternalWait[];
 }
 
 const isChild = ({ document }: Resource): boolean => APPLICATION.has(document) || APPLICATION_SET.has(document);
@@ -46,150 +63,144 @@ export function isSameApplication(a: Document, b: Document): boolean {
 export function isAwaitedSet(repository: Repository, document: Document): boolean {
   return (
     APPLICATION_SET.has(document) &&
-    rollingSteps(APPLICATION_SET.read(document).value.spec).length > 0 &&
+    rollingStepsOf(APPLICATION_SET.read(document).value.spec).length > 0 &&
     progressiveSyncs(repository).on !== false &&
     (!repository.settings.versions?.argocd || runs(repository.settings, ARGO_CD, '>=3.2.0'))
   );
 }
 
-function wavesOf(children: readonly Child[]): Stage[] {
-  const placed = new Set<string>();
-  // An Application and a set may share a name; it then stands in the first of their waves.
-  const distinct = children.filter(({ document }) => !placed.has(document.name) && placed.add(document.name));
+function wavesOf(children: readonly Child[]): Step[] {
+  // An Application and a set may share a name. That name then goes in the first of their sync waves.
+  const distinct = [...groupBy(children, ({ document }) => document.name).values()].map(([first]) => first);
   return [...groupBy(distinct, ({ turn }) => turnText(turn))].map(([name, members]) => ({
     name,
     targets: namesOf(members.map(({ document }) => document)),
-    limit: null,
+    limit: NO_LIMIT,
     at: at(members[0].document, 'metadata', 'annotations', SYNC_WAVE),
+    detail: undefined,
   }));
 }
 
 function externalWaitsOf(resources: readonly Child[], children: readonly Child[]): ExternalWait[] {
   return resources.flatMap(({ document, turn }) => {
-    const name = awaitedBy(document);
-    const next = name === undefined ? undefined : children.find((child) => compareTurns(child.turn, turn) > 0);
-    return name && next ? [{ name, before: turnText(next.turn), at: at(document, 'metadata', 'name') }] : [];
+    const application = awaitedBy(document);
+    const next = application && children.find((child) => compareTurns(child.turn, turn) > 0);
+    if (!application || !next) return [];
+    const assumption = `${application}, which it waits for, becomes synced and healthy`;
+    return [{ application, before: turnText(next.turn), assumption, at: at(document, 'metadata', 'name') }];
   });
 }
 
-function caveatsOf(
+/** What a root with several sync waves does not guarantee. */
+function rootCaveats(
   repository: Repository,
   root: ApplicationManifest,
-  following: readonly string[],
-  sets: readonly string[],
+  branchFollowers: readonly string[],
+  unawaitedSets: readonly string[],
 ): string[] {
   const { on, weak } = applicationHealth(repository);
   const retriesForEver = (root.spec.syncPolicy?.retry?.limit ?? 0) < 0;
-  const caveats = [
-    on === false && 'Argo CD has no health check for Applications here, so each wave follows the last after 2 seconds.',
-    weak && 'The health check for Applications looks only at health, so it passes a child that has not synced yet.',
-    following.length > 0 &&
-      `Waves order only installs and edits to the children's own manifests. A commit to the branch of ${formatList(following)} syncs at once.`,
-    sets.length > 0 && `A wave does not wait for the Applications of the set ${formatList(sets)}.`,
-    on !== false &&
+  const caveats: string[] = [];
+  if (on === false)
+    caveats.push('Argo CD has no health check for Applications here, so each wave follows the last after 2 seconds.');
+  if (weak)
+    caveats.push(
+      'The health check for Applications looks only at health, so it passes a child that has not synced yet.',
+    );
+  if (branchFollowers.length > 0)
+    caveats.push(
+      `Waves order only installs and edits to the children's own manifests. A commit to the branch of ${formatList(branchFollowers)} syncs at once.`,
+    );
+  if (unawaitedSets.length > 0)
+    caveats.push(`A wave does not wait for the Applications of the set ${formatList(unawaitedSets)}.`);
+  if (on !== false)
+    caveats.push(
       "While a child stays Progressing the root's sync does not end, and the root applies no later commit until that sync is terminated.",
-    on !== false &&
-      !retriesForEver &&
-      "If a Degraded child recovers after the root's last retry, the later waves wait for a new commit.",
-  ];
-  return caveats.filter((text) => typeof text === 'string');
+    );
+  if (on !== false && !retriesForEver)
+    caveats.push("If a Degraded child recovers after the root's last retry, the later waves wait for a new commit.");
+  return caveats;
 }
 
-/** Objects that share a selector share one list. */
-const namesIn = cached((identities: readonly string[]) =>
-  identities.map((identity) => identity.slice(identity.lastIndexOf('/') + 1)),
-);
+function rootAssumptions(
+  repository: Repository,
+  root: ApplicationManifest,
+  isPartial: boolean,
+  waves: number,
+): string[] {
+  const assumptions: string[] = [];
+  if (isPartial)
+    assumptions.push('the children are as their files show them, before any patch or chart; pass --render to be sure');
+  if (waves > 1 && applicationHealth(repository).on === undefined)
+    assumptions.push('Argo CD has a sound health check for Applications, which it does not ship');
+  if (!syncsByItself(root.spec)) assumptions.push('a person syncs the root, which has no `automated`');
+  return assumptions;
+}
 
-function modelOf(repository: Repository, { document, value }: Manifest<ApplicationManifest>): RootModel[] {
+/** The resources that a successful sync applies, in its order. */
+function inSyncOrder(resources: readonly Resource[]): Child[] {
+  const applied = resources.flatMap((resource): Child[] => {
+    const turn = turnOf(resource);
+    return turn ? [{ ...resource, turn }] : [];
+  });
+  return applied.sort((a, b) => compareTurns(a.turn, b.turn));
+}
+
+/** An Application as a root, if it syncs other Applications or sets. */
+function readRoot(repository: Repository, { document, value }: Manifest<ApplicationManifest>): RootUnit | undefined {
   const contents = contentsOf(repository, value.spec);
-  if (!contents.resources.some((resource) => isChild(resource) && resource.document !== document)) return [];
-  const resources = contents.resources
-    .flatMap((resource): Child[] => {
-      const turn = turnOf(resource);
-      return turn ? [{ ...resource, turn }] : [];
-    })
-    .sort((a, b) => compareTurns(a.turn, b.turn));
+  if (!contents.resources.some((resource) => isChild(resource) && resource.document !== document)) return undefined;
+  const resources = inSyncOrder(contents.resources);
   const children = resources.filter(isChild);
-  if (children.every((child) => child.document === document)) return [];
+  if (children.every((child) => child.document === document)) return undefined;
+
   const lastTurn = resources[resources.length - 1].turn;
   const isLast = ({ turn }: Child): boolean => compareTurns(turn, lastTurn) === 0;
   const others = children.map((child) => child.document).filter((child) => !isSameApplication(child, document));
   const applications = others.filter((child) => APPLICATION.has(child));
-  const steps = wavesOf(children);
   const health = applicationHealth(repository);
+  const hasStrictCheck = health.on === true && !health.weak;
   const awaitsItself =
-    health.on === true &&
-    !health.weak &&
-    children.some((child) => isSameApplication(child.document, document) && !isLast(child));
-  // In the last wave only the root's health could wait for a set.
-  const isIgnored = (child: Child): boolean =>
+    hasStrictCheck && children.some((child) => isSameApplication(child.document, document) && !isLast(child));
+  // In the last sync wave, only the root's own health could wait for a set.
+  const isHealthIgnored = (child: Child): boolean =>
     isLast(child) && digText(child.document.raw, 'metadata', 'annotations', IGNORE_HEALTH) === 'true';
+  const awaitedSets = children.filter((child) => isAwaitedSet(repository, child.document) && !isHealthIgnored(child));
   const awaited = new Set([
     ...namesOf(health.on === false ? [] : applications),
-    ...children.flatMap((child) =>
-      isAwaitedSet(repository, child.document) && !isIgnored(child) ? child.document.name : [],
-    ),
+    ...awaitedSets.map((child) => child.document.name),
     ...(awaitsItself ? [document.name] : []),
   ]);
-  const earlySets = children.filter(
-    (child) => APPLICATION_SET.has(child.document) && !awaited.has(child.document.name) && !isLast(child),
-  );
-  const following = namesOf(applications.filter(followsBranch));
-  const declared = others.flatMap((child) => {
-    const identities = repository.intentOf(child)?.dependsOn;
-    return identities ? [[child.name, namesIn(identities)] as const] : [];
-  });
+  const unawaitedSets = children
+    .filter((child) => APPLICATION_SET.has(child.document) && !awaited.has(child.document.name) && !isLast(child))
+    .map((child) => child.document);
+
+  const steps = wavesOf(children);
+  const childNames = unique(namesOf(children.map((child) => child.document)));
+  const branchFollowers = namesOf(applications.filter(followsBranch));
   const externalWaits = externalWaitsOf(resources, children);
-  const rollout: Model['rollout'] = {
-    id: document.id,
-    kind: 'AppOfApps',
-    name: document.name,
-    namespace: document.namespace,
-    file: document.file,
-    at: at(document, 'metadata', 'name'),
+  return {
+    ...unitWithoutSteps(ROOT_TYPE, document, () => applicationSpecOf(repository, value)),
+    type: ROOT_TYPE,
+    relatedFiles: others.map(({ file }) => file),
     steps,
-    unmatched: [],
     manual: unlessEmpty(namesOf(applications.filter((child) => !syncsByItself(APPLICATION.read(child).value.spec)))),
-    unawaited: unlessEmpty(
-      unique(namesOf(children.map((child) => child.document))).filter((name) => !awaited.has(name)),
-    ),
-    awaitsItself: awaitsItself || undefined,
-    race: steps.length > 1 && following.length > 0 ? { cause: 'branch', targets: following } : undefined,
-    declared: unlessEmpty(Object.fromEntries(declared)),
-    externalWaits: unlessEmpty(externalWaits),
+    unawaited: unlessEmpty(childNames.filter((name) => !awaited.has(name))),
+    race: steps.length > 1 && branchFollowers.length > 0 ? { cause: 'branch', targets: branchFollowers } : undefined,
     assumptions: [
-      ...(contents.partial
-        ? ['the children are as their files show them, before any patch or chart; pass --render to be sure']
-        : []),
-      ...(steps.length > 1 && health.on === undefined
-        ? ['Argo CD has a sound health check for Applications, which it does not ship']
-        : []),
-      ...(syncsByItself(value.spec) ? [] : ['a person syncs the root, which has no `automated`']),
-      ...externalWaits.map(assumptionOf),
+      ...rootAssumptions(repository, value, contents.partial, steps.length),
+      ...externalWaits.map(({ assumption }) => assumption),
     ],
-    caveats:
-      steps.length > 1
-        ? caveatsOf(repository, value, following, namesOf(earlySets.map((child) => child.document)))
-        : [],
+    caveats: steps.length > 1 ? rootCaveats(repository, value, branchFollowers, namesOf(unawaitedSets)) : [],
+    detail: { awaitsItself },
+    children,
+    lastTurn,
+    isPartial: contents.partial,
+    externalWaits,
   };
-  const siteOf: Model['siteOf'] = (target) => {
-    const child = children.find((other) => other.document.name === target);
-    return child && at(child.document, 'metadata', 'annotations', SYNC_WAVE);
-  };
-  const files = others.map(({ file }) => file);
-  return [{ rollout, document, files, siteOf, children, lastTurn, partial: contents.partial }];
 }
 
-/** The Applications whose source, in this repository, holds other Applications or sets. */
-export const rootModels = cached((repository: Repository): RootModel[] => {
-  const roots = repository.objects(APPLICATION).flatMap((application) => modelOf(repository, application));
-  const isRoot = new Set(roots.map(({ document }) => document));
-  return roots.map((root) => {
-    const inner = root.children
-      .map(({ document }) => document)
-      .filter((child) => !isSameApplication(child, root.document) && (isRoot.has(child) || APPLICATION_SET.has(child)));
-    const nested = unlessEmpty(Object.fromEntries(inner.map(({ name, id }) => [name, id])));
-    const independent = unlessEmpty(namesOf(inner.filter((child) => isRoot.has(child) && followsBranch(child))));
-    return { ...root, rollout: { ...root.rollout, nested, independent } };
-  });
-});
+/** The Applications whose source, in this repository, has other Applications or sets. */
+export const rootsOf = cached((repository: Repository): RootUnit[] =>
+  repository.objects(APPLICATION).flatMap((application) => readRoot(repository, application) ?? []),
+);

@@ -1,206 +1,186 @@
-import { cached, defined, once, toList, unique, unlessEmpty } from '../../base/data';
-import { at } from '../../base/position';
+import { cached, once, toList, unique, unlessEmpty } from '../../base/data';
 import { tracked } from '../../base/progress';
 import { formatList } from '../../base/text';
 import type { Manifest } from '../../kube/manifest';
-import { selectorText } from '../../kube/selector';
-import type { Model } from '../../model/engine';
 import type { Intent } from '../../model/intent';
+import type { Inventory } from '../../model/inventory';
+import { clustersFor } from '../../model/inventory';
 import type { Repository } from '../../model/repository';
-import type { Race, Rollout, Stage } from '../../model/rollout';
+import type { Step } from '../../model/step';
+import type { Target } from '../../model/target';
+import type { Unit } from '../../model/unit';
+import { identityFields } from '../../model/unit';
 import { runs, versionOf } from '../../model/versions';
-import { assumptionsOf, type Expansion, expansionOf, type Generated } from './expand';
+import type { SetDetail } from './details';
+import type { Generated } from './expand';
+import { assumptionsOf, expansionOf } from './expand';
 import { progressiveSyncs } from './installation';
-import { APPLICATION_SET, ARGO_CD, sourcesOf } from './kinds';
-import { areWorthShowing, assumedTags, raceAmong, revisionsOf } from './revisions';
-import { rollingSteps, selects, stepLimit, syncsByItself } from './rolling-sync';
-import type { ApplicationSetManifest, RollingSyncStep } from './types/application-set';
+import { APPLICATION_SET, ARGO_CD } from './kinds';
+import { assumedTags } from './revisions';
+import { rollingStepsOf, syncsByItself } from './rolling-sync';
+import type { ExpandedSet, SetOrder } from './set-steps';
+import { orderOfSet } from './set-steps';
+import { applicationSpecOf, setDefinition, templateSpecOf } from './specs';
+import type { ApplicationSetManifest } from './types/application-set';
+import { SET_TYPE } from './unit-types';
 
-export const STEPS_PATH = ['spec', 'strategy', 'rollingSync', 'steps'];
+export interface SetUnit extends Unit<SetDetail>, ExpandedSet {}
 
-export interface SetModel extends Model {
-  readonly set: Manifest<ApplicationSetManifest>;
-  readonly expansion: Expansion;
-  /** What the controller creates: Applications that share a name are all skipped. */
-  readonly applications: readonly Generated[];
-  /** Empty unless the set rolls. */
-  readonly steps: readonly RollingSyncStep[];
+interface ApplicationTarget extends Target {
+  readonly generated: Generated;
 }
 
-/** Whether an edit that leaves the revision alone is never synced. */
-export const losesSpecEdits = cached(
+/** Whether RollingSync never syncs an edit that leaves the revision as it is. */
+const losesSpecEdits = cached(
   (repository: Repository): boolean =>
     !repository.settings.versions?.argocd || runs(repository.settings, ARGO_CD, '>=3.3.0'),
 );
 
-function caveatsOf(repository: Repository, steps: readonly Stage[], race: Race | undefined): string[] {
-  const hasGate = steps.some(({ gate }) => gate);
-  const caveats = [
-    race &&
-      `Order on updates is a race: an Application of a later step that sees a commit first syncs first${race.passesGate ? ', even past a gate' : ''}. To avoid this, give each step its own revision and update one step per commit.`,
-    !race &&
-      steps.some(({ revisions }) => revisions) &&
-      'Nothing checks the order of promotions: a step syncs its new revision even if earlier steps never ran it, or have degraded since. A commit that changes several steps at once is a race.',
-    hasGate && 'A gate passes by itself if the commit leaves the Applications of its step unchanged.',
-    losesSpecEdits(repository) &&
-      `On Argo CD ${versionOf(repository.settings, ARGO_CD)}, an edit to Helm values or a path alone is not synced until the next edit or revision.`,
-  ];
-  return caveats.filter((text) => typeof text === 'string');
+/** The names that a set gives more than once. The list is sorted by name. */
+function repeatedNames(generated: readonly Generated[]): Set<string> {
+  return new Set(generated.filter(({ name }, index) => generated[index + 1]?.name === name).map(({ name }) => name));
 }
 
-/** Adds to each step its own revisions, and finds the steps that race for a shared one. */
-function withRevisions(
-  { set, expansion, applications }: Pick<SetModel, 'set' | 'expansion' | 'applications'>,
-  stages: readonly Stage[],
-  intent: Intent | undefined,
-): { steps: Stage[]; race?: Race } {
-  const { template } = set.value.spec;
-  const specs = new Map(applications.map(({ name, application }) => [name, application.spec]));
-  const steps = stages.map((stage) => ({
-    stage,
-    specs: expansion.generated ? stage.targets.flatMap((name) => specs.get(name) ?? []) : [template.spec],
-  }));
-  // With its parameters unknown, only a template that branches is sure to give the steps revisions of their own.
-  const chooses = expansion.generated ? /\{\{/ : /\{\{-? *if /;
-  const isPinnedByStep = sourcesOf(template.spec).some(({ targetRevision = '' }) => chooses.test(targetRevision));
-  const race = raceAmong(steps, isPinnedByStep);
-  const revisions = steps.map((step, index) =>
-    expansion.generated ? revisionsOf(step) : toList(intent?.steps?.[index]?.revision),
-  );
-  if (!areWorthShowing(revisions, isPinnedByStep)) return { race, steps: [...stages] };
-  return { race, steps: stages.map((stage, index) => defined({ ...stage, revisions: unlessEmpty(revisions[index]) })) };
+/** Under the create-only policy the controller may not update an Application, which is how RollingSync syncs one. */
+function neverSyncs({ manifest, rollingSteps }: ExpandedSet): boolean {
+  return rollingSteps.length > 0 && manifest.value.spec.syncPolicy?.applicationsSync === 'create-only';
 }
 
-function stagesOf(
-  model: Pick<SetModel, 'set' | 'steps' | 'applications'>,
-  known: boolean,
-  names: readonly string[],
-): { steps: Stage[]; unmatched: string[] } {
-  const members = model.steps.map((): string[] => []);
-  const unmatched: string[] = [];
-  for (const { name, application } of model.applications)
-    (members[model.steps.findIndex((step) => selects(step, application.metadata.labels))] ?? unmatched).push(name);
-  const steps = model.steps.map(({ maxUpdate, matchExpressions = [] }, index): Stage => {
-    // The controller counts every unmatched Application towards the first step.
-    const extra = index === 0 ? unmatched.length : 0;
-    const { limit, arithmetic } = stepLimit(maxUpdate, members[index].length + extra);
-    const open = !known && typeof maxUpdate === 'string' && maxUpdate !== '0%' && maxUpdate.endsWith('%');
-    return defined({
-      name: names[index] ?? String(index + 1),
-      targets: members[index],
-      limit: open ? null : limit,
-      arithmetic: open
-        ? maxUpdate
-        : arithmetic && (extra > 0 ? `${arithmetic}, counting the ${extra} in no step` : arithmetic),
-      selector: selectorText(matchExpressions),
-      gate: (limit !== null && limit <= 0) || undefined,
-      at: at(model.set.document, ...STEPS_PATH, index),
-    });
-  });
-  return { steps, unmatched };
+function manualApplications(set: ExpandedSet): string[] {
+  if (set.rollingSteps.length > 0 && !neverSyncs(set)) return [];
+  const manual = set.applications.filter(({ application }) => neverSyncs(set) || !syncsByItself(application.spec));
+  return manual.map(({ name }) => name);
 }
 
-function modelOf(repository: Repository, set: Manifest<ApplicationSetManifest>): SetModel {
-  const { document, value } = set;
-  const expansion = expansionOf(repository, set);
-  const generated = expansion.generated ?? [];
-  const isTwin = ({ name }: Generated, index: number): boolean =>
-    generated[index - 1]?.name === name || generated[index + 1]?.name === name;
-  const applications = generated.filter((item, index) => !isTwin(item, index));
-  const flag = progressiveSyncs(repository).on;
-  const written = rollingSteps(value.spec);
-  const steps = flag === false ? [] : written;
-  const intent = repository.intentOf(document);
-  const names = intent?.steps?.length === steps.length ? intent.steps.map(({ name }) => name) : [];
-  const all: Stage = {
-    name: 'all',
-    targets: applications.map(({ name }) => name),
-    limit: null,
-    at: at(document, 'spec', 'generators'),
-  };
-  const stages =
-    steps.length > 0
-      ? stagesOf({ set, steps, applications }, expansion.generated !== undefined, names)
-      : { steps: [all], unmatched: [] };
-  const ordered = steps.length > 0 ? withRevisions({ set, expansion, applications }, stages.steps, intent) : undefined;
-  const byName = once(() => new Map(applications.map(({ name, application }) => [name, application])));
-  const tags = ordered?.race ? [] : assumedTags(ordered?.steps ?? []);
-  const clusters = repository.inventoryFor(document.file)?.clusters ?? [];
-  const servers = once(() => new Map(clusters.map(({ server, name }) => [server, name])));
-  const clusterOf = (target: string): string | undefined => {
-    const destination = byName().get(target)?.spec.destination;
-    return destination?.name ?? (destination?.server && servers().get(destination.server));
-  };
-  const pausedClusters = new Set(
-    clusters.flatMap(({ name, paused, engine }) => (paused && engine !== 'fleet' ? name : [])),
-  );
+const namesByServer = cached(({ clusters }: Inventory) => new Map(clusters.map(({ server, name }) => [server, name])));
+
+function targetOf(generated: Generated, inventory: Inventory | undefined): ApplicationTarget {
+  const { metadata, spec } = generated.application;
+  const { name, server } = spec.destination ?? {};
+  const cluster = name ?? (server && inventory && namesByServer(inventory).get(server));
+  return { name: generated.name, cluster, labels: metadata.labels, generated };
+}
+
+/** The clusters among `targets` that the inventory marks as paused, which means nothing to Argo CD. */
+function pausedClusters(targets: readonly ApplicationTarget[], inventory: Inventory | undefined): string[] {
+  const known = clustersFor(inventory, ARGO_CD.id) ?? [];
+  const paused = new Set(known.flatMap((cluster) => (cluster.paused ? cluster.name : [])));
+  if (paused.size === 0) return [];
   // An inventory need not have servers, and then only the generator's parameters name the cluster.
-  const destinations = (pausedClusters.size > 0 ? applications : []).map(
-    ({ name, parameters }) => clusterOf(name) || String(parameters.get('name')),
-  );
-  const paused = unique(destinations).filter((name) => pausedClusters.has(name));
-  const neverSyncs = steps.length > 0 && value.spec.syncPolicy?.applicationsSync === 'create-only';
-  const manual = applications.filter(
-    ({ application }) => neverSyncs || (steps.length === 0 && !syncsByItself(application.spec)),
-  );
-  const rollout: Rollout = {
-    id: document.id,
-    kind: 'ApplicationSet',
-    name: document.name,
-    namespace: document.namespace,
-    file: document.file,
-    at: at(document, 'metadata', 'name'),
-    description: intent?.description,
-    strategy: intent?.strategy,
-    ...stages,
-    ...ordered,
-    unknown: expansion.unknown?.reason,
-    remedy: expansion.unknown?.remedy,
-    error: expansion.error?.message,
-    manual: unlessEmpty(manual.map(({ name }) => name)),
-    assumptions: [
-      ...assumptionsOf(expansion),
-      ...(repository.isUnfinished(document) ? ['no kustomization changes it; pass --render to be sure'] : []),
-      ...(steps.length > 0 && flag === undefined
-        ? ['the ApplicationSet controller runs with progressive syncs, which are off by default']
-        : []),
-      ...tags.map((tag) => `${tag} is a tag or a version; if it is a branch, the steps that share it race`),
-      ...(paused.length > 0
-        ? [
-            `${formatList(paused)} gets every release although the inventory marks it as paused: only Fleet can pause a cluster`,
-          ]
-        : []),
-    ],
-    caveats: [
-      ...(written.length > steps.length ? ['Progressive syncs are off, so the steps are ignored.'] : []),
-      ...(neverSyncs ? ['Under the create-only policy RollingSync never syncs anything.'] : []),
-      ...(applications.length < generated.length
-        ? [
-            `Applications that share a name are all skipped: ${formatList([...new Set(generated.filter(isTwin).map(({ name }) => name))])}.`,
-          ]
-        : []),
-      ...(ordered ? caveatsOf(repository, ordered.steps, ordered.race) : []),
-    ],
-  };
-  const candidate: Model['candidate'] = (target) => ({
-    labels: byName().get(target)?.metadata.labels,
-    isNamed: () => false,
-    isIn: () => false,
-  });
-  // Whoever passes a gate syncs its whole step at once.
-  const approved: Model['approved'] = (isApproved) => ({
-    ...rollout,
-    steps: rollout.steps.map((step, index) =>
-      step.gate && isApproved([step.name, String(index + 1), ...toList(intent?.steps?.[index]?.stage)])
-        ? { ...step, gate: undefined, limit: null }
-        : step,
-    ),
-  });
-  return { rollout, document, set, expansion, applications, steps, clusterOf, candidate, approved };
+  const destinations = targets.map(({ cluster, generated }) => cluster || String(generated.parameters.get('name')));
+  return unique(destinations).filter((name) => paused.has(name));
 }
 
-export const setModels = cached((repository: Repository): SetModel[] =>
-  Array.from(tracked('expanding ApplicationSet', repository.objects(APPLICATION_SET)), (set) =>
-    modelOf(repository, set),
-  ),
+function setAssumptions(
+  repository: Repository,
+  set: ExpandedSet,
+  order: SetOrder,
+  paused: readonly string[],
+): string[] {
+  const assumptions = assumptionsOf(set.expansion);
+  if (repository.isUnfinished(set.manifest.document))
+    assumptions.push('no kustomization changes it; pass --render to be sure');
+  if (set.rollingSteps.length > 0 && progressiveSyncs(repository).on === undefined)
+    assumptions.push('the ApplicationSet controller runs with progressive syncs, which are off by default');
+  for (const tag of order.race ? [] : assumedTags(order.steps))
+    assumptions.push(`${tag} is a tag or a version; if it is a branch, the steps that share it race`);
+  if (paused.length > 0)
+    assumptions.push(
+      `${formatList(paused)} gets every release although the inventory marks it as paused: only Fleet can pause a cluster`,
+    );
+  return assumptions;
+}
+
+function rollingCaveats(repository: Repository, { steps, race }: SetOrder): string[] {
+  const caveats: string[] = [];
+  if (race)
+    caveats.push(
+      `Order on updates is a race: an Application of a later step that sees a commit first syncs first${race.passesGate ? ', even past a gate' : ''}. To avoid this, give each step its own revision and update one step per commit.`,
+    );
+  else if (steps.some(({ revisions }) => revisions))
+    caveats.push(
+      'Nothing checks the order of promotions: a step syncs its new revision even if earlier steps never ran it, or have degraded since. A commit that changes several steps at once is a race.',
+    );
+  if (steps.some(({ isGate }) => isGate))
+    caveats.push('A gate passes by itself if the commit leaves the Applications of its step unchanged.');
+  if (losesSpecEdits(repository))
+    caveats.push(
+      `On Argo CD ${versionOf(repository.settings, ARGO_CD)}, an edit to Helm values or a path alone is not synced until the next edit or revision.`,
+    );
+  return caveats;
+}
+
+function setCaveats(
+  repository: Repository,
+  set: ExpandedSet,
+  order: SetOrder,
+  repeated: ReadonlySet<string>,
+): string[] {
+  const caveats: string[] = [];
+  if (rollingStepsOf(set.manifest.value.spec).length > set.rollingSteps.length)
+    caveats.push('Progressive syncs are off, so the steps are ignored.');
+  if (neverSyncs(set)) caveats.push('Under the create-only policy RollingSync never syncs anything.');
+  if (repeated.size > 0) caveats.push(`Applications that share a name are all skipped: ${formatList([...repeated])}.`);
+  return set.rollingSteps.length > 0 ? [...caveats, ...rollingCaveats(repository, order)] : caveats;
+}
+
+/** The person who passes a gate syncs its whole step at once. */
+function approvedSteps(
+  steps: readonly Step[],
+  intent: Intent | undefined,
+  isApproved: (names: readonly string[]) => boolean,
+): Step[] {
+  return steps.map((step, index) => {
+    const names = [step.name, String(index + 1), ...toList(intent?.steps?.[index]?.stage)];
+    return step.isGate && isApproved(names) ? { ...step, isGate: false, limit: { ...step.limit, value: null } } : step;
+  });
+}
+
+function readSet(repository: Repository, manifest: Manifest<ApplicationSetManifest>): SetUnit {
+  const { document, value } = manifest;
+  const expansion = expansionOf(repository, manifest);
+  const repeated = repeatedNames(expansion.generated ?? []);
+  const isRollingOff = progressiveSyncs(repository).on === false;
+  const set: ExpandedSet = {
+    manifest,
+    expansion,
+    applications: (expansion.generated ?? []).filter(({ name }) => !repeated.has(name)),
+    rollingSteps: isRollingOff ? [] : rollingStepsOf(value.spec),
+  };
+  const intent = repository.intentOf(document);
+  const order = orderOfSet(set, intent);
+  const inventory = repository.inventoryFor(document.file);
+  const targets = expansion.generated?.map((generated) => targetOf(generated, inventory));
+  const created = (targets ?? []).filter(({ name }) => !repeated.has(name));
+  const needsRevision = (): boolean => set.rollingSteps.length > 0 && losesSpecEdits(repository);
+  const unit: SetUnit = {
+    ...identityFields(document),
+    ...set,
+    ...order,
+    type: SET_TYPE,
+    description: intent?.description,
+    sharedStrategy: intent?.strategy,
+    targets: { value: targets, unknown: expansion.unknown, error: expansion.error?.message },
+    manual: unlessEmpty(manualApplications(set)),
+    assumptions: setAssumptions(repository, set, order, pausedClusters(created, inventory)),
+    caveats: setCaveats(repository, set, order, repeated),
+    detail: { isRollingOff },
+    specOf: (target?: ApplicationTarget) =>
+      target
+        ? applicationSpecOf(repository, target.generated.application, needsRevision())
+        : templateSpecOf(repository, value.spec, needsRevision()),
+    definition: once(() => setDefinition(manifest)),
+    withGatesApproved: (isApproved) => ({ ...unit, steps: approvedSteps(order.steps, intent, isApproved) }),
+  };
+  return unit;
+}
+
+export const setsOf = cached((repository: Repository): SetUnit[] => {
+  const manifests = tracked('expanding ApplicationSet', repository.objects(APPLICATION_SET));
+  return Array.from(manifests, (manifest) => readSet(repository, manifest));
+});
+
+/** The sets whose Applications are known. */
+export const expandedSets = cached((repository: Repository): SetUnit[] =>
+  setsOf(repository).filter(({ expansion }) => expansion.generated),
 );

@@ -1,6 +1,7 @@
 import type * as Semver from 'semver';
 import { sorted, unique } from '../../base/data';
-import type { Race, Stage } from '../../model/rollout';
+import type { Step } from '../../model/step';
+import type { Race } from '../../model/unit';
 import { sourcesOf } from './kinds';
 import type { ApplicationSource, ApplicationSpec } from './types/application';
 
@@ -38,7 +39,7 @@ function overlap(a: ApplicationSource, b: ApplicationSource): boolean {
 
 /** The Applications of one step. Where they are not known, the set's template stands in for them. */
 export interface StepSources {
-  readonly stage: Stage;
+  readonly step: Step;
   readonly specs: readonly ApplicationSpec[];
 }
 
@@ -53,7 +54,7 @@ export function areWorthShowing(revisions: readonly (readonly string[])[], isPin
 }
 
 /** The revisions of several steps that are taken for tags, and that would race if they were branches. */
-export function assumedTags(steps: readonly Stage[]): string[] {
+export function assumedTags(steps: readonly Step[]): string[] {
   const all = steps.flatMap(({ revisions = [] }) => revisions).filter((revision) => SHORT_VERSION.test(revision));
   return unique(all.filter((revision, index) => all.indexOf(revision) < index));
 }
@@ -76,15 +77,15 @@ export function raceAmong(steps: readonly StepSources[], isPinnedByStep: boolean
   const targets: string[] = [];
   let isBehindGate = false;
   let passesGate = false;
-  for (const { stage, specs } of steps) {
+  for (const { step, specs } of steps) {
     const sources = specs.flatMap(sourcesOf).filter((source) => !isOwnPin(source));
-    const common = stage.gate ? undefined : sources.find(isShared);
+    const common = step.isGate ? undefined : sources.find(isShared);
     if (common) {
       shared.push(common);
       passesGate ||= isBehindGate;
-      for (const name of stage.targets.slice(0, stage.limit ?? undefined)) targets.push(name);
+      for (const name of step.targets.slice(0, step.limit.value ?? undefined)) targets.push(name);
     }
-    isBehindGate ||= Boolean(stage.gate);
+    isBehindGate ||= Boolean(step.isGate);
     for (const source of sources) earlier.set(keyOf(source), source);
   }
   if (shared.length === 0) return undefined;

@@ -1,11 +1,12 @@
-import { quote } from '../../base/text';
 import { labelOf } from '../../kube/selector';
 import type { IntOrString, Labels } from '../../kube/types';
+import type { Limit } from '../../model/limit';
+import { fixedLimit, NO_LIMIT } from '../../model/limit';
 import type { ApplicationSpec } from './types/application';
 import type { ApplicationSetSpec, RollingSyncStep } from './types/application-set';
 
 /** The steps that the controller follows: none unless the type is spelt exactly so. */
-export function rollingSteps({ strategy }: ApplicationSetSpec): readonly RollingSyncStep[] {
+export function rollingStepsOf({ strategy }: ApplicationSetSpec): readonly RollingSyncStep[] {
   return (strategy?.type === 'RollingSync' && strategy.rollingSync?.steps) || [];
 }
 
@@ -22,17 +23,16 @@ export function wholePercent(maxUpdate: IntOrString): number | undefined {
   return typeof maxUpdate === 'string' && /^[-+]?\d+%$/.test(maxUpdate) ? Number.parseInt(maxUpdate, 10) : undefined;
 }
 
-/** What the controller makes of `maxUpdate` over `total` Applications, and how. */
-export function stepLimit(
-  maxUpdate: IntOrString | undefined,
-  total: number,
-): { limit: number | null; arithmetic?: string } {
-  if (typeof maxUpdate !== 'string') return { limit: maxUpdate ?? null };
+/** What the controller makes of `maxUpdate` over `total` Applications. */
+export function stepLimit(maxUpdate: IntOrString | undefined, total: number): Limit {
+  if (maxUpdate === undefined) return NO_LIMIT;
+  if (typeof maxUpdate === 'number') return fixedLimit(maxUpdate);
+  const written = { written: maxUpdate, isDefault: false };
   const percent = wholePercent(maxUpdate);
-  if (percent === undefined) return { limit: 1, arithmetic: `${quote(maxUpdate)} is misread as 1` };
+  if (percent === undefined) return { ...written, value: 1, derivation: { type: 'misread' } };
   const share = Math.floor((percent * total) / 100);
-  if (share >= 1 || maxUpdate === '0%') return { limit: share, arithmetic: `${maxUpdate} of ${total} is ${share}` };
-  return { limit: 1, arithmetic: `${maxUpdate} of ${total} is raised to 1` };
+  const isRaised = share < 1 && maxUpdate !== '0%';
+  return { ...written, value: isRaised ? 1 : share, derivation: { type: 'percentage', of: total, isRaised } };
 }
 
 export function syncsByItself({ syncPolicy }: ApplicationSpec): boolean {

@@ -1,7 +1,7 @@
 import { cached, dig, digList, digText, groupBy } from '../../base/data';
-import type { Document } from '../../kube/manifest';
-import type { Live, LiveReader } from '../../model/engine';
+import type { Document, Kind } from '../../kube/manifest';
 import { sharesNamespace } from '../../model/inventory';
+import type { StatusReader, TargetStatus } from '../../model/status';
 import { isObsoleteFailure } from './failed-sync';
 import { APPLICATION, APPLICATION_SET } from './kinds';
 
@@ -13,58 +13,71 @@ function phaseOf(application: unknown): string {
 }
 
 /** A set as the root above it sees it. */
-function ofSet({ raw }: Document): Live {
+function statusOfSet({ raw }: Document): TargetStatus {
   const isRolling = digList(raw, 'status', 'conditions').some(
     (condition) => digText(condition, 'type') === 'RolloutProgressing' && digText(condition, 'status') === 'True',
   );
-  return { done: !isRolling, inFlight: isRolling, state: isRolling ? 'rolling' : 'created' };
+  return { isDone: !isRolling, isInFlight: isRolling, state: isRolling ? 'rolling' : 'created' };
 }
 
-function ofApplication({ raw }: Document): Live {
-  const [sync = 'Unknown', health = 'Unknown'] = ['sync', 'health'].map((key) => digText(raw, 'status', key, 'status'));
+function statusOfApplication({ raw }: Document): TargetStatus {
+  const sync = digText(raw, 'status', 'sync', 'status') ?? 'Unknown';
+  const health = digText(raw, 'status', 'health', 'status') ?? 'Unknown';
   const phase = phaseOf(raw);
-  const done = sync === 'Synced' && health === 'Healthy' && phase === 'Succeeded';
+  const isDone = sync === 'Synced' && health === 'Healthy' && phase === 'Succeeded';
   return {
-    done,
-    inFlight: !done && (sync === 'Synced' || phase !== 'Succeeded'),
-    state: `${sync}, ${health}${phase === 'Succeeded' ? '' : `, sync ${phase}`}`,
+    isDone,
+    isInFlight: !isDone && (sync === 'Synced' || phase !== 'Succeeded'),
+    state: phase === 'Succeeded' ? `${sync}, ${health}` : `${sync}, ${health}, sync ${phase}`,
   };
 }
 
-export function readLive(documents: readonly Document[]): LiveReader {
-  const byName = (matches: (document: Document) => boolean) => {
-    const all = groupBy(documents.filter(matches), ({ name }) => name);
-    return (name: string, namespace: string | undefined): Document | undefined =>
-      all.get(name)?.find((document) => sharesNamespace(document.namespace, namespace)) ?? all.get(name)?.[0];
-  };
-  const [application, set] = [
-    byName((document) => APPLICATION.has(document)),
-    byName((document) => APPLICATION_SET.has(document)),
-  ];
-  const progress = cached(
-    (document: Document) =>
-      new Map(
-        digList(document.raw, 'status', 'applicationStatus').map((entry) => [
-          digText(entry, 'application'),
-          digText(entry, 'status'),
-        ]),
-      ),
+type Finder = (name: string, namespace: string | undefined) => Document | undefined;
+
+/** Finds the objects of one kind by name, and prefers those in the given namespace. */
+function finderOf(kind: Kind<unknown>, documents: readonly Document[]): Finder {
+  const byName = groupBy(
+    documents.filter((document) => kind.has(document)),
+    ({ name }) => name,
   );
-  return ({ kind, name, namespace }, target) => {
-    if (kind !== 'ApplicationSet' && kind !== 'AppOfApps') return undefined;
-    const found = application(target, namespace);
-    const own = found && ofApplication(found);
-    const parent = kind === 'ApplicationSet' ? set(name, namespace) : undefined;
+  return (name, namespace) => {
+    const named = byName.get(name) ?? [];
+    return named.find((document) => sharesNamespace(document.namespace, namespace)) ?? named[0];
+  };
+}
+
+/** The state that a set has recorded for each of its Applications. */
+const recordedStates = cached((set: Document) => {
+  const entries = digList(set.raw, 'status', 'applicationStatus');
+  return new Map(entries.map((entry) => [digText(entry, 'application'), digText(entry, 'status')]));
+});
+
+export function readSetStatus(documents: readonly Document[]): StatusReader {
+  const findApplication = finderOf(APPLICATION, documents);
+  const findSet = finderOf(APPLICATION_SET, documents);
+  return ({ name, namespace }, target) => {
+    const application = findApplication(target, namespace);
+    const own = application && statusOfApplication(application);
+    const set = findSet(name, namespace);
     // The set goes by its own record, in which an Application stays Healthy once it has been.
-    const recorded = parent && progress(parent).get(target);
-    if (recorded)
-      return {
-        done: recorded === 'Healthy',
-        inFlight: recorded === 'Pending' || recorded === 'Progressing',
-        state: recorded,
-        detail: own?.state,
-      };
-    const child = kind === 'AppOfApps' ? set(target, namespace) : undefined;
-    return own ?? (child && ofSet(child));
+    const recorded = set && recordedStates(set).get(target);
+    if (!recorded) return own;
+    return {
+      isDone: recorded === 'Healthy',
+      isInFlight: recorded === 'Pending' || recorded === 'Progressing',
+      state: recorded,
+      detail: own?.state,
+    };
+  };
+}
+
+export function readRootStatus(documents: readonly Document[]): StatusReader {
+  const findApplication = finderOf(APPLICATION, documents);
+  const findSet = finderOf(APPLICATION_SET, documents);
+  return ({ namespace }, child) => {
+    const application = findApplication(child, namespace);
+    if (application) return statusOfApplication(application);
+    const set = findSet(child, namespace);
+    return set && statusOfSet(set);
   };
 }

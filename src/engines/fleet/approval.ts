@@ -1,49 +1,56 @@
-import { sorted, unlessEmpty } from '../../base/data';
+import { sorted } from '../../base/data';
 import type { Intent } from '../../model/intent';
-import type { Rollout, Stage } from '../../model/rollout';
+import { fixedLimit } from '../../model/limit';
 import { intendedLimit, intendedStep } from '../../model/strategy';
 import type { Member } from './clusters';
+import type { BundleOutline, ResolvedPartition } from './details';
+import { stepsOfPartitions } from './steps';
 
 /**
  * A bundle as synth would write it with further gates approved. The steps behind a gate are not in its fleet.yaml,
  * so they come from the declared ones, each behind a barrier.
  */
 export function withGatesApproved(
-  rollout: Rollout,
+  unit: BundleOutline,
   { steps: declared = [], gate }: Intent,
-  targets: readonly Member[],
+  clusters: readonly Member[],
   isApproved: (names: readonly string[]) => boolean,
-): Rollout {
+): BundleOutline {
   const from = declared.findIndex(({ name }) => name === gate?.step);
-  if (!gate || from < 0) return rollout;
-  const closed = declared.map(({ name, manual }, index) => index >= from && manual && !isApproved([name]));
-  const until = closed.includes(true) ? closed.indexOf(true) : declared.length;
-  if (until === from) return rollout;
+  if (!gate || from < 0) return unit;
+  const isClosed = declared.map(({ name, manual }, index) => index >= from && manual && !isApproved([name]));
+  const until = isClosed.includes(true) ? isClosed.indexOf(true) : declared.length;
+  if (until === from) return unit;
 
-  const namesWhere = (test: (home: number) => boolean): string[] =>
-    sorted(targets.filter((member) => test(intendedStep(declared, member))).map(({ cluster }) => cluster.name));
+  const clustersOfSteps = (first: number, end: number): string[] => {
+    const members = clusters.filter((member) => {
+      const step = intendedStep(declared, member);
+      return step >= first && step < end;
+    });
+    return sorted(members.map(({ cluster }) => cluster.name));
+  };
+  const { at } = unit;
   // A gate on the first step leaves that step in the file, and pauses the bundle.
-  const steps: Stage[] = from === 0 ? [] : [...rollout.steps];
+  const partitions: ResolvedPartition[] = from === 0 ? [] : [...unit.detail.partitions];
   for (let index = from; index < until; index++) {
-    const { name } = declared[index];
-    const members = namesWhere((home) => home === index);
     if (index > 0) {
-      const earlier = namesWhere((home) => home >= 0 && home < index);
-      steps.push({
-        name: `${declared[index - 1].name}-done`,
-        targets: earlier,
-        limit: 0,
-        barrier: true,
-        at: rollout.at,
-      });
+      const name = `${declared[index - 1].name}-done`;
+      partitions.push({ name, targets: clustersOfSteps(0, index), limit: fixedLimit(0), isBarrier: true, at });
     }
-    steps.push({ name, targets: members, limit: intendedLimit(declared[index], members.length), at: rollout.at });
+    const targets = clustersOfSteps(index, index + 1);
+    const limit = fixedLimit(intendedLimit(declared[index], targets.length));
+    partitions.push({ name: declared[index].name, targets, limit, at });
   }
+  const nextGate = declared.at(until);
   return {
-    ...rollout,
-    steps,
-    paused: from === 0 ? undefined : rollout.paused,
-    gate: until < declared.length ? { step: declared[until].name, digest: gate.digest } : undefined,
-    awaitingApproval: unlessEmpty(namesWhere((home) => home >= until)),
+    ...unit,
+    steps: stepsOfPartitions(partitions),
+    isPaused: from === 0 ? false : unit.isPaused,
+    closedGate: nextGate && {
+      step: nextGate.name,
+      digest: gate.digest,
+      targets: clustersOfSteps(until, declared.length),
+    },
+    detail: { ...unit.detail, partitions },
   };
 }

@@ -3,13 +3,16 @@ import type { Document } from '../../kube/manifest';
 import { labelOf, matcher } from '../../kube/selector';
 import { type Cluster, type ClusterGroup, clustersFor, type Inventory, sharesNamespace } from '../../model/inventory';
 import type { Selectable } from '../../model/strategy';
+import type { Target } from '../../model/target';
 import { CLUSTER_GROUP, DISPLAY_NAME } from './kinds';
-import type { Target } from './types';
+import type { Target as TargetCriteria } from './types';
 
 /** A cluster, with the groups that it is in. */
 export interface Member extends Selectable {
   readonly cluster: Cluster;
   readonly groups: readonly ClusterGroup[];
+  /** The same cluster as the target of any bundle. */
+  readonly target: Target;
 }
 
 const workspaces = cached((_: Inventory) => new Map<string | undefined, readonly Member[] | undefined>());
@@ -40,25 +43,29 @@ export function membersOf(
       const own = groups
         .filter(({ group, has }) => sharesNamespace(group.namespace, cluster.namespace) && has(cluster.labels))
         .map(({ group }) => group);
-      return {
-        cluster,
+      const selectable: Selectable = {
         labels: cluster.labels,
-        groups: own,
         isNamed: (name) => name === cluster.name || name === labelOf(cluster.labels, DISPLAY_NAME),
         isIn: (name) => own.some((group) => group.name === name),
+      };
+      return {
+        ...selectable,
+        cluster,
+        groups: own,
+        target: { ...selectable, name: cluster.name, cluster: cluster.name },
       };
     });
   });
 }
 
-export function hasCriteria(target: Target): boolean {
+export function hasCriteria(target: TargetCriteria): boolean {
   return Boolean(target.clusterName || target.clusterGroup || target.clusterSelector || target.clusterGroupSelector);
 }
 
 const NO_GROUP: readonly ClusterGroup[] = [{ name: '' }];
 
 /** A cluster is tried once for each of its groups, so both group criteria must hold for the same one. */
-export function targetMatcher(target: Target): (member: Member) => boolean {
+export function targetMatcher(target: TargetCriteria): (member: Member) => boolean {
   if (!hasCriteria(target)) return () => false;
   const { clusterName, clusterGroup } = target;
   const [byLabels, byGroupLabels] = [matcher(target.clusterSelector), matcher(target.clusterGroupSelector)];

@@ -4,8 +4,8 @@ import { quote } from '../../base/text';
 import { baseName, isWithin, joinPath, parentPath } from '../../base/tree';
 import { inputsOf, isKustomization } from '../../kube/kustomize';
 import { Code, literal, type Program } from '../../model/program';
+import type { Repository } from '../../model/repository';
 import { relativePath } from '../../repository/disk';
-import type { IndexedRepository } from '../../repository/repository';
 import type { Bundle } from './bundles';
 import { fleetYamlIn } from './folders';
 import { isFleetYaml } from './kinds';
@@ -16,12 +16,12 @@ import type { FleetYaml, HelmOptions } from './types';
 const COPIES = 'imported';
 
 /** A path of the repository as the app must write it. */
-export function pathFromApp(repository: IndexedRepository, path: string): string {
+export function pathFromApp(repository: Repository, path: string): string {
   return relativePath(process.cwd(), resolve(repository.root, path)) || '.';
 }
 
 /** Whether synth copies what is at `path`, which starts at the bundle's folder. */
-function isCopied(repository: IndexedRepository, { folder }: Bundle, path: string): boolean {
+function isCopied(repository: Repository, { folder }: Bundle, path: string): boolean {
   const parts = joinPath(path).split('/').filter(Boolean);
   const isOtherBundle = (depth: number): boolean =>
     fleetYamlIn(repository.tree, joinPath(folder, ...parts.slice(0, depth + 1))) !== undefined;
@@ -34,7 +34,7 @@ function isCopied(repository: IndexedRepository, { folder }: Bundle, path: strin
  * Returns the options with the paths of copies, and the `files` that make those copies.
  */
 export function withValuesFiles(
-  repository: IndexedRepository,
+  repository: Repository,
   bundle: Bundle,
   program: Program,
 ): { options: FleetYaml; files?: Record<string, Code> } {
@@ -88,7 +88,7 @@ function referencesInOptions({ manifest: { value, document } }: Bundle): Referen
 }
 
 /** The `file://` dependencies of a Chart.yaml, and the inputs of a kustomization. */
-function referencesInFile(repository: IndexedRepository, { folder }: Bundle, file: string): Reference[] {
+function referencesInFile(repository: Repository, { folder }: Bundle, file: string): Reference[] {
   const isChart = baseName(file) === 'Chart.yaml';
   const [document] = isChart || isKustomization(file) ? repository.documentsIn(file) : [];
   if (!document) return [];
@@ -107,7 +107,7 @@ function referencesInFile(repository: IndexedRepository, { folder }: Bundle, fil
 }
 
 /** Says which other paths of a bundle will lead nowhere, and which files will be in it that are not today. */
-export function reportLostPaths(repository: IndexedRepository, bundle: Bundle, program: Program): void {
+export function reportLostPaths(repository: Repository, bundle: Bundle, program: Program): void {
   const { folder, manifest } = bundle;
   const references = [
     ...referencesInOptions(bundle),

@@ -1,8 +1,9 @@
-import { defined, groupBy, sorted, unlessEmpty } from '../../base/data';
+import { defined, groupBy, sorted, unique, unlessEmpty } from '../../base/data';
 import { levelsOf } from '../../base/graph';
 import { baseName } from '../../base/tree';
+import type { Importer } from '../../model/importer';
 import { APP, Code, literal, type Program } from '../../model/program';
-import type { IndexedRepository } from '../../repository/repository';
+import type { Repository } from '../../model/repository';
 import { addPatched, metadataPatches, metadataProps, reportFaults } from '../import-objects';
 import { type Bundle, scan } from './bundles';
 import { pathFromApp, reportLostPaths, withValuesFiles } from './import-paths';
@@ -40,7 +41,7 @@ function importRepo({ gitRepo }: Bundle, program: Program): Code {
 }
 
 function importBundle(
-  repository: IndexedRepository,
+  repository: Repository,
   bundle: Bundle,
   repo: Code,
   dependsOn: unknown[],
@@ -83,11 +84,7 @@ function importBundle(
 }
 
 /** Imports the selected bundles, each after those that it depends on. Returns them. */
-export function importBundles(
-  repository: IndexedRepository,
-  isWanted: (name: string) => boolean,
-  program: Program,
-): Bundle[] {
+function importBundles(repository: Repository, isWanted: (name: string) => boolean, program: Program): Bundle[] {
   const selected = scan(repository).bundles.filter(
     ({ name, manifest, gitRepo }) =>
       isWanted(name) && [manifest, gitRepo].some((item) => item && repository.isSelected(item.document.file)),
@@ -128,3 +125,17 @@ export function importBundles(
   }
   return bundles;
 }
+
+export const IMPORTER: Importer = {
+  importFolders(repository, isWanted, program) {
+    const bundles = importBundles(repository, isWanted, program);
+    const gitRepos = unique(bundles.flatMap(({ gitRepo }) => gitRepo ?? []));
+    const [firstUrl, ...otherUrls] = unique(gitRepos.map(({ value }) => value.spec?.repo));
+    return {
+      count: bundles.length,
+      covered: gitRepos.map(({ document }) => document),
+      repoURL: bundles.length > 0 ? (firstUrl ?? 'https://git.example.com/platform.git') : undefined,
+      closingNotes: otherUrls.length > 0 ? ['every GitRepo gets the URL of the first'] : [],
+    };
+  },
+};

@@ -1,12 +1,33 @@
 import type { Engine } from '../../model/engine';
+import { scan } from './bundles';
+import { FLEET_CLUSTERS } from './inventory';
 import { CLUSTER_GROUP, GIT_REPO } from './kinds';
-import { fleetOwners } from './owners';
-import { bundleModels } from './read';
-import { readLive } from './status';
+import { readFleet } from './read';
 
-export const FLEET_ENGINE: Engine = {
+const BUNDLES_ELSEWHERE = {
+  reason: 'the files of their bundles are not in this repository',
+  remedy: 'lint that repository too',
+};
+
+export const engine: Engine = {
+  read: readFleet,
   kinds: [GIT_REPO, CLUSTER_GROUP],
-  owners: fleetOwners,
-  models: bundleModels,
-  live: readLive,
+  otherManifests: (repository) =>
+    scan(repository).bundles.map(({ manifest, broken }) => ({ manifest, isBroken: broken })),
+  unchecked: (repository) => scan(repository).absent.map(({ document }) => ({ document, ...BUNDLES_ELSEWHERE })),
+  inventory: FLEET_CLUSTERS,
+
+  // Each of these is loaded only by the commands that need it.
+  get rules() {
+    return require('./rules').RULES;
+  },
+  get sharedChecks() {
+    return require('./rules').SHARED_CHECKS;
+  },
+  get yamlSource() {
+    return require('./source-compiler').SOURCE_COMPILER;
+  },
+  get importer() {
+    return require('./import').IMPORTER;
+  },
 };

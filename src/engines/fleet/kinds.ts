@@ -11,14 +11,36 @@ export const FLEET: ControllerInfo = {
 
 export const FLEET_GROUP = 'fleet.cattle.io';
 export const FLEET_API = `${FLEET_GROUP}/v1alpha1`;
-export const GIT_REPO = new Kind<GitRepoManifest>(FLEET, FLEET_GROUP, 'GitRepo', 'gitrepo');
-export const CLUSTER_GROUP = new Kind<ClusterGroupManifest>(FLEET, FLEET_GROUP, 'ClusterGroup', 'clustergroup');
+export const GIT_REPO = new Kind<GitRepoManifest>({
+  controller: FLEET,
+  apiVersion: FLEET_API,
+  name: 'GitRepo',
+  schema: 'gitrepo',
+  // Fleet copies a GitRepo's name into a label.
+  longestName: 63,
+  isComparedThroughUnits: true,
+});
+export const CLUSTER_GROUP = new Kind<ClusterGroupManifest>({
+  controller: FLEET,
+  apiVersion: FLEET_API,
+  name: 'ClusterGroup',
+  schema: 'clustergroup',
+  isComparedThroughUnits: true,
+});
 
-/** Fleet's reader turns a bare number or boolean into text, except in the fields that its struct gets by embedding. */
-export const FLEET_YAML = new Kind<FleetYaml>(FLEET, '', 'fleet.yaml', 'fleet', {
-  ignoreCase: true,
-  takesAsText: ([field, , option]) =>
-    field === 'overrideTargets' || (field === 'targetCustomizations' && /^(name$|cluster)/.test(String(option))),
+export const FLEET_YAML = new Kind<FleetYaml>({
+  controller: FLEET,
+  apiVersion: '',
+  name: 'fleet.yaml',
+  schema: 'fleet',
+  // Fleet copies these to the bundle.
+  toleratedFields: ['annotations'],
+  leniency: {
+    ignoreCase: true,
+    // Fleet's reader turns a bare number or boolean into text, except in the fields that its struct gets by embedding.
+    takesAsText: ([field, , option]) =>
+      field === 'overrideTargets' || (field === 'targetCustomizations' && /^(name$|cluster)/.test(String(option))),
+  },
 });
 
 export const DISPLAY_NAME = 'management.cattle.io/cluster-display-name';

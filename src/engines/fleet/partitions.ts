@@ -1,10 +1,10 @@
-import { defined } from '../../base/data';
 import { at } from '../../base/position';
 import { quote } from '../../base/text';
 import type { Document } from '../../kube/manifest';
 import type { IntOrString } from '../../kube/types';
-import type { Stage } from '../../model/rollout';
+import type { Limit } from '../../model/limit';
 import type { Member } from './clusters';
+import type { ResolvedPartition } from './details';
 import { fleetLimit, percentOf } from './limit';
 import { matching, targetText } from './targeting';
 import type { FleetRolloutStrategy } from './types';
@@ -13,30 +13,25 @@ export const DEFAULT_THRESHOLD = 200;
 export const DEFAULT_MAX_NEW = 50;
 
 /** A setting that fails the reconcile. */
-export class Unreadable extends Error {}
+export class UnreadableLimit extends Error {}
 
 export function limitOf(size: number, setting: IntOrString | undefined): number {
   const limit = fleetLimit(size, setting);
   if (limit === undefined)
-    throw new Unreadable(`Fleet cannot read the limit ${quote(setting)}, so every reconcile fails`);
+    throw new UnreadableLimit(`Fleet cannot read the limit ${quote(setting)}, so every reconcile fails`);
   return limit;
 }
 
-function limited(size: number | undefined, setting: IntOrString | undefined): Pick<Stage, 'limit' | 'arithmetic'> {
+/** The limit of a partition with `size` clusters, or with an unknown number of them. */
+function partitionLimit(size: number | undefined, setting: IntOrString | undefined): Limit {
   const written = setting ?? '100%';
-  const isPercent = percentOf(written) !== undefined;
-  const suffix = setting === undefined ? ', the default' : '';
-  if (size === undefined)
-    return isPercent
-      ? { limit: null, arithmetic: written + suffix }
-      : { limit: limitOf(Number.MAX_SAFE_INTEGER, setting) };
-  const limit = limitOf(size, setting);
-  const raised = (size * (percentOf(written) ?? 0)) / 100 < 1;
-  return defined({
-    limit,
-    arithmetic:
-      isPercent && size > 0 ? `${written} of ${size} is ${raised ? 'raised to ' : ''}${limit}${suffix}` : undefined,
-  });
+  const source = { written, isDefault: setting === undefined };
+  const percent = percentOf(written);
+  if (percent === undefined || size === 0)
+    return { ...source, value: limitOf(size ?? Number.MAX_SAFE_INTEGER, setting) };
+  if (size === undefined) return { ...source, value: null, derivation: { type: 'percentage' } };
+  const isRaised = (size * percent) / 100 < 1;
+  return { ...source, value: limitOf(size, setting), derivation: { type: 'percentage', of: size, isRaised } };
 }
 
 /** `all` is the workspace, and `targets` the bundle's clusters in it; both are undefined without an inventory. */
@@ -45,27 +40,30 @@ function manualPartitions(
   document: Document,
   all: readonly Member[] | undefined,
   targets: readonly Member[] | undefined,
-): Stage[] {
-  const worked = new Set<Member>();
-  const selectors = new Set<string>();
+): ResolvedPartition[] {
+  const earlierMembers = new Set<Member>();
+  const earlierSelectors = new Set<string>();
   return (strategy.partitions ?? []).map((partition, index) => {
     const matches = matching(all ?? [], partition);
     const members = (targets ?? []).filter((member) => matches.has(member));
     const setting = partition.maxUnavailable ?? strategy.maxUnavailable;
     const selector = targetText(partition);
     const isZero = typeof setting === 'number' && setting <= 0;
-    const barrier =
-      isZero && (selectors.has(selector) || (members.length > 0 && members.every((member) => worked.has(member))));
-    if (!isZero) selectors.add(selector);
-    for (const member of isZero ? [] : members) worked.add(member);
-    return defined({
+    const isBarrier =
+      isZero &&
+      (earlierSelectors.has(selector) || (members.length > 0 && members.every((member) => earlierMembers.has(member))));
+    if (!isZero) {
+      earlierSelectors.add(selector);
+      for (const member of members) earlierMembers.add(member);
+    }
+    return {
       name: partition.name ?? `#${index + 1}`,
       targets: members.map(({ cluster }) => cluster.name),
-      ...limited(targets && members.length, setting),
+      limit: partitionLimit(targets && members.length, setting),
       selector,
-      barrier: barrier || undefined,
+      isBarrier,
       at: at(document, 'rolloutStrategy', 'partitions', index),
-    });
+    };
   });
 }
 
@@ -87,19 +85,19 @@ export function partitionsOf(
   document: Document,
   all: readonly Member[] | undefined,
   targets: readonly Member[] | undefined,
-): Stage[] {
+): ResolvedPartition[] {
   if (strategy.partitions?.length) return manualPartitions(strategy, document, all, targets);
   const names = (targets ?? []).map(({ cluster }) => cluster.name);
-  const stage = (name: string, members: string[]): Stage => ({
+  const partition = (name: string, members: string[]): ResolvedPartition => ({
     name,
     targets: members,
-    ...limited(targets && members.length, strategy.maxUnavailable),
+    limit: partitionLimit(targets && members.length, strategy.maxUnavailable),
     at: at(document, 'rolloutStrategy'),
   });
-  if (!partitionsAutomatically(strategy, names.length)) return [stage('All', names)];
+  if (!partitionsAutomatically(strategy, names.length)) return [partition('All', names)];
   const size = limitOf(names.length, strategy.autoPartitionSize ?? '25%');
   return Array.from({ length: Math.ceil(names.length / size) }, (_, index) => {
     const members = names.slice(index * size, (index + 1) * size);
-    return stage(`Partition ${index * size} - ${index * size + members.length}`, members);
+    return partition(`Partition ${index * size} - ${index * size + members.length}`, members);
   });
 }

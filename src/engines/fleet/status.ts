@@ -1,7 +1,7 @@
 import { dig, digList, digText, groupBy } from '../../base/data';
 import type { Document } from '../../kube/manifest';
-import type { Live, LiveReader } from '../../model/engine';
 import { sharesNamespace } from '../../model/inventory';
+import type { StatusReader } from '../../model/status';
 import { FLEET_GROUP } from './kinds';
 
 function stateOf(raw: unknown): string {
@@ -19,7 +19,7 @@ function stateOf(raw: unknown): string {
   return dig(raw, 'status', 'nonModified') === true ? 'Ready' : 'Modified';
 }
 
-export function readLive(documents: readonly Document[]): LiveReader {
+export function readBundleStatus(documents: readonly Document[]): StatusReader {
   const label = ({ raw }: Document, name: string): string | undefined =>
     digText(raw, 'metadata', 'labels', `${FLEET_GROUP}/${name}`);
   const deployments = documents.filter(({ kind, group }) => kind === 'BundleDeployment' && group === FLEET_GROUP);
@@ -27,20 +27,13 @@ export function readLive(documents: readonly Document[]): LiveReader {
     deployments,
     (document) => `${label(document, 'bundle-name') ?? document.name}/${label(document, 'cluster')}`,
   );
-  return ({ kind, name, namespace }, target): Live | undefined => {
-    const found =
-      kind === 'FleetBundle'
-        ? byKey
-            .get(`${name}/${target}`)
-            ?.find((document) => sharesNamespace(label(document, 'bundle-namespace'), namespace))
-        : undefined;
-    const state = found && stateOf(found.raw);
-    return state === undefined
-      ? undefined
-      : {
-          state,
-          done: state === 'Ready' || state === 'Modified',
-          inFlight: !['Ready', 'Modified', 'OutOfSync'].includes(state),
-        };
+  return ({ name, namespace }, cluster) => {
+    const candidates = byKey.get(`${name}/${cluster}`) ?? [];
+    const found = candidates.find((document) => sharesNamespace(label(document, 'bundle-namespace'), namespace));
+    if (!found) return undefined;
+    const state = stateOf(found.raw);
+    const isDone = state === 'Ready' || state === 'Modified';
+    // A cluster whose partition has not been reached is Ready on its old version.
+    return { state, isDone, mayBeOutdated: true, isInFlight: !isDone && state !== 'OutOfSync' };
   };
 }

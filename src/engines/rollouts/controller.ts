@@ -1,39 +1,46 @@
-import { type Controller, HEALTHY, type Run, WAITING } from '../../model/run';
+import type { Controller, Hold } from '../../model/run';
+import { HEALTHY, type Run, WAITING } from '../../model/run';
+import type { PodStep, RolloutDetail, StepPods } from './details';
 
-/** The first stage of a blue/green. */
+/** The name of a blue/green's first step. */
 export const PREVIEW = 'preview';
 
-/** Takes a canary's weights one at a time. Each is the one target of its step. */
-export function canaryController<At>(run: Run<At>): Controller<At> {
-  const { steps } = run.rollout;
-  const isOpen = (index: number): boolean =>
-    run.states[index] !== HEALTHY || Boolean(steps[index].pauses) || steps[index].proceedAt === null;
-  const current = (): number => steps.findIndex((_, index) => isOpen(index));
+function pauseHold({ name, isGate, at, detail }: PodStep): Hold {
+  const afterOrAt = detail.weight === undefined ? 'at' : 'after';
+  return {
+    message: `it is paused ${isGate ? 'before' : afterOrAt} ${name} until a person promotes it`,
+    setting: name === PREVIEW ? 'autoPromotionEnabled: false' : 'pause: {}',
+    approval: name,
+    at,
+  };
+}
+
+function podsHold({ name, at, detail: { weight, canary, proceedAt } }: PodStep): Hold {
+  const message =
+    proceedAt === null
+      ? `${name} has ${canary} canary pods, and its threshold needs more`
+      : `${name} needs ${proceedAt} of its ${canary} canary pods to be available`;
+  if (proceedAt !== canary) return { message, setting: 'replicaProgressThreshold', at };
+  return { message, setting: weight === undefined ? undefined : 'setWeight', at };
+}
+
+/** Takes a Rollout's steps one at a time. Each step has one entry in the run, at the step's own index. */
+export function rolloutController(run: Run<RolloutDetail, StepPods>): Controller {
+  const { steps } = run.unit;
+  const currentStep = (): number =>
+    steps.findIndex(({ detail }, index) => run.states[index] !== HEALTHY || detail.pauses || detail.proceedAt === null);
   return {
     changed: () => {},
     reconcile() {
-      const index = current();
-      if (run.states[index] === WAITING && !steps[index].gate) run.start(index);
+      const index = currentStep();
+      if (run.states[index] === WAITING && !steps[index].isGate) run.start(index);
     },
     holds() {
-      const index = current();
+      const index = currentStep();
       if (index < 0) return [];
-      const { name, weight, canary, proceedAt, gate, at } = steps[index];
-      if (gate || (run.states[index] === HEALTHY && proceedAt !== null))
-        return [
-          {
-            message: `it is paused ${gate ? 'before' : weight === undefined ? 'at' : 'after'} ${name} until a person promotes it`,
-            setting: name === PREVIEW ? 'autoPromotionEnabled: false' : 'pause: {}',
-            approval: name,
-            at,
-          },
-        ];
-      const usual = weight === undefined ? undefined : 'setWeight';
-      const message =
-        proceedAt === null
-          ? `${name} has ${canary} canary pods, and its threshold needs more`
-          : `${name} needs ${proceedAt} of its ${canary} canary pods to be available`;
-      return [{ message, setting: proceedAt === canary ? usual : 'replicaProgressThreshold', at }];
+      const step = steps[index];
+      const hasItsPods = run.states[index] === HEALTHY && step.detail.proceedAt !== null;
+      return [step.isGate || hasItsPods ? pauseHold(step) : podsHold(step)];
     },
   };
 }

@@ -1,11 +1,13 @@
 import { defined } from '../../base/data';
 import type { Manifest } from '../../kube/manifest';
+import type { Importer } from '../../model/importer';
 import { APP, type Code, type Program } from '../../model/program';
-import { declare, metadataProps } from '../import-objects';
+import { declare, metadataProps, reportFaults } from '../import-objects';
+import { ROLLOUT } from './kinds';
 import { selectorFor } from './lower';
 import type { RolloutManifest } from './types/rollout';
 
-export function importRollout(manifest: Manifest<RolloutManifest>, chart: Code, program: Program): void {
+function importRollout(manifest: Manifest<RolloutManifest>, chart: Code, program: Program): void {
   const { document, value } = manifest;
   const { strategy: { canary, blueGreen } = {}, ...spec } = value.spec;
   const [type, props] = blueGreen ? ['BlueGreenStrategy', blueGreen] : ['CanaryStrategy', canary ?? {}];
@@ -29,3 +31,12 @@ export function importRollout(manifest: Manifest<RolloutManifest>, chart: Code, 
     program,
   );
 }
+
+export const IMPORTER: Importer = {
+  importObject(document, chart, program) {
+    if (!ROLLOUT.has(document)) return false;
+    reportFaults(ROLLOUT.read(document), program);
+    importRollout(ROLLOUT.read(document), chart, program);
+    return true;
+  },
+};

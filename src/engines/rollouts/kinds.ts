@@ -6,19 +6,18 @@ import type { RolloutManifest, WorkloadReference } from './types/rollout';
 export const ARGO_ROLLOUTS: ControllerInfo = { id: 'rollouts', title: 'Argo Rollouts', modelledVersion: '1.9.1' };
 
 export const ROLLOUTS_API = 'argoproj.io/v1alpha1';
-export const ROLLOUT = new Kind<RolloutManifest>(ARGO_ROLLOUTS, 'argoproj.io', 'Rollout', 'rollout');
-export const ANALYSIS_TEMPLATE = new Kind<AnalysisTemplateManifest>(
-  ARGO_ROLLOUTS,
-  'argoproj.io',
-  'AnalysisTemplate',
-  'analysistemplate',
-);
-export const CLUSTER_ANALYSIS_TEMPLATE = new Kind<AnalysisTemplateManifest>(
-  ARGO_ROLLOUTS,
-  'argoproj.io',
-  'ClusterAnalysisTemplate',
-  'analysistemplate',
-);
+const COMMON = { controller: ARGO_ROLLOUTS, apiVersion: ROLLOUTS_API };
+export const ROLLOUT = new Kind<RolloutManifest>({ ...COMMON, name: 'Rollout', schema: 'rollout' });
+export const ANALYSIS_TEMPLATE = new Kind<AnalysisTemplateManifest>({
+  ...COMMON,
+  name: 'AnalysisTemplate',
+  schema: 'analysistemplate',
+});
+export const CLUSTER_ANALYSIS_TEMPLATE = new Kind<AnalysisTemplateManifest>({
+  ...COMMON,
+  name: 'ClusterAnalysisTemplate',
+  schema: 'analysistemplate',
+});
 
 export const CANARY_PATH = ['spec', 'strategy', 'canary'];
 export const BLUE_GREEN_PATH = ['spec', 'strategy', 'blueGreen'];

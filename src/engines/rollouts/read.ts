@@ -1,80 +1,79 @@
-import { cached } from '../../base/data';
+import { cached, dig } from '../../base/data';
 import { at } from '../../base/position';
 import type { Manifest } from '../../kube/manifest';
-import type { Model } from '../../model/engine';
 import type { Repository } from '../../model/repository';
-import type { Stage } from '../../model/rollout';
+import type { Unit } from '../../model/unit';
+import { identityFields } from '../../model/unit';
+import type { PodStep, RolloutDetail, StepPods } from './details';
 import { ROLLOUT } from './kinds';
-import { blueGreenStages, unweightedStages, weightedStages } from './steps';
-import type { BlueGreenSpec, RolloutManifest } from './types/rollout';
+import { stepsOfRollout } from './steps';
+import type { BlueGreenSpec, RolloutManifest, RolloutSpec } from './types/rollout';
+import { ROLLOUT_TYPE } from './unit-types';
 
-export interface CanaryModel extends Model {
+export interface RolloutUnit extends Unit<RolloutDetail, StepPods> {
   readonly manifest: Manifest<RolloutManifest>;
 }
 
-function blueGreenText({
-  activeService,
-  autoPromotionEnabled,
-  autoPromotionSeconds,
-  prePromotionAnalysis,
-}: BlueGreenSpec): string {
-  const when =
-    autoPromotionEnabled === false
-      ? 'when a person promotes it'
-      : autoPromotionSeconds
-        ? `${autoPromotionSeconds}s after its pods are ready`
-        : 'once its pods are ready';
-  return `blue/green: ${activeService} switches to the new version all at once, ${when}${prePromotionAnalysis ? ' and its analysis has passed' : ''}`;
+function switchTimeText({ autoPromotionEnabled, autoPromotionSeconds }: BlueGreenSpec): string {
+  if (autoPromotionEnabled === false) return 'when a person promotes it';
+  return autoPromotionSeconds ? `${autoPromotionSeconds}s after its pods are ready` : 'once its pods are ready';
 }
 
-function unweightedStepsOf(manifest: Manifest<RolloutManifest>): Stage[] | undefined {
-  const { replicas = 1, strategy: { canary, blueGreen } = {} } = manifest.value.spec;
-  if (blueGreen) return blueGreenStages(manifest, blueGreen, replicas);
-  return canary?.steps?.length ? unweightedStages(manifest, canary, replicas) : undefined;
+function descriptionOf({ strategy: { canary, blueGreen } = {} }: RolloutSpec): string | undefined {
+  if (!blueGreen) return canary?.steps?.length ? undefined : 'a canary with no steps, which is a rolling update';
+  const analysis = blueGreen.prePromotionAnalysis ? ' and its analysis has passed' : '';
+  return `blue/green: ${blueGreen.activeService} switches to the new version all at once, ${switchTimeText(blueGreen)}${analysis}`;
 }
 
-function modelOf(manifest: Manifest<RolloutManifest>): CanaryModel {
+function caveatsOf(steps: readonly PodStep[]): string[] {
+  const caveats = steps.length > 0 ? ['A first deployment skips all steps.'] : [];
+  for (const { name, detail } of steps) {
+    const { earliestAt, canary } = detail;
+    if (earliestAt !== undefined && earliestAt < canary / 2)
+      caveats.push(
+        `${name} can move on with ${earliestAt} of its ${canary} pods, since the threshold counts only those created so far. Raise maxSurge, or add trafficRouting.`,
+      );
+  }
+  return caveats;
+}
+
+function readRollout(manifest: Manifest<RolloutManifest>): RolloutUnit {
   const { document, value } = manifest;
-  const { replicas = 1, strategy: { canary, blueGreen } = {} } = value.spec;
-  const steps = canary ? weightedStages(manifest, canary, replicas) : [];
-  const unweightedSteps = steps.length === 0 ? unweightedStepsOf(manifest) : undefined;
-  const rollout: Model['rollout'] = {
-    id: document.id,
-    kind: 'Rollout',
-    name: document.name,
-    namespace: document.namespace,
-    file: document.file,
-    at: at(document, 'metadata', 'name'),
-    description: blueGreen
-      ? blueGreenText(blueGreen)
-      : !canary?.steps?.length
-        ? 'a canary with no steps, which is a rolling update'
-        : undefined,
+  const { name } = document;
+  const { replicas, strategy: { canary, blueGreen } = {} } = value.spec;
+  const steps = stepsOfRollout(manifest);
+  const spec = dig(document.raw, 'spec');
+  const hasOneStrategy = Boolean(canary) !== Boolean(blueGreen);
+  const unit: RolloutUnit = {
+    ...identityFields(document),
+    type: ROLLOUT_TYPE,
+    manifest,
+    description: descriptionOf(value.spec),
+    targets: {
+      value: [{ name }],
+      error: hasOneStrategy ? undefined : 'it must have exactly one of canary and blueGreen',
+    },
     steps,
-    unweightedSteps,
     unmatched: [],
-    replicas,
-    error: Boolean(canary) === Boolean(blueGreen) ? 'it must have exactly one of canary and blueGreen' : undefined,
-    assumptions:
-      value.spec.replicas === undefined ? ['it has 1 replica, as it sets none; an autoscaler changes every count'] : [],
-    caveats: [
-      ...(steps.length > 0 || unweightedSteps ? ['A first deployment skips all steps.'] : []),
-      ...steps
-        .filter(({ earliestAt, canary: pods = 0 }) => earliestAt !== undefined && earliestAt < pods / 2)
-        .map(
-          ({ name, earliestAt, canary: pods }) =>
-            `${name} can move on with ${earliestAt} of its ${pods} pods, since the threshold counts only those created so far. Raise maxSurge, or add trafficRouting.`,
-        ),
-    ],
+    assumptions: replicas === undefined ? ['it has 1 replica, as it sets none; an autoscaler changes every count'] : [],
+    caveats: caveatsOf(steps),
+    detail: { replicas: replicas ?? 1 },
+    specOf: () => ({ name, value: { spec }, cascades: true }),
+    definition: () => ({
+      strategy: { value: dig(spec, 'strategy'), at: at(document, 'spec', 'strategy') },
+      files: [document.file],
+    }),
+    withGatesApproved(isApproved) {
+      const promote = (step: PodStep): PodStep => {
+        const isPromoted = (step.isGate || step.detail.pauses) && isApproved([step.name, name]);
+        return isPromoted ? { ...step, isGate: false, detail: { ...step.detail, pauses: false } } : step;
+      };
+      return { ...unit, steps: steps.map(promote) };
+    },
   };
-  const approved: Model['approved'] = (isApproved) => {
-    const promote = (step: Stage): Stage =>
-      (step.gate || step.pauses) && isApproved([step.name, document.name])
-        ? { ...step, gate: false, pauses: false }
-        : step;
-    return { ...rollout, steps: steps.map(promote), unweightedSteps: unweightedSteps?.map(promote) };
-  };
-  return { rollout, document, manifest, approved };
+  return unit;
 }
 
-export const canaryModels = cached((repository: Repository): CanaryModel[] => repository.objects(ROLLOUT).map(modelOf));
+export const rolloutsOf = cached((repository: Repository): RolloutUnit[] =>
+  repository.objects(ROLLOUT).map(readRollout),
+);

@@ -1,8 +1,9 @@
-import { defined, unlessEmpty } from '../../base/data';
+import { unlessEmpty } from '../../base/data';
 import { at, below, type Site } from '../../base/position';
-import type { Manifest } from '../../kube/manifest';
-import type { Stage } from '../../model/rollout';
+import type { Document, Manifest } from '../../kube/manifest';
+import { NO_LIMIT } from '../../model/limit';
 import { PREVIEW } from './controller';
+import type { PodStep, StepPods } from './details';
 import { BLUE_GREEN_PATH, CANARY_PATH } from './kinds';
 import { earliestPass, maxWeightOf, podsAt, podsNeeded } from './pods';
 import type { BlueGreenSpec, CanarySpec, CanaryStepSpec, RolloutManifest } from './types/rollout';
@@ -20,94 +21,101 @@ function actionText(step: CanaryStepSpec): string {
   return step.experiment ? 'an experiment' : Object.keys(step).join(' and ');
 }
 
-/** One stage for each `setWeight`. */
-export function weightedStages({ document }: Manifest<RolloutManifest>, spec: CanarySpec, replicas: number): Stage[] {
+/** A step's only entry in `targets` is the label under which simulations list it. */
+function podStep(name: string, label: string, site: Site, detail: StepPods): PodStep {
+  return { name, targets: [label], limit: NO_LIMIT, at: site, detail };
+}
+
+/** The `setCanaryScale` that is in force at the step at `index`. */
+function scaleAt(steps: readonly CanaryStepSpec[], index: number): CanaryStepSpec['setCanaryScale'] {
+  return steps.slice(0, index + 1).findLast(({ setCanaryScale }) => setCanaryScale)?.setCanaryScale;
+}
+
+/** One step for each `setWeight`. */
+function weightedSteps(document: Document, spec: CanarySpec, replicas: number): PodStep[] {
   const steps = spec.steps ?? [];
   const weighted = [...steps.keys()].filter((index) => steps[index].setWeight !== undefined);
-  let before = 0;
+  let earliest = 0;
   return weighted.map((index, order) => {
     const weight = steps[index].setWeight ?? 0;
-    const { canary, stable } = podsAt(
-      spec,
-      replicas,
-      weight,
-      steps.slice(0, index + 1).findLast((step) => step.setCanaryScale)?.setCanaryScale,
-    );
+    const { canary, stable } = podsAt(spec, replicas, weight, scaleAt(steps, index));
     const needed = podsNeeded(spec, canary);
-    before = earliestPass(spec, replicas, before, canary);
+    earliest = earliestPass(spec, replicas, earliest, canary);
+    const before = order === 0 ? steps.slice(0, index) : [];
     const after = steps.slice(index + 1, weighted[order + 1]);
     const share = spec.trafficRouting ? weight / maxWeightOf(spec) : canary / Math.max(1, canary + stable);
-    return defined({
-      name: `setWeight ${weight}`,
-      targets: [`step ${index + 1}: setWeight ${weight}`],
-      limit: null,
-      gate: (order === 0 && steps.slice(0, index).some(waitsForPerson)) || undefined,
-      weight,
-      canary,
-      stable,
-      share: Math.round(share * 1000) / 10,
-      proceedAt: needed <= canary ? needed : null,
-      earliestAt: before < needed && needed <= canary ? before : undefined,
-      precededBy: order === 0 ? unlessEmpty(steps.slice(0, index).map(actionText)) : undefined,
-      followedBy: unlessEmpty(after.map(actionText)),
-      pauses: after.some(waitsForPerson) || undefined,
-      at: at(document, ...CANARY_PATH, 'steps', index, 'setWeight'),
-    });
+    const name = `setWeight ${weight}`;
+    const step = podStep(
+      name,
+      `step ${index + 1}: ${name}`,
+      at(document, ...CANARY_PATH, 'steps', index, 'setWeight'),
+      {
+        weight,
+        canary,
+        stable,
+        share: Math.round(share * 1000) / 10,
+        proceedAt: needed <= canary ? needed : null,
+        earliestAt: earliest < needed && needed <= canary ? earliest : undefined,
+        precededBy: unlessEmpty(before.map(actionText)),
+        followedBy: unlessEmpty(after.map(actionText)),
+        pauses: after.some(waitsForPerson) || undefined,
+      },
+    );
+    return { ...step, isGate: before.some(waitsForPerson) };
   });
 }
 
+function lastStep(name: string, replicas: number, site: Site, followedBy?: readonly string[]): PodStep {
+  return podStep(name, name, site, { canary: replicas, stable: 0, share: 100, proceedAt: replicas, followedBy });
+}
+
 /** A canary with no `setWeight` stays at weight 0 through all its steps, and then replaces every pod. */
-export function unweightedStages({ document }: Manifest<RolloutManifest>, spec: CanarySpec, replicas: number): Stage[] {
+function unweightedSteps(document: Document, spec: CanarySpec, replicas: number): PodStep[] {
   const steps = spec.steps ?? [];
-  const stages = steps.map((step, index): Stage => {
-    const scale = steps.slice(0, index + 1).findLast(({ setCanaryScale }) => setCanaryScale)?.setCanaryScale;
-    const { canary, stable } = podsAt(spec, replicas, 0, scale);
+  const atWeightZero = steps.map((step, index) => {
+    const { canary, stable } = podsAt(spec, replicas, 0, scaleAt(steps, index));
     const needed = podsNeeded(spec, canary);
-    return defined({
-      name: `step ${index + 1}`,
-      targets: [`step ${index + 1}: ${Object.keys(step).join(' and ')}`],
-      limit: null,
+    const actions = Object.keys(step);
+    const onlyScales = step.setCanaryScale && actions.length === 1;
+    const name = `step ${index + 1}`;
+    return podStep(name, `${name}: ${actions.join(' and ')}`, at(document, ...CANARY_PATH, 'steps', index), {
       canary,
       stable,
       share: 0,
       proceedAt: needed <= canary ? needed : null,
-      followedBy: step.setCanaryScale && Object.keys(step).length === 1 ? undefined : [actionText(step)],
+      followedBy: onlyScales ? undefined : [actionText(step)],
       pauses: waitsForPerson(step) || undefined,
-      at: at(document, ...CANARY_PATH, 'steps', index),
     });
   });
-  return [...stages, lastStage('full promotion', replicas, at(document, ...CANARY_PATH))];
-}
-
-function lastStage(name: string, replicas: number, site: Site): Stage {
-  return { name, targets: [name], limit: null, canary: replicas, stable: 0, share: 100, proceedAt: replicas, at: site };
+  return [...atWeightZero, lastStep('full promotion', replicas, at(document, ...CANARY_PATH))];
 }
 
 /** The new pods start beside the old ones with no traffic, and then the active Service switches. */
-export function blueGreenStages(
-  { document }: Manifest<RolloutManifest>,
-  spec: BlueGreenSpec,
-  replicas: number,
-): Stage[] {
+function blueGreenSteps(document: Document, spec: BlueGreenSpec, replicas: number): PodStep[] {
   const { previewReplicaCount = replicas, autoPromotionEnabled, autoPromotionSeconds } = spec;
   const site = at(document, ...BLUE_GREEN_PATH);
   const isManual = autoPromotionEnabled === false;
-  const beforeSwitch: CanaryStepSpec[] = [
-    ...(spec.prePromotionAnalysis ? [{ analysis: spec.prePromotionAnalysis }] : []),
-    ...(isManual || autoPromotionSeconds ? [{ pause: { duration: isManual ? undefined : autoPromotionSeconds } }] : []),
-  ];
-  const preview: Stage = defined({
-    name: PREVIEW,
-    targets: [PREVIEW],
-    limit: null,
+  const beforeSwitch: CanaryStepSpec[] = [];
+  if (spec.prePromotionAnalysis) beforeSwitch.push({ analysis: spec.prePromotionAnalysis });
+  if (isManual) beforeSwitch.push({ pause: {} });
+  else if (autoPromotionSeconds) beforeSwitch.push({ pause: { duration: autoPromotionSeconds } });
+  const preview = podStep(PREVIEW, PREVIEW, isManual ? below(site, 'autoPromotionEnabled') : site, {
     canary: previewReplicaCount,
     stable: replicas,
     share: 0,
     proceedAt: previewReplicaCount,
     followedBy: unlessEmpty(beforeSwitch.map(actionText)),
     pauses: isManual || undefined,
-    at: isManual ? below(site, 'autoPromotionEnabled') : site,
   });
-  const followedBy = spec.postPromotionAnalysis && [actionText({ analysis: spec.postPromotionAnalysis })];
-  return [preview, defined({ ...lastStage('switch', replicas, site), followedBy })];
+  const afterSwitch = spec.postPromotionAnalysis && [actionText({ analysis: spec.postPromotionAnalysis })];
+  return [preview, lastStep('switch', replicas, site, afterSwitch)];
+}
+
+/** What a Rollout does on an update. A canary without steps is a rolling update, and has none. */
+export function stepsOfRollout({ document, value }: Manifest<RolloutManifest>): PodStep[] {
+  const { replicas = 1, strategy: { canary, blueGreen } = {} } = value.spec;
+  const weighted = canary ? weightedSteps(document, canary, replicas) : [];
+  if (weighted.length > 0) return weighted;
+  if (blueGreen) return blueGreenSteps(document, blueGreen, replicas);
+  return canary?.steps?.length ? unweightedSteps(document, canary, replicas) : [];
 }

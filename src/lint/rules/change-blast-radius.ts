@@ -1,26 +1,31 @@
-import { reachedBy } from '../../analysis/blast-radius';
-import type { Compared } from '../../analysis/diff/changes';
-import { hasNewStrategy } from '../../analysis/diff/pairs';
 import { at } from '../../base/position';
 import { APPLICATION_SET, changedSet } from '../../engines/samples';
-import { type Rollout, targetsOf } from '../../model/rollout';
+import type { UnitChange } from '../../model/change';
 import type { Rule } from '../../model/rule';
+import type { Unit } from '../../model/unit';
+import { isPlanned, pacingOf, targetNamesOf } from '../../model/unit';
 
 const STEPS = APPLICATION_SET.slice(APPLICATION_SET.indexOf('  strategy:'), APPLICATION_SET.indexOf('  template:'));
 
 /** Whether more is reached than new targets account for. They also raise a limit that is a percentage. */
-function hasGrown(item: Compared, old: Rollout, now: Rollout): boolean {
-  const { before, after } = item.change.blastRadius ?? {};
+function hasGrown(change: UnitChange, old: Unit, now: Unit): boolean {
+  const { before, after } = change.blastRadius;
   if (!before || !after || after.update <= before.update) return false;
-  const isReshaped = hasNewStrategy(item);
-  if (now.kind === 'Rollout') return isReshaped && after.update * before.total > before.update * after.total;
-  const known = new Set(targetsOf(old));
-  const added = targetsOf(now).filter((name) => !known.has(name)).length;
+  // Where the steps have no targets of their own, the radius is a share, and only the share counts.
+  if (now.type.stepsHold === 'progress')
+    return change.hasNewStrategy && after.update * before.total > before.update * after.total;
+  const oldTargets = new Set(targetNamesOf(old));
+  const added = targetNamesOf(now).filter((name) => !oldTargets.has(name)).length;
   if (after.update - before.update > added) return true;
-  return (
-    (isReshaped || item.change.moves.length > 0) &&
-    reachedBy(now, false).filter((name) => known.has(name)).length > before.update
-  );
+  if (!change.hasNewStrategy && change.moves.length === 0) return false;
+  return change.reachedAfter().filter((name) => oldTargets.has(name)).length > before.update;
+}
+
+/** Whether a unit goes from several steps to one that has no limit and no gate. */
+function losesSteps(old: Unit, now: Unit): boolean {
+  const { checkpoints } = pacingOf(now);
+  const isAllAtOnce = checkpoints.length <= 1 && !now.closedGate && (checkpoints[0]?.limit.value ?? null) === null;
+  return !now.targets.error && pacingOf(old).checkpoints.length > 1 && isAllAtOnce;
 }
 
 export const rule: Rule = {
@@ -34,25 +39,17 @@ export const rule: Rule = {
   upstream:
     'argo-cd applicationset/progressivesync UpdateApplicationSetApplicationStatusProgress; fleet internal/cmd/controller/target UpdatePartitions',
   examples: () => [changedSet(STEPS, '  strategy: { type: AllAtOnce }\n')],
-  *compare(item) {
-    const { owner, change, blind } = item;
-    const [old, now] = [item.before?.rollout, item.after?.rollout];
-    if (!old || !now || (old.paused && !now.paused)) return;
-    const { before, after } = change.blastRadius ?? {};
-    const site = at(owner.document, ...(owner.kind === 'FleetBundle' ? ['rolloutStrategy'] : ['spec', 'strategy']));
-    if (hasGrown(item, old, now))
+  *compare(change) {
+    const { before: old, after: now } = change;
+    if (!old || !now || !isPlanned(old) || !isPlanned(now) || (old.isPaused && !now.isPaused)) return;
+    const { before, after } = change.blastRadius;
+    const site = now.definition().strategy?.at ?? at(now.document, 'spec', 'strategy');
+    if (hasGrown(change, old, now))
       yield {
         site,
-        message: `a bad release of ${owner.name} now reaches ${after?.update} of ${after?.total} targets, where it reached ${before?.update} of ${before?.total}`,
+        message: `a bad release of ${now.name} now reaches ${after?.update} of ${after?.total} targets, where it reached ${before?.update} of ${before?.total}`,
       };
-    else if (
-      blind &&
-      !now.error &&
-      old.steps.length > 1 &&
-      now.steps.length <= 1 &&
-      !now.gate &&
-      now.steps[0]?.limit == null
-    )
-      yield { site, message: `${owner.name} loses its steps, so a bad release is no longer held to the first of them` };
+    else if (change.hasUnknownTargets && losesSteps(old, now))
+      yield { site, message: `${now.name} loses its steps, so a bad release is no longer held to the first of them` };
   },
 };

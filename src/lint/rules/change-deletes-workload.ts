@@ -1,23 +1,40 @@
-import type { Compared } from '../../analysis/diff/changes';
+import { objectKindOf } from '../../analysis/diff/pairs';
 import { at } from '../../base/position';
-import { formatCount, formatList } from '../../base/text';
+import { formatList } from '../../base/text';
 import { changedSet } from '../../engines/samples';
+import type { Deletion, UnitChange } from '../../model/change';
+import type { Report } from '../../model/finding';
 import type { Rule } from '../../model/rule';
 
-const KEEP = {
-  Application: 'keep the name, or first merge the removal of its resources finalizer',
-  ApplicationSet: 'keep the names, or first merge `preserveResourcesOnDeletion: true`',
-  FleetBundle: 'first merge `keepResources: true`',
-  GitRepo: 'first merge `keepResources: true`',
-  Rollout: 'keep the Rollout and its name',
-};
+/** A target that moves to another namespace, and whose controller then prunes the old one. */
+function* namespaceMove({ unit, kept }: UnitChange): Iterable<Report> {
+  const moved = kept.find(([old, now]) => old.prunedFrom && now.prunedFrom && old.prunedFrom !== now.prunedFrom);
+  if (!moved) return;
+  const [old, now] = moved;
+  yield {
+    site: at(unit.document, 'spec'),
+    message: `${objectKindOf(unit)} ${unit.name} goes from the namespace ${old.prunedFrom} to ${now.prunedFrom}, and prunes what it runs in the old one`,
+    fix: 'keep the namespace, or deploy to the new one under another name and remove the old afterwards',
+  };
+}
 
-function subjectOf({ change, owner, blind }: Compared, names: readonly string[]): string {
-  if (owner.kind === 'FleetBundle')
-    return `the bundle ${owner.name} is uninstalled from ${blind ? 'every cluster' : `${formatCount(names.length, 'cluster')} (${formatList(names)})`}`;
-  if (owner.kind !== 'ApplicationSet') return `${owner.kind} ${owner.name} is deleted`;
-  const which = blind ? 'every Application' : `${formatCount(names.length, 'Application')} (${formatList(names)})`;
-  return `ApplicationSet ${owner.name} ${change.status === 'deleted' ? 'is deleted, and with it' : 'deletes'} ${which}`;
+function* deletedTargets({ unit, status, deleted, hasUnknownTargets }: UnitChange): Iterable<Report> {
+  const { targetsAreClusters, words } = unit.type;
+  // Where targets are clusters, a successor is the same unit with a new name, which change/renames-release reports.
+  const isRename = ({ replacedBy }: Deletion): boolean =>
+    Boolean(targetsAreClusters && replacedBy && status === 'deleted');
+  const lost = deleted.filter((deletion) => deletion.cascades && !isRename(deletion));
+  if (lost.length === 0) return;
+  const names = hasUnknownTargets ? undefined : lost.map(({ name }) => name);
+  const deletion =
+    words.deletion?.(unit.name, names, status === 'deleted') ?? `${objectKindOf(unit)} ${unit.name} is deleted`;
+  const successors = targetsAreClusters ? [] : lost.flatMap(({ replacedBy }) => replacedBy ?? []);
+  const restart = successors.length > 0 ? `; ${formatList(successors, 2)} will start afresh` : '';
+  yield {
+    site: at(unit.document, 'metadata', 'name'),
+    message: `${deletion}, with the running resources${restart}`,
+    fix: `if they should live on, ${words.keepResources}`,
+  };
 }
 
 export const rule: Rule = {
@@ -30,28 +47,6 @@ export const rule: Rule = {
     'Only `waves diff` reports it. The old side decides whether a deletion cascades, because that is what runs. A removed Application or Rollout goes when whatever syncs it prunes.',
   upstream: 'argo-cd applicationset/controllers/applicationset_controller.go deleteInCluster',
   examples: () => [changedSet('"web-{{.cluster}}"', '"{{.cluster}}-web"')],
-  *compare(item) {
-    const { change, owner } = item;
-    const moved = item.kept.find(([old, now]) => old.prunedFrom && now.prunedFrom && old.prunedFrom !== now.prunedFrom);
-    if (moved)
-      yield {
-        site: at(owner.document, 'spec'),
-        message: `${owner.kind} ${owner.name} goes from the namespace ${moved[0].prunedFrom} to ${moved[1].prunedFrom}, and prunes what it runs in the old one`,
-        fix: 'keep the namespace, or deploy to the new one under another name and remove the old afterwards',
-      };
-    const lost = change.deleted.filter(
-      ({ cascades, replacedBy }) =>
-        cascades && !(replacedBy && change.status === 'deleted' && owner.kind === 'FleetBundle'),
-    );
-    if (lost.length === 0) return;
-    const successors = lost.flatMap(({ replacedBy }) => (owner.kind === 'FleetBundle' ? [] : (replacedBy ?? [])));
-    yield {
-      site: at(owner.document, 'metadata', 'name'),
-      fix: `if they should live on, ${KEEP[owner.kind]}`,
-      message: `${subjectOf(
-        item,
-        lost.map(({ name }) => name),
-      )}, with the running resources${successors.length > 0 ? `; ${formatList(successors, 2)} will start afresh` : ''}`,
-    };
-  },
+  provesDeletion: true,
+  compare: (change) => [...namespaceMove(change), ...deletedTargets(change)],
 };

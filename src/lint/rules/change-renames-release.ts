@@ -1,6 +1,7 @@
 import { at } from '../../base/position';
 import { chart, INVENTORY } from '../../engines/samples';
 import type { Rule } from '../../model/rule';
+import type { TargetSpec } from '../../model/target';
 
 export const rule: Rule = {
   id: 'change/renames-release',
@@ -21,21 +22,23 @@ export const rule: Rule = {
       repair: ['name: site', 'name: web'],
     },
   ],
-  *compare({ change, owner, kept }) {
-    const successor = change.deleted.find(({ cascades, replacedBy }) => cascades && replacedBy)?.replacedBy;
-    if (successor && owner.kind === 'FleetBundle' && change.status === 'deleted')
+  provesDeletion: true,
+  *compare({ unit, status, deleted, kept }) {
+    const { targetsAreClusters, words } = unit.type;
+    const site = at(unit.document);
+    const successor = deleted.find(({ cascades, replacedBy }) => cascades && replacedBy)?.replacedBy;
+    if (successor && targetsAreClusters && status === 'deleted')
       yield {
-        site: at(owner.document),
-        message: `the bundle ${owner.name} becomes ${successor}, so Fleet uninstalls it and installs it anew`,
+        site,
+        message: `the ${words.unit} ${unit.name} becomes ${successor}, so it is uninstalled and then installed again`,
       };
+    // A unit that is installed on clusters keeps its old release too if it keeps its resources.
+    const uninstalls = (old: TargetSpec): boolean => old.cascades || !targetsAreClusters;
     const renamed = kept.find(
-      ([old, now]) =>
-        old.release && now.release && old.release !== now.release && (old.cascades || owner.kind !== 'FleetBundle'),
+      ([old, now]) => old.helmRelease && now.helmRelease && old.helmRelease !== now.helmRelease && uninstalls(old),
     );
-    if (renamed)
-      yield {
-        site: at(owner.document),
-        message: `the Helm release of ${owner.name} goes from ${renamed[0].release} to ${renamed[1].release}`,
-      };
+    if (!renamed) return;
+    const [old, now] = renamed;
+    yield { site, message: `the Helm release of ${unit.name} goes from ${old.helmRelease} to ${now.helmRelease}` };
   },
 };

@@ -1,10 +1,28 @@
+import { unitGraphOf } from '../../analysis/units';
 import { cyclicEdges } from '../../base/graph';
-import type { Bundle } from '../../engines/fleet/bundles';
-import { bundleModels } from '../../engines/fleet/read';
 import { chart, program } from '../../engines/samples';
-import { FLEET_AGENT } from '../../engines/support';
+import type { Dependency } from '../../model/cycles';
 import { cycleReports } from '../../model/cycles';
+import type { Edge, Ref } from '../../model/edge';
 import type { Rule } from '../../model/rule';
+import type { Unit } from '../../model/unit';
+import type { UnitGraph } from '../../model/unit-graph';
+
+/** One unit's wait for another, and where it comes from. */
+interface Wait extends Dependency<Unit> {
+  readonly edge: Edge;
+  readonly ref: Ref;
+}
+
+/** The units that `unit` is certain to wait for. */
+function waitsOf(unit: Unit, graph: UnitGraph<Unit>): Wait[] {
+  return graph.dependenciesOf(unit).flatMap((edge) =>
+    edge.to.flatMap((ref) => {
+      const other = ref.isUncertain ? undefined : graph.find(ref.unit);
+      return other ? [{ from: unit, to: other, site: edge.at, edge, ref }] : [];
+    }),
+  );
+}
 
 export const rule: Rule = {
   id: 'graph/cycle',
@@ -12,7 +30,8 @@ export const rule: Rule = {
   summary: 'dependencies that form a cycle',
   consequence: 'Each waits for the next, so none of them is ever deployed.',
   fix: 'remove one of these dependencies; what both sides need, such as CRDs, can go in a third that they depend on',
-  upstream: FLEET_AGENT,
+  upstream: 'Fleet 0.16.1, `checkDependency` in internal/cmd/agent/deployer/deployer.go',
+  placeholders: 'nested',
   examples: () => [
     {
       files: {
@@ -30,24 +49,9 @@ db.addDependsOn(api);`),
     },
   ],
   check(repository) {
-    const models = new Map(bundleModels(repository).map((model) => [model.bundle, model]));
-    const edges = [...models.values()].flatMap((from) =>
-      from.needs.flatMap(({ matches, site, reference }) => {
-        // Names repeat across sites, and a selector sees only what is on the same cluster.
-        const isCertain = (to: Bundle): boolean =>
-          to === from.bundle ||
-          matches.length === 1 ||
-          (reference.selector !== undefined && to.gitRepo !== undefined && to.gitRepo === from.bundle.gitRepo);
-        return matches.filter(isCertain).map((to) => ({ from: from.bundle, to, site }));
-      }),
-    );
-    const meet = ({ from, to }: (typeof edges)[number]): boolean => {
-      const [mine, theirs] = [from, to].map((bundle) =>
-        models.get(bundle)?.targets?.map(({ cluster }) => cluster.name),
-      );
-      const served = new Set(theirs);
-      return !mine?.length || !theirs?.length || mine.some((name) => served.has(name));
-    };
-    return cycleReports(cyclicEdges<Bundle, (typeof edges)[number]>(edges).filter(meet));
+    const graph = unitGraphOf(repository);
+    const waits = graph.units.flatMap((unit) => waitsOf(unit, graph));
+    const cyclic = cyclicEdges<Unit, Wait>(waits);
+    return cycleReports(cyclic.filter(({ edge, ref }) => edge.appliesTo?.(ref) ?? true));
   },
 };

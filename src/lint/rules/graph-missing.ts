@@ -1,12 +1,21 @@
-import { distance } from 'fastest-levenshtein';
+import { unitGraphOf } from '../../analysis/units';
 import { nearest, quote } from '../../base/text';
-import { baseName } from '../../base/tree';
-import { scan } from '../../engines/fleet/bundles';
-import { releaseName } from '../../engines/fleet/names';
-import { bundleModels } from '../../engines/fleet/read';
 import { chart, GIT_REPO, program } from '../../engines/samples';
-import { FLEET_AGENT } from '../../engines/support';
+import type { Absence, Edge } from '../../model/edge';
 import type { Rule } from '../../model/rule';
+import type { Unit } from '../../model/unit';
+import type { UnitGraph } from '../../model/unit-graph';
+
+/** The advice for an engine that has none of its own. */
+function usualAbsence({ text }: Edge, unit: Unit, graph: UnitGraph): Absence {
+  const names = graph.units.filter((other) => other.type === unit.type && other !== unit).map(({ name }) => name);
+  const intended = nearest(text, names);
+  return {
+    isLikelyMistake: intended !== undefined,
+    consequence: 'Unless another repository supplies it, what depends on it waits for ever.',
+    fix: intended ? `write ${quote(intended)}, if that is what you meant` : 'check that another repository deploys it',
+  };
+}
 
 export const rule: Rule = {
   id: 'graph/missing',
@@ -16,7 +25,8 @@ export const rule: Rule = {
   fix: 'correct the name or selector',
   details:
     'A selector without `blockOnEmpty` gives a warning. A Fleet dependency may live in another repository, so it is a warning where a bundle here seems to be meant, and otherwise info.',
-  upstream: FLEET_AGENT,
+  upstream: 'Fleet 0.16.1, `checkDependency` in internal/cmd/agent/deployer/deployer.go',
+  placeholders: 'nested',
   yieldsTo: ['fleet/depends-on'],
   examples: () => [
     {
@@ -35,40 +45,18 @@ new waves.Application(root, 'api', { source, dependsOn: [{ names: ['databse'], b
     },
   ],
   *check(repository) {
-    const { bundles } = scan(repository);
-    for (const { bundle, needs } of bundleModels(repository)) {
-      for (const {
-        reference: { name = '' },
-        text,
-        site,
-      } of needs.filter(({ matches }) => matches.length === 0)) {
-        const others =
-          name === ''
-            ? []
-            : bundles.filter((other) => other !== bundle && (!other.gitRepo || other.gitRepo === bundle.gitRepo));
-        const byFolder = others
-          .filter(({ folder }) => `-${name}`.endsWith(`-${releaseName(baseName(folder))}`))
-          .sort((a, b) => b.folder.length - a.folder.length);
-        // Without its GitRepo, the bundle in a folder of that name may well be the one.
-        if (byFolder.some(({ named }) => !named)) continue;
-        const meant =
-          byFolder[0]?.name ??
-          nearest(
-            name,
-            others.filter(({ named }) => named).map((other) => other.name),
-          );
-        const isSlip =
-          meant !== undefined &&
-          bundle.gitRepo !== undefined &&
-          (byFolder.length > 0 || (name.replace(/\d/g, '') !== meant.replace(/\d/g, '') && distance(name, meant) <= 2));
+    const graph = unitGraphOf(repository);
+    for (const unit of graph.units) {
+      for (const edge of graph.dependenciesOf(unit)) {
+        if (edge.to.length > 0 || edge.isNeverMet) continue;
+        const absence = edge.explainAbsence ? edge.explainAbsence() : usualAbsence(edge, unit, graph);
+        if (!absence) continue;
         yield {
-          site,
-          severity: isSlip ? 'warning' : 'info',
-          message: `${bundle.name} depends on ${text}, and no bundle in this repository is that`,
-          consequence: 'Unless another GitRepo supplies it, the bundle waits for ever on every cluster.',
-          fix: meant
-            ? `write ${quote(meant)}, if that is the bundle that is meant; a bundle is named after its GitRepo and its path, unless it sets \`name\``
-            : 'check that another GitRepo deploys it to the same clusters',
+          site: edge.at,
+          severity: absence.isLikelyMistake ? 'warning' : 'info',
+          message: `${unit.name} depends on ${edge.text}, and no ${unit.type.words.unit} in this repository is that`,
+          consequence: absence.consequence,
+          fix: absence.fix,
         };
       }
     }

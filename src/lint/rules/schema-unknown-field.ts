@@ -1,14 +1,16 @@
 import type { Path } from '../../base/data';
 import { brokenBundle, brokenSet } from '../../engines/samples';
-import type { Document } from '../../kube/manifest';
+import type { Kind } from '../../kube/manifest';
 import type { Rule } from '../../model/rule';
 import { versionedFaultReport } from '../../model/schema-faults';
-import { allManifests } from '../manifests';
+import { allManifests } from '../../repository/manifests';
 import { misplacedFields, misplacedReport } from '../misplaced-fields';
 
-/** Top-level keys that only hold anchors, and the annotations that Fleet copies to a bundle. */
-function isTolerated({ kind }: Document, [key, deeper]: Path): boolean {
-  return deeper === undefined && (/^(x-|[._])|anchors?$/i.test(String(key)) || (kind === '' && key === 'annotations'));
+/** Whether a field is a top-level key that only holds anchors, or one that the kind's controller makes use of. */
+function isTolerated({ options }: Kind<unknown>, path: Path): boolean {
+  if (path.length !== 1) return false;
+  const key = String(path[0]);
+  return /^(x-|[._])|anchors?$/i.test(key) || Boolean(options.toleratedFields?.includes(key));
 }
 
 export const rule: Rule = {
@@ -25,7 +27,7 @@ export const rule: Rule = {
   *check(repository) {
     for (const manifest of allManifests(repository)) {
       const { document, faults, kind } = manifest;
-      const unknown = faults.filter((fault) => fault.kind === 'unknown' && !isTolerated(document, fault.path));
+      const unknown = faults.filter((fault) => fault.kind === 'unknown' && !isTolerated(kind, fault.path));
       const misplaced = misplacedFields(manifest, repository.settings);
       for (const group of misplaced) yield misplacedReport(document, group);
       for (const fault of unknown.filter((fault) => !misplaced.some((group) => group.faults.includes(fault))))

@@ -1,68 +1,10 @@
-import { isData, type Path } from '../../base/data';
-import { at, keyOf, type Site } from '../../base/position';
-import { pathText, quote } from '../../base/text';
-import { ARGO_CD } from '../../engines/argocd/kinds';
+import { at, keyOf } from '../../base/position';
+import { quote } from '../../base/text';
 import { brokenSet } from '../../engines/samples';
-import { expandedSets } from '../../engines/support';
-import type { ControllerInfo } from '../../kube/controller';
-import { childSchema, type Schema, schemaNamed } from '../../kube/schema';
-import type { Report } from '../../model/finding';
+import { newFieldReport, tooNewFields } from '../../model/new-fields';
 import type { Rule } from '../../model/rule';
-import type { Settings } from '../../model/settings';
-import { isOlderThan, newerThanModelled, upgradeAdvice, versionSource } from '../../model/versions';
-import type { IndexedRepository } from '../../repository/repository';
-import { allManifests } from '../manifests';
-
-interface NewField {
-  readonly path: Path;
-  readonly since: string;
-}
-
-/** The fields of `value` that the configured controller lacks, without the fields inside those. */
-function tooNewFields(value: unknown, schemaName: string, settings: Settings, controller: ControllerInfo): NewField[] {
-  const found: NewField[] = [];
-  const visit = (item: unknown, schema: Schema | undefined, path: Path): void => {
-    if (schema?.since && isOlderThan(settings, controller, schema.since)) found.push({ path, since: schema.since });
-    else if (schema && (isData(item) || Array.isArray(item))) {
-      for (const [key, child] of Array.isArray(item) ? item.entries() : Object.entries(item))
-        visit(child, childSchema(schema, key), [...path, key]);
-    }
-  };
-  visit(value, schemaNamed(schemaName), []);
-  return found;
-}
-
-function report(site: Site, field: string, since: string, settings: Settings, controller: ControllerInfo): Report {
-  const message = `${field} needs ${controller.title} ${since}, and ${versionSource(settings, controller)}`;
-  const fix = `remove the field, or ${upgradeAdvice(controller, since)}`;
-  if (!newerThanModelled(settings, controller)) return { site, message, fix };
-  return {
-    site,
-    message,
-    fix,
-    severity: 'info',
-    consequence:
-      'waves knows that release only from its previews, which lack the field. A controller without the field drops it.',
-  };
-}
-
-/** A templatePatch is text, so its fields show only in the Applications. */
-function* inTemplatePatches(repository: IndexedRepository): Iterable<Report> {
-  const { settings } = repository;
-  for (const { document, set, applications } of expandedSets(repository)) {
-    const { templatePatch, template } = set.value.spec;
-    if (!templatePatch) continue;
-    const fieldsOf = (application: unknown): NewField[] => tooNewFields(application, 'application', settings, ARGO_CD);
-    const reported = new Set(fieldsOf(template).map(({ path }) => pathText(path)));
-    for (const { path, since } of applications.flatMap(({ application }) => fieldsOf(application))) {
-      const field = pathText(path);
-      if (reported.has(field) || !templatePatch.includes(String(path.at(-1)))) continue;
-      reported.add(field);
-      const site = keyOf(at(document, 'spec', 'templatePatch'));
-      yield { ...report(site, `${field} in the templatePatch`, since, settings, ARGO_CD), about: field };
-    }
-  }
-}
+import { upgradeAdvice } from '../../model/versions';
+import { allManifests } from '../../repository/manifests';
 
 export const rule: Rule = {
   id: 'schema/version',
@@ -85,14 +27,18 @@ export const rule: Rule = {
     const { settings } = repository;
     for (const { document, value, kind } of allManifests(repository)) {
       for (const { path, since } of tooNewFields(value, kind.schema, settings, kind.controller)) {
-        const found = report(keyOf(at(document, ...path)), quote(path.at(-1)), since, settings, kind.controller);
-        // A stack has this field without the user having written it.
-        const isDefault = path.at(-1) === 'deletionOrder' && repository.intentOf(document)?.steps !== undefined;
-        yield isDefault
-          ? { ...found, fix: `set \`deletionOrder: 'AllAtOnce'\`, or ${upgradeAdvice(ARGO_CD, since)}` }
-          : found;
+        const field = String(path.at(-1));
+        const report = newFieldReport(
+          keyOf(at(document, ...path)),
+          quote(path.at(-1)),
+          since,
+          settings,
+          kind.controller,
+        );
+        // Synth may have written the field without being asked to, and then there is nothing for the user to remove.
+        const wayOut = repository.intentOf(document)?.steps && kind.options.defaultedFields?.get(field);
+        yield wayOut ? { ...report, fix: `${wayOut}, or ${upgradeAdvice(kind.controller, since)}` } : report;
       }
     }
-    yield* inTemplatePatches(repository);
   },
 };

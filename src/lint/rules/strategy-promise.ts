@@ -1,16 +1,9 @@
-import { modelsOf } from '../../analysis/models';
 import { type Breach, breachOf } from '../../analysis/prove';
+import { unitGraphOf } from '../../analysis/units';
 import { at } from '../../base/position';
-import { progressiveSyncs } from '../../engines/argocd/installation';
-import { SYNC_WAVE } from '../../engines/argocd/kinds';
-import { rootModels } from '../../engines/argocd/read-roots';
-import { compareTurns, turnText } from '../../engines/argocd/sync-order';
 import { CLUSTERS, program } from '../../engines/samples';
-import type { Report } from '../../model/finding';
-import { identity } from '../../model/intent';
-import { isKnown } from '../../model/rollout';
 import type { Rule } from '../../model/rule';
-import type { IndexedRepository } from '../../repository/repository';
+import { isKnown } from '../../model/unit';
 
 const UNPATCH = 'remove the patch or the option that changes the emitted steps or their labels';
 const ADVICE: Record<Breach['promise'], { consequence: string; fix: string }> = {
@@ -27,26 +20,13 @@ const ADVICE: Record<Breach['promise'], { consequence: string; fix: string }> = 
   finish: { consequence: 'Even a good release would stall there.', fix: UNPATCH },
 };
 
-function* brokenEdges(repository: IndexedRepository): Iterable<Report> {
-  for (const { children } of rootModels(repository)) {
-    const siblings = new Map(
-      children.map((child) => [identity(child.document.kind, child.document.namespace, child.document.name), child]),
-    );
-    for (const { document, turn } of children) {
-      const late = repository
-        .intentOf(document)
-        ?.dependsOn?.map((key) => siblings.get(key))
-        .find((other) => other && compareTurns(other.turn, turn) >= 0);
-      if (!late) continue;
-      yield {
-        site: at(document, 'metadata', 'annotations', SYNC_WAVE),
-        message: `${document.name} is in ${turnText(turn)}, but depends on ${late.document.name}, which is in ${turnText(late.turn)}`,
-        consequence: 'It would not wait for its dependency.',
-        fix: `remove the ${SYNC_WAVE} annotation or patch from both, so that the waves follow from dependsOn`,
-      };
-    }
-  }
-}
+const PROMISE_WORDS: Record<Breach['promise'], string> = {
+  coverage: 'of coverage',
+  gate: 'of a gate',
+  order: 'of order',
+  limit: 'of limit',
+  finish: 'to finish',
+};
 
 export const rule: Rule = {
   id: 'strategy/promise',
@@ -88,25 +68,20 @@ ApiObject.of(web).addJsonPatch(JsonPatch.replace('/rolloutStrategy/partitions/2/
     },
   ],
   *check(repository) {
-    const { staged } = repository.options;
-    if (!staged || staged.unsound) return;
-    for (const model of modelsOf(repository)) {
-      const { rollout, document } = model;
-      const intent = repository.intentOf(document);
-      // With the controller's flag off no set rolls, and that is reported once.
-      const isOff = rollout.kind === 'ApplicationSet' && progressiveSyncs(repository).on === false;
-      const breach =
-        intent && isKnown(rollout) && !isOff && repository.isSelected(document.file)
-          ? breachOf(model, intent)
-          : undefined;
-      if (breach)
-        yield {
-          site: at(document),
-          message: `${rollout.kind} ${rollout.name} breaks its promise ${breach.promise === 'finish' ? 'to finish' : `of ${breach.promise === 'gate' ? 'a gate' : breach.promise}`}: ${breach.message}`,
-          about: breach.promise,
-          ...ADVICE[breach.promise],
-        };
+    if (!repository.synth || repository.synth.hasRejectedOrder) return;
+    const graph = unitGraphOf(repository);
+    for (const unit of graph.planned) {
+      const { type, name, document } = unit;
+      const declared = repository.intentOf(document)?.steps;
+      if (!declared || !isKnown(unit) || !repository.isSelected(document.file)) continue;
+      const breach = breachOf(unit, graph, declared);
+      if (!breach) continue;
+      yield {
+        site: at(document),
+        message: `${type.kind} ${name} breaks its promise ${PROMISE_WORDS[breach.promise]}: ${breach.message}`,
+        about: breach.promise,
+        ...ADVICE[breach.promise],
+      };
     }
-    yield* brokenEdges(repository);
   },
 };

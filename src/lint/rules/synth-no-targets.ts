@@ -1,8 +1,8 @@
-import { modelsOf } from '../../analysis/models';
+import { unitGraphOf } from '../../analysis/units';
 import { at } from '../../base/position';
 import { CLUSTERS, program } from '../../engines/samples';
-import { isKnown, targetsOf } from '../../model/rollout';
 import type { Rule } from '../../model/rule';
+import { isKnown, targetNamesOf } from '../../model/unit';
 
 export const rule: Rule = {
   id: 'synth/no-targets',
@@ -23,13 +23,11 @@ new waves.ApplicationSet(new Chart(app, 'apps'), 'web', { source, clusters: { en
     },
   ],
   *check(repository) {
-    if (!repository.options.staged?.state.inventory) return;
-    for (const { rollout, document } of modelsOf(repository)) {
-      const isEmpty =
-        (rollout.kind === 'ApplicationSet' || rollout.kind === 'FleetBundle') &&
-        isKnown(rollout) &&
-        targetsOf(rollout).length === 0;
-      if (isEmpty) yield { site: at(document), message: `${rollout.kind} ${rollout.name} has no target at all` };
+    if (!repository.synth?.hasInventory) return;
+    for (const unit of unitGraphOf(repository).planned) {
+      const { type, name, document } = unit;
+      if (type.stepsHold === 'targets' && isKnown(unit) && targetNamesOf(unit).length === 0)
+        yield { site: at(document), message: `${type.kind} ${name} has no target at all` };
     }
   },
   yieldsTo: ['appset/duplicate-name'],

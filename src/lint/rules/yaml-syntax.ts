@@ -1,3 +1,4 @@
+import { siteAt } from '../../base/position';
 import { application, broken, brokenSet } from '../../engines/samples';
 import type { Rule } from '../../model/rule';
 import { syntaxFaults } from '../../repository/unusable-documents';
@@ -19,7 +20,7 @@ export const rule: Rule = {
     for (const { file, ...fault } of syntaxFaults(repository)) {
       const written = repository.writtenIn(file);
       const { line, column } = written === file ? fault : (repository.parse(written).broken[0]?.fault ?? fault);
-      const site = { source: { file, subject: file, locate: () => ({ file: written, line, column }) }, path: [] };
+      const site = siteAt({ file: written, line, column }, file);
       const limit = {
         message: `this document cannot be read: ${fault.message}`,
         consequence: 'Nothing in it is checked.',

@@ -10,7 +10,7 @@ import type { Repository } from '../../../model/repository';
 import type { SourceEditor } from '../../../model/source-editor';
 import { type SelectedEdge, selectorNamer, storedEdges } from '../../../model/stored-edges';
 import { APPLICATION, APPLICATION_SET, SYNC_WAVE } from '../kinds';
-import { followsBranch, rootModels } from '../read-roots';
+import { followsBranch, rootsOf } from '../read-roots';
 import { turnOf } from '../sync-order';
 import type { DependsOn, SourceApplication } from '../types/yaml-source';
 import { readThrough } from './source-reading';
@@ -45,7 +45,7 @@ interface Node extends WaveNode {
 
 function nodesOf(repository: Repository): (document: Document) => Node {
   const roots = new Map(
-    rootModels(repository)
+    rootsOf(repository)
       .toReversed()
       .flatMap((root) => root.children.map((child) => [child.document, root.document] as const)),
   );
@@ -149,7 +149,7 @@ function equipRoot(repository: Repository, root: Node, editor: SourceEditor): vo
   const { spec } = APPLICATION.read(document).value;
   const retry = withRootRetry(spec, repository.settings).syncPolicy?.retry;
   if (retry !== spec.syncPolicy?.retry) editor.edit(document, { path: ['spec', 'syncPolicy', 'retry'], value: retry });
-  const model = rootModels(repository).find((other) => other.document === document);
+  const model = rootsOf(repository).find((other) => other.document === document);
   if (model?.children.some((child) => child.document === document))
     annotate(root, { [SYNC_WAVE]: String(LAST_WAVE) }, editor);
 }

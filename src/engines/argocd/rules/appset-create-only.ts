@@ -1,8 +1,8 @@
 import { at } from '../../../base/position';
 import type { Rule } from '../../../model/rule';
 import { brokenSet } from '../../samples';
-import { PROGRESSIVE_SYNC } from '../../support';
-import { setModels } from '../read-sets';
+import { setsOf } from '../read-sets';
+import { PROGRESSIVE_SYNC } from './upstream';
 
 export const rule: Rule = {
   id: 'appset/create-only',
@@ -19,8 +19,8 @@ export const rule: Rule = {
     },
   ],
   *check(repository) {
-    for (const { document, set, steps } of setModels(repository)) {
-      if (steps.length === 0 || set.value.spec.syncPolicy?.applicationsSync !== 'create-only') continue;
+    for (const { document, manifest, rollingSteps } of setsOf(repository)) {
+      if (rollingSteps.length === 0 || manifest.value.spec.syncPolicy?.applicationsSync !== 'create-only') continue;
       yield {
         site: at(document, 'spec', 'syncPolicy', 'applicationsSync'),
         message: `${document.subject} rolls, but may only create Applications, so it never syncs them`,

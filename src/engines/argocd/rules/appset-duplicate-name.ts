@@ -3,18 +3,17 @@ import { at } from '../../../base/position';
 import { formatCount, quote } from '../../../base/text';
 import type { Document } from '../../../kube/manifest';
 import type { Report } from '../../../model/finding';
+import type { Repository } from '../../../model/repository';
 import type { Rule } from '../../../model/rule';
-import type { IndexedRepository } from '../../../repository/repository';
 import { brokenSet } from '../../samples';
-import { expandedSets } from '../../support';
 import { elementText } from '../expand';
 import { APPLICATION } from '../kinds';
-import { setModels } from '../read-sets';
+import { expandedSets, setsOf } from '../read-sets';
 
 const nameSite = (document: Document) => at(document, 'spec', 'template', 'metadata', 'name');
 
 /** Hand-written sets may serve different installations, but one output of synth serves one. */
-function* acrossSets(repository: IndexedRepository): Iterable<Report> {
+function* acrossSets(repository: Repository): Iterable<Report> {
   const owners = new Map<object, Map<string, Document>>();
   const claim = (document: Document, name: string): Document | undefined => {
     const output = repository.outputOf(document.file);
@@ -56,7 +55,7 @@ export const rule: Rule = {
   yieldsTo: ['appset/template'],
   examples: () => [brokenSet('"web-{{.cluster}}"', '"web-{{.env}}"')],
   *check(repository) {
-    for (const { document, set, expansion, applications } of setModels(repository)) {
+    for (const { document, manifest, expansion, applications } of setsOf(repository)) {
       const generated = expansion.generated ?? [];
       const index =
         generated.length > applications.length
@@ -70,7 +69,7 @@ export const rule: Rule = {
           note: `for ${elementText(generated[index].parameters)}, and for ${elementText(generated[index + 1].parameters)}`,
         };
       }
-      const { template, templatePatch, generators } = set.value.spec;
+      const { template, templatePatch, generators } = manifest.value.spec;
       const { name = '{{' } = template.metadata;
       if (
         expansion.unknown &&

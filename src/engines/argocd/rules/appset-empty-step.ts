@@ -1,7 +1,22 @@
-import { stepText } from '../../../model/rollout';
+import { infoIf } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
+import type { DeclaredStep } from '../../../model/strategy';
 import { brokenSet } from '../../samples';
-import { expandedSets, infoIf, PROGRESSIVE_SYNC } from '../../support';
+import type { SetUnit } from '../read-sets';
+import { expandedSets } from '../read-sets';
+import { PROGRESSIVE_SYNC } from './upstream';
+
+/** Whether it is normal for the step at `index` to have no Applications. */
+function mayBeEmpty({ steps, rollingSteps }: SetUnit, declared: readonly DeclaredStep[], index: number): boolean {
+  const requirements = declared[index]?.requirements ?? rollingSteps[index].matchExpressions ?? [];
+  const takesTheRest = index === steps.length - 1 && requirements.length === 0;
+  if (takesTheRest) return true;
+  // In a stack only a whole stage counts, and it is reported at its first level.
+  const stage = declared[index]?.stage;
+  if (stage === undefined) return false;
+  const isLaterLevel = declared[index - 1]?.stage === stage;
+  return isLaterLevel || steps.some(({ targets }, other) => declared[other]?.stage === stage && targets.length > 0);
+}
 
 export const rule: Rule = {
   id: 'appset/empty-step',
@@ -30,27 +45,21 @@ export const rule: Rule = {
     ),
   ],
   *check(repository) {
-    for (const { document, rollout, steps, expansion, applications } of expandedSets(repository)) {
-      const declared = repository.intentOf(document)?.steps;
+    for (const set of expandedSets(repository)) {
+      const { document, rollingSteps, expansion, applications } = set;
+      if (rollingSteps.length === 0 || applications.length === 0) continue;
+      const declared = repository.intentOf(document)?.steps ?? [];
       const basis = expansion.generated && expansion.basis;
-      for (const [index, { name, targets, gate, selector, at }] of (steps.length > 0 && applications.length > 0
-        ? rollout.steps
-        : []
-      ).entries()) {
-        const takesRest =
-          index === steps.length - 1 && !(declared?.[index]?.requirements ?? steps[index].matchExpressions)?.length;
-        // In a stack only a whole stage counts, and is reported at its first level.
-        const stage = declared?.[index]?.stage;
-        const isLevel =
-          stage !== undefined &&
-          (declared?.[index - 1]?.stage === stage ||
-            rollout.steps.some((other, at) => declared?.[at]?.stage === stage && other.targets.length > 0));
-        if (targets.length > 0 || takesRest || isLevel) continue;
+      const mayHaveOtherApplications = Boolean(basis?.has('samples') || basis?.has('partial-inventory'));
+      for (const [index, { name, targets, isGate, selector, at }] of set.steps.entries()) {
+        if (targets.length > 0 || mayBeEmpty(set, declared, index)) continue;
         yield {
           site: at,
-          message: `${gate ? 'the gate in ' : ''}${stepText(rollout, name)} of ${document.subject} selects no Application (${selector})`,
-          ...(gate && { consequence: 'An empty gate is skipped, so the later steps roll with nobody approving them.' }),
-          ...infoIf(Boolean(basis?.has('samples') || basis?.has('partial-inventory'))),
+          message: `${isGate ? 'the gate in ' : ''}${set.type.words.step(name)} of ${document.subject} selects no Application (${selector})`,
+          ...(isGate && {
+            consequence: 'An empty gate is skipped, so the later steps roll with nobody approving them.',
+          }),
+          ...infoIf(mayHaveOtherApplications),
         };
       }
     }

@@ -3,10 +3,10 @@ import { quote } from '../../../base/text';
 import type { IntOrString } from '../../../kube/types';
 import type { Rule } from '../../../model/rule';
 import { brokenSet } from '../../samples';
-import { PROGRESSIVE_SYNC } from '../../support';
 import { APPLICATION_SET } from '../kinds';
-import { STEPS_PATH } from '../read-sets';
-import { rollingSteps, wholePercent } from '../rolling-sync';
+import { rollingStepsOf, wholePercent } from '../rolling-sync';
+import { STEPS_PATH } from '../set-steps';
+import { PROGRESSIVE_SYNC } from './upstream';
 
 /** What goes wrong, what follows from it, and the fix. */
 function faultOf(maxUpdate: IntOrString): [string, string, string] | undefined {
@@ -51,7 +51,7 @@ export const rule: Rule = {
   ],
   *check(repository) {
     for (const { document, value } of repository.objects(APPLICATION_SET)) {
-      for (const [index, { maxUpdate }] of rollingSteps(value.spec).entries()) {
+      for (const [index, { maxUpdate }] of rollingStepsOf(value.spec).entries()) {
         const [what, consequence, fix] = (maxUpdate !== undefined && faultOf(maxUpdate)) || [];
         if (what)
           yield {

@@ -2,10 +2,10 @@ import { at } from '../../../base/position';
 import { quote } from '../../../base/text';
 import type { Rule } from '../../../model/rule';
 import { brokenSet } from '../../samples';
-import { PROGRESSIVE_SYNC } from '../../support';
 import { APPLICATION_SET } from '../kinds';
-import { STEPS_PATH } from '../read-sets';
-import { rollingSteps } from '../rolling-sync';
+import { rollingStepsOf } from '../rolling-sync';
+import { STEPS_PATH } from '../set-steps';
+import { PROGRESSIVE_SYNC } from './upstream';
 
 export const rule: Rule = {
   id: 'appset/operator',
@@ -19,7 +19,7 @@ export const rule: Rule = {
   examples: () => [brokenSet('operator: In, values: [prod]', 'operator: Exists')],
   *check(repository) {
     for (const { document, value, faults } of repository.objects(APPLICATION_SET)) {
-      for (const [step, { matchExpressions = [] }] of rollingSteps(value.spec).entries()) {
+      for (const [step, { matchExpressions = [] }] of rollingStepsOf(value.spec).entries()) {
         for (const [index, { key = '', operator = '', values = [] }] of matchExpressions.entries()) {
           if (faults.some(({ path }) => path[1] === 'strategy' && path[4] === step && path[6] === index)) continue;
           const site = at(document, ...STEPS_PATH, step, 'matchExpressions', index, 'operator');

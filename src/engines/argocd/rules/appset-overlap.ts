@@ -1,8 +1,10 @@
 import { formatCount, formatList } from '../../../base/text';
 import type { Rule } from '../../../model/rule';
+import { findTarget } from '../../../model/unit';
 import { brokenSet } from '../../samples';
-import { expandedSets, PROGRESSIVE_SYNC } from '../../support';
+import { expandedSets } from '../read-sets';
 import { selects } from '../rolling-sync';
+import { PROGRESSIVE_SYNC } from './upstream';
 
 export const rule: Rule = {
   id: 'appset/overlap',
@@ -16,17 +18,18 @@ export const rule: Rule = {
   yieldsTo: ['appset/operator', 'schema/invalid', 'schema/unknown-field'],
   examples: () => [brokenSet('values: [prod]', 'values: [dev, prod]')],
   *check(repository) {
-    for (const { document, rollout, steps, candidate } of expandedSets(repository)) {
+    for (const set of expandedSets(repository)) {
+      const { document, rollingSteps: steps } = set;
       for (const [index, step] of steps.entries()) {
         if (
           index === steps.length - 1 &&
           !step.matchExpressions?.length &&
-          rollout.steps[index].targets.length + Number(steps[index - 1]?.matchExpressions?.length ?? 0) > 0
+          set.steps[index].targets.length + Number(steps[index - 1]?.matchExpressions?.length ?? 0) > 0
         )
           continue;
-        const taken = rollout.steps.slice(0, index).map((earlier) => ({
+        const taken = set.steps.slice(0, index).map((earlier) => ({
           earlier,
-          names: earlier.targets.filter((name) => selects(step, candidate?.(name).labels)),
+          names: earlier.targets.filter((name) => selects(step, findTarget(set, name)?.labels)),
         }));
         const names = taken.flatMap((item) => item.names);
         if (names.length === 0) continue;
@@ -34,7 +37,7 @@ export const rule: Rule = {
           .filter((item) => item.names.length > 0)
           .map(({ earlier }) => ({ site: earlier.at, note: 'selects them first' }));
         yield {
-          site: rollout.steps[index].at,
+          site: set.steps[index].at,
           message: `step ${index + 1} of ${document.subject} selects ${formatCount(names.length, 'Application')} that an earlier step takes: ${formatList(names)}`,
           related,
         };

@@ -4,7 +4,7 @@ import type { Rule } from '../../../model/rule';
 import { APPLICATION_SET as SET } from '../../samples';
 import { PROGRESSIVE_KEY, progressiveSyncs } from '../installation';
 import { APPLICATION_SET } from '../kinds';
-import { rollingSteps } from '../rolling-sync';
+import { rollingStepsOf } from '../rolling-sync';
 
 export const rule: Rule = {
   id: 'appset/progressive-syncs-off',
@@ -29,7 +29,7 @@ export const rule: Rule = {
     const { on, site } = progressiveSyncs(repository);
     const rolling = repository
       .objects(APPLICATION_SET)
-      .filter(({ value }) => rollingSteps(value.spec).length > 0)
+      .filter(({ value }) => rollingStepsOf(value.spec).length > 0)
       .map(({ document }) => document);
     const first = rolling.find(({ file }) => repository.isSelected(file));
     if (on || rolling.length === 0) return;

@@ -1,8 +1,8 @@
 import type { Rule } from '../../../model/rule';
 import { brokenSet } from '../../samples';
-import { PROGRESSIVE_SYNC } from '../../support';
 import { generatedValues } from '../generated-fields';
-import { setModels } from '../read-sets';
+import { setsOf } from '../read-sets';
+import { PROGRESSIVE_SYNC } from './upstream';
 
 export const rule: Rule = {
   id: 'appset/self-heal',
@@ -13,10 +13,10 @@ export const rule: Rule = {
   upstream: PROGRESSIVE_SYNC,
   examples: () => [brokenSet('{ prune: true }', '{ prune: true, selfHeal: true }')],
   *check(repository) {
-    for (const model of setModels(repository).filter(({ steps }) => steps.length > 0)) {
-      const healing = generatedValues(model, 'spec', 'syncPolicy', 'automated', 'selfHeal').find(({ value }) => value);
+    for (const set of setsOf(repository).filter(({ rollingSteps }) => rollingSteps.length > 0)) {
+      const healing = generatedValues(set, 'spec', 'syncPolicy', 'automated', 'selfHeal').find(({ value }) => value);
       if (healing)
-        yield { site: healing.site, message: `selfHeal has no effect in ${model.document.subject}, which rolls` };
+        yield { site: healing.site, message: `selfHeal has no effect in ${set.document.subject}, which rolls` };
     }
   },
 };

@@ -3,13 +3,14 @@ import { at } from '../../../base/position';
 import { didYouMean, quote } from '../../../base/text';
 import type { Rule } from '../../../model/rule';
 import { brokenSet } from '../../samples';
-import { PROGRESSIVE_SYNC } from '../../support';
 import { leavesOf } from '../parameters';
-import { type SetModel, STEPS_PATH, setModels } from '../read-sets';
+import { type SetUnit, setsOf } from '../read-sets';
+import { STEPS_PATH } from '../set-steps';
+import { PROGRESSIVE_SYNC } from './upstream';
 
 /** The label keys that the set can give its Applications, or undefined if that takes the parameters to tell. */
-function labelKeys({ set, expansion }: SetModel): Set<string> | undefined {
-  const { template, templatePatch, generators } = set.value.spec;
+function labelKeys({ manifest, expansion }: SetUnit): Set<string> | undefined {
+  const { template, templatePatch, generators } = manifest.value.spec;
   const templates = [
     template,
     ...generators.flatMap((generator) => Object.values(generator).map((own) => dig(own, 'template'))),
@@ -34,8 +35,8 @@ function labelKeys({ set, expansion }: SetModel): Set<string> | undefined {
   ]);
 }
 
-function templateFor(key: string, { set }: SetModel): string {
-  const { goTemplate, generators } = set.value.spec;
+function templateFor(key: string, { manifest }: SetUnit): string {
+  const { goTemplate, generators } = manifest.value.spec;
   if (leavesOf(generators).some(({ clusters }) => clusters))
     return goTemplate ? `{{ index .metadata.labels "${key}" }}` : `{{metadata.labels.${key}}}`;
   return goTemplate ? `{{ index . "${key}" }}` : `{{${key}}}`;
@@ -52,14 +53,16 @@ export const rule: Rule = {
   needsFinalForm: true,
   examples: () => [brokenSet('labels: { env: "{{.env}}" }', 'labels: { team: web }')],
   *check(repository) {
-    for (const model of setModels(repository)) {
-      const { document, steps } = model;
+    for (const set of setsOf(repository)) {
+      const { document, rollingSteps: steps } = set;
       const keys =
-        steps.length > 0 && !model.set.faults.some(({ path }) => path[1] === 'template') ? labelKeys(model) : undefined;
+        steps.length > 0 && !set.manifest.faults.some(({ path }) => path[1] === 'template')
+          ? labelKeys(set)
+          : undefined;
       for (const [step, { matchExpressions = [] }] of steps.entries()) {
         for (const [index, { key = '', operator }] of matchExpressions.entries()) {
           if (!keys || operator !== 'In' || keys.has(key)) continue;
-          const fix = `${didYouMean(key, keys)}Add \`${key}: '${templateFor(key, model)}'\` to template.metadata.labels`;
+          const fix = `${didYouMean(key, keys)}Add \`${key}: '${templateFor(key, set)}'\` to template.metadata.labels`;
           yield {
             site: at(document, ...STEPS_PATH, step, 'matchExpressions', index, 'key'),
             message: `the steps of ${document.subject} test the label ${quote(key)}, which its template never sets`,

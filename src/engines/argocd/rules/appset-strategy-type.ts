@@ -2,8 +2,8 @@ import { at } from '../../../base/position';
 import { quote } from '../../../base/text';
 import type { Rule } from '../../../model/rule';
 import { brokenSet } from '../../samples';
-import { PROGRESSIVE_SYNC } from '../../support';
 import { APPLICATION_SET } from '../kinds';
+import { PROGRESSIVE_SYNC } from './upstream';
 
 export const rule: Rule = {
   id: 'appset/strategy-type',

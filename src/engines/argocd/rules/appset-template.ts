@@ -4,13 +4,13 @@ import type { Document } from '../../../kube/manifest';
 import { labelValueFault, nameFault } from '../../../kube/names';
 import { hasPlaceholder } from '../../../kube/placeholders';
 import type { Report } from '../../../model/finding';
+import { infoIf } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
 import { brokenSet } from '../../samples';
-import { infoIf } from '../../support';
 import { elementText, type Generated } from '../expand';
 import type { Cause } from '../expand/cause';
 import { isParameterTag, templateFaults } from '../expand/template-faults';
-import { setModels } from '../read-sets';
+import { setsOf } from '../read-sets';
 
 const IN_CLUSTER_FIX =
   "Argo CD's own cluster has no labels unless it has a Secret; leave it out with the selector `argocd.argoproj.io/secret-type: cluster`";
@@ -100,6 +100,7 @@ export const rule: Rule = {
     "Braces in Helm values, annotations and patches are taken to be another tool's, unless they look like a generator's parameter.",
   upstream: 'Argo CD 3.5.1, `GenerateApplications` in applicationset/controllers/template/template.go',
   needsFinalForm: true,
+  placeholders: 'expected',
   examples: () => [
     {
       ...brokenSet('path: web', `path: '{{ .dir | default "web" }}'`),
@@ -108,7 +109,7 @@ export const rule: Rule = {
     brokenSet('goTemplate: true', 'goTemplate: false'),
   ],
   *check(repository) {
-    for (const { document, set, expansion } of setModels(repository)) {
+    for (const { document, manifest, expansion } of setsOf(repository)) {
       const { error, generated, unknown } = expansion;
       if (error && !error.ofSchema) {
         const { cause, ...report } = error;
@@ -122,7 +123,9 @@ export const rule: Rule = {
         break;
       }
       const [fault] = unknown
-        ? [...templateFaults(set.value.spec)].sort((a, b) => Number(a.possible ?? false) - Number(b.possible ?? false))
+        ? [...templateFaults(manifest.value.spec)].sort(
+            (a, b) => Number(a.possible ?? false) - Number(b.possible ?? false),
+          )
         : [];
       if (fault)
         yield {

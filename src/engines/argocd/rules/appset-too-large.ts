@@ -2,7 +2,7 @@ import { at } from '../../../base/position';
 import { formatCount } from '../../../base/text';
 import type { Rule } from '../../../model/rule';
 import { program } from '../../samples';
-import { expandedSets } from '../../support';
+import { expandedSets } from '../read-sets';
 
 /** What etcd accepts by default. */
 const MOST_BYTES = 1.5 * 1024 * 1024;
@@ -29,12 +29,12 @@ for (const name of ['dns', 'certs', 'ingress', 'logs', 'metrics']) stack.addComp
     },
   ],
   *check(repository) {
-    for (const { document, set, steps, applications } of expandedSets(repository)) {
+    for (const { document, manifest, rollingSteps, applications } of expandedSets(repository)) {
       const status =
-        steps.length === 0
+        rollingSteps.length === 0
           ? 0
           : applications.reduce((total, { name }) => total + BYTES_BESIDE_NAME + 2 * name.length, 0);
-      const bytes = status > MOST_BYTES / 8 ? status + JSON.stringify(set.value.spec).length : 0;
+      const bytes = status > MOST_BYTES / 8 ? status + JSON.stringify(manifest.value.spec).length : 0;
       if (bytes <= MOST_BYTES) continue;
       const fits = Math.max(0, Math.floor((applications.length * (MOST_BYTES - bytes + status)) / status));
       yield {

@@ -3,9 +3,11 @@ import { at } from '../../../base/position';
 import { formatCount, formatList, quote } from '../../../base/text';
 import { labelOf } from '../../../kube/selector';
 import type { Rule } from '../../../model/rule';
+import { findTarget } from '../../../model/unit';
 import { brokenSet } from '../../samples';
-import { expandedSets, PROGRESSIVE_SYNC } from '../../support';
-import { STEPS_PATH } from '../read-sets';
+import { expandedSets } from '../read-sets';
+import { STEPS_PATH } from '../set-steps';
+import { PROGRESSIVE_SYNC } from './upstream';
 
 export const rule: Rule = {
   id: 'appset/unmatched',
@@ -18,14 +20,19 @@ export const rule: Rule = {
   yieldsTo: ['appset/step-label', 'appset/operator', 'schema/invalid', 'schema/unknown-field'],
   examples: () => [brokenSet('{ cluster: prod-2, env: prod }', '{ cluster: prod-2, env: production }')],
   *check(repository) {
-    for (const { document, rollout, steps, candidate } of expandedSets(repository)) {
-      const [first] = rollout.unmatched;
+    for (const set of expandedSets(repository)) {
+      const { document, rollingSteps, unmatched } = set;
+      const [first] = unmatched;
       if (first === undefined) continue;
-      const keys = unique(steps.flatMap(({ matchExpressions = [] }) => matchExpressions.map(({ key = '' }) => key)));
-      const labels = keys.map((key) => `${key}=${quote(labelOf(candidate?.(first).labels, key) ?? '')}`).join(', ');
+      const keys = unique(
+        rollingSteps.flatMap(({ matchExpressions = [] }) => matchExpressions.map(({ key = '' }) => key)),
+      );
+      const labels = keys
+        .map((key) => `${key}=${quote(labelOf(findTarget(set, first)?.labels, key) ?? '')}`)
+        .join(', ');
       yield {
         site: at(document, ...STEPS_PATH),
-        message: `${document.subject} has ${formatCount(rollout.unmatched.length, 'Application')} in no step: ${formatList(rollout.unmatched)}`,
+        message: `${document.subject} has ${formatCount(unmatched.length, 'Application')} in no step: ${formatList(unmatched)}`,
         note: `${first} has ${labels}`,
       };
     }

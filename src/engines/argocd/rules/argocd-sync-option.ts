@@ -5,7 +5,7 @@ import type { Rule } from '../../../model/rule';
 import { brokenSet } from '../../samples';
 import { generatedValues } from '../generated-fields';
 import { APPLICATION } from '../kinds';
-import { setModels } from '../read-sets';
+import { setsOf } from '../read-sets';
 
 const SWITCHES =
   'ApplyOutOfSyncOnly ClientSideApplyMigration CreateNamespace FailOnSharedResource PruneLast Replace RespectIgnoreDifferences ServerSideApply SkipDryRunOnMissingResource Validate';
@@ -56,8 +56,8 @@ export const rule: Rule = {
       yield* judge(value.spec.syncPolicy?.syncOptions, (index) =>
         at(document, 'spec', 'syncPolicy', 'syncOptions', index),
       );
-    for (const model of setModels(repository)) {
-      for (const { value, site } of generatedValues(model, 'spec', 'syncPolicy', 'syncOptions')) {
+    for (const set of setsOf(repository)) {
+      for (const { value, site } of generatedValues(set, 'spec', 'syncPolicy', 'syncOptions')) {
         const isInPatch = site.path.at(-1) === 'templatePatch';
         yield* judge(value as string[], (index) => (isInPatch ? site : below(site, index)));
       }

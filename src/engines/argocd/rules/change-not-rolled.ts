@@ -3,7 +3,15 @@ import { at } from '../../../base/position';
 import { formatCount, formatList } from '../../../base/text';
 import type { Rule } from '../../../model/rule';
 import { changedSet } from '../../samples';
-import { PROGRESSIVE_SYNC } from '../../support';
+import type { ApplicationTargetSpec } from '../specs';
+import { PROGRESSIVE_SYNC } from './upstream';
+
+function isEditedWithoutRevision(before: ApplicationTargetSpec, after: ApplicationTargetSpec): boolean {
+  const old = before.syncsOnRevision;
+  const now = after.syncsOnRevision;
+  if (!old || !now) return false;
+  return canonical(old.edit) !== canonical(now.edit) && canonical(old.trigger) === canonical(now.trigger);
+}
 
 export const rule: Rule = {
   id: 'change/not-rolled',
@@ -16,15 +24,15 @@ export const rule: Rule = {
     'Only `waves diff` reports it. It is silent under `versions: { argocd: "3.2" }` or older, and where the Applications follow a branch of this repository, since the commit itself is then a new revision.',
   upstream: PROGRESSIVE_SYNC,
   examples: () => [changedSet('path: web,', 'path: web-v2,')],
-  *compare({ owner, kept, blind }) {
-    const same = (a: unknown, b: unknown): boolean => canonical(a) === canonical(b);
-    const names = kept.flatMap(([{ lazy: old }, { lazy: now, name }]) =>
-      old && now && !same(old.edit, now.edit) && same(old.trigger, now.trigger) ? name : [],
-    );
-    if (names.length > 0)
-      yield {
-        site: at(owner.document, 'spec', 'template', 'spec'),
-        message: `ApplicationSet ${owner.name} edits ${blind ? 'its Applications' : `${formatCount(names.length, 'Application')} (${formatList(names)})`} without a new revision, so the edit is not synced until the next change`,
-      };
+  *compare({ unit, kept, hasUnknownTargets }) {
+    const names = kept.filter(([before, after]) => isEditedWithoutRevision(before, after)).map(([, { name }]) => name);
+    if (names.length === 0) return;
+    const edited = hasUnknownTargets
+      ? 'its Applications'
+      : `${formatCount(names.length, 'Application')} (${formatList(names)})`;
+    yield {
+      site: at(unit.document, 'spec', 'template', 'spec'),
+      message: `ApplicationSet ${unit.name} edits ${edited} without a new revision, so the edit is not synced until the next change`,
+    };
   },
 };

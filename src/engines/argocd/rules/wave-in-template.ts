@@ -3,7 +3,7 @@ import type { Rule } from '../../../model/rule';
 import { brokenSet } from '../../samples';
 import { generatedValues } from '../generated-fields';
 import { SYNC_WAVE } from '../kinds';
-import { setModels } from '../read-sets';
+import { setsOf } from '../read-sets';
 
 export const rule: Rule = {
   id: 'wave/in-template',
@@ -13,14 +13,15 @@ export const rule: Rule = {
     "Waves exist only within one Application's sync. The set's controller never reads the annotation, and creates all its Applications at once.",
   fix: 'remove it; to order the Applications of a set, label them and use RollingSync steps',
   upstream: 'Argo CD 3.5.1, applicationset/, which never reads the annotation',
+  placeholders: 'irrelevant',
   examples: () => [brokenSet('      labels: {', `      annotations: { ${SYNC_WAVE}: "2" }\n      labels: {`)],
   *check(repository) {
-    for (const model of setModels(repository)) {
-      const [wave] = generatedValues(model, 'metadata', 'annotations', SYNC_WAVE);
+    for (const set of setsOf(repository)) {
+      const [wave] = generatedValues(set, 'metadata', 'annotations', SYNC_WAVE);
       if (wave)
         yield {
           site: keyOf(wave.site),
-          message: `the sync wave in the template of ${model.document.subject} orders nothing`,
+          message: `the sync wave in the template of ${set.document.subject} orders nothing`,
         };
     }
   },

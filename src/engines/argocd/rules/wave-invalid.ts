@@ -3,9 +3,9 @@ import { at, keyOf } from '../../../base/position';
 import { quote } from '../../../base/text';
 import type { Rule } from '../../../model/rule';
 import { application, broken, wave } from '../../samples';
-import { SYNC } from '../../support';
 import { SYNC_WAVE } from '../kinds';
 import { parseWave } from '../sync-order';
+import { SYNC } from './upstream';
 
 export const rule: Rule = {
   id: 'wave/invalid',

@@ -3,13 +3,15 @@ import { at } from '../../../base/position';
 import { quote } from '../../../base/text';
 import { podNeeds } from '../../../kube/pod-needs';
 import type { Report } from '../../../model/finding';
+import { infoIf } from '../../../model/finding';
 import { sharesNamespace } from '../../../model/inventory';
 import type { Rule } from '../../../model/rule';
 import { application } from '../../samples';
-import { expandedSets, infoIf, SYNC } from '../../support';
 import { type Contents, contentsOf } from '../contents';
 import { APPLICATION } from '../kinds';
+import { expandedSets } from '../read-sets';
 import { compareTurns, turnOf, turnText } from '../sync-order';
+import { SYNC } from './upstream';
 
 function* judge({ resources, partial }: Contents): Iterable<Report> {
   const timed = resources.flatMap((resource) =>

@@ -3,27 +3,32 @@ import { at } from '../../../base/position';
 import { formatList } from '../../../base/text';
 import { parentPath } from '../../../base/tree';
 import type { Report } from '../../../model/finding';
+import type { Repository } from '../../../model/repository';
 import type { Rule } from '../../../model/rule';
-import type { IndexedRepository } from '../../../repository/repository';
 import { application, wave } from '../../samples';
-import { SYNC } from '../../support';
 import { HEALTH_FOLDER, HEALTH_KEY, SOUND_CHECK } from '../health-check';
 import { applicationHealth, checksSetHealth, outdatedHealthCheck } from '../installation';
 import { APPLICATION, APPLICATION_SET, SYNC_WAVE } from '../kinds';
-import { type Child, isAwaitedSet, rootModels } from '../read-roots';
+import { type Child, isAwaitedSet, isSameApplication, rootsOf } from '../read-roots';
 import { compareTurns, turnOf } from '../sync-order';
+import { SYNC } from './upstream';
 
 const hasWave = ({ document }: Child): boolean => dig(document.raw, 'metadata', 'annotations', SYNC_WAVE) !== undefined;
 const notLast = (children: readonly Child[]): Child[] =>
   children.filter(({ turn }) => compareTurns(turn, children[children.length - 1].turn) < 0);
 
-function* ofApplications(repository: IndexedRepository): Iterable<Report> {
+function* ofApplications(repository: Repository): Iterable<Report> {
   const { on, weak, site } = applicationHealth(repository);
-  const roots = rootModels(repository).filter(({ document, children }) =>
+  const roots = rootsOf(repository).filter(({ document, children }) =>
     notLast(children).some((child) => APPLICATION.has(child.document) && child.document !== document),
   );
-  const nested = new Set(roots.flatMap(({ rollout }) => Object.values(rollout.nested ?? {})));
-  roots.sort((a, b) => Number(nested.has(a.rollout.id)) - Number(nested.has(b.rollout.id)));
+  const nested = new Set(
+    roots.flatMap((root) =>
+      root.children.map(({ document }) => document).filter((child) => !isSameApplication(child, root.document)),
+    ),
+  );
+  // The finding goes on an outermost root.
+  roots.sort((a, b) => Number(nested.has(a.document)) - Number(nested.has(b.document)));
   const first = roots.find(({ document }) => repository.isSelected(document.file));
   const outdated = outdatedHealthCheck(repository);
   if (!first || (on && !weak && !outdated)) return;
@@ -32,7 +37,7 @@ function* ofApplications(repository: IndexedRepository): Iterable<Report> {
   const check = output
     ? `${output.folder}/${HEALTH_FOLDER}/argocd-cm.patch.yaml or helm-values.yaml`
     : `the health check that \`waves explain wave/no-wait\` prints`;
-  const place = first.rollout.at;
+  const place = first.at;
   if (outdated)
     yield {
       site: place,
@@ -65,8 +70,8 @@ function* ofApplications(repository: IndexedRepository): Iterable<Report> {
 }
 
 /** The children of hand-written roots; and sets with waves that stand side by side under a root that is not seen, or in patches. */
-function families(repository: IndexedRepository): (readonly Child[])[] {
-  const roots = rootModels(repository);
+function families(repository: Repository): (readonly Child[])[] {
+  const roots = rootsOf(repository);
   const seen = new Set(roots.flatMap(({ children }) => children.map(({ document }) => document)));
   const loose = repository.documents().filter((document) => APPLICATION_SET.has(document) && !seen.has(document));
   const waved = loose
@@ -81,7 +86,7 @@ function families(repository: IndexedRepository): (readonly Child[])[] {
   ];
 }
 
-function* ofSets(repository: IndexedRepository): Iterable<Report> {
+function* ofSets(repository: Repository): Iterable<Report> {
   for (const children of checksSetHealth(repository) ? [] : families(repository)) {
     const isSet = ({ document }: Child): boolean => APPLICATION_SET.has(document);
     const leads = (child: Child): boolean =>
@@ -102,8 +107,8 @@ function* ofSets(repository: IndexedRepository): Iterable<Report> {
   }
 }
 
-function* ofSkippedChildren(repository: IndexedRepository): Iterable<Report> {
-  for (const { document, children } of applicationHealth(repository).on === false ? [] : rootModels(repository)) {
+function* ofSkippedChildren(repository: Repository): Iterable<Report> {
+  for (const { document, children } of applicationHealth(repository).on === false ? [] : rootsOf(repository)) {
     const index =
       APPLICATION.read(document).value.spec.syncPolicy?.syncOptions?.indexOf('ApplyOutOfSyncOnly=true') ?? -1;
     if (index < 0 || notLast(children).length === 0) continue;

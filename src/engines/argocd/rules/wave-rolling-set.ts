@@ -1,11 +1,11 @@
 import { at } from '../../../base/position';
+import { infoIf } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
 import { APPLICATION_SET, application, wave } from '../../samples';
-import { infoIf } from '../../support';
 import { SYNC_WAVE } from '../kinds';
 import { LAST_WAVE } from '../lower/waves';
-import { isAwaitedSet, rootModels } from '../read-roots';
-import { setModels } from '../read-sets';
+import { isAwaitedSet, rootsOf } from '../read-roots';
+import { setsOf } from '../read-sets';
 import { compareTurns, turnText } from '../sync-order';
 
 export const rule: Rule = {
@@ -32,11 +32,11 @@ export const rule: Rule = {
     },
   ],
   *check(repository) {
-    const sets = new Map(setModels(repository).map(({ document, rollout }) => [document, rollout]));
-    for (const { document: root, children, lastTurn } of rootModels(repository)) {
+    const sets = new Map(setsOf(repository).map((set) => [set.document, set]));
+    for (const { document: root, children, lastTurn } of rootsOf(repository)) {
       for (const { document, turn } of children) {
         if (compareTurns(turn, lastTurn) === 0 || !isAwaitedSet(repository, document)) continue;
-        const hasGate = sets.get(document)?.steps.some(({ gate }) => gate);
+        const hasGate = sets.get(document)?.steps.some(({ isGate }) => isGate);
         yield {
           site: at(document, 'metadata', 'annotations', SYNC_WAVE),
           message: `${root.name} waits in ${turnText(turn)} until ${document.subject} has rolled out${hasGate ? ', gate included' : ''}`,

@@ -1,15 +1,16 @@
 import { at } from '../../../base/position';
 import type { Document } from '../../../kube/manifest';
+import { infoIf } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
 import { application, wave } from '../../samples';
-import { infoIf, SYNC } from '../../support';
 import { applicationHealth } from '../installation';
 import { SYNC_WAVE } from '../kinds';
-import { type Child, isSameApplication, type RootModel, rootModels } from '../read-roots';
+import { type Child, isSameApplication, type RootUnit, rootsOf } from '../read-roots';
 import { compareTurns, turnText } from '../sync-order';
+import { SYNC } from './upstream';
 
 /** Whether a child is `root`, or another root that holds `root` at any depth. */
-function leadsBack(child: Child, root: Document, roots: ReadonlyMap<Document, RootModel>): boolean {
+function leadsBack(child: Child, root: Document, roots: ReadonlyMap<Document, RootUnit>): boolean {
   const reached = new Set([child.document]);
   for (const document of reached) {
     if (isSameApplication(document, root)) return true;
@@ -42,7 +43,7 @@ export const rule: Rule = {
   *check(repository) {
     const { on, weak } = applicationHealth(repository);
     if (on === false || weak) return;
-    const roots = new Map(rootModels(repository).map((root) => [root.document, root]));
+    const roots = new Map(rootsOf(repository).map((root) => [root.document, root]));
     for (const { document, children, lastTurn } of roots.values()) {
       const child = children.find((item) => compareTurns(item.turn, lastTurn) < 0 && leadsBack(item, document, roots));
       if (!child) continue;

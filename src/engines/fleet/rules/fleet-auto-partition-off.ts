@@ -1,9 +1,11 @@
 import { at } from '../../../base/position';
 import { formatCount, quote } from '../../../base/text';
+import { infoIf } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
 import { chart, INVENTORY } from '../../samples';
-import { FLEET_ROLLOUT, infoIf, mayHaveMore, soundBundles } from '../../support';
 import { DEFAULT_THRESHOLD, partitionsAutomatically } from '../partitions';
+import { acceptedBundles, mayHaveUnseenClusters } from './subjects';
+import { FLEET_ROLLOUT } from './upstream';
 
 export const rule: Rule = {
   id: 'fleet/auto-partition-off',
@@ -12,6 +14,7 @@ export const rule: Rule = {
   consequence: 'All the clusters are in one partition.',
   fix: 'set `autoPartitionThreshold` to 1, and a `maxUnavailable` below the size of a partition',
   upstream: FLEET_ROLLOUT,
+  placeholders: 'nested',
   examples: () => [
     {
       files: {
@@ -22,12 +25,12 @@ export const rule: Rule = {
     },
   ],
   *check(repository) {
-    for (const model of soundBundles(repository)) {
-      const { document, bundle, targets } = model;
+    for (const unit of acceptedBundles(repository)) {
+      const { document, bundle, clusters } = unit;
       const strategy = bundle.manifest.value.rolloutStrategy ?? {};
       const { autoPartitionSize: size, autoPartitionThreshold: threshold, partitions } = strategy;
       // A size of 0 turns automatic partitions off on purpose.
-      if (!size || partitionsAutomatically(strategy, targets?.length || Number.POSITIVE_INFINITY)) continue;
+      if (!size || partitionsAutomatically(strategy, clusters?.length || Number.POSITIVE_INFINITY)) continue;
       const site = at(document, 'rolloutStrategy', 'autoPartitionSize');
       const ignored = `autoPartitionSize ${quote(size)} of ${bundle.name} has no effect`;
       if (partitions?.length)
@@ -39,11 +42,11 @@ export const rule: Rule = {
         };
       else if ((threshold ?? 1) <= 0)
         yield { site, message: `${ignored}, because its autoPartitionThreshold turns automatic partitions off` };
-      else if (targets) {
+      else if (clusters) {
         yield {
           site,
-          message: `${ignored}: it has ${formatCount(targets.length, 'cluster')}, below the autoPartitionThreshold of ${threshold ?? `${DEFAULT_THRESHOLD}, the default`}`,
-          ...infoIf(mayHaveMore(repository, model)),
+          message: `${ignored}: it has ${formatCount(clusters.length, 'cluster')}, below the autoPartitionThreshold of ${threshold ?? `${DEFAULT_THRESHOLD}, the default`}`,
+          ...infoIf(mayHaveUnseenClusters(repository, unit)),
         };
       }
     }

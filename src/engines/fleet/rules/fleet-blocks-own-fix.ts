@@ -1,8 +1,10 @@
 import { at } from '../../../base/position';
-import { phasesOf, targetsOf } from '../../../model/rollout';
 import type { Rule } from '../../../model/rule';
+import type { Step } from '../../../model/step';
+import { targetNamesOf } from '../../../model/unit';
 import { brokenBundle } from '../../samples';
-import { FLEET_ROLLOUT, targetedBundles } from '../../support';
+import { targetedBundles } from './subjects';
+import { FLEET_ROLLOUT } from './upstream';
 
 export const rule: Rule = {
   id: 'fleet/blocks-own-fix',
@@ -13,23 +15,21 @@ export const rule: Rule = {
   fix: 'remove the bundle-wide `maxUnavailable`, and set one on each partition',
   upstream: FLEET_ROLLOUT,
   yieldsTo: ['fleet/zero-deadlock'],
+  placeholders: 'nested',
   examples: () => [brokenBundle('  partitions:\n', '  maxUnavailable: 1\n  partitions:\n')],
   *check(repository) {
-    for (const { document, bundle, rollout } of targetedBundles(repository)) {
-      const [first, ...later] = bundle.manifest.value.rolloutStrategy?.partitions?.length
-        ? phasesOf(rollout).filter(({ targets }) => targets.length > 0)
-        : [];
-      const { maxUnavailable = 0, name } = rollout;
-      const holds = first && (first.barred || first.targets.length > (first.limit ?? 0));
-      if (
-        !holds ||
-        maxUnavailable >= targetsOf(rollout).length ||
-        !later.some(({ limit, targets }) => Math.min(limit ?? 0, targets.length) >= maxUnavailable)
-      )
-        continue;
+    for (const unit of targetedBundles(repository)) {
+      if (!unit.bundle.manifest.value.rolloutStrategy?.partitions?.length) continue;
+      const [first, ...later] = unit.steps.filter(({ targets }) => targets.length > 0);
+      const { maxUnavailable = 0 } = unit.detail;
+      const firstHoldsBack = first && (!first.overlapsNext || first.targets.length > (first.limit.value ?? 0));
+      if (!firstHoldsBack || maxUnavailable >= targetNamesOf(unit).length) continue;
+      const canTakeEverySlot = ({ limit, targets }: Step): boolean =>
+        Math.min(limit.value ?? 0, targets.length) >= maxUnavailable;
+      if (!later.some(canTakeEverySlot)) continue;
       yield {
-        site: at(document, 'rolloutStrategy', 'maxUnavailable'),
-        message: `the bundle-wide limit of ${maxUnavailable} can keep ${name} from ever getting its own fix`,
+        site: at(unit.document, 'rolloutStrategy', 'maxUnavailable'),
+        message: `the bundle-wide limit of ${maxUnavailable} can keep ${unit.name} from ever getting its own fix`,
       };
     }
   },

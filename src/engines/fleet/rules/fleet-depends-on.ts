@@ -1,11 +1,11 @@
 import { dig } from '../../../base/data';
 import { at } from '../../../base/position';
-import { fleetYamls } from '../../../lint/manifests';
 import type { Rule } from '../../../model/rule';
 import { broken, chart } from '../../samples';
 import { BUNDLE_STATES } from '../kinds';
 import { referenceFault } from '../needs';
 import { judgeSelector } from './fleet-selector';
+import { fleetYamls } from './subjects';
 
 export const rule: Rule = {
   id: 'fleet/depends-on',
@@ -15,6 +15,7 @@ export const rule: Rule = {
     'Fleet 0.16 refuses the fleet.yaml, which fails every bundle of its GitRepo. Earlier releases skip the entry, and do not wait.',
   fix: 'give the entry a `name` or a `selector`',
   upstream: 'Fleet 0.16.1, internal/bundlereader/validate_fleetyaml.go',
+  placeholders: 'nested',
   examples: () => [
     broken(
       'api/fleet.yaml',

@@ -3,7 +3,7 @@ import { at } from '../../../base/position';
 import { quote } from '../../../base/text';
 import type { Rule } from '../../../model/rule';
 import { broken, chart, GIT_REPO } from '../../samples';
-import { bundleModels } from '../read';
+import { bundleUnitsOf } from '../read-bundles';
 
 export const rule: Rule = {
   id: 'fleet/duplicate-name',
@@ -12,6 +12,7 @@ export const rule: Rule = {
   consequence: 'Fleet raises no error: each replaces the other, and only one is deployed.',
   fix: 'set a different `name` in one fleet.yaml; renaming a deployed bundle reinstalls it, so choose the one that is not running',
   upstream: 'Fleet 0.16.1, `CreateBundles` in internal/cmd/cli/apply/apply.go',
+  placeholders: 'nested',
   examples: () => [
     broken('apps/b/fleet.yaml', chart('db'), 'name: db', 'name: api', {
       'apps/a/fleet.yaml': chart('api'),
@@ -19,7 +20,7 @@ export const rule: Rule = {
     }),
   ],
   *check(repository) {
-    const covered = bundleModels(repository)
+    const covered = bundleUnitsOf(repository)
       .map(({ bundle }) => bundle)
       .filter(({ gitRepo }) => gitRepo);
     for (const [first, ...others] of groupBy(

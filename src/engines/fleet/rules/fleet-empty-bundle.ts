@@ -1,8 +1,8 @@
 import { at } from '../../../base/position';
 import { hasFile } from '../../../base/tree';
+import { infoIf } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
 import { chart, GIT_REPO } from '../../samples';
-import { infoIf } from '../../support';
 import { scan } from '../bundles';
 
 export const rule: Rule = {
@@ -15,6 +15,7 @@ export const rule: Rule = {
   details: 'Where no GitRepo here covers the folder, it is info.',
   upstream: 'Fleet 0.16.1, `bundleFromDir` in internal/cmd/cli/apply/apply.go',
   yieldsTo: ['schema/unknown-field', 'schema/invalid'],
+  placeholders: 'nested',
   examples: () => [
     {
       files: { 'apps/web/fleet.yaml': 'name: web\n', 'gitrepo.yaml': GIT_REPO },

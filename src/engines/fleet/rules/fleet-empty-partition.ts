@@ -1,7 +1,9 @@
 import { quote } from '../../../base/text';
+import { infoIf } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
 import { brokenBundle } from '../../samples';
-import { FLEET_ROLLOUT, infoIf, mayHaveMore, targetedBundles } from '../../support';
+import { mayHaveUnseenClusters, targetedBundles } from './subjects';
+import { FLEET_ROLLOUT } from './upstream';
 
 export const rule: Rule = {
   id: 'fleet/empty-partition',
@@ -11,6 +13,7 @@ export const rule: Rule = {
   fix: 'correct its criteria or the labels, or remove the partition',
   upstream: FLEET_ROLLOUT,
   yieldsTo: ['fleet/selector', 'fleet/unmatched', 'schema/unknown-field', 'strategy/promise'],
+  placeholders: 'nested',
   examples: () => [
     brokenBundle(
       '  partitions:\n',
@@ -18,18 +21,18 @@ export const rule: Rule = {
     ),
   ],
   *check(repository) {
-    for (const model of targetedBundles(repository)) {
-      const { name, steps } = model.rollout;
+    for (const unit of targetedBundles(repository)) {
+      const { name, detail } = unit;
       const rest = repository
-        .intentOf(model.document)
+        .intentOf(unit.document)
         ?.steps?.find(({ requirements, clusters, group }) => requirements.length === 0 && !clusters && !group);
-      for (const step of steps.filter(
-        ({ targets, barrier, name }) => targets.length === 0 && !barrier && name !== rest?.name,
+      for (const step of detail.partitions.filter(
+        ({ targets, isBarrier, name }) => targets.length === 0 && !isBarrier && name !== rest?.name,
       )) {
         yield {
           site: step.at,
           message: `partition ${quote(step.name)} of ${name} matches none of its clusters (${step.selector})`,
-          ...infoIf(mayHaveMore(repository, model)),
+          ...infoIf(mayHaveUnseenClusters(repository, unit)),
         };
       }
     }

@@ -1,9 +1,11 @@
 import { quote } from '../../../base/text';
+import { amountText } from '../../../model/limit';
 import type { Rule } from '../../../model/rule';
 import { INVENTORY, STAGED_BUNDLE } from '../../samples';
-import { FLEET_ROLLOUT, soundBundles } from '../../support';
 import { openPartitions } from '../holding';
 import { BARRIER_LINE, barrierFix, NO_TOLERANCE_FIX } from './fleet-ungated-partition';
+import { acceptedBundles } from './subjects';
+import { FLEET_ROLLOUT } from './upstream';
 
 export const rule: Rule = {
   id: 'fleet/leaky-partition',
@@ -14,6 +16,7 @@ export const rule: Rule = {
   fix: 'follow it with a barrier: a second partition with the same criteria and `maxUnavailable: 0`',
   upstream: FLEET_ROLLOUT,
   yieldsTo: ['fleet/selector', 'fleet/limit', 'fleet/zero-deadlock', 'fleet/ungated-partition', 'strategy/promise'],
+  placeholders: 'nested',
   examples: () => [
     {
       files: { 'web/fleet.yaml': STAGED_BUNDLE.replace(BARRIER_LINE, ''), ...INVENTORY },
@@ -21,13 +24,13 @@ export const rule: Rule = {
     },
   ],
   *check(repository) {
-    for (const model of soundBundles(repository)) {
-      for (const { partition, next } of openPartitions(model).slice(0, 1)) {
-        const message = `partition ${quote(next.name)} of ${model.rollout.name} can start while ${partition.limit ?? partition.arithmetic} of ${quote(partition.name)} ${partition.limit === 1 ? 'is' : 'are'} not ready`;
+    for (const unit of acceptedBundles(repository)) {
+      for (const { step, next } of openPartitions(unit).slice(0, 1)) {
+        const message = `partition ${quote(next.name)} of ${unit.name} can start while ${amountText(step.limit)} of ${quote(step.name)} ${step.limit.value === 1 ? 'is' : 'are'} not ready`;
         yield {
-          site: partition.at,
+          site: step.at,
           message,
-          fix: partition.barred ? NO_TOLERANCE_FIX : barrierFix(partition.name, model),
+          fix: step.overlapsNext ? barrierFix(step.name, unit) : NO_TOLERANCE_FIX,
         };
       }
     }

@@ -1,11 +1,11 @@
 import { at, type Site } from '../../../base/position';
 import { quote } from '../../../base/text';
 import type { IntOrString } from '../../../kube/types';
-import { fleetYamls } from '../../../lint/manifests';
 import type { Report } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
 import { brokenBundle } from '../../samples';
 import { fleetLimit, percentOf } from '../limit';
+import { fleetYamls } from './subjects';
 
 function* judge(site: Site, value: IntOrString | undefined): Iterable<Report> {
   if (value === undefined) return;
@@ -48,6 +48,7 @@ export const rule: Rule = {
   consequence: 'The bundle fails to reconcile, or rolls with another limit than the one written.',
   fix: 'write a whole number without quotes, or a percentage from 1% to 100%',
   upstream: 'Fleet 0.16.1, `limit` in internal/cmd/controller/target/status.go',
+  placeholders: 'nested',
   examples: () => [
     brokenBundle('maxUnavailable: 0', 'maxUnavailable: "0"'),
     brokenBundle('maxUnavailable: 0', 'maxUnavailable: 0%'),

@@ -4,13 +4,13 @@ import { nearest, quote } from '../../../base/text';
 import type { Manifest } from '../../../kube/manifest';
 import { OPERATORS, selectorFaults } from '../../../kube/selector';
 import type { LabelSelector } from '../../../kube/types';
-import { fleetYamls } from '../../../lint/manifests';
 import type { Report } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
 import { brokenBundle } from '../../samples';
 import { hasCriteria } from '../clusters';
 import { CLUSTER_GROUP, GIT_REPO } from '../kinds';
 import type { Target } from '../types';
+import { fleetYamls } from './subjects';
 
 const isAt = (path: Path, parent: Path): boolean => path.length === parent.length + 1 && startsWith(path, parent);
 
@@ -70,6 +70,7 @@ export const rule: Rule = {
   consequence: 'Every reconcile of the bundle fails, so no cluster is installed or updated.',
   fix: `use valid labels, and one of the operators ${OPERATORS.join(', ')}`,
   upstream: 'Fleet 0.16.1, internal/cmd/controller/target/matcher/clustermatcher.go',
+  placeholders: 'nested',
   examples: () => [brokenBundle('{ matchLabels: { env: prod } }', '{ env: prod }')],
   *check(repository) {
     for (const manifest of fleetYamls(repository)) {

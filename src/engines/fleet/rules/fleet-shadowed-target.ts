@@ -1,12 +1,13 @@
 import { quote } from '../../../base/text';
 import { requirementsOf } from '../../../kube/selector';
 import { implies } from '../../../kube/selector-logic';
+import { infoIf } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
 import { chart } from '../../samples';
-import { infoIf, mayHaveMore, soundBundles } from '../../support';
 import { hasCriteria } from '../clusters';
 import { customizationsOf, matching } from '../targeting';
 import type { Target } from '../types';
+import { acceptedBundles, mayHaveUnseenClusters } from './subjects';
 
 /** Whether `earlier` matches every cluster that `later` can. */
 function covers(earlier: Target, later: Target): boolean {
@@ -33,6 +34,7 @@ export const rule: Rule = {
   fix: 'move it above the wider one, or set `targetCustomizationMode: AllMatches`',
   upstream: 'Fleet 0.16.1, internal/cmd/controller/target/matcher/bundlematch.go',
   yieldsTo: ['fleet/selector', 'schema/unknown-field'],
+  placeholders: 'nested',
   examples: () => [
     {
       files: { 'web/fleet.yaml': chart('web', `targetCustomizations:\n${ALL}${PROD}`) },
@@ -40,8 +42,8 @@ export const rule: Rule = {
     },
   ],
   *check(repository) {
-    for (const model of soundBundles(repository)) {
-      const { bundle, members = [], targets = [] } = model;
+    for (const unit of acceptedBundles(repository)) {
+      const { bundle, members = [], clusters = [] } = unit;
       const all = customizationsOf(bundle);
       for (const [index, { target, site }] of all.entries()) {
         const name = `the customization ${target.name ? quote(target.name) : index + 1}`;
@@ -60,7 +62,7 @@ export const rule: Rule = {
         const own =
           before.length === 0 || before.some((earlier) => covers(target, earlier.target))
             ? []
-            : targets.filter((member) => matching(members, target).has(member));
+            : clusters.filter((member) => matching(members, target).has(member));
         const today =
           own.length > 0
             ? before.find((earlier) => own.every((member) => matching(members, earlier.target).has(member)))
@@ -71,7 +73,7 @@ export const rule: Rule = {
             site,
             message: `${name} never applies: an earlier one matches all its clusters`,
             related: [{ site: shadow.site, note: 'matches first' }],
-            ...infoIf(!always && mayHaveMore(repository, model)),
+            ...infoIf(!always && mayHaveUnseenClusters(repository, unit)),
           };
       }
     }

@@ -1,29 +1,31 @@
 import { at } from '../../../base/position';
 import { formatCount, quote } from '../../../base/text';
 import type { Report } from '../../../model/finding';
+import { amountText } from '../../../model/limit';
 import type { Rule } from '../../../model/rule';
 import { CLUSTERS, INVENTORY, STAGED_BUNDLE } from '../../samples';
-import { FLEET_ROLLOUT, soundBundles } from '../../support';
 import type { OpenPartition } from '../holding';
 import { openPartitions } from '../holding';
-import type { BundleModel } from '../read';
+import type { BundleUnit } from '../read-bundles';
+import { acceptedBundles } from './subjects';
+import { FLEET_ROLLOUT } from './upstream';
 
 export const BARRIER_LINE =
   '    - { name: canary-done, maxUnavailable: 0, clusterSelector: { matchLabels: { env: canary } } }\n';
 
-export function barrierFix(name: string, { rollout }: BundleModel): string {
-  const tolerance = rollout.maxUnavailablePartitions ? ', and set `maxUnavailablePartitions` to 0' : '';
+export function barrierFix(name: string, { detail }: BundleUnit): string {
+  const tolerance = detail.maxUnavailablePartitions ? ', and set `maxUnavailablePartitions` to 0' : '';
   return `follow ${quote(name)} with a second partition that has the same criteria and \`maxUnavailable: 0\`${tolerance}. (0 on ${quote(name)} itself would never start an update.)`;
 }
 
 export const NO_TOLERANCE_FIX = 'set `maxUnavailablePartitions` to 0, or remove it';
 
-function toleratedBarrier({ document, rollout }: BundleModel, { partition, next }: OpenPartition): Report {
+function toleratedBarrier({ document, name, detail }: BundleUnit, { step, next }: OpenPartition): Report {
   return {
     site: at(document, 'rolloutStrategy', 'maxUnavailablePartitions'),
-    message: `partition ${quote(partition.name)} of ${rollout.name} cannot hold back ${quote(next.name)}, as its barrier is tolerated`,
+    message: `partition ${quote(step.name)} of ${name} cannot hold back ${quote(next.name)}, as its barrier is tolerated`,
     related: [{ site: next.at, note: 'starts at the same time' }],
-    consequence: `A barrier holds by being an unavailable partition, and this bundle tolerates ${rollout.maxUnavailablePartitions} of those. A release that breaks all of ${quote(partition.name)} still goes on to ${quote(next.name)}.`,
+    consequence: `A barrier holds by being an unavailable partition, and this bundle tolerates ${detail.maxUnavailablePartitions} of those. A release that breaks all of ${quote(step.name)} still goes on to ${quote(next.name)}.`,
     fix: NO_TOLERANCE_FIX,
   };
 }
@@ -39,6 +41,7 @@ export const rule: Rule = {
     'A run of partitions that is followed by their barriers counts as one step. A barrier holds nothing if `maxUnavailablePartitions` tolerates it.',
   upstream: FLEET_ROLLOUT,
   yieldsTo: ['fleet/selector', 'fleet/limit', 'fleet/zero-deadlock', 'schema/unknown-field'],
+  placeholders: 'nested',
   examples: () => [
     {
       files: {
@@ -50,24 +53,24 @@ export const rule: Rule = {
     },
   ],
   *check(repository) {
-    for (const model of soundBundles(repository)) {
-      const open = openPartitions(model).filter(({ neverHolds }) => neverHolds);
+    for (const unit of acceptedBundles(repository)) {
+      const open = openPartitions(unit).filter(({ neverHolds }) => neverHolds);
       // One setting undoes every barrier, so it is reported once.
-      const barred = open.find(({ partition }) => partition.barred);
-      if (barred) yield toleratedBarrier(model, barred);
-      for (const { partition, next } of open.filter((item) => !item.partition.barred)) {
-        const size = partition.targets.length;
-        const limit = partition.arithmetic?.endsWith('the default')
+      const tolerated = open.find(({ step }) => !step.overlapsNext);
+      if (tolerated) yield toleratedBarrier(unit, tolerated);
+      for (const { step, next } of open.filter((item) => item.step.overlapsNext)) {
+        const size = step.targets.length;
+        const limit = step.limit.isDefault
           ? 'no maxUnavailable here or on rolloutStrategy, so it is 100%'
-          : `its limit is ${partition.limit ?? partition.arithmetic}`;
-        const reach = model.targets ? `the ${formatCount(next.targets.length, 'cluster')} of ` : '';
+          : `its limit is ${amountText(step.limit)}`;
+        const reach = unit.clusters ? `the ${formatCount(next.targets.length, 'cluster')} of ` : '';
         yield {
-          site: partition.at,
-          message: `partition ${quote(partition.name)} of ${model.rollout.name} cannot hold back ${quote(next.name)}`,
-          note: model.targets ? `${limit}: ${partition.limit} of ${formatCount(size, 'cluster')}` : limit,
+          site: step.at,
+          message: `partition ${quote(step.name)} of ${unit.name} cannot hold back ${quote(next.name)}`,
+          note: unit.clusters ? `${limit}: ${step.limit.value} of ${formatCount(size, 'cluster')}` : limit,
           related: [{ site: next.at, note: 'starts at the same time' }],
-          consequence: `Fleet waits only while more clusters are unavailable than the limit allows, which here can never be. A release that breaks all of ${quote(partition.name)} still goes on to ${reach}${quote(next.name)}.`,
-          fix: barrierFix(partition.name, model),
+          consequence: `Fleet waits only while more clusters are unavailable than the limit allows, which here can never be. A release that breaks all of ${quote(step.name)} still goes on to ${reach}${quote(next.name)}.`,
+          fix: barrierFix(step.name, unit),
         };
       }
     }

@@ -1,8 +1,10 @@
 import { at } from '../../../base/position';
 import { formatCount, formatList } from '../../../base/text';
+import { infoIf } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
 import { broken, CLUSTERS, INVENTORY, STAGED_BUNDLE } from '../../samples';
-import { FLEET_ROLLOUT, infoIf, mayHaveMore, targetedBundles } from '../../support';
+import { mayHaveUnseenClusters, targetedBundles } from './subjects';
+import { FLEET_ROLLOUT } from './upstream';
 
 export const rule: Rule = {
   id: 'fleet/unmatched',
@@ -13,6 +15,7 @@ export const rule: Rule = {
   details: 'Clusters behind a gate of waves are awaiting approval, and are not reported.',
   upstream: FLEET_ROLLOUT,
   yieldsTo: ['fleet/selector', 'fleet/zero-deadlock', 'schema/unknown-field', 'strategy/promise'],
+  placeholders: 'nested',
   examples: () => [
     broken('clusters.yaml', CLUSTERS, 'prod-4, labels: { env: prod }', 'prod-4, labels: { env: production }', {
       'web/fleet.yaml': STAGED_BUNDLE,
@@ -20,13 +23,13 @@ export const rule: Rule = {
     }),
   ],
   *check(repository) {
-    for (const model of targetedBundles(repository)) {
-      const { name, unmatched } = model.rollout;
+    for (const unit of targetedBundles(repository)) {
+      const { name, unmatched } = unit;
       if (unmatched.length === 0) continue;
       yield {
-        site: at(model.document, 'rolloutStrategy', 'partitions'),
+        site: at(unit.document, 'rolloutStrategy', 'partitions'),
         message: `${name} has ${formatCount(unmatched.length, 'cluster')} in no partition: ${formatList(unmatched)}`,
-        ...infoIf(mayHaveMore(repository, model)),
+        ...infoIf(mayHaveUnseenClusters(repository, unit)),
       };
     }
   },

@@ -1,8 +1,11 @@
-import { formatCount, formatList } from '../../../base/text';
+import { formatList } from '../../../base/text';
+import { infoIf } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
 import { chart, ESTATE } from '../../samples';
-import { FLEET_AGENT, infoIf, mayHaveMore, targetedBundles } from '../../support';
-import { bundleModels } from '../read';
+import type { BundleUnit } from '../read-bundles';
+import { bundleUnitsByBundle } from '../read-bundles';
+import { mayHaveUnseenClusters, targetedBundles } from './subjects';
+import { FLEET_AGENT } from './upstream';
 
 const NARROW = 'overrideTargets: [{ clusterSelector: { matchLabels: { env: prod } } }]\n';
 
@@ -14,6 +17,7 @@ export const rule: Rule = {
   fix: 'deploy the dependency to those clusters too, or stop targeting them with this bundle',
   upstream: FLEET_AGENT,
   yieldsTo: ['fleet/selector'],
+  placeholders: 'nested',
   examples: () => [
     {
       files: {
@@ -25,27 +29,27 @@ export const rule: Rule = {
     },
   ],
   *check(repository) {
-    const models = new Map(bundleModels(repository).map((model) => [model.bundle, model]));
-    for (const model of targetedBundles(repository)) {
-      const { bundle, needs, targets = [] } = model;
+    const unitOf = bundleUnitsByBundle(repository);
+    for (const unit of targetedBundles(repository)) {
+      const { bundle, needs, clusters = [] } = unit;
+      const mayBeEverywhere = (other: BundleUnit): boolean =>
+        !other.clusters ||
+        other.targets.error !== undefined ||
+        (other.members === unit.members && other.clusters.length === other.members?.length);
       for (const { text, site, matches } of needs) {
-        const others = matches.flatMap((match) => models.get(match) ?? []);
-        if (
-          others.length === 0 ||
-          others.some(
-            (other) =>
-              !other.targets ||
-              other.rollout.error ||
-              (other.members === model.members && other.targets.length === other.members?.length),
-          )
-        )
-          continue;
-        const served = new Set(others.flatMap((other) => other.targets?.map(({ cluster }) => cluster.name) ?? []));
-        const lacking = targets.map(({ cluster }) => cluster.name).filter((name) => !served.has(name));
-        const isGuessed = !bundle.gitRepo && !bundle.manifest.value.overrideTargets;
+        const dependencies = matches.flatMap((match) => unitOf.get(match) ?? []);
+        if (dependencies.length === 0 || dependencies.some(mayBeEverywhere)) continue;
+        const served = new Set(
+          dependencies.flatMap((other) => other.clusters?.map(({ cluster }) => cluster.name) ?? []),
+        );
+        const lacking = clusters.map(({ cluster }) => cluster.name).filter((name) => !served.has(name));
         if (lacking.length === 0) continue;
-        const message = `${bundle.name} depends on ${text}, which is not deployed to ${formatCount(lacking.length, 'of its clusters', 'of its clusters')}: ${formatList(lacking)}`;
-        yield { site, message, ...infoIf(isGuessed || others.some((other) => mayHaveMore(repository, other))) };
+        const hasAssumedTargets = !bundle.gitRepo && !bundle.manifest.value.overrideTargets;
+        yield {
+          site,
+          message: `${bundle.name} depends on ${text}, which is not deployed to ${lacking.length} of its clusters: ${formatList(lacking)}`,
+          ...infoIf(hasAssumedTargets || dependencies.some((other) => mayHaveUnseenClusters(repository, other))),
+        };
       }
     }
   },

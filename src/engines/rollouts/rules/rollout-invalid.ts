@@ -2,8 +2,8 @@ import { dig, startsWith } from '../../../base/data';
 import { at } from '../../../base/position';
 import type { Manifest } from '../../../kube/manifest';
 import { hasPlaceholder } from '../../../kube/placeholders';
+import type { Repository } from '../../../model/repository';
 import type { Rule } from '../../../model/rule';
-import type { IndexedRepository } from '../../../repository/repository';
 import { brokenCanary } from '../../samples';
 import { ROLLOUT } from '../kinds';
 import type { RolloutManifest } from '../types/rollout';
@@ -14,7 +14,7 @@ import { validateRollout } from '../validate/rollout';
 
 type Rollout = Manifest<RolloutManifest>;
 
-function* ownRefusals({ document, value, faults }: Rollout, repository: IndexedRepository): Iterable<Refusal> {
+function* ownRefusals({ document, value, faults }: Rollout, repository: Repository): Iterable<Refusal> {
   for (const refusal of validateRollout(value.spec)) {
     // A field that is misspelt or mistyped, or that a patch will bring, only seems to be missing.
     if (refusal.missing && (faults.length > 0 || repository.isUnfinished(document))) continue;
@@ -23,7 +23,7 @@ function* ownRefusals({ document, value, faults }: Rollout, repository: IndexedR
 }
 
 /** Objects are compared only in their final form: with no patch to come, and no placeholder in what is compared. */
-function referenceRefusals(rollout: Rollout, repository: IndexedRepository, neighbours: Neighbours): Iterable<Refusal> {
+function referenceRefusals(rollout: Rollout, repository: Repository, neighbours: Neighbours): Iterable<Refusal> {
   const { document, value, faults } = rollout;
   const { selector, template, strategy } = value.spec;
   const { stableService, canaryService, pingPong, trafficRouting } = strategy?.canary ?? {};

@@ -3,14 +3,15 @@ import { formatCount, quote } from '../../../base/text';
 import type { Report } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
 import { brokenCanary } from '../../samples';
+import { weightedStepsOf } from '../details';
 import { CANARY_PATH } from '../kinds';
-import { type CanaryModel, canaryModels } from '../read';
+import { type RolloutUnit, rolloutsOf } from '../read';
 
 const PATH = [...CANARY_PATH, 'replicaProgressThreshold'];
 const withThreshold = (threshold: string) =>
   brokenCanary('      steps:', `      replicaProgressThreshold: { ${threshold} }\n      steps:`);
 
-function* misplaced({ document, manifest }: CanaryModel): Iterable<Report> {
+function* misplaced({ document, manifest }: RolloutUnit): Iterable<Report> {
   for (const { path } of manifest.faults.filter(
     ({ kind, path }) => kind === 'unknown' && /progress.?thre?sh/i.test(String(path.at(-1))),
   )) {
@@ -40,13 +41,13 @@ export const rule: Rule = {
     { ...withThreshold('type: Percentage, value: 90'), repair: ['Percentage', 'Percent'] },
   ],
   *check(repository) {
-    for (const model of canaryModels(repository)) {
-      const { document, manifest, rollout } = model;
-      yield* misplaced(model);
+    for (const rollout of rolloutsOf(repository)) {
+      const { document, manifest } = rollout;
+      yield* misplaced(rollout);
       const threshold = manifest.value.spec.strategy?.canary?.replicaProgressThreshold;
       if (!threshold || manifest.faults.some(({ path }) => path[3] === PATH[3])) continue;
       const { type, value } = threshold;
-      const stuck = rollout.steps.find(({ proceedAt }) => proceedAt === null);
+      const stuck = weightedStepsOf(rollout).find(({ detail }) => detail.proceedAt === null);
       const site = at(document, ...PATH, 'value');
       if (type !== 'Percent' && type !== 'Pods') {
         const consequence = `Nothing checks the type, and any other acts as Pods: every step waits for ${formatCount(value, 'pod')}.`;
@@ -64,8 +65,9 @@ export const rule: Rule = {
         };
       } else if (stuck) {
         const isSure =
-          (manifest.value.spec.replicas !== undefined || stuck.weight === 0) && !repository.isUnfinished(document);
-        const message = `the threshold of ${formatCount(value, 'pod')} in ${document.subject} cannot be met at ${stuck.name}, which has ${stuck.canary} with ${formatCount(rollout.replicas ?? 1, 'replica')}`;
+          (manifest.value.spec.replicas !== undefined || stuck.detail.weight === 0) &&
+          !repository.isUnfinished(document);
+        const message = `the threshold of ${formatCount(value, 'pod')} in ${document.subject} cannot be met at ${stuck.name}, which has ${stuck.detail.canary} with ${formatCount(rollout.detail.replicas, 'replica')}`;
         yield {
           site,
           message,

@@ -1,7 +1,8 @@
 import { formatCount } from '../../../base/text';
 import type { Rule } from '../../../model/rule';
 import { brokenCanary } from '../../samples';
-import { canaryModels } from '../read';
+import { weightedStepsOf } from '../details';
+import { rolloutsOf } from '../read';
 
 const TIMES = 2;
 const POINTS = 15;
@@ -18,16 +19,17 @@ export const rule: Rule = {
   yieldsTo: ['rollout/invalid'],
   examples: () => [brokenCanary('replicas: 10', 'replicas: 1')],
   *check(repository) {
-    for (const { document, manifest, rollout } of canaryModels(repository)) {
-      const step = rollout.steps.find(
-        ({ weight = 0, share = 0 }) => weight > 0 && share >= Math.max(TIMES * weight, weight + POINTS),
+    for (const rollout of rolloutsOf(repository)) {
+      const { document, manifest } = rollout;
+      const step = weightedStepsOf(rollout).find(
+        ({ detail: { weight = 0, share } }) => weight > 0 && share >= Math.max(TIMES * weight, weight + POINTS),
       );
       const { replicas, strategy } = manifest.value.spec;
       if (!step || replicas === undefined || strategy?.canary?.trafficRouting) continue;
-      const { name, share, canary = 0, stable = 0, weight = 1 } = step;
+      const { share, canary, stable, weight = 1 } = step.detail;
       yield {
         site: step.at,
-        message: `${name} of ${document.subject} gives the canary ${share}% of the traffic: ${canary} of ${formatCount(canary + stable, 'pod')}`,
+        message: `${step.name} of ${document.subject} gives the canary ${share}% of the traffic: ${canary} of ${formatCount(canary + stable, 'pod')}`,
         fix: `run at least ${Math.ceil(100 / weight)} replicas, add trafficRouting, or write the weight that the pods really give`,
       };
     }

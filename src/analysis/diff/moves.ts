@@ -1,0 +1,99 @@
+import { canonical, groupBy, unique } from '../../base/data';
+import type { Labels } from '../../kube/types';
+import type { EdgeChange, Move, UnitPair } from '../../model/change';
+import type { UnitOutline } from '../../model/unit';
+import { pacingOf } from '../../model/unit';
+import type { UnitGraph } from '../../model/unit-graph';
+import { editsBetween } from './fields';
+
+/** A unit with steps on one side of a change, and the graph of that side. */
+export interface Side {
+  readonly unit: UnitOutline;
+  readonly graph: UnitGraph;
+}
+
+export const NO_STEP = 'no step';
+
+/** Each target's step, in words. A step behind a closed gate is not in the manifest, and is a step all the same. */
+function stepsByTarget({ type, steps, closedGate, unmatched }: UnitOutline): Map<string, string> {
+  const result = new Map<string, string>();
+  for (const name of closedGate?.targets ?? []) result.set(name, type.words.step(closedGate?.step ?? ''));
+  for (const name of unmatched) result.set(name, NO_STEP);
+  // Backwards, so that a target in several steps ends up with its first.
+  for (const step of steps.toReversed()) {
+    const text = type.words.step(step.name);
+    for (const name of step.targets) result.set(name, text);
+  }
+  return result;
+}
+
+/** The names that each target of a unit depends on. */
+function dependenciesByTarget({ unit, graph }: Side): Map<string, string[]> {
+  const edges = graph.targetDependenciesOf(unit);
+  return new Map(edges.map(({ from, to }) => [from.target ?? '', to.flatMap(({ target }) => target ?? [])]));
+}
+
+function dependencyPairs(side: Side): [dependent: string, dependency: string][] {
+  const pairs: [string, string][] = [];
+  for (const [target, names] of dependenciesByTarget(side)) for (const name of names) pairs.push([target, name]);
+  for (const { text } of side.graph.dependenciesOf(side.unit)) pairs.push([side.unit.name, text]);
+  return pairs;
+}
+
+export function edgeChanges(before: Side, after: Side): EdgeChange[] {
+  const onlyIn = (side: Side, other: Side, added: boolean): EdgeChange[] => {
+    const known = new Set(dependencyPairs(other).map(canonical));
+    return dependencyPairs(side)
+      .filter((pair) => !known.has(canonical(pair)))
+      .map(([dependent, dependency]) => ({ dependent, dependency, added }));
+  };
+  return [...onlyIn(after, before, true), ...onlyIn(before, after, false)];
+}
+
+/** The edits to those of a target's labels that some step selects on. */
+function labelEdits(selectors: string, before: Labels = {}, after: Labels = {}): string[] {
+  const keys = unique([...Object.keys(before), ...Object.keys(after)]);
+  return keys
+    .filter((key) => before[key] !== after[key] && selectors.includes(key))
+    .map((key) => {
+      const [edit] = editsBetween({ label: before[key] }, { label: after[key] });
+      return `label ${key} went from ${edit.before ?? 'unset'} to ${edit.after ?? 'unset'}`;
+    });
+}
+
+/** Tells whether a target changes step only because another gate is now the closed one. */
+function approvalTest(before: UnitOutline, after: UnitOutline): (target: string) => boolean {
+  if (before.closedGate?.step === after.closedGate?.step) return () => false;
+  const behindGate = ({ closedGate }: UnitOutline): Set<string> | undefined =>
+    closedGate?.targets.length ? new Set(closedGate.targets) : undefined;
+  const old = behindGate(before);
+  const now = behindGate(after);
+  return (target) => old?.has(target) !== now?.has(target);
+}
+
+/** The targets that are in another step after the change, and why. */
+export function movesOf({ kept }: UnitPair, before: Side, after: Side, edges: readonly EdgeChange[]): Move[] {
+  const old = stepsByTarget(before.unit);
+  const now = stepsByTarget(after.unit);
+  const specs = new Map(kept.map((pair) => [pair[1].name, pair]));
+  const checkpoints = [before, after].flatMap(({ unit }) => pacingOf(unit).checkpoints);
+  const selectors = checkpoints.map(({ selector }) => selector).join(' ');
+  const dependencies = dependenciesByTarget(after);
+  const rewired = new Set(after.unit.type.stepsHold === 'units' ? edges.map(({ dependent }) => dependent) : []);
+  const whyMoved = (target: string): string => {
+    if (rewired.has(target)) return 'its dependencies changed';
+    if (dependencies.get(target)?.some((name) => old.get(name) !== now.get(name))) return 'what it depends on moved';
+    const [was, is] = specs.get(target) ?? [];
+    return labelEdits(selectors, was?.labels, is?.labels).join(', ') || after.unit.type.words.stepsChanged;
+  };
+  const isApproval = approvalTest(before.unit, after.unit);
+  const moved = [...now].flatMap(([target, to]) => {
+    const from = old.get(target) ?? to;
+    if (from === to || (from !== NO_STEP && to !== NO_STEP && isApproval(target))) return [];
+    return [{ target, from, to, why: whyMoved(target) }];
+  });
+  return [...groupBy(moved, ({ from, to, why }) => canonical([from, to, why])).values()].map((same) => {
+    const [{ from, to, why }] = same;
+    return { targets: same.map(({ target }) => target).sort(), from, to, why };
+  });
+}

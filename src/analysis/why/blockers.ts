@@ -1,0 +1,124 @@
+import { cached } from '../../base/data';
+import { quote } from '../../base/text';
+import type { Document } from '../../kube/manifest';
+import { acceptedStatesText } from '../../model/edge';
+import type { TargetStatus } from '../../model/status';
+import type { UnitOutline } from '../../model/unit';
+import { pacingOf, targetNamesOf } from '../../model/unit';
+import type { UnitGraph } from '../../model/unit-graph';
+import type { Checkpoint, UnitType } from '../../model/unit-type';
+import type { Link, Subject } from './links';
+import { link } from './links';
+
+/** Finds a target of any unit in what `kubectl get` printed. */
+export type LiveStatus = (
+  unit: Pick<UnitOutline, 'type' | 'name' | 'namespace'>,
+  target: string,
+) => TargetStatus | undefined;
+
+export function liveStatusOf(documents: readonly Document[]): LiveStatus {
+  const readerOf = cached((type: UnitType) => type.readStatus?.(documents));
+  return (unit, target) => readerOf(unit.type)?.(unit, target);
+}
+
+export const NOT_IN_STATUS = 'not in the status';
+
+function withStates(unit: UnitOutline, targets: readonly string[], live: LiveStatus): string[] {
+  return targets.map((name) => {
+    const status = live(unit, name);
+    return `${name} (${status?.detail ?? status?.state ?? NOT_IN_STATUS})`;
+  });
+}
+
+/** The first of `checkpoints` at which the controller stops. */
+function unmetCheckpoint(unit: UnitOutline, checkpoints: readonly Checkpoint[], live: LiveStatus): Link | undefined {
+  const { toleratedCheckpoints } = pacingOf(unit);
+  let unmet = 0;
+  for (const { name, targets, isGate, tolerance = 0, at } of checkpoints) {
+    const unfinished = targets.filter((target) => !unit.unawaited?.includes(target) && !live(unit, target)?.isDone);
+    if (unfinished.length > tolerance) unmet++;
+    if (unmet <= toleratedCheckpoints) continue;
+    const state = isGate ? 'is a gate that nobody has synced' : 'is not done';
+    return link(`${unit.type.words.step(name)} of ${unit.name} ${state}`, at, withStates(unit, unfinished, live));
+  }
+  return undefined;
+}
+
+/** Why a target cannot start although its step is open. */
+function missingSlot(unit: UnitOutline, step: Checkpoint, target: string, live: LiveStatus): Link | undefined {
+  const where = `${unit.type.words.step(step.name)} of ${unit.name}`;
+  if (step.isGate) return link(`${where} is a gate: a person must sync it`, step.at);
+  const inFlight = (names: readonly string[]): string[] =>
+    names.filter((name) => name !== target && live(unit, name)?.isInFlight);
+  const inStep = inFlight(step.targets);
+  const limit = step.limit.value;
+  if (limit !== null && inStep.length >= limit)
+    return link(`${where} has no free slot, of ${limit}`, step.at, withStates(unit, inStep, live));
+  const { overallLimit } = pacingOf(unit);
+  const inUnit = inFlight(targetNamesOf(unit));
+  if (overallLimit === undefined || inUnit.length < overallLimit) return undefined;
+  return link(`${unit.name} has no free slot, of ${overallLimit}`, unit.at, withStates(unit, inUnit, live));
+}
+
+/** The unit's dependencies that are not met on some of `targets`. */
+function unmetDependencies(unit: UnitOutline, targets: readonly string[], graph: UnitGraph, live: LiveStatus): Link[] {
+  return graph.dependenciesOf(unit).flatMap((edge) => {
+    const matched = new Set(graph.unitsAt(edge));
+    // What is not in this repository may still be in the status, under the name that the edge gives.
+    const others =
+      matched.size > 0 ? graph.planned.filter((other) => matched.has(other)) : [{ ...unit, name: edge.text }];
+    const isAccepted = ({ state, isDone }: TargetStatus): boolean => edge.acceptedStates?.includes(state) ?? isDone;
+    const unmet = targets.flatMap((target) => {
+      const statuses = others.flatMap((other) => live(other, target) ?? []);
+      const state = statuses.length === 0 ? NOT_IN_STATUS : statuses.find((status) => !isAccepted(status))?.state;
+      return state ? [`${target} (${state})`] : [];
+    });
+    if (unmet.length === 0) return [];
+    return [link(`its dependency ${edge.text} is not ${acceptedStatesText(edge)} on`, edge.at, unmet)];
+  });
+}
+
+function unmetStepWaits(unit: UnitOutline, until: number | undefined, graph: UnitGraph, live: LiveStatus): Link[] {
+  const unmet = graph.stepWaitsOf(unit, until).filter(({ text }) => !live(unit, text)?.isDone);
+  return unmet.map(({ from, text, at }) =>
+    link(
+      `${from.step} of ${unit.name} waits for ${unit.type.words.awaitedElsewhere}`,
+      at,
+      withStates(unit, [text], live),
+    ),
+  );
+}
+
+/** `isInStep` says that the subject is a target whose step is in the manifest, and so before any closed gate. */
+function missingApproval({ name, closedGate, isPaused, at }: UnitOutline, isInStep: boolean): Link | undefined {
+  if (closedGate && (!isInStep || isPaused))
+    return link(`step ${quote(closedGate.step)} awaits approval of the digest ${closedGate.digest}`, at);
+  return isPaused ? link(`${name} is paused`, at) : undefined;
+}
+
+/** What holds a subject now, according to the live status. */
+export function blockersOf({ unit, target, isAncestor }: Subject, graph: UnitGraph, live: LiveStatus): Link[] {
+  const own = target === undefined ? undefined : live(unit, target);
+  // A unit above the subject holds nothing once it has started the subject.
+  if (unit.type.stepsHold === 'progress' || (isAncestor && own)) return [];
+  const subjects = target === undefined ? targetNamesOf(unit) : [target];
+  const unfinished = subjects.filter((name) => !live(unit, name)?.isDone);
+  const dependencies = unmetDependencies(unit, unfinished, graph, live);
+  if (own?.isInFlight) {
+    const itself = link(`nothing but itself: it has started, and is ${own.detail ?? own.state}`, unit.at);
+    return dependencies.length > 0 ? dependencies : [itself];
+  }
+  if (target !== undefined && unit.unmatched.includes(target))
+    return [link(`it is in no step of ${unit.name}`, unit.at)];
+
+  const { checkpoints } = pacingOf(unit);
+  const found = checkpoints.findIndex(({ targets }) => target !== undefined && targets.includes(target));
+  const index = found < 0 ? undefined : found;
+  const earlier = unmetCheckpoint(unit, checkpoints.slice(0, index), live);
+  const links = [earlier, missingApproval(unit, index !== undefined)];
+  if (target !== undefined && index !== undefined && !earlier && !own?.isDone)
+    links.push(missingSlot(unit, checkpoints[index], target, live));
+  if (target !== undefined && unit.manual?.includes(target))
+    links.push(link(`only a person can ${unit.type.words.manual.verb} ${target}`, unit.at));
+  return [...links.filter((item) => item !== undefined), ...unmetStepWaits(unit, index, graph, live), ...dependencies];
+}

@@ -1,0 +1,63 @@
+import { selectedUnits, unitGraphOf } from '../analysis/units';
+import type { Glob } from '../base/glob';
+import { anyNameGlob } from '../base/glob';
+import { formatList } from '../base/text';
+import { ENGINES } from '../engines';
+import type { Unit } from '../model/unit';
+import type { UnitGraph } from '../model/unit-graph';
+import type { Invocation } from '../repository/invocation';
+import type { Reading } from '../repository/open';
+import type { IndexedRepository } from '../repository/repository';
+import { leftOut } from '../repository/unusable-documents';
+import { unseenOutput } from '../synth/ignored-output';
+import type { Opened } from '../synth/open-compiled';
+import { openCompiled } from '../synth/open-compiled';
+
+// Opens the repository for the commands that read one.
+
+export interface ReadOptions extends Invocation {
+  /** The files and folders to report on. The whole repository is read all the same. */
+  readonly paths?: readonly string[];
+  /** Globs for the names of the units to report on. */
+  readonly only?: readonly string[];
+  /** Runs kustomize and helm, and reads what they give. */
+  readonly render?: boolean;
+  /** Text that stands in for the file of that name. */
+  readonly stdin?: Reading['stdin'];
+  /** Is told about input that has no effect on the result, such as a file that does not parse. */
+  readonly onWarning?: (message: string) => void;
+}
+
+export function nameFilterOf({ only }: Pick<ReadOptions, 'only'>): Glob {
+  return only ? anyNameGlob(only) : () => true;
+}
+
+export function readingOf({ cwd, inventory, repos, render, stdin }: ReadOptions): Reading {
+  return { cwd, inventory, repos, render, stdin, engines: ENGINES };
+}
+
+/** For commands whose result itself says what could not be read. */
+export function readQuietly(options: ReadOptions): Opened {
+  return openCompiled(options.paths ?? [], readingOf(options));
+}
+
+/** A sentence for each output folder that a .gitignore hides from waves. */
+export function hiddenOutputNotes(repository: IndexedRepository): string[] {
+  return unseenOutput(repository).map(
+    ({ subjects, reason, remedy }) => `${formatList(subjects, 3)} is left out, as ${reason}; ${remedy}`,
+  );
+}
+
+/** Opens the repository, and warns of each file that is left out. */
+export function readRepository(options: ReadOptions): IndexedRepository {
+  const { repository } = readQuietly(options);
+  const { onWarning } = options;
+  if (onWarning) for (const note of [...leftOut(repository), ...hiddenOutputNotes(repository)]) onWarning(note);
+  return repository;
+}
+
+/** The units that a command reports on, and the graph of all units. */
+export function readUnits(options: ReadOptions): { readonly units: Unit[]; readonly graph: UnitGraph<Unit> } {
+  const repository = readRepository(options);
+  return { units: selectedUnits(repository, nameFilterOf(options)), graph: unitGraphOf(repository) };
+}

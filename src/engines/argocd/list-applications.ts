@@ -1,0 +1,32 @@
+import { maskCredentials } from '../../base/credentials';
+import type { Document } from '../../kube/manifest';
+import type { Expanded } from '../../model/engine';
+import type { Repository } from '../../model/repository';
+import { assumptionsOf, expansionOf } from './expand';
+import { APPLICATION_SET, sourcesOf } from './kinds';
+import type { ApplicationManifest, ApplicationSource } from './types/application';
+
+function sourceText({ chart, path, ref, targetRevision }: ApplicationSource): string {
+  const place = chart ?? path ?? (ref ? `$${ref}` : '.');
+  return `${place}@${targetRevision ?? 'HEAD'}`;
+}
+
+function rowOf({ metadata, spec }: ApplicationManifest): string[] {
+  const { name, server = '', namespace = '' } = spec.destination;
+  return [metadata.name ?? '', name ?? maskCredentials(server), namespace, sourcesOf(spec).map(sourceText).join(', ')];
+}
+
+/** The Applications of each wanted set, for `waves expand`. */
+export function listApplications(repository: Repository, isWanted: (document: Document) => boolean): Expanded[] {
+  const sets = repository.objects(APPLICATION_SET).filter(({ document }) => isWanted(document));
+  return sets.map((set) => {
+    const expansion = expansionOf(repository, set);
+    return {
+      document: set.document,
+      objects: expansion.generated?.map(({ application }) => ({ manifest: application, row: rowOf(application) })),
+      assumptions: assumptionsOf(expansion),
+      error: expansion.error,
+      unknown: expansion.unknown,
+    };
+  });
+}

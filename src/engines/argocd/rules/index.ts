@@ -1,0 +1,62 @@
+import type { Check, Rule } from '../../../model/rule';
+import { rule as appsetAllAtOnce } from './appset-all-at-once';
+import { rule as appsetCreateOnly } from './appset-create-only';
+import { rule as appsetDuplicateName } from './appset-duplicate-name';
+import { rule as appsetEmptyStep } from './appset-empty-step';
+import { rule as appsetMaxUpdate } from './appset-max-update';
+import { rule as appsetOperator } from './appset-operator';
+import { rule as appsetOverlap } from './appset-overlap';
+import { rule as appsetProgressiveSyncsOff } from './appset-progressive-syncs-off';
+import { rule as appsetSelfHeal } from './appset-self-heal';
+import { rule as appsetStepLabel } from './appset-step-label';
+import { rule as appsetStrategyType } from './appset-strategy-type';
+import { rule as appsetTemplate } from './appset-template';
+import { rule as appsetTooLarge } from './appset-too-large';
+import { rule as appsetUnmatched } from './appset-unmatched';
+import { rule as argocdSyncOption } from './argocd-sync-option';
+import { rule as changeNotRolled } from './change-not-rolled';
+import { invalidApplications } from './shared/schema-invalid';
+import { newFieldsInPatches } from './shared/schema-version';
+import { uncompiledObjects } from './shared/source-uncompiled';
+import { unorderedChildren } from './shared/strategy-promise';
+import { rule as sourceNoEffect } from './source-no-effect';
+import { rule as waveInTemplate } from './wave-in-template';
+import { rule as waveInvalid } from './wave-invalid';
+import { rule as waveNeedsLater } from './wave-needs-later';
+import { rule as waveNoWait } from './wave-no-wait';
+import { rule as waveRollingSet } from './wave-rolling-set';
+import { rule as waveSelfWait } from './wave-self-wait';
+
+export const RULES: readonly Rule[] = [
+  appsetAllAtOnce,
+  appsetCreateOnly,
+  appsetDuplicateName,
+  appsetEmptyStep,
+  appsetMaxUpdate,
+  appsetOperator,
+  appsetOverlap,
+  appsetProgressiveSyncsOff,
+  appsetSelfHeal,
+  appsetStepLabel,
+  appsetStrategyType,
+  appsetTemplate,
+  appsetTooLarge,
+  appsetUnmatched,
+  argocdSyncOption,
+  changeNotRolled,
+  sourceNoEffect,
+  waveInTemplate,
+  waveInvalid,
+  waveNeedsLater,
+  waveNoWait,
+  waveRollingSet,
+  waveSelfWait,
+];
+
+/** What this engine adds to the rules that all engines share. */
+export const SHARED_CHECKS: Readonly<Record<string, Check>> = {
+  'schema/invalid': invalidApplications,
+  'schema/version': newFieldsInPatches,
+  'source/uncompiled': uncompiledObjects,
+  'strategy/promise': unorderedChildren,
+};

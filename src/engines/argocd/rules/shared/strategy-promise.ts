@@ -1,0 +1,30 @@
+import { at } from '../../../../base/position';
+import type { Report } from '../../../../model/finding';
+import { identity } from '../../../../model/intent';
+import type { Repository } from '../../../../model/repository';
+import { SYNC_WAVE } from '../../kinds';
+import { rootsOf } from '../../read-roots';
+import { compareTurns, turnText } from '../../sync-order';
+
+/** Children whose sync wave, after any patch, is not later than that of a dependency. */
+export function* unorderedChildren(repository: Repository): Iterable<Report> {
+  if (!repository.synth || repository.synth.hasRejectedOrder) return;
+  for (const { children } of rootsOf(repository)) {
+    const siblings = new Map(
+      children.map((child) => [identity(child.document.kind, child.document.namespace, child.document.name), child]),
+    );
+    for (const { document, turn } of children) {
+      const late = repository
+        .intentOf(document)
+        ?.dependsOn?.map((key) => siblings.get(key))
+        .find((other) => other && compareTurns(other.turn, turn) >= 0);
+      if (!late) continue;
+      yield {
+        site: at(document, 'metadata', 'annotations', SYNC_WAVE),
+        message: `${document.name} is in ${turnText(turn)}, but depends on ${late.document.name}, which is in ${turnText(late.turn)}`,
+        consequence: 'It would not wait for its dependency.',
+        fix: `remove the ${SYNC_WAVE} annotation or patch from both, so that the waves follow from dependsOn`,
+      };
+    }
+  }
+}

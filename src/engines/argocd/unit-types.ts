@@ -1,0 +1,85 @@
+import { sorted } from '../../base/data';
+import { formatCount, formatList } from '../../base/text';
+import type { UnitType } from '../../model/unit-type';
+import type { Words } from '../../model/words';
+import { DEFAULT_WORDS } from '../../model/words';
+import { rootController, setController } from './controller';
+import type { RootDetail, SetDetail } from './details';
+import { readRootStatus, readSetStatus } from './status';
+
+const APPLICATION_WORDS: Words = {
+  ...DEFAULT_WORDS,
+  unit: 'Application',
+  changedTarget: 'Application',
+  keepResources: 'keep the name, or first merge the removal of its resources finalizer',
+};
+
+/** An Application that deploys no other Application or set. */
+export const LONE_APPLICATION_TYPE: UnitType = {
+  engine: 'argocd',
+  kind: 'Application',
+  stepsHold: 'nothing',
+  words: APPLICATION_WORDS,
+};
+
+export const ROOT_TYPE: UnitType<RootDetail> = {
+  engine: 'argocd',
+  kind: 'AppOfApps',
+  objectKind: 'Application',
+  stepsHold: 'units',
+  words: {
+    ...APPLICATION_WORDS,
+    unit: 'root',
+    target: 'child',
+    targets: 'children',
+    step: (name) => name,
+    noLimit: 'together',
+    unfinished: 'its own children are not all healthy',
+    stepsChanged: 'its sync wave changed',
+    awaited: 'Application',
+    awaitedElsewhere: 'an Application from elsewhere',
+  },
+  controller: rootController,
+  readStatus: readRootStatus,
+  planFacts({ detail, steps }, edges) {
+    const nestedRoots = sorted(edges.flatMap(({ holds, text }) => (holds === 'first-install' ? text : [])));
+    const facts: [string, string][] = [];
+    if (detail.awaitsItself) facts.push(['never ends', 'it is one of its own children, and waits for itself']);
+    if (steps.length > 1 && nestedRoots.length > 0)
+      facts.push([
+        'nested roots',
+        `on an update, these start at once, whatever their wave: ${formatList(nestedRoots)}`,
+      ]);
+    return facts;
+  },
+  planFields: ({ detail }) => ({ awaitsItself: detail.awaitsItself || undefined }),
+};
+
+export const SET_TYPE: UnitType<SetDetail> = {
+  engine: 'argocd',
+  kind: 'ApplicationSet',
+  stepsHold: 'targets',
+  words: {
+    ...APPLICATION_WORDS,
+    unit: 'ApplicationSet',
+    target: 'Application',
+    targets: 'Applications',
+    keepResources: 'keep the names, or first merge `preserveResourcesOnDeletion: true`',
+    deletion(name, targets, isUnitDeleted) {
+      const which = targets
+        ? `${formatCount(targets.length, 'Application')} (${formatList(targets)})`
+        : 'every Application';
+      return `ApplicationSet ${name} ${isUnitDeleted ? 'is deleted, and with it' : 'deletes'} ${which}`;
+    },
+  },
+  controller: setController,
+  readStatus: readSetStatus,
+  promises: {
+    subject: (unit) => (unit.detail.isRollingOff ? undefined : unit),
+    isGate: ({ manual }) => Boolean(manual),
+    // The person who syncs a gated step sets its pace.
+    isUnlimited: ({ manual }) => Boolean(manual),
+  },
+};
+
+export const UNIT_TYPES: readonly UnitType[] = [LONE_APPLICATION_TYPE, ROOT_TYPE, SET_TYPE];

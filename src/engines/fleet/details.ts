@@ -1,0 +1,27 @@
+import type { Step } from '../../model/step';
+import type { UnitOutline } from '../../model/unit';
+import type { Checkpoint } from '../../model/unit-type';
+
+/** A partition as Fleet computes it. */
+export interface ResolvedPartition extends Checkpoint {
+  /** It starts nothing, and only waits for the clusters of earlier partitions. */
+  readonly isBarrier?: boolean;
+}
+
+/** What only Fleet's own code knows about a bundle. */
+export interface BundleDetail {
+  /** In Fleet's order, with the barriers. */
+  readonly partitions: readonly ResolvedPartition[];
+  /** The limits for the whole bundle. They are absent if Fleet cannot read them, and the first also without an inventory. */
+  readonly maxUnavailable?: number;
+  readonly maxUnavailablePartitions?: number;
+  readonly maxNew?: number;
+}
+
+export interface BundleStepDetail {
+  /** The step's place among `partitions`. */
+  readonly partitionIndex: number;
+}
+
+export type BundleOutline = UnitOutline<BundleDetail, BundleStepDetail>;
+export type BundleStep = Step<BundleStepDetail>;

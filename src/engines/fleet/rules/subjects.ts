@@ -1,0 +1,41 @@
+import { cached, unique } from '../../../base/data';
+import type { Manifest } from '../../../kube/manifest';
+import type { Repository } from '../../../model/repository';
+import { isKnown } from '../../../model/unit';
+import { scan } from '../bundles';
+import type { BundleUnit } from '../read-bundles';
+import { bundleUnitsOf } from '../read-bundles';
+import { groupsFor, restrictionsOf } from '../targeting';
+import type { FleetYaml } from '../types';
+
+// The files and bundles that Fleet's rules look at.
+
+/** Every fleet.yaml, once, even if it gives several bundles. */
+export const fleetYamls = cached((repository: Repository): Manifest<FleetYaml>[] =>
+  unique(scan(repository).bundles.map(({ manifest }) => manifest)),
+);
+
+/** The bundles that Fleet accepts, whether or not their clusters are known. */
+export const acceptedBundles = cached((repository: Repository): BundleUnit[] =>
+  bundleUnitsOf(repository).filter(({ targets }) => targets.error === undefined),
+);
+
+/** The accepted bundles that are known to have at least one cluster. */
+export const targetedBundles = cached((repository: Repository): BundleUnit[] =>
+  acceptedBundles(repository).filter((unit) => isKnown(unit) && unit.clusters?.length),
+);
+
+/** Whether a group or a cluster that is defined outside this repository could change a bundle's clusters. */
+export function mayHaveUnseenClusters(repository: Repository, { bundle, document }: BundleUnit): boolean {
+  if (repository.inventoryFor(document.file)?.partial) return true;
+  if (groupsFor(repository, bundle).length > 0) return false;
+  const restrictions = restrictionsOf(bundle).map(({ target }) => target);
+  const partitions = bundle.manifest.value.rolloutStrategy?.partitions ?? [];
+  const usesDefaultGroup = bundle.gitRepo !== undefined && restrictions.length === 0;
+  return (
+    usesDefaultGroup ||
+    [...restrictions, ...partitions].some(
+      ({ clusterGroup, clusterGroupSelector }) => clusterGroup || clusterGroupSelector,
+    )
+  );
+}

@@ -1,0 +1,3 @@
+// The code of Fleet that several rules follow.
+export const FLEET_ROLLOUT = 'Fleet 0.16.1, partition.go and rollout.go in internal/cmd/controller/target';
+export const FLEET_AGENT = 'Fleet 0.16.1, `checkDependency` in internal/cmd/agent/deployer/deployer.go';

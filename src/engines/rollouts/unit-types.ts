@@ -1,0 +1,67 @@
+import { unlessEmpty } from '../../base/data';
+import { formatCount } from '../../base/text';
+import type { BlastRadius, UnitType } from '../../model/unit-type';
+import type { StepDescription } from '../../model/words';
+import { DEFAULT_WORDS } from '../../model/words';
+import { rolloutController } from './controller';
+import type { PodStep, RolloutDetail, RolloutOutline, StepPods } from './details';
+import { weightedStepsOf } from './details';
+
+/** The pods that a release which never becomes available reaches. */
+function podsReached(unit: RolloutOutline): BlastRadius | undefined {
+  const steps = weightedStepsOf(unit);
+  if (steps.length === 0) return undefined;
+  const { replicas } = unit.detail;
+  const stop = steps.find(({ isGate, detail }) => isGate || detail.pauses || detail.proceedAt !== 0);
+  return { update: stop?.isGate ? 0 : (stop?.detail.canary ?? replicas), firstInstall: replicas, total: replicas };
+}
+
+function proceedText({ proceedAt, earliestAt }: StepPods): string {
+  if (proceedAt === null) return 'never proceeds';
+  return earliestAt === undefined
+    ? `proceeds at ${proceedAt}`
+    : `proceeds at ${proceedAt}, or as early as ${earliestAt}`;
+}
+
+function describePods({ detail }: PodStep): StepDescription {
+  const { canary, stable, share, precededBy, followedBy, pauses } = detail;
+  const pods = `${canary} canary + ${stable} stable`;
+  const traffic = `${share}% of traffic`;
+  const previous = precededBy && `after ${precededBy.join(', ')}`;
+  const next = followedBy && `then ${followedBy.join(', ')}`;
+  return {
+    columns: [pods, traffic, proceedText(detail), [previous, next].filter(Boolean).join('; ')],
+    caption: formatCount(canary, 'pod') + (pauses ? ', then by hand' : ''),
+    pace: [`${canary} canary`, ...(followedBy ?? (pauses ? ['pause'] : []))].join(', then '),
+    progress: { share, text: `${pods}, ${traffic}`, next },
+  };
+}
+
+export const ROLLOUT_TYPE: UnitType<RolloutDetail, StepPods> = {
+  engine: 'rollouts',
+  kind: 'Rollout',
+  stepsHold: 'progress',
+  skipsStepsOnFirstInstall: true,
+  words: {
+    ...DEFAULT_WORDS,
+    unit: 'Rollout',
+    target: 'pod',
+    targets: 'pods',
+    changedTarget: 'Rollout',
+    step: (name) => name,
+    keepResources: 'keep the Rollout and its name',
+  },
+  controller: rolloutController,
+  blastRadius: podsReached,
+  startsSteps: (path) => path.startsWith('spec.template'),
+  describeStep: describePods,
+  planFields(unit, writeStep) {
+    const steps = unit.steps.map((step) => writeStep(step, { ...step.detail }));
+    const { replicas } = unit.detail;
+    // Released JSON has one entry in `steps` for each `setWeight`, and nothing else.
+    if (weightedStepsOf(unit).length > 0) return { replicas, steps };
+    return { replicas, steps: [], unweightedSteps: unlessEmpty(steps) };
+  },
+};
+
+export const UNIT_TYPES: readonly UnitType[] = [ROLLOUT_TYPE];

@@ -1,0 +1,43 @@
+import { cached, sortedBy } from '../base/data';
+import { InputError } from '../base/errors';
+import type { Position } from '../base/position';
+import { didYouMean, quote } from '../base/text';
+import { ENGINES } from '../engines';
+import type { Engine } from '../model/engine';
+import type { Repository } from '../model/repository';
+import type { Rule } from '../model/rule';
+import { SHARED_RULES } from './rules';
+
+// Finds rules by id. An engine's rules are loaded only when they are needed.
+
+function withSharedRules(engines: readonly Engine[]): Rule[] {
+  return sortedBy([...SHARED_RULES, ...engines.flatMap(({ rules }) => rules)], ({ id }) => id);
+}
+
+/** The shared rules and those of the engines that a repository has files for, sorted by id. */
+export const rulesFor = cached((repository: Repository): Rule[] => withSharedRules(repository.engines()));
+
+/** Every rule, sorted by id. This loads every engine. */
+export function allRules(): Rule[] {
+  return withSharedRules(ENGINES.map((entry) => entry.load()));
+}
+
+const rulesById = cached((repository: Repository) => new Map(rulesFor(repository).map((rule) => [rule.id, rule])));
+
+/** Given a repository, it loads other engines only if none of that repository's has the rule. */
+export function findRule(id: string, repository?: Repository): Rule | undefined {
+  return (repository && rulesById(repository).get(id)) ?? allRules().find((rule) => rule.id === id);
+}
+
+/** `did you mean "x"? ` for an id that no rule has, or nothing. */
+export function suggestRule(id: string): string {
+  return didYouMean(
+    id,
+    allRules().map((rule) => rule.id),
+  );
+}
+
+/** The error for an id that no rule has. */
+export function unknownRuleError(id: string, position?: Position): InputError {
+  return new InputError(`there is no rule ${quote(id)}; ${suggestRule(id)}\`waves explain\` lists them`, position);
+}

@@ -1,0 +1,55 @@
+import type { Path } from '../base/data';
+import { isData } from '../base/data';
+import type { Site } from '../base/position';
+import type { ControllerInfo } from '../kube/controller';
+import type { Schema } from '../kube/schema';
+import { childSchema, schemaNamed } from '../kube/schema';
+import type { Report } from './finding';
+import type { Settings } from './settings';
+import { isOlderThan, newerThanModelled, upgradeAdvice, versionSource } from './versions';
+
+// Fields that are newer than the controller which waves.yaml names.
+
+export interface NewField {
+  readonly path: Path;
+  readonly since: string;
+}
+
+/** The fields of `value` that the configured controller lacks, without the fields inside those. */
+export function tooNewFields(
+  value: unknown,
+  schemaName: string,
+  settings: Settings,
+  controller: ControllerInfo,
+): NewField[] {
+  const found: NewField[] = [];
+  const visit = (item: unknown, schema: Schema | undefined, path: Path): void => {
+    if (schema?.since && isOlderThan(settings, controller, schema.since)) found.push({ path, since: schema.since });
+    else if (schema && (isData(item) || Array.isArray(item))) {
+      for (const [key, child] of Array.isArray(item) ? item.entries() : Object.entries(item))
+        visit(child, childSchema(schema, key), [...path, key]);
+    }
+  };
+  visit(value, schemaNamed(schemaName), []);
+  return found;
+}
+
+export function newFieldReport(
+  site: Site,
+  field: string,
+  since: string,
+  settings: Settings,
+  controller: ControllerInfo,
+): Report {
+  const message = `${field} needs ${controller.title} ${since}, and ${versionSource(settings, controller)}`;
+  const fix = `remove the field, or ${upgradeAdvice(controller, since)}`;
+  if (!newerThanModelled(settings, controller)) return { site, message, fix };
+  return {
+    site,
+    message,
+    fix,
+    severity: 'info',
+    consequence:
+      'waves knows that release only from its previews, which lack the field. A controller without the field drops it.',
+  };
+}

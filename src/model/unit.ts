@@ -1,0 +1,154 @@
+import { cached } from '../base/data';
+import type { Site } from '../base/position';
+import { at } from '../base/position';
+import type { Document } from '../kube/manifest';
+import type { PendingGate } from './intent';
+import type { Known } from './known';
+import type { Step } from './step';
+import type { Target, TargetSpec } from './target';
+import type { Pacing, UnitType } from './unit-type';
+
+/** How an update can leave the order of the steps. */
+export interface Race {
+  /** Targets follow a branch, or several steps share one pinned revision. */
+  readonly cause: 'branch' | 'shared-pin';
+  /** The targets that can then start before their turn, as far as the limits let them. */
+  readonly targets: readonly string[];
+  /** Some of them come after a gate. */
+  readonly passesGate?: boolean;
+}
+
+/** A gate that synth keeps closed by leaving its step, and all later ones, out of the manifest. */
+export interface ClosedGate extends PendingGate {
+  /** The targets of those steps. */
+  readonly targets: readonly string[];
+}
+
+/**
+ * The part of a unit that says in which order its targets get a release.
+ * Apart from `type` it is plain data, so the page of `waves report` can simulate it.
+ */
+export interface UnitOutline<Detail = unknown, StepDetail = unknown> {
+  readonly type: UnitType<Detail, StepDetail>;
+  /** Unique within a repository. */
+  readonly id: string;
+  readonly name: string;
+  readonly namespace?: string;
+  readonly file: string;
+  readonly at: Site;
+  readonly description?: string;
+  /** The construct path of a strategy that other units may use too. */
+  readonly sharedStrategy?: string;
+  /** What it keeps running. A unit that deploys only one thing is its own target. */
+  readonly targets: Known<readonly Target[]>;
+  /** In the order in which they roll. */
+  readonly steps: readonly Step<StepDetail>[];
+  /** Targets that are in no step, and so are never started. */
+  readonly unmatched: readonly string[];
+  /** Targets that the controller skips until a person acts. */
+  readonly manual?: readonly string[];
+  /** Targets that can be started but never apply the release, as their cluster is offline. */
+  readonly offline?: readonly string[];
+  /** Targets that the next step does not wait for. */
+  readonly unawaited?: readonly string[];
+  /** The controller starts no target. */
+  readonly isPaused?: boolean;
+  readonly closedGate?: ClosedGate;
+  readonly race?: Race;
+  /** What waves takes for granted about it. */
+  readonly assumptions: readonly string[];
+  /** What its engine does not guarantee. */
+  readonly caveats: readonly string[];
+  /** Plain data that only the unit's own engine reads. */
+  readonly detail: Detail;
+}
+
+/** What Git says about a unit, apart from what its targets run. */
+export interface Definition {
+  /** Its own fields that reach no target. */
+  readonly settings?: object;
+  /** The fields that choose its targets and their order. */
+  readonly targeting?: object;
+  /** The paths of those fields in `targeting` that only choose the order. */
+  readonly orderFields?: readonly string[];
+  /** The field that has its steps: its value as written, and its place. */
+  readonly strategy?: { readonly value: unknown; readonly at: Site };
+  /** What it deploys is in another repository, so an edit to `targeting` has effects that waves cannot see. */
+  readonly deploysUnseen?: boolean;
+  /** False if nothing in this repository deploys it, although something here could. */
+  readonly isListed?: boolean;
+  /** It never deletes a target that it stops listing. */
+  readonly keepsUnlistedTargets?: boolean;
+  /** Files whose content is compared as a part of it. */
+  readonly files?: readonly string[];
+}
+
+/** An object in Git that an engine rolls out. */
+export interface Unit<Detail = unknown, StepDetail = unknown> extends UnitOutline<Detail, StepDetail> {
+  readonly document: Document;
+  /** Other files that take part in declaring it. Naming one of them on the command line selects the unit. */
+  readonly relatedFiles?: readonly string[];
+  /** What one target runs. Without a target, what stands for each of them while they are not known. */
+  specOf(target?: Target): TargetSpec;
+  definition(): Definition;
+  /** The unit as it runs once a person has passed some of its gates. A gate may have several names. */
+  withGatesApproved?(isApproved: (names: readonly string[]) => boolean): UnitOutline;
+}
+
+/** The fields that a unit takes from its own manifest. */
+export function identityFields(
+  document: Document,
+): Pick<Unit, 'id' | 'name' | 'namespace' | 'file' | 'at' | 'document'> {
+  const { id, name, namespace, file } = document;
+  return { id, name, namespace, file, at: at(document, 'metadata', 'name'), document };
+}
+
+/** A unit with no steps, which is its own only target. */
+export function unitWithoutSteps(
+  type: UnitType,
+  document: Document,
+  specOf: () => TargetSpec,
+  definition: () => Definition = () => ({}),
+): Unit {
+  return {
+    ...identityFields(document),
+    type,
+    targets: { value: [{ name: document.name }] },
+    steps: [],
+    unmatched: [],
+    assumptions: [],
+    caveats: [],
+    detail: undefined,
+    specOf,
+    definition,
+  };
+}
+
+/** Whether a unit has an order to plan and simulate. */
+export function isPlanned({ type }: UnitOutline): boolean {
+  return type.controller !== undefined;
+}
+
+/** Whether its targets are known, and its controller would act on them. */
+export function isKnown({ targets }: UnitOutline): boolean {
+  return targets.unknown === undefined && targets.error === undefined;
+}
+
+/** Every name that its steps hold or leave out, once, in the order of the steps. */
+export function targetNamesOf({ steps, closedGate, unmatched }: UnitOutline): string[] {
+  const lists = [...steps.map((step) => step.targets), closedGate?.targets ?? [], unmatched];
+  const names = new Set<string>();
+  for (const list of lists) for (const name of list) names.add(name);
+  return [...names];
+}
+
+const targetsByName = cached((targets: readonly Target[]) => new Map(targets.map((target) => [target.name, target])));
+
+export function findTarget({ targets }: UnitOutline, name: string): Target | undefined {
+  return targets.value && targetsByName(targets.value).get(name);
+}
+
+/** Where the unit's controller checks whether it may go on. By default that is after each step. */
+export function pacingOf(unit: UnitOutline): Pacing {
+  return unit.type.pacing?.(unit) ?? { checkpoints: unit.steps, toleratedCheckpoints: 0 };
+}
