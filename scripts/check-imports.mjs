@@ -1,52 +1,133 @@
-// Fails if an import points against the layers of docs/architecture.md.
+// Fails if the source breaks the layers or the engine seam of docs/architecture.md.
+// It checks the current folder, or the one given as an argument.
 import { readdirSync, readFileSync } from 'node:fs';
-import { posix } from 'node:path';
+import { join, posix } from 'node:path';
+import ts from 'typescript';
 
-const ENGINES = ['argocd', 'fleet', 'rollouts'];
-/** A file may import its own folder and any later layer. */
+/** A file may import from its own folder, and from any later layer. */
 const LAYERS = [
-  ['cli', 'lib', 'page'],
-  ['compile'],
+  ['lib'],
+  ['cli', 'page'],
+  ['commands'],
   ['output'],
-  ['rules'],
+  ['synth'],
+  ['lint'],
   ['analysis'],
+  ['engines'],
   ['repository'],
-  ENGINES,
+  ['render'],
+  ['model'],
+  ['kube'],
+  ['yaml'],
   ['template'],
-  ['core'],
+  ['base'],
 ];
-const PURE = [...ENGINES, 'template', 'core'];
-const IMPURE_MODULES = /^node:(fs|child_process|os)/;
+const FOLDERS_WITHOUT_IO = ['analysis', 'engines', 'model', 'kube', 'yaml', 'template', 'base'];
+const IO_MODULES = /^node:(fs|child_process|os)/;
 const NETWORK_MODULES = /^node:(https?|http2|net|tls|dns|dgram)/;
 
-const folderOf = (file) => (file.startsWith('lib/') ? 'lib' : file.split('/')[1]);
-const rankOf = (folder) => LAYERS.findIndex((layer) => layer.includes(folder));
+const root = process.argv[2] ?? '.';
+const files = ['lib', 'src']
+  .flatMap((top) =>
+    readdirSync(join(root, top), { recursive: true }).map((name) => `${top}/${name.replaceAll('\\', '/')}`),
+  )
+  .filter((file) => file.endsWith('.ts'));
+const sources = files.map((file) =>
+  ts.createSourceFile(file, readFileSync(join(root, file), 'utf8'), ts.ScriptTarget.Latest, true),
+);
+const engines = readdirSync(join(root, 'src/engines'), { withFileTypes: true })
+  .filter((entry) => entry.isDirectory())
+  .map(({ name }) => name);
 
-function faultOf(file, target) {
-  const own = folderOf(file);
-  if (NETWORK_MODULES.test(target)) return 'nothing may use the network';
-  if (PURE.includes(own) && IMPURE_MODULES.test(target)) return `${own} does no I/O`;
-  if (own !== 'lib' && ['cdk8s', 'constructs'].includes(target)) return 'only lib knows cdk8s';
-  if (!target.startsWith('.')) return undefined;
-  const other = folderOf(posix.join(posix.dirname(file), target));
-  return other === own || (rankOf(own) >= 0 && rankOf(other) > rankOf(own))
-    ? undefined
-    : `${own} may not import ${other}`;
+const folderOf = (path) => (path.startsWith('lib/') ? 'lib' : path.split('/')[1]);
+const layerOf = (folder) => LAYERS.findIndex((layer) => layer.includes(folder));
+
+/** The engine that a file belongs to. An engine's constructs are in lib/, in a folder with its name. */
+function engineOf(path) {
+  return engines.find((engine) =>
+    [`src/engines/${engine}/`, `lib/${engine}/`].some((folder) => `${path}/`.startsWith(folder)),
+  );
 }
 
-const files = ['lib', 'src'].flatMap((top) =>
-  readdirSync(top, { recursive: true }).map((name) => `${top}/${name.replaceAll('\\', '/')}`),
+/** The files that list the engines: for the commands, for the schemas of waves' own files, and for the public API. */
+const ENGINE_LISTS = ['src/engines/index.ts', 'src/engines/file-formats.ts', 'lib/index.ts'];
+
+function importFault(file, target) {
+  const own = folderOf(file);
+  if (NETWORK_MODULES.test(target)) return 'nothing may use the network';
+  if (FOLDERS_WITHOUT_IO.includes(own) && IO_MODULES.test(target)) return `src/${own} may not read or write files`;
+  if (own !== 'lib' && ['cdk8s', 'constructs'].includes(target)) return 'only lib/ may use cdk8s';
+  if (!target.startsWith('.')) return undefined;
+  const path = posix.join(posix.dirname(file), target);
+  const engine = engineOf(path);
+  if (engine && engine !== engineOf(file) && !ENGINE_LISTS.includes(file))
+    return `only the engine ${engine} may import its own files; add what you need to Engine or UnitType`;
+  const other = folderOf(path);
+  const pointsDown = layerOf(own) >= 0 && layerOf(other) > layerOf(own);
+  return other === own || pointsDown ? undefined : `${own} may not import ${other}`;
+}
+
+/** A node and all the nodes below it. */
+function nodesOf(node, found = []) {
+  found.push(node);
+  ts.forEachChild(node, (child) => void nodesOf(child, found));
+  return found;
+}
+
+/** The module that a string literal names, if it is in an import, an export or a `require`. */
+function moduleNamedBy(literal) {
+  const { parent } = literal;
+  const isImport =
+    ts.isImportDeclaration(parent) || ts.isExportDeclaration(parent) || ts.isImportTypeNode(parent.parent);
+  const isCall = ts.isCallExpression(parent) && ['require', 'import'].includes(parent.expression.getText());
+  return isImport || isCall ? literal.text : undefined;
+}
+
+/** The names that an engine gives its kinds in `new Kind({ name })`, and its unit types in `kind`. */
+function kindsDeclaredIn(source) {
+  const field = { 'kinds.ts': 'name', 'unit-types.ts': 'kind' }[posix.basename(source.fileName)];
+  if (!field || !engineOf(source.fileName)) return [];
+  const isKindName = (node) =>
+    ts.isPropertyAssignment(node) &&
+    node.name.getText() === field &&
+    ts.isStringLiteral(node.initializer) &&
+    (field === 'kind' || ts.isNewExpression(node.parent.parent));
+  return nodesOf(source)
+    .filter(isKindName)
+    .map((node) => node.initializer.text);
+}
+
+const engineWords = new Set([...engines, ...sources.flatMap(kindsDeclaredIn)]);
+
+/** Whether code chooses by a string literal: it compares with it, switches on it or looks it up in a list. */
+function isTested(literal) {
+  const { parent } = literal;
+  if (ts.isBinaryExpression(parent)) return /^[=!]==?$/.test(parent.operatorToken.getText());
+  if (ts.isCaseClause(parent)) return true;
+  const isLookup = (node) =>
+    ts.isPropertyAccessExpression(node) && /^(includes|has|startsWith|endsWith)$/.test(node.name.text);
+  if (ts.isArrayLiteralExpression(parent)) return isLookup(parent.parent);
+  return ts.isCallExpression(parent) && isLookup(parent.expression);
+}
+
+function literalFault(file, literal) {
+  const target = moduleNamedBy(literal);
+  if (target !== undefined) {
+    const fault = importFault(file, target);
+    return fault && `imports ${target}: ${fault}`;
+  }
+  if (engineOf(file) || !engineWords.has(literal.text) || !isTested(literal)) return undefined;
+  return `tests for "${literal.text}": only its own engine may do that; ask the unit's type instead`;
+}
+
+const faults = sources.flatMap((source) =>
+  nodesOf(source)
+    .filter(ts.isStringLiteral)
+    .flatMap((literal) => {
+      const fault = literalFault(source.fileName, literal);
+      const { line } = source.getLineAndCharacterOfPosition(literal.getStart());
+      return fault ? `${source.fileName}:${line + 1} ${fault}` : [];
+    }),
 );
-const faults = files
-  .filter((file) => file.endsWith('.ts'))
-  .flatMap((file) =>
-    // Text in backticks is generated code or an example, not an import of ours.
-    [...readFileSync(file, 'utf8').matchAll(/`(?:\\.|[^`\\])*`|(?:\bfrom |\brequire\()'([^']+)'/gs)].flatMap(
-      ([, target]) => {
-        const fault = target && faultOf(file, target);
-        return fault ? [`${file} imports ${target}: ${fault}`] : [];
-      },
-    ),
-  );
-console.log(faults.join('\n') || 'Imports flow one way.');
+console.log(faults.join('\n') || 'Imports point down, and only the engines know their own kinds.');
 process.exitCode = faults.length > 0 ? 1 : 0;

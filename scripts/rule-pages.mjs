@@ -9,10 +9,7 @@ function outputOf(rule, { files }) {
   const printed = inScratch((folder) => {
     for (const [path, text] of Object.entries(files)) put(folder, path, text);
     if (files['main.js']) put(folder, 'cdk8s.yaml', 'app: node main.js\n');
-    return waves(
-      folder,
-      files['main.js'] ? ['synth'] : rule.compare ? ['diff', 'old', 'new'] : ['lint'],
-    );
+    return waves(folder, files['main.js'] ? ['synth'] : rule.compare ? ['diff', 'old', 'new'] : ['lint']);
   });
   return printed
     .split('\n\n')
