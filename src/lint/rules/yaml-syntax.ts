@@ -30,7 +30,7 @@ export const rule: Rule = {
         site,
         about: fault.message,
         ...(fault.limit ? limit : { message: `this is not valid YAML: ${fault.message}` }),
-        ...(fault.message.includes('{{') && { fix: 'put the whole value in quotes' }),
+        ...(fault.unquotedTemplate && { fix: 'put the whole value in quotes' }),
       };
     }
   },
