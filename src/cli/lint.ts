@@ -1,6 +1,5 @@
 import { type LintOptions, lint } from '../commands/lint';
 import type { LintOutcome } from '../lint/outcome';
-import type { Finding } from '../model/finding';
 import { hasErrors } from '../model/finding';
 import { findingsText } from '../output/findings-text';
 import { framesOf } from '../output/frames';
@@ -23,10 +22,10 @@ function baselineEditOf({ updateBaseline, pruneBaseline }: Flags): LintOptions['
   return pruneBaseline ? 'prune' : undefined;
 }
 
-function sarifText(findings: readonly Finding[]): string {
+function sarifText(outcome: LintOutcome): string {
   // The other formats start faster without this module.
   const { sarif } = require('../output/sarif') as typeof import('../output/sarif');
-  return sarif(findings, require('cdk8s-waves/package.json').version);
+  return sarif(outcome, require('cdk8s-waves/package.json').version);
 }
 
 function print(outcome: LintOutcome, flags: Flags): void {
@@ -37,7 +36,7 @@ function print(outcome: LintOutcome, flags: Flags): void {
       findingsText(findings, { ...framesOf(files), palette: paletteOf(flags) }) + summaryText(outcome),
     );
   else {
-    process.stdout.write(flags.format === 'github' ? annotations(findings) : sarifText(findings));
+    process.stdout.write(flags.format === 'github' ? annotations(findings) : sarifText(outcome));
     process.stderr.write(summaryText(outcome));
   }
 }

@@ -6,6 +6,7 @@ import { baselineText, readBaseline, subtract } from '../lint/baseline';
 import { check } from '../lint/check';
 import { coverageOf } from '../lint/coverage';
 import type { LintOutcome } from '../lint/outcome';
+import { rulesFor } from '../lint/registry';
 import { onePerCause } from '../lint/shared-causes';
 import { isAbout } from '../model/finding';
 import type { BaselineEntry } from '../model/settings';
@@ -74,6 +75,7 @@ export function lintOpened({ repository, problems }: Opened, options: LintOption
       baselined: findings.length - fresh.length,
       staleBaseline: stale.length,
     },
+    rules: rulesFor(repository),
     files: repository,
   };
 }

@@ -1,5 +1,6 @@
 import type { Finding } from '../model/finding';
 import type { Repository } from '../model/repository';
+import type { Rule } from '../model/rule';
 import type { Coverage } from './coverage';
 
 /** What `waves lint` found. */
@@ -13,6 +14,8 @@ export interface LintOutcome {
     /** How many entries of the baseline no longer match a finding. */
     readonly staleBaseline: number;
   };
+  /** The rules that ran. */
+  readonly rules: readonly Rule[];
   /** The files that the findings point into. They may not all be on disk. */
   readonly files: Pick<Repository, 'root' | 'tree'>;
 }

@@ -20,6 +20,11 @@ function repairLines(example: Example): string[] {
   ];
 }
 
+function nearMissLines({ nearMisses }: Rule): string[] {
+  const reasons = (nearMisses?.() ?? []).map(({ why }) => `- ${why}`);
+  return reasons.length > 0 ? ['## Not reported', '', ...reasons, ''] : [];
+}
+
 /** A rule's page, in Markdown that also reads well on a terminal. `outputOf` gives what waves prints for an example. */
 export function rulePage(rule: Rule, outputOf?: (example: Example) => string): string {
   const [example] = rule.examples();
@@ -43,6 +48,7 @@ export function rulePage(rule: Rule, outputOf?: (example: Example) => string): s
     ...files,
     ...(outputOf ? fenced('text', outputOf(example)) : []),
     ...repairLines(example),
+    ...nearMissLines(rule),
     `Follows: ${rule.upstream}.`,
   ]);
 }

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { unique } from '../base/data';
 import type { Position } from '../base/position';
 import { keyOf } from '../lint/baseline';
-import { findRule } from '../lint/registry';
-import type { Finding, Severity } from '../model/finding';
+import type { LintOutcome } from '../lint/outcome';
+import type { Severity } from '../model/finding';
 
 const levelOf = (severity: Severity): string => (severity === 'info' ? 'note' : severity);
 
@@ -20,8 +20,8 @@ function locationOf({ file, line, column, length }: Position): object {
   };
 }
 
-export function sarif(findings: readonly Finding[], version: string): string {
-  const rules = unique(findings.map(({ rule }) => rule)).flatMap((id) => findRule(id) ?? []);
+export function sarif({ findings, rules: known }: LintOutcome, version: string): string {
+  const rules = unique(findings.map(({ rule }) => rule)).flatMap((id) => known.find((rule) => rule.id === id) ?? []);
   const driver = {
     name: 'waves',
     version,
