@@ -97,32 +97,36 @@ function kindsDeclaredIn(source) {
     .map((node) => node.initializer.text);
 }
 
-const engineWords = new Set([...engines, ...sources.flatMap(kindsDeclaredIn)]);
+const engineWords = [...engines, ...sources.flatMap(kindsDeclaredIn)];
 
-/** Whether code chooses by a string literal: it compares with it, switches on it or looks it up in a list. */
+/** Whether code chooses by a string literal: it compares with it, switches on it, lists it or looks it up. */
 function isTested(literal) {
   const { parent } = literal;
   if (ts.isBinaryExpression(parent)) return /^[=!]==?$/.test(parent.operatorToken.getText());
   if (ts.isCaseClause(parent)) return true;
-  const isLookup = (node) =>
-    ts.isPropertyAccessExpression(node) && /^(includes|has|startsWith|endsWith)$/.test(node.name.text);
-  if (ts.isArrayLiteralExpression(parent)) return isLookup(parent.parent);
-  return ts.isCallExpression(parent) && isLookup(parent.expression);
+  if (ts.isArrayLiteralExpression(parent)) return true;
+  return ts.isCallExpression(parent) && /\.(includes|has|startsWith|endsWith)$/.test(parent.expression.getText());
+}
+
+/** The engine's name or kind that a string literal or a regular expression tests for. */
+function engineWordIn(literal) {
+  if (ts.isStringLiteral(literal)) return isTested(literal) ? engineWords.find((word) => word === literal.text) : undefined;
+  return literal.text.match(/[A-Za-z]+/g)?.find((word) => engineWords.includes(word));
 }
 
 function literalFault(file, literal) {
-  const target = moduleNamedBy(literal);
+  const target = ts.isStringLiteral(literal) ? moduleNamedBy(literal) : undefined;
   if (target !== undefined) {
     const fault = importFault(file, target);
     return fault && `imports ${target}: ${fault}`;
   }
-  if (engineOf(file) || !engineWords.has(literal.text) || !isTested(literal)) return undefined;
-  return `tests for "${literal.text}": only its own engine may do that; ask the unit's type instead`;
+  const word = engineOf(file) || ENGINE_LISTS.includes(file) ? undefined : engineWordIn(literal);
+  return word && `tests for "${word}": only its own engine may do that; ask the unit's type or the Kind instead`;
 }
 
 const faults = sources.flatMap((source) =>
   nodesOf(source)
-    .filter(ts.isStringLiteral)
+    .filter((node) => ts.isStringLiteral(node) || ts.isRegularExpressionLiteral(node))
     .flatMap((literal) => {
       const fault = literalFault(source.fileName, literal);
       const { line } = source.getLineAndCharacterOfPosition(literal.getStart());

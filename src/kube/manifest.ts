@@ -58,6 +58,8 @@ export interface KindOptions {
   readonly toleratedFields?: readonly string[];
   /** Fields that synth writes for a strategy unless it is told not to, each with the advice for turning it off. */
   readonly defaultedFields?: ReadonlyMap<string, string>;
+  /** Its controller has a `{{ }}` syntax of its own, so braces that break the YAML are a mistake and not a placeholder. */
+  readonly hasOwnTemplates?: boolean;
   /** Whether the controller itself fills in the `{{ }}` at a path. */
   readonly isTemplate?: (path: Path) => boolean;
   /** `diff` sees an edit to such an object through the units, so the edit does not also count as one to its file. */

@@ -18,15 +18,12 @@ const PLACEHOLDER_IN_VALUE =
 /** A Kubernetes name has no capitals. `APP_NAME` and `APPNAME` are placeholders, but `Web_App` is a mistake. */
 const PLACEHOLDER_NAME = /(?<![A-Za-z])[A-Z][A-Z\d]*(_[A-Z\d]+)+(?![a-z])|^[A-Z][A-Z\d-]{4,}$/;
 
-/** Template syntax of Helm, Jinja, ytt or ERB. The templates of an ApplicationSet never start a line. */
+/** Template syntax of Helm, Jinja, ytt or ERB. A controller's own templates never start a line. */
 const OTHER_TOOL_TEMPLATE =
   /\{\{-?\s*[^}]*(\.Values|\.Release|\.Chart|\binclude\b)|^\s*\{\{-?\s*(if|range|with|define|end|\/\*)|^\s*\{%|^\s*#@|<%/m;
 
 /** A key whose value is a `|` or `>` block, with the lines of that block. */
 const BLOCK_SCALAR = /^( *)[^\n]*:\s*[|>][-+\d]*\s*\n(?:\1 [^\n]*\n|\s*\n)*/gm;
-
-/** The kinds in which `{{ }}` is the controller's own syntax. */
-const KIND_WITH_TEMPLATES = /kind["']?:\s*["']?(ApplicationSet|\w*AnalysisTemplate)/;
 
 /** Whether any string in `value` contains a placeholder. `includeBraces` says whether `{{ }}` counts as one. */
 export function hasPlaceholder(value: unknown, includeBraces: boolean): boolean {
@@ -45,18 +42,26 @@ export function isPlaceholderName(name: unknown): boolean {
 type BrokenChunk = Chunk & { readonly fault: SyntaxFault };
 
 /** Whether there is a placeholder between two lines above the syntax error and one line below it. */
-function hasPlaceholderNearFault({ text, linesAbove, fault }: BrokenChunk): boolean {
+function hasPlaceholderNearFault({ text, linesAbove, fault }: BrokenChunk, templatedKinds: readonly string[]): boolean {
   const faultIndex = fault.line - linesAbove - 1;
   const nearbyLines = text.split('\n').slice(Math.max(0, faultIndex - 2), faultIndex + 2);
   const nearbyText = nearbyLines.join('\n');
   if (PLACEHOLDER.test(nearbyText)) return true;
-  return nearbyText.includes('{{') && !KIND_WITH_TEMPLATES.test(text);
+  const hasOwnTemplates = templatedKinds.some((kind) => new RegExp(`kind["']?:\\s*["']?${kind}`).test(text));
+  return nearbyText.includes('{{') && !hasOwnTemplates;
 }
 
-/** Whether documents fail to parse only because the file is a template for some other tool. */
-export function isUnrendered(fileText: string, broken: readonly BrokenChunk[]): boolean {
+/**
+ * Whether documents fail to parse only because the file is a template for some other tool.
+ * In the `templatedKinds`, `{{ }}` is the controller's own syntax.
+ */
+export function isUnrendered(
+  fileText: string,
+  broken: readonly BrokenChunk[],
+  templatedKinds: readonly string[],
+): boolean {
   // A block of text, such as a templatePatch or Helm values, may contain a template even if the file is not one.
   const outsideBlocks = fileText.replace(BLOCK_SCALAR, '');
   if (OTHER_TOOL_TEMPLATE.test(outsideBlocks)) return true;
-  return broken.every((chunk) => !chunk.fault.limit && hasPlaceholderNearFault(chunk));
+  return broken.every((chunk) => !chunk.fault.limit && hasPlaceholderNearFault(chunk, templatedKinds));
 }

@@ -1,10 +1,11 @@
 import { selectedUnits } from '../analysis/units';
 import { groupBy, sorted, unique } from '../base/data';
-import { isPlaceholderName, isUnrendered } from '../kube/placeholders';
+import { isPlaceholderName } from '../kube/placeholders';
 import { UNRENDERED, type Unknown } from '../model/finding';
 import { allManifests } from '../repository/manifests';
 import type { IndexedRepository } from '../repository/repository';
 import { unreadNotes } from '../repository/unreadable-paths';
+import { isTemplateForAnotherTool } from '../repository/unusable-documents';
 
 /** Things that could not be checked in full, for one reason. */
 export interface Unchecked extends Unknown {
@@ -27,9 +28,6 @@ const UNNAMED = { reason: 'their names are placeholders', remedy: UNFILLED.remed
 
 export function coverageOf(repository: IndexedRepository): Coverage {
   const manifests = allManifests(repository).filter(({ document }) => repository.isSelected(document.file));
-  const isTemplate = (file: string): boolean =>
-    repository.parse(file).broken.length > 0 &&
-    isUnrendered(repository.tree.read(file) ?? '', repository.parse(file).broken);
   const gaps: (Unknown & { subject: string; file?: string })[] = [
     ...selectedUnits(repository, () => true).flatMap(({ type, name, targets }) =>
       targets.unknown ? [{ subject: `${type.kind} ${name}`, ...targets.unknown }] : [],
@@ -46,7 +44,7 @@ export function coverageOf(repository: IndexedRepository): Coverage {
       .map(({ document, reason, remedy }) => ({ subject: document.subject, file: document.file, reason, remedy })),
     ...repository
       .parsedFiles()
-      .filter(isTemplate)
+      .filter((file) => isTemplateForAnotherTool(repository, file))
       .map((file) => ({ subject: file, file, ...UNFILLED })),
     ...repository.skipped().map((gap) => ({ ...gap, subject: gap.file })),
     ...unreadNotes(repository).map(({ path, ...gap }) => ({ ...gap, subject: path })),

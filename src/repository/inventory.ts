@@ -19,11 +19,11 @@ import {
 import { conformOrThrow } from '../model/schema-faults';
 
 /** Annotations in which tools keep a copy of the whole object, credentials included. */
-const COPIES = /last-applied|^kapp\.k14s\.io\/original|^objectset\.rio\.cattle\.io\/applied$/;
+const OBJECT_COPY_ANNOTATIONS = /last-applied|^kapp\.k14s\.io\/original|^objectset\.rio\.cattle\.io\/applied$/;
 
 function withoutCredentials(cluster: Cluster): Cluster {
   const annotations = Object.fromEntries(
-    Object.entries(cluster.annotations ?? {}).filter(([key]) => !COPIES.test(key)),
+    Object.entries(cluster.annotations ?? {}).filter(([key]) => !OBJECT_COPY_ANNOTATIONS.test(key)),
   );
   return defined({
     ...cluster,
@@ -33,28 +33,28 @@ function withoutCredentials(cluster: Cluster): Cluster {
   });
 }
 
-function textMap(document: Document, field: string, strict: boolean): Labels {
+function textMap(document: Document, field: string, isStrict: boolean): Labels {
   const map = dig(document.raw, 'metadata', field);
   const entries = Object.entries(isData(map) ? map : {});
-  const [odd] = entries.find(([, value]) => value !== null && typeof value !== 'string') ?? [];
-  if (odd !== undefined && strict)
+  const [nonTextKey] = entries.find(([, value]) => value !== null && typeof value !== 'string') ?? [];
+  if (nonTextKey !== undefined && isStrict)
     throw new InputError(
-      `the value of ${quote(odd)} must be text; put it in quotes`,
-      document.locate(['metadata', field, odd]),
+      `the value of ${quote(nonTextKey)} must be text; put it in quotes`,
+      document.locate(['metadata', field, nonTextKey]),
     );
   return Object.fromEntries(entries.map(([key, value]) => [key, String(value ?? '')]));
 }
 
-/** The cluster that one of an engine's own objects describes. With `strict`, a label that is not text is an error. */
-function clusterOf(document: Document, engines: readonly Engine[], strict: boolean): Cluster | undefined {
+/** The cluster that one of an engine's own objects describes. With `isStrict`, a label that is not text is an error. */
+function clusterOf(document: Document, engines: readonly Engine[], isStrict: boolean): Cluster | undefined {
   const metadata = (): Required<LabelsAndAnnotations> => ({
-    labels: textMap(document, 'labels', strict),
-    annotations: textMap(document, 'annotations', strict),
+    labels: textMap(document, 'labels', isStrict),
+    annotations: textMap(document, 'annotations', isStrict),
   });
   return engines.map(({ inventory }) => inventory?.clusterOf(document, metadata)).find(Boolean);
 }
 
-function assemble(clusters: readonly Cluster[], groups: readonly ClusterGroup[]): Inventory {
+function sortedInventory(clusters: readonly Cluster[], groups: readonly ClusterGroup[]): Inventory {
   const key = (item: Cluster): string => `${item.name}\0${item.namespace ?? ''}\0${item.engine ?? ''}`;
   return { clusters: sortedBy(clusters.map(withoutCredentials), key), groups: sortedBy(groups, key) };
 }
@@ -63,11 +63,10 @@ function rejectDuplicateNames(clusters: readonly Cluster[], positionOf: (index: 
   const seen = new Map<string, Cluster[]>();
   for (const [index, cluster] of clusters.entries()) {
     const others = seen.get(cluster.name) ?? [];
-    if (
-      others.some(
-        (other) => sharesNamespace(other.namespace, cluster.namespace) && sharesNamespace(other.engine, cluster.engine),
-      )
-    ) {
+    // An entry without a workspace or an engine belongs to all of them.
+    const isSameCluster = (other: Cluster): boolean =>
+      sharesNamespace(other.namespace, cluster.namespace) && sharesNamespace(other.engine, cluster.engine);
+    if (others.some(isSameCluster)) {
       throw new InputError(
         `the inventory has two clusters named ${quote(cluster.name)}; remove or rename one`,
         positionOf(index),
@@ -89,7 +88,7 @@ export function shortInventory(raw: unknown, source: Source): Inventory {
     if (fault) throw new InputError(fault.message, source.locate(['groups', index, 'selector', ...fault.path]));
   }
   rejectDuplicateNames(clusters, (index) => source.locate(['clusters', index, 'name']));
-  return assemble(clusters, groups);
+  return sortedInventory(clusters, groups);
 }
 
 const FORMS = 'an inventory holds `clusters:`, Argo CD cluster Secrets, or Fleet Clusters and ClusterGroups';
@@ -100,7 +99,7 @@ export function readInventory(file: string, text: string, entries: readonly Engi
   const engines = documents.some(({ kind }) => kind) ? enginesFor(entries, file, text) : [];
   const found: [Cluster, Document][] = [];
   const groups: ClusterGroup[] = [];
-  let understood = false;
+  let hasInventoryDocument = false;
   for (const document of documents) {
     const cluster = clusterOf(document, engines, true);
     const group = engines.map(({ inventory }) => inventory?.groupOf?.(document)).find(Boolean);
@@ -115,15 +114,16 @@ export function readInventory(file: string, text: string, entries: readonly Engi
       for (const item of short.clusters) found.push([item, document]);
       groups.push(...short.groups);
     } else continue;
-    understood = true;
+    hasInventoryDocument = true;
   }
-  if (!understood) throw new InputError(`no clusters here: ${FORMS}`, { file, line: 1, column: 1 });
+  if (!hasInventoryDocument)
+    throw new InputError(`this file lists no clusters: ${FORMS}`, { file, line: 1, column: 1 });
   const clusters = found.map(([cluster]) => cluster);
   rejectDuplicateNames(clusters, (index) => found[index][1].locate(['metadata', 'name']));
-  return assemble(clusters, groups);
+  return sortedInventory(clusters, groups);
 }
 
-/** The clusters that stand among a repository's own manifests, if any do. */
+/** The clusters that are declared among a repository's own manifests, if any do. */
 export function foundInventory(documents: readonly Document[], engines: readonly Engine[]): Inventory | undefined {
   const clusters = documents
     .flatMap((document) => clusterOf(document, engines, false) ?? [])
@@ -131,5 +131,5 @@ export function foundInventory(documents: readonly Document[], engines: readonly
   const distinct = new Map(
     clusters.map((cluster) => [`${cluster.engine}/${cluster.namespace}/${cluster.name}`, cluster]),
   );
-  return distinct.size > 0 ? { ...assemble([...distinct.values()], []), partial: true } : undefined;
+  return distinct.size > 0 ? { ...sortedInventory([...distinct.values()], []), partial: true } : undefined;
 }

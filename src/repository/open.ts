@@ -65,13 +65,11 @@ function checkoutsOf(
       return [repositoryKey(url), contains(root, path) ? relativePath(root, path) : visibleTree(path)];
     });
   const given = [...mapped(settings.repos, folder), ...mapped(invocation.repos, workingFolder(invocation))];
-  return once(
-    () =>
-      new Map([
-        ...(gitTopLevel(root) === root ? remotesOf(root) : []).map((url): [string, string] => [repositoryKey(url), '']),
-        ...given,
-      ]),
-  );
+  return once(() => {
+    const remotes = gitTopLevel(root) === root ? remotesOf(root) : [];
+    const ofThisCheckout = remotes.map((url): [string, string] => [repositoryKey(url), '']);
+    return new Map([...ofThisCheckout, ...given]);
+  });
 }
 
 /** The files under `root` as they are on disk, with the flags and waves.yaml applied. */

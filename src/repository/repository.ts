@@ -201,7 +201,7 @@ export class IndexedRepository implements Repository {
     return this.scan().suppressions;
   }
 
-  /** Files that may hold something of ours, and were not read. */
+  /** Files that may have objects of an engine, and were not read. */
   skipped(): Scan['skipped'] {
     return this.scan().skipped;
   }

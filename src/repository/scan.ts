@@ -37,19 +37,19 @@ function read({ tree }: Scanned, file: string, found: Scan): string {
       return '';
     }
     if (!(error instanceof TooLarge)) throw error;
-    // A JSON file of that size is data, and no reason to refuse the repository.
+    // A JSON file of that size is data, and is not a reason to refuse the repository.
     if (!file.endsWith('.json'))
       throw new InputError(`${error.message}; split it, or add it to \`ignore\` in waves.yaml`);
     found.skipped.push({
       file,
-      reason: 'it is past the limit on the size of a file',
+      reason: 'it is larger than the limit for one file',
       remedy: 'add it to `ignore` in waves.yaml',
     });
     return '';
   }
 }
 
-/** Renders each outermost kustomization and chart that holds something of ours. Returns the files that this replaces. */
+/** Renders each outermost kustomization and chart that has a file of an engine. Returns the files that this replaces. */
 function renderAll(
   repository: Scanned,
   roles: Roles,
@@ -58,17 +58,18 @@ function renderAll(
   found: Scan,
 ): Set<string> {
   const replaced = new Set<string>();
-  const isTop = (file: string): boolean =>
+  const isOutermost = (file: string): boolean =>
     isKustomization(file)
       ? !roles.isUsed(file) && repository.documentsIn(file)[0]?.kind !== 'Component'
       : baseName(file) === 'Chart.yaml' && !replaced.has(file);
   for (const file of tracked('rendering file', repository.files)) {
-    const inputs = isTop(file) ? renderer.inputsOf(parentPath(file)) : [];
-    const { documents, failure } =
-      (inputs.some((input) => relevant.has(input)) && renderer.render(parentPath(file))) || {};
+    const inputs = isOutermost(file) ? renderer.inputsOf(parentPath(file)) : [];
+    if (!inputs.some((input) => relevant.has(input))) continue;
+    const { documents, failure } = renderer.render(parentPath(file)) ?? {};
     if (failure) found.skipped.push({ file, ...failure });
-    for (const input of documents ? inputs : []) replaced.add(input);
-    for (const document of documents ?? []) found.rendered.push(document);
+    if (!documents) continue;
+    for (const input of inputs) replaced.add(input);
+    for (const document of documents) found.rendered.push(document);
   }
   return replaced;
 }

@@ -23,10 +23,10 @@ export interface Sides {
   readonly gaps?: readonly SubmoduleGap[];
 }
 
-/** `now`, with waves.yaml and the inventory as `tree` has them. One that it lacks, or has broken, stays as it is now. */
-function asOf(now: RepositoryOptions, tree: Tree, reading: Reading): RepositoryOptions {
+/** The options `now` for another tree, with that tree's waves.yaml and inventory. If either is missing or broken there, today's is used. */
+function withTree(now: RepositoryOptions, tree: Tree, reading: Reading): RepositoryOptions {
   const { root } = now;
-  const earlier = <T>(path: string | undefined, read: (name: string, text: string) => T): T | undefined => {
+  const readFromTree = <T>(path: string | undefined, read: (name: string, text: string) => T): T | undefined => {
     const name = path && relativePath(root, path);
     const text = name && !isOutside(name) ? tree.read(name) : undefined;
     try {
@@ -38,10 +38,10 @@ function asOf(now: RepositoryOptions, tree: Tree, reading: Reading): RepositoryO
   };
   const paths = ['waves.yaml', 'waves.yml'].map((name) => childPath(now.configuration.folder, name));
   const configuration =
-    paths.map((path) => earlier(path, (name, text) => readConfiguration(path, name, text))).find(Boolean) ??
+    paths.map((path) => readFromTree(path, (name, text) => readConfiguration(path, name, text))).find(Boolean) ??
     now.configuration;
   const inventory =
-    earlier(inventoryPath(reading, configuration), (name, text) => readInventory(name, text, now.engines)) ??
+    readFromTree(inventoryPath(reading, configuration), (name, text) => readInventory(name, text, now.engines)) ??
     now.inventory;
   return { ...now, tree, configuration, inventory, ignores: ignoredBy(configuration, root) };
 }
@@ -62,7 +62,7 @@ export function sidesSince(ref: string, paths: readonly string[], reading: Readi
   const selected = (paths.length > 0 ? paths : ['.']).map((path) => relativePath(root, realPath(resolve(cwd, path))));
   const onDisk = checkoutOptions(reading, root, selected);
   const isAllOnDisk = !workTree.differsFromDisk && base.submodules.size + workTree.submodules.size === 0;
-  const now = isAllOnDisk ? onDisk : asOf(onDisk, after, reading);
+  const now = isAllOnDisk ? onDisk : withTree(onDisk, after, reading);
   const absent = selected.findIndex((path) =>
     [now.tree, before].every((side) => (side.list(path) ?? side.read(path)) === undefined),
   );
@@ -70,7 +70,7 @@ export function sidesSince(ref: string, paths: readonly string[], reading: Readi
   if (absent >= 0 && !isInGap(selected[absent]))
     throw new InputError(`${paths[absent]} is in neither the work tree nor ${ref}`);
   return {
-    before: new IndexedRepository(asOf(now, before, reading)),
+    before: new IndexedRepository(withTree(now, before, reading)),
     after: new IndexedRepository(now),
     candidates,
     gaps,
@@ -99,7 +99,15 @@ function folderSides(old: RepositoryOptions, now: RepositoryOptions): Sides {
   };
 }
 
-/** Two folders, each a repository of its own. An inventory that both hold under one name is read from each. */
+/** The path of the inventory within a side, if both sides have a file at that path. */
+function inventoryOnBothSides({ inventory }: Reading, cwd: string, roots: readonly string[]): string | undefined {
+  if (inventory === undefined) return undefined;
+  const fromRoots = roots.toReversed().map((root) => relativePath(root, resolve(cwd, inventory)));
+  const path = fromRoots.find((candidate) => !isOutside(candidate)) ?? inventory;
+  return roots.every((root) => isFile(resolve(root, path))) ? path : undefined;
+}
+
+/** Two folders, each a repository of its own. An inventory that both have under one name is read from each. */
 export function sidesOf(folders: readonly string[], reading: Reading): Sides {
   if (folders.length !== 2) throw new InputError('name two folders, as in `waves diff OLD NEW`, or pass --base REF');
   const cwd = workingFolder(reading);
@@ -108,20 +116,14 @@ export function sidesOf(folders: readonly string[], reading: Reading): Sides {
     if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${folder} is not a folder`);
     return root;
   });
-  const inner =
-    (reading.inventory === undefined
-      ? []
-      : [...roots].reverse().map((root) => relativePath(root, resolve(cwd, reading.inventory ?? '')))
-    ).find((path) => !isOutside(path)) ?? reading.inventory;
-  const isOnBoth = inner !== undefined && roots.every((root) => isFile(resolve(root, inner)));
-  const [before, after] = roots.map((root) => {
-    const inventory = isOnBoth ? relativePath(cwd, resolve(root, inner)) : reading.inventory;
-    const own = (path: string): string => (roots.includes(realPath(resolve(cwd, path))) ? root : path);
-    const options = checkoutOptions(
-      { ...reading, inventory, repos: reading.repos && mapValues(reading.repos, own) },
-      root,
-    );
-    return { ...options, render: reading.render || undefined };
-  });
-  return folderSides(before, after);
+  const sharedInventory = inventoryOnBothSides(reading, cwd, roots);
+  const optionsFor = (root: string): RepositoryOptions => {
+    const inventory =
+      sharedInventory === undefined ? reading.inventory : relativePath(cwd, resolve(root, sharedInventory));
+    // A URL that is mapped to one of the two folders means, on each side, that side itself.
+    const onThisSide = (path: string): string => (roots.includes(realPath(resolve(cwd, path))) ? root : path);
+    const repos = reading.repos && mapValues(reading.repos, onThisSide);
+    return { ...checkoutOptions({ ...reading, inventory, repos }, root), render: reading.render || undefined };
+  };
+  return folderSides(optionsFor(roots[0]), optionsFor(roots[1]));
 }

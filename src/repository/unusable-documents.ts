@@ -7,6 +7,17 @@ import { kindsOf, otherManifestsOf } from './manifests';
 import type { IndexedRepository } from './repository';
 import { unreadNotes } from './unreadable-paths';
 
+/** Whether a file has `broken` documents only because another tool has yet to fill it in. */
+export function isTemplateForAnotherTool(
+  repository: Repository,
+  file: string,
+  broken = repository.parse(file).broken,
+): boolean {
+  if (broken.length === 0) return false;
+  const templatedKinds = kindsOf(repository).flatMap(({ name, options }) => (options.hasOwnTemplates ? name : []));
+  return isUnrendered(repository.tree.read(file) ?? '', broken, templatedKinds);
+}
+
 /** Documents of the engines' kinds that do not parse, unless they are templates for another tool. */
 export const syntaxFaults = cached((repository: Repository): (SyntaxFault & { readonly file: string })[] => {
   const kindNames = kindsOf(repository).map(({ name }) => name);
@@ -20,7 +31,7 @@ export const syntaxFaults = cached((repository: Repository): (SyntaxFault & { re
     const relevant = withoutKind.has(file)
       ? broken.slice(0, 1)
       : broken.filter(({ text }) => kindNames.length > 0 && knownKind.test(text));
-    if (relevant.length === 0 || isUnrendered(repository.tree.read(file) ?? '', relevant)) return [];
+    if (isTemplateForAnotherTool(repository, file, relevant)) return [];
     return relevant.map(({ fault }) => ({ ...fault, file }));
   });
 });

@@ -7,62 +7,63 @@ import { openRepository, type Reading } from '../repository/open';
 import type { IndexedRepository } from '../repository/repository';
 import { requireReadable } from '../repository/unreadable-paths';
 
-/** The YAML source that `synth` compiles by itself, and where it goes; both absolute. */
-export function sourceAndOutput({
-  root,
-  outputs,
-  options: { configuration },
-}: IndexedRepository): { source: string; output: string } | undefined {
-  const { settings, folder } = configuration;
+/** The absolute paths of a YAML source, and of the folder that it is compiled to. */
+export interface SourceAndOutput {
+  readonly source: string;
+  readonly output: string;
+}
+
+/** The YAML source that `waves synth` compiles without `--from`, according to waves.yaml or `.waves/`. */
+export function sourceAndOutput({ root, outputs, options }: IndexedRepository): SourceAndOutput | undefined {
+  const { settings, folder } = options.configuration;
   const stored = outputs.flatMap(({ folder: output, state }) =>
     state.source ? [{ source: join(root, output, state.source), output: join(root, output) }] : [],
   );
   if (settings.source === undefined) return stored[0];
+
   const source = realPath(resolve(folder, settings.source));
-  const isIncluded = outputs.some(({ folder: output, state }) =>
+  const isCompiledByApp = outputs.some(({ folder: output, state }) =>
     state.included?.some((path) => join(root, output, path) === source),
   );
-  const output =
-    settings.output === undefined
-      ? stored.find((pair) => pair.source === source)?.output
-      : resolve(folder, settings.output);
-  return isIncluded ? undefined : { source, output: realPath(output ?? resolve(folder, 'dist')) };
+  if (isCompiledByApp) return undefined;
+  const storedOutput =
+    settings.output === undefined ? stored.find((pair) => pair.source === source)?.output : undefined;
+  return { source, output: realPath(storedOutput ?? resolve(folder, settings.output ?? 'dist')) };
 }
 
 export interface Opened {
   readonly repository: IndexedRepository;
-  /** From compiling its YAML source. */
+  /** The problems that came up while its YAML source was compiled. */
   readonly problems: readonly Problem[];
 }
 
-/** A repository in which a selected YAML source stands compiled, as synth would write it now. */
+/** The paths in `output` that stand for the selected paths in `source`. */
+function selectionInOutput(selected: readonly string[], source: string, output: string): string[] {
+  return selected.flatMap((path) => {
+    if (isWithin(source, path)) return output;
+    return isWithin(path, source) ? output + path.slice(source.length) : [];
+  });
+}
+
+/** Opens a repository. If some of its YAML source is selected, the output is what synth would write now. */
 export function openCompiled(paths: readonly string[], reading: Reading): Opened {
   const repository = openRepository(paths, reading);
   requireReadable(repository);
   const pair = sourceAndOutput(repository);
+  if (!pair || !existsSync(pair.source)) return { repository, problems: [] };
+
   const { root, options } = repository;
-  const source = pair && relativePath(root, pair.source);
-  if (
-    !pair ||
-    source === undefined ||
-    !existsSync(pair.source) ||
-    !options.paths.some((path) => isWithin(path, source) || isWithin(source, path))
-  )
-    return { repository, problems: [] };
+  const destination = { output: pair.output, root, folder: relativePath(root, pair.output), inGit: false };
+  const inOutput = selectionInOutput(options.paths, relativePath(root, pair.source), destination.folder);
+  if (inOutput.length === 0) return { repository, problems: [] };
+
+  // Most repositories have no YAML source, and start faster without the compiler.
   const { compileSource } = require('./yaml-source') as typeof import('./yaml-source');
   const { stagedRepository } = require('./staging') as typeof import('./staging');
-  const destination = { output: pair.output, root, folder: relativePath(root, pair.output), inGit: false };
   const compiled = compileSource(pair.source, destination, reading);
-  const mirrored = options.paths.flatMap((path) =>
-    isWithin(source, path)
-      ? destination.folder
-      : isWithin(path, source)
-        ? destination.folder + path.slice(source.length)
-        : [],
-  );
   const staged = stagedRepository(compiled, destination, reading, {
     ...options,
-    paths: [...options.paths, ...mirrored],
+    paths: [...options.paths, ...inOutput],
   });
   return { repository: staged, problems: compiled.problems.filter(({ site }) => staged.isSelected(site.source.file)) };
 }

@@ -32,7 +32,7 @@ export interface Compiled {
 export interface NewOutput {
   /** The folder's absolute, real path. */
   readonly output: string;
-  /** With `.waves/`. */
+  /** They include the files of `.waves/`. */
   readonly files: Files;
   readonly modes?: Modes;
 }
@@ -43,16 +43,22 @@ export interface Staged extends NewOutput {
   readonly gates: readonly (PendingGate & { readonly file: string })[];
 }
 
-/** The repository with compiled files standing in the output folder. Only they are reported, unless `base` says otherwise. */
+/** Makes `ignores` false for a folder, for what is in it and for the folders that lead to it. */
+function exceptFolder(ignores: (path: string) => boolean, folder: string): (path: string) => boolean {
+  return (path) => !`${folder}/`.startsWith(path) && !path.startsWith(`${folder}/`) && ignores(path);
+}
+
+/** The repository as it would be with the compiled files in the output folder. Only they are reported, unless `base` says otherwise. */
 export function stagedRepository(
   compiled: Compiled,
-  { output, root, folder: inner }: Destination,
+  { output, root, folder: folderInRepository }: Destination,
   invocation: Invocation,
   base?: RepositoryOptions,
 ): IndexedRepository {
-  const unmarked = [...compiled.files].flatMap(([file, content]) => (hasHeader(content) ? [] : file));
-  const state: State = { ...compiled.state, files: unmarked };
-  const folder = inner ?? (state.path || basename(output));
+  const withoutHeader = [...compiled.files].flatMap(([file, content]) => (hasHeader(content) ? [] : file));
+  const state: State = { ...compiled.state, files: withoutHeader };
+  const folder = folderInRepository ?? (state.path || basename(output));
+  const isOutsideRepository = folderInRepository === undefined;
   const placed = new Map([...compiled.files].map(([file, content]) => [childPath(folder, file), content]));
   const documents = new Map<string, readonly Document[]>();
   for (const file of compiled.files.keys()) {
@@ -60,20 +66,18 @@ export function stagedRepository(
     if (known) documents.set(childPath(folder, file), known);
   }
   const options = base ?? checkoutOptions({ ...invocation, engines: ENGINES }, root, [folder]);
-  const owned = inner === undefined ? [] : [...ownedFiles(output, compiled.files)];
+  const owned = isOutsideRepository ? [] : [...ownedFiles(output, compiled.files)];
   const stale = new Set(owned.map((file) => childPath(folder, file)));
   return new IndexedRepository({
     ...options,
-    tree: overlay(inner === undefined ? EMPTY_TREE : options.tree, placed, stale, textOf),
-    ignores:
-      options.ignores &&
-      ((path) => !`${folder}/`.startsWith(path) && !path.startsWith(`${folder}/`) && Boolean(options.ignores?.(path))),
+    tree: overlay(isOutsideRepository ? EMPTY_TREE : options.tree, placed, stale, textOf),
+    ignores: options.ignores && exceptFolder(options.ignores, folder),
     staged: {
       folder,
       state,
       documents,
       sourceOf: compiled.sourceOf,
-      alone: inner === undefined,
+      alone: isOutsideRepository,
       hasRejectedOrder: compiled.problems.some(
         ({ rule, severity }) => /^(graph|strategy)\//.test(rule) && severity !== 'warning',
       ),

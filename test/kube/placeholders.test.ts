@@ -30,5 +30,5 @@ test.each([
 ])('isUnrendered with %s', (_, text, expected) => {
   const { broken } = parseFile('a.yaml', text);
   expect(broken).toHaveLength(1);
-  expect(isUnrendered(text, broken)).toBe(expected);
+  expect(isUnrendered(text, broken, ['ApplicationSet'])).toBe(expected);
 });

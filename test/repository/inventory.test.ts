@@ -47,7 +47,7 @@ items:
     ['clusters:\n  - { name: a }\n  - { name: a }', /c.yaml:3:13: .*two clusters named "a"/],
     ['cluster: []', /c.yaml:1:1: .*rename it to "clusters"/],
     ['clusters: [', /c.yaml:1:\d+: this is not valid YAML/],
-    ['', /no clusters here/],
+    ['', /this file lists no clusters/],
   ])('with the text %j is rejected with a position', (text, message) =>
     expect(stored(text)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) }),
   );

@@ -20,6 +20,7 @@ export const APPLICATION_SET = new Kind<ApplicationSetManifest>({
   name: 'ApplicationSet',
   schema: 'applicationset',
   defaultedFields: new Map([['deletionOrder', "set `deletionOrder: 'AllAtOnce'`"]]),
+  hasOwnTemplates: true,
   isTemplate: ([, field]) => /^(template|generators)/.test(String(field)),
   isComparedThroughUnits: true,
 });

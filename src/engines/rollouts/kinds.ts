@@ -12,11 +12,13 @@ export const ANALYSIS_TEMPLATE = new Kind<AnalysisTemplateManifest>({
   ...COMMON,
   name: 'AnalysisTemplate',
   schema: 'analysistemplate',
+  hasOwnTemplates: true,
 });
 export const CLUSTER_ANALYSIS_TEMPLATE = new Kind<AnalysisTemplateManifest>({
   ...COMMON,
   name: 'ClusterAnalysisTemplate',
   schema: 'analysistemplate',
+  hasOwnTemplates: true,
 });
 
 export const CANARY_PATH = ['spec', 'strategy', 'canary'];

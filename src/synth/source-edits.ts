@@ -1,0 +1,51 @@
+import type { Path } from '../base/data';
+import { groupBy, startsWith } from '../base/data';
+import type { Position } from '../base/position';
+import { below, positionOf } from '../base/position';
+import { Document } from '../kube/manifest';
+import type { Edit } from '../model/source-editor';
+import { edited } from '../model/source-editor';
+import type { Chunk } from '../yaml/read';
+import { rewrite } from './rewrite';
+
+// Applies the compilers' edits to a file of the YAML source: to its text, and to its parsed documents.
+
+/** An edit, and the YAML document of the file that it is in. */
+export interface ChunkEdit {
+  readonly chunk: Chunk;
+  readonly edit: Edit;
+}
+
+/** The offset in `text` of the line that has `linesAbove` lines above it. */
+function offsetOfLine(text: string, linesAbove: number): number {
+  return text.split('\n', linesAbove).reduce((offset, line) => offset + line.length + 1, 0);
+}
+
+/** The text of a file with its edits made. */
+export function editedText(text: string, edits: readonly ChunkEdit[], isJson: boolean): string {
+  let result = text;
+  // Later documents come first, so that earlier ones keep their places.
+  for (const [chunk, ofChunk] of [...groupBy(edits, (item) => item.chunk)].reverse()) {
+    const start = offsetOfLine(result, chunk.linesAbove);
+    const rewritten = rewrite(
+      chunk,
+      ofChunk.map(({ edit }) => edit),
+      isJson,
+    );
+    result = result.slice(0, start) + rewritten + result.slice(start + chunk.text.length);
+  }
+  return result;
+}
+
+/** A document after its edits, or undefined if they delete it. Its positions are still those of the source. */
+export function editedDocument(document: Document, edits: readonly Edit[]): Document | undefined {
+  const raw = edits.reduce(edited, document.raw);
+  if (raw === undefined) return undefined;
+  if (edits.length === 0) return document;
+  const locate = (path: Path, part?: 'key'): Position => {
+    const moved = edits.find((edit) => edit.origin && startsWith(path, edit.path));
+    if (!moved?.origin) return document.locate(path, part);
+    return positionOf({ ...below(moved.origin, ...path.slice(moved.path.length)), part });
+  };
+  return new Document(document.file, raw, locate, document.ownOptions);
+}

@@ -1,0 +1,49 @@
+// Reads the folder of the YAML source.
+
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../base/errors';
+import { isOutside, relativePath, textOf } from '../repository/disk';
+import type { Invocation } from '../repository/invocation';
+import { workingFolder } from '../repository/invocation';
+import type { SourceFile } from '../repository/source-folder';
+import { folderReader } from '../repository/source-folder';
+import type { Destination } from './output-folder';
+
+export interface YamlSourceFile extends SourceFile {
+  /** Set for YAML and JSON. Every line ends in `\n`. */
+  readonly text?: string;
+  /** Its path from the repository's root, by which the user knows it. */
+  readonly name: string;
+}
+
+/** The files of the source, by their path in it. */
+export type YamlSourceFiles = ReadonlyMap<string, YamlSourceFile>;
+
+function isInside(folder: string, path: string): boolean {
+  return !isOutside(relativePath(folder, path));
+}
+
+export function readSourceFiles(
+  folder: string,
+  { root, output }: Destination,
+  invocation: Invocation,
+): YamlSourceFiles {
+  const folderName = relativePath(process.cwd(), folder) || '.';
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    throw new InputError(`the source ${folderName} is not a folder`);
+  if (isInside(folder, output) || isInside(output, folder))
+    throw new InputError(
+      `the source ${folderName} and the output folder must lie side by side, and not one in the other`,
+    );
+
+  const files = new Map<string, YamlSourceFile>();
+  for (const [path, file] of folderReader(workingFolder(invocation))(folder)) {
+    const name = relativePath(root, join(folder, path));
+    if (isInside(output, file.real))
+      throw new InputError(`${name} leads through a link into the output folder, which cannot be its own source`);
+    const text = /\.(ya?ml|json)$/.test(path) ? textOf(file.bytes, name).replace(/\r\n?/g, '\n') : undefined;
+    files.set(path, { ...file, name, text });
+  }
+  return files;
+}
