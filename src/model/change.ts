@@ -55,6 +55,11 @@ export interface Turn {
   readonly step: string;
   readonly targets: readonly string[];
   readonly pace: string;
+  /**
+   * Why the targets are not updated automatically, if they are not: the step is a `gate`, the unit is `paused`, they
+   * wait for an `approval`, they are among the unit's `manual` targets, or they are in `no-step`.
+   */
+  readonly hold?: 'gate' | 'paused' | 'approval' | 'manual' | 'no-step';
 }
 
 /** One unit before and after a change. One of the two sides may lack it. */

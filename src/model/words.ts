@@ -27,7 +27,13 @@ export interface Words {
   /** The pace of a step that has no limit. */
   readonly noLimit: string;
   /** For the `manual` targets: their label in a plan, the verb for what a person does, and what they wait for. */
-  readonly manual: { readonly label: string; readonly verb: string; readonly wait: string };
+  readonly manual: {
+    readonly label: string;
+    readonly verb: string;
+    readonly wait: string;
+    /** Completes "these targets need …". */
+    readonly need: string;
+  };
   /** Why the unit that contains this one is still waiting for it. */
   readonly unfinished: string;
   /** Why a target went to another step, if no label or dependency explains it. */
@@ -55,7 +61,12 @@ export const DEFAULT_WORDS: Words = {
   changedTarget: 'target',
   step: (name) => namedStepText('step', name),
   noLimit: 'all at once',
-  manual: { label: 'synced by hand', verb: 'sync', wait: 'a person to sync it, as nothing does so automatically' },
+  manual: {
+    label: 'synced by hand',
+    verb: 'sync',
+    wait: 'a person to sync it, as nothing does so automatically',
+    need: 'a manual sync',
+  },
   unfinished: 'its own rollout is not done',
   stepsChanged: 'the steps changed',
   awaited: 'target',

@@ -1,9 +1,10 @@
 import type { ChangeSummary, Review } from '../analysis/diff/review';
 import { groupBy } from '../base/data';
 import { formatCount, formatList } from '../base/text';
-import type { ControlChange, FieldChange, Turn } from '../model/change';
+import type { ControlChange, FieldChange } from '../model/change';
 import { HIDDEN_VALUE } from '../model/change';
 import type { BlastRadius } from '../model/unit-type';
+import { orderLines } from './diff-order';
 
 export function verdictText({ verdict, changes }: Review): string {
   return {
@@ -92,10 +93,6 @@ function controlText({ what, before, after }: ControlChange): string {
   return after ? `adds ${what}: ${after}` : `removes ${what}: ${before}`;
 }
 
-function turnText({ step, targets, pace }: Turn, index: number): string {
-  return `rolls ${index + 1}. ${step}${targets.length > 0 ? `: ${formatList(targets, 3)}` : ''}; ${pace}`;
-}
-
 /** All that one change does, with one fact on each line. */
 export function changeLines(change: ChangeSummary): string[] {
   return [
@@ -109,6 +106,6 @@ export function changeLines(change: ChangeSummary): string[] {
       ({ dependent, dependency, added }) => `${dependent} ${added ? 'now waits' : 'no longer waits'} for ${dependency}`,
     ),
     ...blastRadiusLines(change),
-    ...change.order.map(turnText),
+    ...orderLines(change.order, change.type),
   ];
 }

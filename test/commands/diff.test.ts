@@ -35,7 +35,7 @@ describe('in the history of examples/platform', () => {
     const text = comment(main, "'v1.8.0'", "'v1.9.0'");
     expect(text).toMatch(/^### This change affects 3 objects/);
     expect(text.match(/targetRevision: "v1.8.0" → "v1.9.0" \(in \d+ Applications\)/g)).toHaveLength(3);
-    expect(text).toMatch(/rolls 1. step "dev".*\nrolls 2. step "qa".*gate.*\nrolls 3. step "prod".*10%/);
+    expect(text).toMatch(/\nstep "dev" updates .*\nthen step "qa" is a gate.*\nthen step "prod" updates .*10%/);
     expect(text).toContain('```mermaid');
     expect(text).not.toMatch(/New findings|Not known/);
   });
@@ -53,7 +53,7 @@ describe('in the history of examples/platform', () => {
     const text = comment(main, "group: 'pilot', maxUpdate: 1", "group: 'pilot', maxUpdate: 5");
     expect(text).toContain('the shared strategy shops changes 3 rollouts: address-pool, metallb, till');
     expect(text.match(/change\/blast-radius/g)).toHaveLength(3);
-    expect(text).not.toMatch(/rolls 1/);
+    expect(text).not.toMatch(/ updates |would update|is a gate/);
   });
 
   test('a new dependency is shown, and deletes nothing', () => {

@@ -40,6 +40,11 @@ export function controlChanges(before: UnitOutline, after: UnitOutline): Control
   return oldOrder === newOrder ? changes : [{ what: 'order', before: oldOrder, after: newOrder }, ...changes];
 }
 
+function holdOf({ type, isPaused }: UnitOutline, step: Step): Turn['hold'] {
+  if (isPaused) return 'paused';
+  return step.isGate && !type.describeStep ? 'gate' : undefined;
+}
+
 /** The steps in which the `touched` targets get the change. Without `touched`, it is every step, with no targets named. */
 export function turnsOf(unit: UnitOutline, touched?: ReadonlySet<string>): Turn[] {
   const { type, closedGate } = unit;
@@ -49,15 +54,17 @@ export function turnsOf(unit: UnitOutline, touched?: ReadonlySet<string>): Turn[
     step: type.words.step(step.name),
     targets: touchedAmong(step.targets).filter((name) => !manual.has(name)),
     pace: unit.isPaused ? 'paused' : paceOf(unit, step),
+    hold: holdOf(unit, step),
   }));
   if (closedGate)
     turns.push({
       step: `from ${type.words.step(closedGate.step)} on`,
       targets: touchedAmong(closedGate.targets),
       pace: `after approval of ${closedGate.digest}`,
+      hold: 'approval',
     });
   if (!touched) return turns;
-  turns.push({ step: 'by hand', targets: touchedAmong(unit.manual), pace: 'only when a person acts' });
-  turns.push({ step: NO_STEP, targets: touchedAmong(unit.unmatched), pace: 'never' });
+  turns.push({ step: 'by hand', targets: touchedAmong(unit.manual), pace: 'only when a person acts', hold: 'manual' });
+  turns.push({ step: NO_STEP, targets: touchedAmong(unit.unmatched), pace: 'never', hold: 'no-step' });
   return turns.filter(({ targets }) => targets.length > 0);
 }

@@ -17,7 +17,7 @@ const BUNDLE_WORDS: Words = {
   targets: 'clusters',
   changedTarget: 'bundle deployment',
   step: (name) => namedStepText('partition', name),
-  manual: { label: 'paused', verb: 'unpause', wait: 'a person to unpause the cluster' },
+  manual: { label: 'paused', verb: 'unpause', wait: 'a person to unpause the cluster', need: 'to be unpaused' },
   neverMet: 'yields no bundle',
   graphGroup: 'Fleet bundles',
   keepResources: KEEP_RESOURCES,
