@@ -1,47 +1,23 @@
-import type { LabelSelector } from '../src/kube/types';
-import type { Selector } from '../src/model/strategy';
-
-/** What an Application can depend on. */
-export interface IApplication {
-  readonly kind: 'Application' | 'ApplicationSet';
-  readonly name: string;
-}
-
-/** What a bundle can depend on. */
-export interface IFleetBundle {
-  readonly kind: 'FleetBundle';
-  readonly name: string;
-}
+import type { Selector } from '../src/kube/types';
 
 /**
- * Picks dependencies at synth, among everything under the same outermost root or in the same Fleet workspace.
- * `labels` and `names` must both hold. A selector that matches its own construct is a cycle.
+ * Selects dependencies at synth, among the constructs under the same outermost root, in the same stack, or in the same
+ * Fleet workspace. A construct must match both `labels` and `names`. A selector that matches its own construct is a cycle.
  */
 export interface DependencySelector {
+  /**
+   * The labels that a dependency must have.
+   * @default any labels, and then `names` is required
+   */
   readonly labels?: Selector;
-  /** Any of these globs: `*`, `?`, `[a-c]`, `[!a]` and `{a,b}`. */
+  /**
+   * Names or globs, one of which a dependency's name must match. A glob may use `*`, `?`, `[a-c]`, `[!a]` and `{a,b}`.
+   * @default any name, and then `labels` is required
+   */
   readonly names?: readonly string[];
   /**
-   * Makes it an error, and not a warning, if nothing matches.
-   * @default false
+   * Makes it an error if nothing matches.
+   * @default false, so it is a warning
    */
   readonly blockOnEmpty?: boolean;
 }
-
-export type ApplicationDependency = IApplication | DependencySelector;
-
-export type BundleState = 'Ready' | 'NotReady' | 'Pending' | 'OutOfSync' | 'Modified' | 'WaitApplied' | 'ErrApplied';
-
-export interface BundleDependencyOptions extends DependencySelector {
-  /** One bundle, in place of `labels` and `names`. */
-  readonly bundle?: IFleetBundle;
-  /** Fleet's own selector, which it evaluates on each cluster. It is emitted as it is. */
-  readonly selector?: LabelSelector;
-  /**
-   * The states of the dependency in which this bundle may be deployed.
-   * @default ['Ready'], so that drift in the dependency blocks this bundle
-   */
-  readonly acceptedStates?: readonly BundleState[];
-}
-
-export type BundleDependency = IFleetBundle | BundleDependencyOptions;

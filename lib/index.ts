@@ -1,19 +1,46 @@
-export type { ApplicationSource, Destination, SyncPolicy } from '../src/engines/argocd/types/application';
-export type { ApplicationSetStrategy, Generator } from '../src/engines/argocd/types/application-set';
-export type { FleetRolloutStrategy, HelmOptions, TargetCustomization } from '../src/engines/fleet/types';
-export type { Cluster, ClusterGroup } from '../src/model/inventory';
-export type { RolloutStep, RolloutStrategyProps, Selector } from '../src/model/strategy';
+// The whole public API. A name that is exported here must keep working in every later release.
+
+export { WavesError } from '../src/base/errors';
+export type { Finding, Position, Severity } from '../src/base/finding';
+export type {
+  ApplicationSource,
+  Destination,
+  HelmSource,
+  IgnoredDifference,
+  KustomizeSource,
+  NameValue,
+  SourceHydrator,
+  SyncPolicy,
+} from '../src/engines/argocd/types/application';
+export type { ApplicationSetStrategy, Generator, TemplateMetadata } from '../src/engines/argocd/types/application-set';
+export type {
+  ComparePatch,
+  CorrectDrift,
+  FleetRolloutStrategy,
+  HelmOptions,
+  ImageScan,
+  Partition,
+  Target as FleetTarget,
+  TargetCustomization,
+} from '../src/engines/fleet/types';
+export type {
+  BackgroundAnalysis,
+  ExperimentStep,
+  PodTemplate,
+  RolloutAnalysis,
+  WorkloadReference,
+} from '../src/engines/rollouts/types/rollout';
+export type { TrafficRouting } from '../src/engines/rollouts/types/routing';
+export type { LabelSelector, Labels, LabelsAndAnnotations, LabelTest, Selector } from '../src/kube/types';
 export type {
   DiffChange,
   DiffResult,
   ExpandResult,
-  Finding,
   LintResult,
   PlanResult,
   PlanStep,
   RolloutPlan,
   RolloutSimulation,
-  Severity,
   SimulateResult,
   WhyResult,
 } from '../src/output/json-v1-types';
@@ -32,7 +59,7 @@ export {
   why,
 } from './analyse';
 export { AppOfApps, type AppOfAppsProps } from './argocd/app-of-apps';
-export { Application, type ApplicationProps, type ExternalApplicationOptions } from './argocd/application';
+export { Application, type ApplicationProps } from './argocd/application';
 export { ApplicationSet, type ApplicationSetProps } from './argocd/application-set';
 export {
   ApplicationStack,
@@ -40,15 +67,19 @@ export {
   type StackComponent,
   type StackComponentProps,
 } from './argocd/application-stack';
-export type { ApplicationDependency, BundleDependency, IApplication, IFleetBundle } from './dependency';
-export { FleetBlueGreen, type FleetBlueGreenProps } from './fleet/fleet-blue-green';
+export type { ApplicationDependency, IApplication } from './argocd/dependency';
+export type { ExternalApplicationOptions } from './argocd/external';
+export type { DependencySelector } from './dependency';
+export type { BundleDependency, BundleDependencyOptions, BundleState, IFleetBundle } from './fleet/dependency';
+export { FleetBlueGreen, type FleetBlueGreenProps, type ServicePort } from './fleet/fleet-blue-green';
 export { FleetBundle, type FleetBundleProps } from './fleet/fleet-bundle';
-export { FleetRepo, type FleetRepoProps } from './fleet/fleet-repo';
+export { type FleetGroup, FleetRepo, type FleetRepoProps } from './fleet/fleet-repo';
 export { GitOpsApp, type GitOpsAppProps } from './gitops-app';
-export { Inventory, type InventoryProps } from './inventory';
-export { RolloutStrategy } from './rollout-strategy';
+export { type Cluster, type ClusterGroup, Inventory, type InventoryProps } from './inventory';
+export { type RolloutStep, RolloutStrategy, type RolloutStrategyProps } from './rollout-strategy';
 export { BlueGreenStrategy, type BlueGreenStrategyProps } from './rollouts/blue-green-strategy';
 export { type CanaryStep, CanaryStrategy, type CanaryStrategyProps } from './rollouts/canary-strategy';
-export { Rollout, type RolloutProps } from './rollouts/rollout';
+export { Rollout, type RolloutProps, type RolloutServices } from './rollouts/rollout';
+export { type SynthManifest, type SynthResult, synthInMemory } from './synth-in-memory';
 export { WavesValidation, type WavesValidationProps } from './validation';
 export { YamlSource, type YamlSourceProps } from './yaml-source';

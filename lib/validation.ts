@@ -1,27 +1,79 @@
 import { resolve } from 'node:path';
+import type { Finding } from '../src/model/finding';
 import { locate } from '../src/repository/open';
-import { type LintOptions, lint } from './analyse';
+import { lint } from './analyse';
+
+/** A finding in the form that cdk8s-cli reports. */
+interface Violation {
+  /** The id of the rule. */
+  ruleName: string;
+  /** The severity, the message and the consequence. */
+  recommendation: string;
+  /** What to change. */
+  fix: string;
+  /** The object that the finding is about. */
+  violatingResources: {
+    /** The name of the object. */
+    resourceName: string;
+    /** The line and column. */
+    locations: string[];
+    /** The absolute path of the file. */
+    manifestPath: string;
+  }[];
+}
 
 /** The part of cdk8s-cli's `ValidationContext` that the plugin uses. */
 export interface ValidationContext {
+  /** The paths of the files that the app wrote. */
   readonly manifests: readonly string[];
+  /** Receives the result. */
   readonly report: {
-    addViolation(violation: {
-      ruleName: string;
-      recommendation: string;
-      fix: string;
-      violatingResources: { resourceName: string; locations: string[]; manifestPath: string }[];
-    }): void;
+    /** Adds one finding to the report. */
+    addViolation(violation: Violation): void;
+    /** Ends the report. */
     submit(status: 'success' | 'failure'): void;
   };
 }
 
-export interface WavesValidationProps extends Pick<LintOptions, 'inventory' | 'repos' | 'baseline'> {
+/** The `properties` of the plugin in cdk8s.yaml. */
+export interface WavesValidationProps {
   /**
-   * Fails on more warnings than this.
-   * @default any number passes
+   * A file that lists the clusters.
+   * @default `inventory` in waves.yaml, or else the clusters that are found in the repository
+   */
+  readonly inventory?: string;
+  /**
+   * Local copies of the other repositories that manifests name: the path of each, by its URL.
+   * @default `repos` in waves.yaml
+   */
+  readonly repos?: Readonly<Record<string, string>>;
+  /**
+   * A file of accepted findings, which are not reported.
+   * @default `baseline` in waves.yaml, or else waves-baseline.json at the root of the repository
+   */
+  readonly baseline?: string;
+  /**
+   * Fails the validation if there are more warnings than this.
+   * @default any number of warnings passes
    */
   readonly maxWarnings?: number;
+}
+
+function toViolation(finding: Finding, root: string): Violation {
+  const { rule, severity, message, consequence, fix, subject, file, line, column } = finding;
+  // A subject starts with "Kind name", which a colon separates from the field.
+  const [kindAndName] = subject.split(': ');
+  const resource = {
+    resourceName: kindAndName.replace(/^\w+ /, ''),
+    locations: [`line ${line}, column ${column}`],
+    manifestPath: resolve(root, file),
+  };
+  return {
+    ruleName: rule,
+    recommendation: `${severity}: ${message}. ${consequence}`,
+    fix,
+    violatingResources: [resource],
+  };
 }
 
 /** A plugin for `validations` in cdk8s.yaml, which lints the output of any cdk8s app. */
@@ -32,28 +84,15 @@ export class WavesValidation {
     this.#props = props;
   }
 
-  async validate({ manifests, report }: ValidationContext): Promise<void> {
-    const findings =
-      manifests.length === 0
-        ? []
-        : lint({ ...this.#props, paths: manifests }).findings.filter(({ severity }) => severity !== 'info');
+  /** cdk8s-cli calls this after synth. It reports errors and warnings, and leaves out info. */
+  async validate(context: ValidationContext): Promise<void> {
+    const { manifests, report } = context;
+    const all = manifests.length === 0 ? [] : lint({ ...this.#props, paths: manifests }).findings;
+    const findings = all.filter(({ severity }) => severity !== 'info');
     const { root } = locate(manifests, {});
-    for (const { rule, severity, message, consequence, fix, subject, file, line, column } of findings) {
-      const resource = {
-        resourceName: subject.split(': ')[0].replace(/^\w+ /, ''),
-        locations: [`line ${line}, column ${column}`],
-        manifestPath: resolve(root, file),
-      };
-      report.addViolation({
-        ruleName: rule,
-        recommendation: `${severity}: ${message}. ${consequence}`,
-        fix,
-        violatingResources: [resource],
-      });
-    }
-    const { maxWarnings = findings.length } = this.#props;
-    report.submit(
-      findings.some(({ severity }) => severity === 'error') || findings.length > maxWarnings ? 'failure' : 'success',
-    );
+    for (const finding of findings) report.addViolation(toViolation(finding, root));
+    const hasErrors = findings.some(({ severity }) => severity === 'error');
+    const { maxWarnings = Number.POSITIVE_INFINITY } = this.#props;
+    report.submit(hasErrors || findings.length > maxWarnings ? 'failure' : 'success');
   }
 }

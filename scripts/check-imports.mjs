@@ -110,7 +110,8 @@ function isTested(literal) {
 
 /** The engine's name or kind that a string literal or a regular expression tests for. */
 function engineWordIn(literal) {
-  if (ts.isStringLiteral(literal)) return isTested(literal) ? engineWords.find((word) => word === literal.text) : undefined;
+  if (ts.isStringLiteral(literal))
+    return isTested(literal) ? engineWords.find((word) => word === literal.text) : undefined;
   return literal.text.match(/[A-Za-z]+/g)?.find((word) => engineWords.includes(word));
 }
 

@@ -1,5 +1,6 @@
 // Derives schemas/*.schema.json from the TypeScript types, so that the two cannot disagree.
 import { createGenerator } from 'ts-json-schema-generator';
+import { schemaFaults } from './api-checks.mjs';
 
 const TYPES = {
   application: 'ApplicationManifest',
@@ -19,17 +20,34 @@ const TYPES = {
   baseline: 'Baseline',
 };
 
-const plain = (key, value) => (key === 'type' && value === 'integerOrString' ? ['integer', 'string'] : value);
+/**
+ * Our `@default` is a sentence about what happens, and an editor would insert the `default` keyword as a value. So the
+ * sentence goes into the description, as does the release in `@since`.
+ */
+function forEditors(key, value) {
+  if (key === 'type' && value === 'integerOrString') return ['integer', 'string'];
+  if (typeof value?.description !== 'string') return value;
+  const { default: fallback, ...schema } = value;
+  const sentences = [schema.description];
+  if (fallback !== undefined) sentences.push(`Default: ${String(fallback).replace(/\s+/g, ' ')}.`);
+  if (schema.since) sentences.push(`Since version ${schema.since}.`);
+  return { ...schema, description: sentences.join(' ') };
+}
 
-export function schemaFiles() {
+/** The files of schemas/, and the fields in them that are not documented. */
+export function generateSchemas() {
   const generator = createGenerator({
     path: 'src/{kube,model,engines,repository}/**/*.ts',
     skipTypeCheck: true,
     topRef: false,
     extraTags: ['since'],
   });
-  return Object.entries(TYPES).map(([name, type]) => [
-    `schemas/${name}.schema.json`,
-    `${JSON.stringify(generator.createSchema(type), plain, 2)}\n`,
-  ]);
+  const files = [];
+  const faults = new Set();
+  for (const [name, type] of Object.entries(TYPES)) {
+    const schema = generator.createSchema(type);
+    files.push([`schemas/${name}.schema.json`, `${JSON.stringify(schema, forEditors, 2)}\n`]);
+    for (const fault of schemaFaults(schema, type)) faults.add(fault);
+  }
+  return { files, faults: [...faults] };
 }

@@ -1,81 +1,131 @@
-import { Chart } from 'cdk8s';
+import { type ApiObject, Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
+import { type Data, once } from '../../src/base/data';
 import { at } from '../../src/base/position';
 import { quote } from '../../src/base/text';
-import { joinPath } from '../../src/base/tree';
-import { type ApplicationOptions, lowerApplicationSpec } from '../../src/engines/argocd/lower/application';
+import { type Files, joinPath } from '../../src/base/tree';
+import { healthCheckFiles } from '../../src/engines/argocd/health-check';
+import { SYNC_WAVE } from '../../src/engines/argocd/kinds';
+import { lowerApplicationSpec } from '../../src/engines/argocd/lower/application';
 import { withRootRetry } from '../../src/engines/argocd/lower/waves';
 import { isPinned } from '../../src/engines/argocd/revisions';
 import { syncsByItself } from '../../src/engines/argocd/rolling-sync';
-import type { ApplicationDependency, IApplication } from '../dependency';
+import type { Destination } from '../../src/engines/argocd/types/application';
+import type { ApplicationOptions } from '../../src/engines/argocd/types/options';
+import type { ObjectMeta } from '../../src/kube/types';
 import { Declaration } from '../internal/declaration';
+import { settingsOf } from '../internal/environment';
 import { objectsIn } from '../internal/layout';
-import { pathPart, requireHome } from '../internal/output-location';
-import { OWN_OPTIONS } from '../internal/own-options';
-import { FOLDER, type Folder, PLACE } from '../internal/roles';
-import { snapshot } from '../internal/snapshot';
-import { settingsOf } from '../internal/surroundings';
+import { OBJECT_FIELDS } from '../internal/object-options';
+import { requireOutputLocation, toPathPart } from '../internal/output-location';
+import type { Pass } from '../internal/pass';
+import { copyProps } from '../internal/props';
+import { FIXED_FILE, FOLDER, type Folder, OBJECT_DEFAULTS, SETUP_FILES } from '../internal/roles';
+import { checkedLater, mapWith, TEXT } from '../internal/shapes';
+import { checkTypes } from '../internal/type-mistakes';
 import { type ArgoProps, addArgoDependencies, declareArgoObject, specProps } from './declare-object';
-import { type ArgoNode, ROOT, waitFiles } from './graph';
+import type { ApplicationDependency, IApplication } from './dependency';
+import { waitFiles } from './graph';
+import { type ArgoNode, ROOT } from './nodes';
+import { APPLICATION_OPTIONS, SPEC_FIELDS } from './shapes';
 
+/** The props of an `AppOfApps`. It has no `source`, because it syncs the folder that synth writes for it. */
 export interface AppOfAppsProps extends ArgoProps, Omit<ApplicationOptions, 'source' | 'sources' | 'sourceHydrator'> {
   /**
-   * What deleting the root, or removing a child, does to the workloads. `orphan` leaves them running, except those of
-   * a stack, of a set with its own `generators`, and of a set that deletes in reverse.
-   * `cascade` adds Argo CD's finalizer to the root and its children, which tears them down in reverse order.
-   * @default that of the root above, else `orphan`
+   * What happens to the workloads when the root is deleted or a child is removed. `orphan` leaves them running, except
+   * those of a stack, of a set with its own `generators`, and of a set that deletes in reverse. `cascade` adds Argo
+   * CD's finalizer to the root and its children, so that they are deleted in reverse order.
+   * @default the choice of the root above, or else `orphan`
    */
   readonly deletion?: 'orphan' | 'cascade';
-  /** @default the app's `branch`, else `HEAD` */
+  /**
+   * The branch, tag or commit of the output that the root syncs.
+   * @default the app's `branch`, or else `HEAD`
+   */
   readonly targetRevision?: string;
+  /**
+   * Adds `CreateNamespace=true` to the sync options.
+   * @default false
+   */
+  readonly createNamespace?: boolean;
+  /**
+   * The cluster and namespace that the root's children are applied to.
+   * @default the root's own namespace, in the cluster that runs Argo CD
+   */
+  readonly destination?: Destination;
 }
 
-/** A root Application that syncs the Applications and other objects inside it, in waves. Roots may nest. */
+const OWN_OPTIONS = [...APPLICATION_OPTIONS, 'deletion'];
+const SHAPE = mapWith({ ...OBJECT_FIELDS, ...SPEC_FIELDS, targetRevision: checkedLater(TEXT) });
+
+/** Within one wave Argo CD applies custom kinds in any order, so a project needs an earlier wave than its Applications. */
+function putProjectsFirst(object: ApiObject, value: Data): Data {
+  if (object.kind !== 'AppProject') return value;
+  const metadata = value.metadata as ObjectMeta | undefined;
+  return { ...value, metadata: { ...metadata, annotations: { [SYNC_WAVE]: '-1', ...metadata?.annotations } } };
+}
+
+/** Git does not store an empty folder, and Argo CD fails on a missing one, so an empty root gets a .gitkeep. */
+function extraFilesOf(pass: Pass, folder: Folder, root: ArgoNode): Files {
+  const isEmpty = objectsIn(pass, folder).length === 0;
+  return new Map(isEmpty ? [['.gitkeep', '']] : waitFiles(pass, root));
+}
+
+function checkDeletion(pass: Pass, deletion: unknown, declaration: Declaration): void {
+  if (deletion === undefined || deletion === 'orphan' || deletion === 'cascade') return;
+  pass.report({
+    rule: 'synth/invalid',
+    site: at(declaration),
+    message: `deletion of ${declaration.subject} is ${quote(deletion)}`,
+    fix: "write 'orphan' or 'cascade'",
+  });
+}
+
+/** A root: an Application that syncs the Applications and other objects inside it, in sync waves. Roots can be nested. */
 export class AppOfApps extends Chart implements IApplication {
+  /** The kind of its manifest. */
   readonly kind = 'Application';
+  /** The name in its manifest, which is also the name of its folder. */
   readonly name: string;
 
-  constructor(scope: Construct, id: string, given: AppOfAppsProps = {}) {
-    const props = snapshot(given);
-    const namespace = props.namespace ?? scope.node.scopes.findLast(Chart.isChart)?.namespace ?? 'argocd';
+  constructor(scope: Construct, id: string, props: AppOfAppsProps = {}) {
+    const given = copyProps(props);
+    const namespace = given.namespace ?? scope.node.scopes.findLast(Chart.isChart)?.namespace ?? 'argocd';
     super(scope, id, { namespace });
-    this.name = props.name ?? id;
-    const declaration = new Declaration(`AppOfApps ${this.name}`, props.suppress, OWN_OPTIONS.AppOfApps);
-    const home = requireHome(scope, declaration);
-    const { deletion, targetRevision = home.branch ?? 'HEAD', ...options } = specProps(props);
+    this.name = given.name ?? id;
+    const declaration = new Declaration(`AppOfApps ${this.name}`, given.suppress, OWN_OPTIONS);
+    checkTypes(this, declaration, given, SHAPE);
+    const location = requireOutputLocation(scope, declaration);
+    const { deletion, targetRevision = location.branch ?? 'HEAD', ...options } = specProps(given);
     const parent = ROOT.nearest(scope);
     const folder: Folder = FOLDER.set(this, {
       declaration,
       construct: this,
-      path: pathPart(this.name),
-      // Git keeps no empty folder, and Argo CD fails on a missing one.
-      extra: (pass) => new Map(objectsIn(pass, folder).length === 0 ? [['.gitkeep', '']] : waitFiles(pass, node)),
+      path: toPathPart(this.name),
+      extraFiles: (pass) => extraFilesOf(pass, folder, node),
     });
-    const node: ArgoNode = declareArgoObject(this, props, {
+    const node: ArgoNode = declareArgoObject(this, given, {
       kind: this.kind,
       declaration,
-      cascades: deletion ? deletion === 'cascade' : (parent?.cascades ?? false),
-      syncsOwnFolder: !isPinned(targetRevision) && syncsByItself(lowerApplicationSpec(options)),
+      root: {
+        cascades: deletion ? deletion === 'cascade' : (parent?.cascades ?? false),
+        syncsOwnFolder: once(() => !isPinned(targetRevision) && syncsByItself(lowerApplicationSpec(options))),
+      },
       lower: (pass) => {
-        if (![undefined, 'orphan', 'cascade'].includes(deletion)) {
-          pass.complain({
-            rule: 'synth/invalid',
-            site: at(declaration),
-            message: `deletion of ${declaration.subject} is ${quote(deletion)}`,
-            fix: "write 'orphan' or 'cascade'",
-          });
-        }
-        const source = { repoURL: home.repoURL, path: joinPath(home.path, folder.path), targetRevision };
+        checkDeletion(pass, deletion, declaration);
+        const source = { repoURL: location.repoURL, path: joinPath(location.path, folder.path), targetRevision };
         const destination = { namespace: namespace || undefined, ...options.destination };
         const spec = lowerApplicationSpec({ createNamespace: false, ...options, source, destination });
         return { spec: withRootRetry(spec, settingsOf(pass)) };
       },
     });
     ROOT.set(this, node);
-    if (!parent) PLACE.set(node.object, { file: folder.path + home.extension, object: node.object });
+    SETUP_FILES.set(this, healthCheckFiles);
+    OBJECT_DEFAULTS.set(this, putProjectsFirst);
+    if (!parent) FIXED_FILE.set(node.object, { file: folder.path + location.extension, object: node.object });
   }
 
-  /** Only a nested root can wait for something. */
+  /** Adds to `dependsOn`. Only a nested root can wait for something. */
   addDependsOn(...dependencies: ApplicationDependency[]): void {
     addArgoDependencies(this, dependencies);
   }

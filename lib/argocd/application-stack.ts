@@ -1,83 +1,55 @@
 import { Construct } from 'constructs';
 import { toList } from '../../src/base/data';
 import { at } from '../../src/base/position';
-import type { Component, ComponentOptions } from '../../src/engines/argocd/lower/component';
-import { lowerStack, type StackOptions } from '../../src/engines/argocd/lower/stack';
-import type { Dependency } from '../../src/model/cycles';
-import { emptyPick, picker } from '../../src/model/dependency-selector';
-import type { Complain } from '../../src/model/finding';
-import { checkKeys, type RolloutStrategyProps } from '../../src/model/strategy';
-import type { DependencySelector, IApplication } from '../dependency';
-import { Declaration, refuse } from '../internal/declaration';
-import { type Declared, readPick } from '../internal/dependencies';
-import { OWN_OPTIONS } from '../internal/own-options';
+import type { SetContext } from '../../src/engines/argocd/lower/set';
+import { lowerStack } from '../../src/engines/argocd/lower/stack';
+import type { ComponentOptions, StackOptions } from '../../src/engines/argocd/types/options';
+import { checkKeys } from '../../src/model/check-keys';
+import type { DependencySelector } from '../dependency';
+import { Declaration } from '../internal/declaration';
 import { Pass, Role } from '../internal/pass';
-import { snapshot } from '../internal/snapshot';
-import type { RolloutStrategy } from '../rollout-strategy';
+import { copyProps, snapshot } from '../internal/props';
+import { MAP, mapOf, mapWith, oneOf, TEXT } from '../internal/shapes';
+import { SELECTOR_SHAPE } from '../internal/strategy-shape';
+import { checkTypes } from '../internal/type-mistakes';
+import type { RolloutStrategy, RolloutStrategyProps } from '../rollout-strategy';
 import { type ArgoProps, specProps } from './declare-object';
 import { declareSet } from './declare-set';
+import type { IApplication } from './dependency';
+import { SET_FIELDS, SPEC_FIELDS } from './shapes';
+import { type ComponentNode, resolveStackEdges } from './stack-edges';
 
+/** The props of an `ApplicationStack`. Give at most one of `clusters`, `elements` and `generators`. */
 export interface ApplicationStackProps extends ArgoProps, StackOptions {
   /**
-   * Its steps are the stages. No component is in flight on more of a stage's targets than `maxUpdate` allows.
-   * A manual stage needs a person for each level that the release changes.
-   * @default one stage
+   * The order of the targets. Each step is one stage of the stack, and no component is updated on more of a stage's
+   * targets at the same time than `maxUpdate` allows. In a manual stage, a person must sync each level that changes.
+   * @default one stage with every target
    */
   readonly strategy?: RolloutStrategy | RolloutStrategyProps;
 }
 
+/** The props of a component. Every string in them is a Go template, as in an `ApplicationSet`. */
 export interface StackComponentProps extends ComponentOptions {
-  /** Components of the same stack that must be healthy first, on every target of the stage. */
+  /**
+   * Components of the same stack that must be healthy first, on every target of the stage.
+   * @default it waits for nothing
+   */
   readonly dependsOn?: readonly (StackComponent | DependencySelector)[];
 }
 
+/** What `addComponent` returns. Other components of the stack can depend on it. */
 export interface StackComponent {
+  /** The name that was given to `addComponent`. */
   readonly name: string;
+  /** Adds to `dependsOn`. */
   addDependsOn(...dependencies: (StackComponent | DependencySelector)[]): void;
 }
 
-interface Member extends Component {
-  readonly labels: ComponentOptions['labels'];
-  readonly dependencies: Declared[];
-}
-
-/** Marks a component as a reference, which is never copied. */
+/** Marks a component as a reference, so that it is not copied with the props that contain it. */
 const COMPONENT = new Role<true>('component');
 
-function edgesOf(members: ReadonlyMap<unknown, Member>, complain: Complain): Dependency<Component>[] {
-  const all = [...members.values()];
-  const pick = picker(all);
-  const targetsOf = (from: Member, declared: Declared): readonly Member[] => {
-    const direct = members.get(declared.target);
-    if (!direct && 'addDependsOn' in Object(declared.target)) {
-      complain({
-        rule: 'graph/unordered',
-        site: declared.site,
-        message: `${from.name} depends on something outside its stack`,
-        fix: 'make that a component of the same stack',
-      });
-      return [];
-    }
-    const wanted = direct ? undefined : readPick(declared, from.name, complain);
-    const found = direct ? [direct] : wanted ? pick(wanted) : [];
-    if (wanted && found.length === 0)
-      complain(
-        emptyPick(
-          from.name,
-          [wanted],
-          Boolean((declared.target as DependencySelector).blockOnEmpty),
-          all,
-          declared.site,
-        ),
-      );
-    return found;
-  };
-  return all.flatMap((from) =>
-    from.dependencies.flatMap((declared) => targetsOf(from, declared).map((to) => ({ from, to, site: declared.site }))),
-  );
-}
-
-const KEYS = [
+const STACK_OPTIONS = [
   'clusters',
   'elements',
   'generators',
@@ -87,55 +59,88 @@ const KEYS = [
   'preserveResourcesOnDeletion',
   'applicationsSync',
 ];
+const STACK_SHAPE = mapWith({ ...SET_FIELDS, targetName: TEXT, deletionOrder: oneOf('Reverse', 'AllAtOnce') });
 
-/** Applications that depend on each other, on many clusters or previews. It is one ApplicationSet, with steps of stage × level. */
+const COMPONENT_OPTIONS = [
+  'labels',
+  'annotations',
+  'finalizers',
+  'dependsOn',
+  'autoSync',
+  'createNamespace',
+  'clusters',
+  'releaseName',
+  'valuesByStep',
+  'valuesByCluster',
+];
+const COMPONENT_SHAPE = mapWith({
+  ...SPEC_FIELDS,
+  clusters: SELECTOR_SHAPE,
+  releaseName: TEXT,
+  valuesByStep: mapOf(MAP),
+  valuesByCluster: mapOf(MAP),
+});
+
+function checkOptions(options: StackOptions, { site, verbatim, complain }: SetContext): void {
+  checkKeys(options, STACK_OPTIONS, site.source.subject, site, complain);
+  if (!verbatim) return;
+  complain({
+    rule: 'strategy/invalid',
+    site,
+    message: `${site.source.subject} has a strategy in Argo CD's own form`,
+    fix: 'pass a RolloutStrategy, or { steps: [...] }',
+    isFatal: true,
+  });
+}
+
+/**
+ * Applications that depend on each other, on many clusters or previews. It becomes one ApplicationSet, which has a
+ * step for each level of dependencies in each stage.
+ */
 export class ApplicationStack extends Construct implements IApplication {
+  /** The kind of its manifest. */
   readonly kind = 'ApplicationSet';
+  /** The name in its manifest. */
   readonly name: string;
-  readonly #members = new Map<StackComponent, Member>();
+  readonly #components = new Map<StackComponent, ComponentNode>();
 
-  constructor(scope: Construct, id: string, given: ApplicationStackProps = {}) {
+  constructor(scope: Construct, id: string, props: ApplicationStackProps = {}) {
     super(scope, id);
-    const props = snapshot(given);
-    this.name = props.name ?? id;
-    const { strategy, ...options } = specProps(props);
-    const declaration = new Declaration(`ApplicationStack ${this.name}`, props.suppress);
-    declareSet(this, props, declaration, (context) => {
-      checkKeys(options, KEYS, declaration.subject, context.site, context.complain);
-      if (context.verbatim)
-        context.complain({
-          rule: 'strategy/invalid',
-          site: context.site,
-          message: `${declaration.subject} has a strategy in Argo CD's own form`,
-          fix: 'pass a RolloutStrategy, or { steps: [...] }',
-          isFatal: true,
-        });
+    const given = copyProps(props);
+    this.name = given.name ?? id;
+    const declaration = new Declaration(`ApplicationStack ${this.name}`, given.suppress);
+    checkTypes(this, declaration, given, STACK_SHAPE);
+    const { strategy, ...options } = specProps(given);
+    declareSet(this, given, declaration, (context) => {
+      checkOptions(options, context);
       return lowerStack(options, {
         ...context,
-        components: [...this.#members.values()],
-        edges: edgesOf(this.#members, context.complain),
+        components: [...this.#components.values()],
+        edges: resolveStackEdges(this.#components, context.complain),
         elements: options.elements,
       });
     });
   }
 
-  /** Adds one Application for each target. */
+  /** Adds a component, which becomes one Application for each target of the stack. */
   addComponent(name: string, props: StackComponentProps): StackComponent {
-    const { dependsOn = [], ...options } = snapshot(props);
-    const declaration = new Declaration(`the component ${name}`, undefined, OWN_OPTIONS.component);
-    if ([...this.#members.keys()].some((other) => other.name === name))
-      refuse(declaration, `is added to ${this.name} twice`);
-    const dependencies: Declared[] = toList(dependsOn).map((target) => ({ target, site: at(declaration) }));
+    const { dependsOn, ...options } = copyProps(props);
+    const declaration = new Declaration(`the component ${name}`, undefined, COMPONENT_OPTIONS);
+    const isNameTaken = [...this.#components.keys()].some((other) => other.name === name);
+    if (isNameTaken) throw declaration.error(`is added to ${this.name} twice`);
+    checkTypes(this, declaration, options, COMPONENT_SHAPE);
+    const site = at(declaration);
+    const dependencies = toList<unknown>(dependsOn).map((target) => ({ target, site }));
     const component: StackComponent = {
       name,
       addDependsOn: (...targets) => {
-        const site = at(new Declaration(declaration.subject));
-        for (const target of snapshot(targets)) dependencies.push({ target, site });
+        const call = at(new Declaration(declaration.subject));
+        for (const target of snapshot(targets)) dependencies.push({ target, site: call });
         Pass.invalidate(this);
       },
     };
     COMPONENT.set(component, true);
-    this.#members.set(component, { name, options, labels: options.labels, site: at(declaration), dependencies });
+    this.#components.set(component, { name, options, labels: options.labels, site, dependencies });
     Pass.invalidate(this);
     return component;
   }

@@ -1,60 +1,57 @@
-import type { Duration } from 'cdk8s';
 import { Construct } from 'constructs';
 import { at } from '../../src/base/position';
-import { type ApplicationOptions, checkSource, lowerApplicationSpec } from '../../src/engines/argocd/lower/application';
-import type { ApplicationDependency, IApplication } from '../dependency';
+import { checkSource, lowerApplicationSpec } from '../../src/engines/argocd/lower/application';
+import type { ApplicationOptions } from '../../src/engines/argocd/types/options';
 import { Declaration } from '../internal/declaration';
-import { OWN_OPTIONS } from '../internal/own-options';
-import { snapshot } from '../internal/snapshot';
+import { OBJECT_FIELDS } from '../internal/object-options';
+import { copyProps } from '../internal/props';
+import { mapWith } from '../internal/shapes';
+import { checkTypes } from '../internal/type-mistakes';
 import { type ArgoProps, addArgoDependencies, declareArgoObject, specProps } from './declare-object';
-import { EXTERNAL } from './external';
+import type { ApplicationDependency, IApplication } from './dependency';
+import { EXTERNAL, type ExternalApplicationOptions } from './external';
+import { APPLICATION_OPTIONS, SPEC_FIELDS } from './shapes';
 
+/** The props of an `Application`. Give exactly one of `source`, `sources` and `sourceHydrator`. */
 export interface ApplicationProps extends ArgoProps, ApplicationOptions {}
 
-export interface ExternalApplicationOptions {
-  /** @default that of the root */
-  readonly namespace?: string;
-  /**
-   * Fails one attempt of the root's sync if the Application is not synced and healthy by then. Each retry of the root
-   * waits this long again.
-   * @default it waits for ever
-   */
-  readonly timeout?: Duration;
-  /**
-   * Any image with `sh` and `kubectl`.
-   * @default docker.io/alpine/kubectl:1.34.1
-   */
-  readonly image?: string;
-}
+const SHAPE = mapWith({ ...OBJECT_FIELDS, ...SPEC_FIELDS });
 
 /** An Argo CD Application. Under an `AppOfApps` it gets its sync wave from its dependencies. */
 export class Application extends Construct implements IApplication {
-  /** An Application from another repository, on the same Argo CD. A root waits for it with one hook Job. */
+  /**
+   * Refers to an Application that is defined elsewhere, on the same Argo CD, for use in `dependsOn`. The root waits
+   * for it with one hook Job.
+   */
   static fromName(name: string, options: ExternalApplicationOptions = {}): IApplication {
     const application = { kind: 'Application', name } as const;
-    EXTERNAL.set(application, { name, options: snapshot(options) });
+    EXTERNAL.set(application, { name, options: copyProps(options) });
     return application;
   }
 
+  /** The kind of its manifest. */
   readonly kind = 'Application';
+  /** The name in its manifest. */
   readonly name: string;
 
-  constructor(scope: Construct, id: string, given: ApplicationProps) {
+  constructor(scope: Construct, id: string, props: ApplicationProps) {
     super(scope, id);
-    const props = snapshot(given);
-    this.name = props.name ?? id;
-    const declaration = new Declaration(`Application ${this.name}`, props.suppress, OWN_OPTIONS.Application);
-    const options = specProps(props);
-    declareArgoObject(this, props, {
+    const given = copyProps(props);
+    this.name = given.name ?? id;
+    const declaration = new Declaration(`Application ${this.name}`, given.suppress, APPLICATION_OPTIONS);
+    checkTypes(this, declaration, given, SHAPE);
+    const options = specProps(given);
+    declareArgoObject(this, given, {
       kind: this.kind,
       declaration,
       lower: (pass) => {
-        checkSource(options, at(declaration), pass.complain);
+        checkSource(options, at(declaration), pass.report);
         return { spec: lowerApplicationSpec(options) };
       },
     });
   }
 
+  /** Adds to `dependsOn`. */
   addDependsOn(...dependencies: ApplicationDependency[]): void {
     addArgoDependencies(this, dependencies);
   }

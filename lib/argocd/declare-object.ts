@@ -1,85 +1,116 @@
 import type { Construct, IConstruct } from 'constructs';
-import { toList, unique } from '../../src/base/data';
+import { type Data, toList, unique } from '../../src/base/data';
 import { at } from '../../src/base/position';
 import { ARGO_API, RESOURCES_FINALIZER, SYNC_WAVE } from '../../src/engines/argocd/kinds';
 import { rollingSetAnnotations } from '../../src/engines/argocd/lower/waves';
 import { parseWave } from '../../src/engines/argocd/sync-order';
-import type { ApplicationDependency } from '../dependency';
+import { addManifestChecks } from '../internal/checks';
 import { Declaration } from '../internal/declaration';
 import { ManifestObject, type Rendered, requireChart } from '../internal/manifest-object';
+import { METADATA_FIELDS } from '../internal/object-options';
 import { Pass } from '../internal/pass';
-import { snapshot } from '../internal/snapshot';
-import { guardApp } from '../internal/synthesize';
+import { snapshot } from '../internal/props';
+import { WRONG_SCOPE, type WrongScope } from '../internal/roles';
+import { requireTypes } from '../internal/type-mistakes';
 import type { ObjectProps } from '../object-props';
-import { ARGO_NODE, type ArgoNode, argoGraph, ROOT } from './graph';
+import type { ApplicationDependency } from './dependency';
+import { argoGraph } from './graph';
+import { ARGO_NODE, type ArgoNode, ROOT } from './nodes';
 
+/** The props that Applications, roots, sets and stacks share. */
 export interface ArgoProps extends ObjectProps {
-  /** What must be synced and healthy first. Both must be under one root. */
+  /**
+   * What must be synced and healthy first. This construct and its dependencies must be under one outermost root.
+   * @default it waits for nothing
+   */
   readonly dependsOn?: readonly ApplicationDependency[];
 }
 
-/** The props that are left for the spec. */
+/** The props that belong in the spec, and not in the metadata. */
 export function specProps<P extends ArgoProps>(props: P): Omit<P, keyof ArgoProps> {
   const { name, namespace, labels, annotations, finalizers, suppress, dependsOn, ...rest } = props;
   return rest;
 }
 
-interface ArgoObject {
-  readonly kind: string;
-  readonly declaration: Declaration;
-  readonly cascades?: boolean;
-  readonly syncsOwnFolder?: boolean;
-  readonly lower: (
-    pass: Pass,
-    node: ArgoNode,
-  ) => Omit<Rendered, 'value'> & { readonly spec: object; readonly isRollingSet?: boolean };
+interface LoweredSpec extends Omit<Rendered, 'value'> {
+  readonly spec: object;
+  readonly isRollingSet?: boolean;
 }
 
-/** Gives `construct` its manifest and its place in the graph. */
-export function declareArgoObject(
-  construct: Construct,
-  props: ArgoProps,
-  { kind, declaration, cascades, syncsOwnFolder, lower }: ArgoObject,
-): ArgoNode {
-  const { name = construct.node.id, labels, annotations, dependsOn = [] } = props;
-  const root = ROOT.nearest(construct.node.scope);
+interface ArgoObjectOptions {
+  readonly kind: string;
+  readonly declaration: Declaration;
+  /** Set for a root. */
+  readonly root?: { readonly cascades: boolean; readonly syncsOwnFolder: () => boolean };
+  readonly lower: (pass: Pass, node: ArgoNode) => LoweredSpec;
+}
+
+/** Under a root, adds the annotations that place an object in its sync wave. Those that the user wrote are kept. */
+function metadataOf(pass: Pass, node: ArgoNode, isRollingSet = false): Data {
+  const metadata = node.object.finalMetadata();
+  if (!node.root) return metadata;
+  const wave = argoGraph(pass).waves.get(node) ?? 0;
+  const added = isRollingSet ? rollingSetAnnotations(node) : { [SYNC_WAVE]: String(wave) };
+  return { ...metadata, annotations: { ...added, ...metadata.annotations } };
+}
+
+function wrongScope(declaration: Declaration): WrongScope {
+  return {
+    declaration,
+    deploysOnly: 'its source',
+    consequence: (file) => `It is written to ${file}, and so goes to the cluster that runs Argo CD.`,
+    fix: 'put it in the chart or folder that `source` names. If it is meant for the cluster that runs Argo CD, create it in the root or the Chart',
+  };
+}
+
+/** cdk8s adds the same dependencies again whenever it validates, and only a new one changes the app. */
+function watchNodeDependencies(construct: Construct): void {
+  const hasNewDependency = (...others: IConstruct[]): boolean =>
+    others.some((other) => !construct.node.dependencies.includes(other));
+  Pass.invalidateOn(construct, construct.node, 'addDependency', hasNewDependency);
+}
+
+/** Gives `construct` its manifest and its place in the dependency graph. */
+export function declareArgoObject(construct: Construct, props: ArgoProps, options: ArgoObjectOptions): ArgoNode {
+  const { kind, declaration, root: asRoot, lower } = options;
+  requireTypes(declaration, props, METADATA_FIELDS);
+  const { name = construct.node.id, labels, annotations, dependsOn } = props;
+  const parent = ROOT.nearest(construct.node.scope);
   const chart = requireChart(construct, declaration);
   const namespace = props.namespace ?? chart.namespace ?? 'argocd';
-  const finalizers = unique([
-    ...(props.finalizers ?? []),
-    ...(kind === 'Application' && (cascades ?? root?.cascades) ? [RESOURCES_FINALIZER] : []),
-  ]);
+  const deletesResources = kind === 'Application' && (asRoot ?? parent)?.cascades;
+  const finalizers = unique([...(props.finalizers || []), ...(deletesResources ? [RESOURCES_FINALIZER] : [])]);
+
+  const render = (pass: Pass): Rendered => {
+    const edges = argoGraph(pass).stored.get(node);
+    const { spec, intent, originOf, isRollingSet } = lower(pass, node);
+    const value = object.manifest(pass, spec, metadataOf(pass, node, isRollingSet));
+    return { value, intent: { ...intent, ...edges }, originOf };
+  };
   const object = new ManifestObject(construct, 'Resource', {
     declaration,
     apiVersion: ARGO_API,
     kind,
     metadata: { name, namespace, labels, annotations, finalizers },
-    render: (pass, object): Rendered => {
-      const { waves, stored } = argoGraph(pass);
-      const { spec, intent, originOf, isRollingSet } = lower(pass, node);
-      const metadata = object.finalMetadata();
-      const added = { [SYNC_WAVE]: String(waves.get(node) ?? 0), ...(isRollingSet && rollingSetAnnotations(node)) };
-      const waved = root ? { ...metadata, annotations: { ...added, ...metadata.annotations } } : metadata;
-      return { value: object.manifest(pass, spec, waved), intent: { ...intent, ...stored.get(node) }, originOf };
-    },
+    hasShortFileName: kind === 'Application',
+    render,
   });
-  const dependencies = toList(dependsOn).map((target) => ({ target, site: at(declaration) }));
   const node: ArgoNode = {
     name,
     kind,
-    root,
+    root: parent,
     construct,
     object,
-    dependencies,
-    cascades,
-    syncsOwnFolder,
-    floor: parseWave(annotations?.[SYNC_WAVE]),
+    dependencies: toList(dependsOn).map((target) => ({ target, site: at(declaration) })),
+    cascades: asRoot?.cascades,
+    writtenWave: parseWave(annotations?.[SYNC_WAVE]),
+    get syncsOwnFolder() {
+      return asRoot?.syncsOwnFolder();
+    },
   };
-  // cdk8s adds the same dependencies again whenever it validates.
-  const isNew = (...others: IConstruct[]): boolean =>
-    others.some((other) => !construct.node.dependencies.includes(other));
-  Pass.invalidateOn(construct, construct.node, 'addDependency', isNew);
-  guardApp(construct);
+  if (!asRoot) WRONG_SCOPE.set(construct, wrongScope(declaration));
+  watchNodeDependencies(construct);
+  addManifestChecks(construct);
   return ARGO_NODE.set(construct, node);
 }
 

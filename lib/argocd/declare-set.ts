@@ -9,27 +9,29 @@ import { clustersFor } from '../../src/model/inventory';
 import type { DeclaredStep } from '../../src/model/strategy';
 import { groupsOf, inventoryOf, strategyOf } from '../internal/context';
 import type { Declaration } from '../internal/declaration';
-import { settingsOf } from '../internal/surroundings';
+import { settingsOf } from '../internal/environment';
 import { type ArgoProps, declareArgoObject } from './declare-object';
-import type { ArgoNode } from './graph';
+import type { ArgoNode } from './nodes';
 
 type LowerSet = (context: SetContext, node: ArgoNode) => { spec: ApplicationSetSpec; steps: readonly DeclaredStep[] };
 
-/** Declares an ApplicationSet that rolls by `props.strategy`. */
+function isInArgoForm(strategy: unknown): strategy is ApplicationSetStrategy {
+  return isData(strategy) && ('type' in strategy || 'rollingSync' in strategy);
+}
+
+/** Declares an ApplicationSet whose Applications are updated as `props.strategy` says. */
 export function declareSet(
   construct: Construct,
   props: ArgoProps & { readonly strategy?: unknown },
   declaration: Declaration,
   lower: LowerSet,
 ): void {
-  const given = props.strategy;
-  const verbatim =
-    isData(given) && ('type' in given || 'rollingSync' in given) ? (given as ApplicationSetStrategy) : undefined;
+  const verbatim = isInArgoForm(props.strategy) ? props.strategy : undefined;
   declareArgoObject(construct, props, {
     kind: 'ApplicationSet',
     declaration,
     lower: (pass, node) => {
-      const strategy = verbatim ? undefined : strategyOf(pass, given, declaration);
+      const strategy = verbatim ? undefined : strategyOf(pass, props.strategy, declaration);
       const context = {
         name: node.name,
         site: at(declaration),
@@ -38,7 +40,7 @@ export function declareSet(
         groups: groupsOf(pass),
         known: clustersFor(inventoryOf(pass), 'argocd'),
         settings: settingsOf(pass),
-        complain: pass.complainFor(declaration),
+        complain: pass.reporterFor(declaration),
       };
       const { spec, steps } = lower(context, node);
       checkSetAnnotations(props.annotations, context);
@@ -46,7 +48,11 @@ export function declareSet(
       return {
         spec,
         isRollingSet: rollingStepsOf(spec).length > 0,
-        intent: defined({ steps: unlessEmpty(steps), description: strategy?.description, strategy: strategy?.shared }),
+        intent: defined({
+          steps: unlessEmpty(steps),
+          description: strategy?.description,
+          strategy: strategy?.constructPath,
+        }),
         originOf: ([, field]) => (field === 'strategy' ? strategy?.site.source : undefined),
       };
     },

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { type Data, digList, sorted } from '../../src/base/data';
+import { digList, sorted } from '../../src/base/data';
 import { InputError } from '../../src/base/errors';
 import { at } from '../../src/base/position';
 import { quote } from '../../src/base/text';
@@ -14,108 +14,142 @@ import type { EntryFilter, SourceFile } from '../../src/repository/source-folder
 import { folderLister, leftOutProblems, namedByKustomizations } from '../../src/synth/left-out';
 import { GENERATED } from '../../src/synth/output-folder';
 import { writeYaml } from '../../src/yaml/write';
+import { destinationOfApp, folderReaderOf } from '../internal/environment';
 import { objectsIn } from '../internal/layout';
 import type { Pass } from '../internal/pass';
 import type { Folder } from '../internal/roles';
-import { destinationOfApp, readerOf } from '../internal/surroundings';
 
-/** What goes into a bundle's folder, beside the cdk8s objects inside the bundle. */
+/** The props that put files into a bundle's folder. */
 export interface BundleContent {
-  /** A folder to copy in, such as a kustomization or a local chart; relative to the current folder. */
+  /**
+   * A folder to copy into the bundle, such as a kustomization or a local chart. It is relative to the current folder.
+   * @default nothing is copied
+   */
   readonly directory?: string;
-  /** Further files, by their path in the bundle. */
+  /**
+   * More files for the bundle: the text of each, by its path in the bundle.
+   * @default no more files
+   */
   readonly files?: Readonly<Record<string, string>>;
-  /** Written as kustomization.yaml. The objects inside the bundle are added to its `resources`. */
-  readonly kustomization?: Readonly<Data>;
+  /**
+   * The content of a kustomization.yaml. The objects that are created inside the bundle are added to its `resources`.
+   * @default synth writes no kustomization.yaml
+   */
+  readonly kustomization?: Readonly<Record<string, unknown>>;
 }
 
+/** Reports a mistake in a bundle's content. `message` follows the bundle's name. */
+type ReportInvalid = (message: string, fix: string, consequence?: string) => void;
+
 /** Fleet skips hidden files, and a folder with a fleet.yaml of its own is another bundle. */
-export const isPartOfBundle: EntryFilter = ({ name, directory }, inside) => {
+export const isPartOfBundle: EntryFilter = ({ name, directory }, listEntries) => {
   if (name.startsWith('.') && !/^\.(fleet|helm)ignore$/.test(name)) return false;
-  return directory ? !inside().some((entry) => isFleetYaml(entry.name)) : !isFleetYaml(name);
+  return directory ? !listEntries().some((entry) => isFleetYaml(entry.name)) : !isFleetYaml(name);
 };
 
-function copyOf(pass: Pass, directory: string, { declaration, path }: Folder): Map<string, SourceFile> {
-  const from = realPath(resolve(directory));
-  const way = relativePath(from, join(destinationOfApp(pass).output, path));
-  try {
-    // A part that starts with a dot either leads out of the folder or is not copied.
-    if (!/(^|\/)\./.test(way))
-      throw new InputError(
-        'the output folder is in it, so synth would copy its own output. Move the content to a folder of its own, or choose another output folder.',
-      );
-    return readerOf(pass)(from, isPartOfBundle);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new InputError(
-      `${declaration.subject} cannot copy ${quote(directory)}: ${error.message}`,
-      declaration.locate(),
+function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
+
+function readDirectory(pass: Pass, directory: string, { declaration, path }: Folder): Map<string, SourceFile> {
+  const source = realPath(resolve(directory));
+  const pathToOutput = relativePath(source, join(destinationOfApp(pass).output, path));
+  // A part that starts with a dot either leads out of the folder or is not copied.
+  const containsOutput = !/(^|\/)\./.test(pathToOutput);
+  const cannotCopy = (reason: string) => declaration.error(`cannot copy ${quote(directory)}: ${reason}`);
+  if (containsOutput) {
+    throw cannotCopy(
+      'the output folder is in it, so synth would copy its own output. Move the content to a folder of its own, or choose another output folder.',
     );
+  }
+  try {
+    return folderReaderOf(pass)(source, isPartOfBundle);
+  } catch (error) {
+    throw error instanceof InputError ? cannotCopy(error.message) : error;
   }
 }
 
-/** The files of a bundle, less fleet.yaml and its objects. */
+/** The files whose text is in the props. */
+function inlineFiles({ files = {}, kustomization }: BundleContent, objectFiles: readonly string[]): [string, string][] {
+  if (!kustomization) return Object.entries(files);
+  const resources = [...digList(kustomization, 'resources'), ...objectFiles];
+  return [...Object.entries(files), ['kustomization.yaml', GENERATED + writeYaml({ ...kustomization, resources })]];
+}
+
+/** Reports the files of `directory` that the bundle refers to, and that were not copied. */
+function checkCopiedFiles(pass: Pass, folder: Folder, directory: string, files: Files, options: BundleOptions): void {
+  const bundle = conform<FleetYaml>(FLEET_YAML.schema, options).value;
+  const referenced = [...namedByBundle(bundle, folderLister(directory)), ...namedByKustomizations(files)];
+  const problems = leftOutProblems(directory, overlay(EMPTY_TREE, files), referenced, at(folder.declaration));
+  for (const problem of problems) pass.report(problem);
+}
+
+/** Beside a chart, or a kustomization that does not list them, Fleet ignores the files of objects. */
+function checkObjectsAreDeployed(hasChart: boolean, files: Files, reportInvalid: ReportInvalid): void {
+  const toolFile = ['kustomization.yaml', 'Chart.yaml'].find((name) => files.has(name));
+  if (!hasChart && !toolFile) return;
+  reportInvalid(
+    `contains both objects and ${hasChart ? 'a Helm chart' : `a ${toolFile}`}`,
+    'put the objects in a second bundle, and let one depend on the other',
+    'Fleet would not deploy the objects.',
+  );
+}
+
+/** The files of a bundle, except its fleet.yaml and the files of its objects. */
 export function bundleFiles(
   pass: Pass,
   folder: Folder,
-  { directory, files = {}, kustomization }: BundleContent,
+  content: BundleContent,
   options: BundleOptions,
 ): { readonly files: Files; readonly modes: Modes } {
   const { declaration } = folder;
-  const invalid = (message: string, fix: string, consequence?: string): void =>
-    pass.complain({
+  const { directory, kustomization } = content;
+  const reportInvalid: ReportInvalid = (message, fix, consequence) =>
+    pass.report({
       rule: 'synth/invalid',
       site: at(declaration),
       message: `${declaration.subject} ${message}`,
       fix,
       consequence,
     });
-  const isFolder = directory !== undefined && statSync(directory, { throwIfNoEntry: false })?.isDirectory();
-  if (directory !== undefined && !isFolder)
-    invalid(`copies ${quote(directory)}, which is not a folder`, 'give a path from the folder that synth runs in');
-  const copies = directory !== undefined && isFolder ? [...copyOf(pass, directory, folder)] : [];
-  const result = new Map<string, string | Uint8Array>(copies.map(([path, { bytes }]) => [path, bytes]));
-  const objects = sorted(objectsIn(pass, folder).map(([name]) => name));
-  const inline: [string, string][] = kustomization
-    ? [
-        [
-          'kustomization.yaml',
-          GENERATED + writeYaml({ ...kustomization, resources: [...digList(kustomization, 'resources'), ...objects] }),
-        ],
-      ]
-    : [];
-  for (const [path, text] of [...Object.entries(files), ...inline]) {
-    if (!staysInside(path) || isFleetYaml(path))
-      invalid(
+
+  const hasDirectory = directory !== undefined && isFolder(directory);
+  if (directory !== undefined && !hasDirectory) {
+    reportInvalid(
+      `copies ${quote(directory)}, which is not a folder`,
+      'give a path from the folder that synth runs in',
+    );
+  }
+  const copied = hasDirectory ? [...readDirectory(pass, directory, folder)] : [];
+  const files = new Map<string, string | Uint8Array>(copied.map(([path, { bytes }]) => [path, bytes]));
+  const modes = new Map(copied.map(([path, { mode }]) => [path, mode]));
+
+  const objectFiles = sorted(objectsIn(pass, folder).map(([name]) => name));
+  for (const [path, text] of inlineFiles(content, objectFiles)) {
+    if (!staysInside(path) || isFleetYaml(path)) {
+      reportInvalid(
         `has a file named ${quote(path)}`,
         'give a plain path inside the bundle, other than fleet.yaml',
         'It would be written outside the bundle, or as another bundle.',
       );
-    else if (result.has(path) || objects.includes(path))
-      invalid(`gets the file ${quote(path)} twice`, 'rename or remove one');
-    else result.set(path, text);
+    } else if (files.has(path) || objectFiles.includes(path)) {
+      reportInvalid(`gets the file ${quote(path)} twice`, 'rename or remove one');
+    } else if (typeof text !== 'string' && !ArrayBuffer.isView(text)) {
+      reportInvalid(`has the file ${quote(path)}, whose content is not text`, 'give the text of the file');
+    } else {
+      files.set(path, text);
+    }
   }
-  if (directory !== undefined && isFolder) {
-    const bundle = conform<FleetYaml>(FLEET_YAML.schema, options).value;
-    const named = [...namedByBundle(bundle, folderLister(directory)), ...namedByKustomizations(result)];
-    const copy = overlay(EMPTY_TREE, result);
-    for (const problem of leftOutProblems(directory, copy, named, at(declaration))) pass.complain(problem);
-  }
+
+  if (hasDirectory) checkCopiedFiles(pass, folder, directory, files, options);
   const hasChart = Boolean(options.helm?.chart || options.helm?.repo);
-  const copied = ['kustomization.yaml', 'Chart.yaml'].find((name) => result.has(name));
-  if (objects.length > 0 && !kustomization && (hasChart || copied)) {
-    invalid(
-      `holds both objects and ${hasChart ? 'a Helm chart' : `a ${copied}`}`,
-      'put the objects in a second bundle, and let one depend on the other',
-      'Fleet would not deploy the objects.',
-    );
-  }
-  if (!hasChart && objects.length + result.size === 0 && directory === undefined) {
-    invalid(
+  if (objectFiles.length > 0 && !kustomization) checkObjectsAreDeployed(hasChart, files, reportInvalid);
+  if (!hasChart && objectFiles.length === 0 && files.size === 0 && directory === undefined) {
+    reportInvalid(
       'has nothing to deploy',
       'give it `helm`, `kustomization`, `directory` or `files`, or create objects inside it',
       'Fleet drops a bundle that has no resources.',
     );
   }
-  return { files: result, modes: new Map(copies.map(([path, { mode }]) => [path, mode])) };
+  return { files, modes };
 }

@@ -6,74 +6,114 @@ import { quote } from '../../src/base/text';
 import { releaseOf } from '../../src/engines/fleet/names';
 import { serviceNameFault } from '../../src/kube/names';
 import type { Labels } from '../../src/kube/types';
-import { Declaration, refuse } from '../internal/declaration';
-import { REMARK } from '../internal/roles';
-import { snapshot } from '../internal/snapshot';
+import { addCheck } from '../internal/checks';
+import { Declaration } from '../internal/declaration';
+import type { Pass } from '../internal/pass';
+import { copyProps } from '../internal/props';
+import { listOf, mapWith, shapeOf, TEXT } from '../internal/shapes';
+import { checkTypes, requireTypes } from '../internal/type-mistakes';
 import { FleetBundle, type FleetBundleProps } from './fleet-bundle';
 
+/** A port of the Service of a `FleetBlueGreen`. */
+export interface ServicePort {
+  /** The port that the Service listens on. */
+  readonly port: number;
+  /**
+   * The number or name of the pods' port.
+   * @default the same as `port`
+   */
+  readonly targetPort?: number | string;
+  /**
+   * The name of this port. Kubernetes requires it if there are several.
+   * @default no name
+   */
+  readonly name?: string;
+  /**
+   * `TCP`, `UDP` or `SCTP`.
+   * @default `TCP`
+   */
+  readonly protocol?: string;
+}
+
+/** The props of a `FleetBlueGreen`. `strategy` and `approved` say how a switch of colour reaches the clusters. */
 export interface FleetBlueGreenProps extends Pick<FleetBundleProps, 'clusters' | 'strategy' | 'approved'> {
-  /** The colour that the Service points at. `strategy` and `approved` say how a switch rolls over the clusters. */
+  /** The colour that the Service sends traffic to. */
   readonly live: 'blue' | 'green';
-  /** Each becomes a bundle and a Helm release of its own, `ID-blue` and `ID-green`. */
+  /** The blue bundle. Unless it has a `name`, the bundle and its Helm release are named `ID-blue`. */
   readonly blue: FleetBundleProps;
+  /** The green bundle. Unless it has a `name`, the bundle and its Helm release are named `ID-green`. */
   readonly green: FleetBundleProps;
   /** The namespace of both releases and of the Service. */
   readonly defaultNamespace: string;
-  /** The ports of the Service, which is named after the construct. */
-  readonly ports: readonly {
-    readonly port: number;
-    readonly targetPort?: number | string;
-    readonly name?: string;
-    readonly protocol?: string;
-  }[];
+  /** The ports of the Service, whose name is the construct's id. */
+  readonly ports: readonly ServicePort[];
   /**
-   * The labels of one release's pods.
-   * @default app.kubernetes.io/instance, which most charts set to the name of the release
+   * Gives the labels of a release's pods, from the name of the release.
+   * @default `app.kubernetes.io/instance`, which most charts set to the name of the release
    */
   readonly podLabels?: (release: string) => Labels;
 }
 
-/** Two bundles side by side, and a third that holds the Service and depends on the live one. */
+const FUNCTION = shapeOf('a function', (value) => typeof value === 'function');
+const PORT = shapeOf('a whole number from 1 to 65535', (value) => {
+  return Number.isInteger(value) && Number(value) >= 1 && Number(value) <= 65535;
+});
+const SHAPE = mapWith({ ports: listOf(mapWith({ port: PORT, name: TEXT, protocol: TEXT })) });
+
+function instanceLabel(release: string): Labels {
+  return { 'app.kubernetes.io/instance': release };
+}
+
+function checkServiceName(pass: Pass, name: string, declaration: Declaration): void {
+  const fault = serviceNameFault(name);
+  if (!fault) return;
+  pass.report({
+    rule: 'schema/invalid',
+    severity: 'warning',
+    site: at(declaration),
+    message: `${declaration.subject} gives its id to a Service, whose name ${fault}`,
+    consequence: 'The API server refuses the Service, so no traffic reaches either colour.',
+    fix: 'choose another id, and keep the releases by giving `blue` and `green` their current `name`',
+  });
+}
+
+/** Two bundles that run side by side, and a third that contains their Service and depends on the live one. */
 export class FleetBlueGreen extends Construct {
+  /** The blue bundle. */
   readonly blue: FleetBundle;
+  /** The green bundle. */
   readonly green: FleetBundle;
+  /** The bundle that contains the Service. */
   readonly service: FleetBundle;
 
   constructor(scope: Construct, id: string, props: FleetBlueGreenProps) {
     super(scope, id);
-    const {
-      live,
-      blue,
-      green,
-      ports,
-      podLabels = (release: string): Labels => ({ 'app.kubernetes.io/instance': release }),
-      ...switching
-    } = snapshot(props);
-    const { clusters, defaultNamespace } = switching;
+    const given = copyProps(props);
+    const { live, blue, green, ports, podLabels = instanceLabel, ...serviceProps } = given;
     const declaration = new Declaration(`FleetBlueGreen ${id}`);
-    if (live !== 'blue' && live !== 'green') refuse(declaration, `has live ${quote(live)}; write 'blue' or 'green'`);
-    const releaseIn = (colour: 'blue' | 'green'): string =>
-      releaseOf(props[colour].name ?? `${id}-${colour}`, props[colour].helm);
-    if (releaseIn('blue') === releaseIn('green'))
-      refuse(declaration, `gives both colours the release ${quote(releaseIn('blue'))}; leave out \`helm.releaseName\``);
+    if (live !== 'blue' && live !== 'green')
+      throw declaration.error(`has live ${quote(live)}; write 'blue' or 'green'`);
+    if (!blue || !green) throw declaration.error('needs the props of a bundle in both `blue` and `green`');
+    requireTypes(declaration, given, { podLabels: FUNCTION });
+    checkTypes(this, declaration, given, SHAPE);
+
+    const releases = {
+      blue: releaseOf(String(blue.name ?? `${id}-blue`), blue.helm),
+      green: releaseOf(String(green.name ?? `${id}-green`), green.helm),
+    };
+    if (releases.blue === releases.green) {
+      throw declaration.error(`gives both colours the release ${quote(releases.blue)}; leave out \`helm.releaseName\``);
+    }
+    const { clusters, defaultNamespace } = serviceProps;
     this.blue = new FleetBundle(this, 'blue', defined({ name: `${id}-blue`, clusters, defaultNamespace, ...blue }));
     this.green = new FleetBundle(this, 'green', defined({ name: `${id}-green`, clusters, defaultNamespace, ...green }));
-    this.service = new FleetBundle(this, 'service', { name: id, ...switching, dependsOn: [this[live]] });
+    this.service = new FleetBundle(this, 'service', { name: id, ...serviceProps, dependsOn: [this[live]] });
     new ApiObject(this.service, 'service', {
       apiVersion: 'v1',
       kind: 'Service',
       metadata: { name: id },
-      spec: { selector: podLabels(releaseIn(live)), ports },
+      spec: { selector: podLabels(releases[live]), ports },
     });
-    const fault = serviceNameFault(id);
-    if (fault)
-      REMARK.set(this, {
-        rule: 'schema/invalid',
-        severity: 'warning',
-        site: at(declaration),
-        message: `${declaration.subject} gives its id to a Service, whose name ${fault}`,
-        consequence: 'The API server refuses the Service, so no traffic reaches either colour.',
-        fix: 'choose another id, and keep the releases by giving `blue` and `green` their present `name`',
-      });
+    addCheck(this, (pass) => checkServiceName(pass, id, declaration));
   }
 }

@@ -1,125 +1,157 @@
-import { Chart } from 'cdk8s';
+import { type ApiObjectMetadata, Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { cached, digText, sortedBy, unlessEmpty } from '../../src/base/data';
 import { at } from '../../src/base/position';
 import { quote } from '../../src/base/text';
 import { joinPath } from '../../src/base/tree';
 import { FLEET_API } from '../../src/engines/fleet/kinds';
-import type { GitRepoOptions } from '../../src/engines/fleet/types';
+import type { GitRepoOptions, Target } from '../../src/engines/fleet/types';
 import { selectorOf } from '../../src/kube/selector';
-import type { Labels } from '../../src/kube/types';
-import { checkKeys, readSelector, type Selector } from '../../src/model/strategy';
+import type { Labels, Selector } from '../../src/kube/types';
+import { checkKeys } from '../../src/model/check-keys';
+import type { ClusterGroup } from '../../src/model/inventory';
+import { readSelector } from '../../src/model/read-selector';
 import { Declaration } from '../internal/declaration';
 import { jsonOf } from '../internal/layout';
 import { ManifestObject } from '../internal/manifest-object';
-import { pathPart, requireHome } from '../internal/output-location';
-import { OWN_OPTIONS } from '../internal/own-options';
+import { METADATA_FIELDS, OBJECT_FIELDS, OBJECT_OPTIONS } from '../internal/object-options';
+import { requireOutputLocation, toPathPart } from '../internal/output-location';
 import type { Pass } from '../internal/pass';
-import { GROUPS, PLACE } from '../internal/roles';
-import { snapshot } from '../internal/snapshot';
+import { copyProps } from '../internal/props';
+import { FIXED_FILE, GROUPS, WRONG_SCOPE } from '../internal/roles';
+import { LIST, listOf, MAP, mapWith, TEXT } from '../internal/shapes';
+import { SELECTOR_SHAPE } from '../internal/strategy-shape';
+import { checkTypes, requireTypes } from '../internal/type-mistakes';
 import type { ObjectProps } from '../object-props';
-import { FLEET_REPO } from './graph';
+import { FLEET_REPO } from './nodes';
 
+/** A ClusterGroup that a `FleetRepo` creates. */
 export interface FleetGroup {
+  /** The name by which a step's `group` refers to it. */
   readonly name: string;
+  /** Selects the clusters of the group by their labels. */
   readonly selector: Selector;
-  /** The group's own labels, for a `clusterGroupSelector`. */
+  /**
+   * The group's own labels, which a `clusterGroupSelector` is matched against.
+   * @default no labels
+   */
   readonly labels?: Labels;
 }
 
+/** The props of a `FleetRepo`. Its repository and paths come from the `GitOpsApp`. */
 export interface FleetRepoProps extends ObjectProps, Readonly<Omit<GitRepoOptions, 'paths' | 'bundles'>> {
   /**
-   * The clusters that its bundles run on. `targets` says the same in Fleet's own form.
+   * The Fleet workspace. `''` leaves it out of the manifest.
+   * @default `fleet-default`
+   */
+  readonly namespace?: string;
+  /**
+   * Selects the clusters that its bundles are deployed to.
    * @default every cluster of the workspace
    */
   readonly clusters?: Selector;
-  /** ClusterGroups to create, which steps can then select. */
+  /**
+   * Selects the clusters in Fleet's own form, instead of `clusters`. A cluster must match one entry.
+   * @default one entry, which is made from `clusters`
+   */
+  readonly targets?: Target[];
+  /**
+   * ClusterGroups to create, which steps can then select.
+   * @default no groups are created
+   */
   readonly groups?: readonly FleetGroup[];
-  /** @default the app's `branch`, else `main`; `''` leaves it to Fleet */
+  /**
+   * The branch that Fleet follows. `''` leaves it out of the manifest.
+   * @default the app's `branch`, or else `main`; no branch if `revision` is set
+   */
   readonly branch?: string;
 }
 
-/** A Fleet GitRepo that deploys the `FleetBundle`s inside it. */
+const DEFAULT_WORKSPACE = 'fleet-default';
+const OWN_OPTIONS = [...OBJECT_OPTIONS, 'clusters', 'groups'];
+const SHAPE = mapWith({
+  ...OBJECT_FIELDS,
+  clusters: SELECTOR_SHAPE,
+  branch: TEXT,
+  targets: LIST,
+  groups: listOf(mapWith({ selector: SELECTOR_SHAPE, labels: MAP })),
+});
+
+/** Different workspaces may have a FleetRepo with the same name, and each needs its own folder. */
+function folderName(name: string, namespace: string): string {
+  const isDefault = namespace === DEFAULT_WORKSPACE || namespace === '';
+  return toPathPart(isDefault ? name : `${name}.${namespace}`);
+}
+
+function readGroup(pass: Pass, group: FleetGroup, namespace: string, declaration: Declaration): ClusterGroup {
+  const subject = `the group ${quote(group.name)}`;
+  const site = at(declaration);
+  checkKeys(group, ['name', 'selector', 'labels'], subject, site, pass.report);
+  const selector = selectorOf(readSelector(group.selector, subject, site, pass.report));
+  return { name: group.name, namespace, labels: group.labels, selector };
+}
+
+function checkTargets(pass: Pass, { clusters, targets }: FleetRepoProps, declaration: Declaration): void {
+  if (!clusters || !targets) return;
+  pass.report({
+    rule: 'synth/invalid',
+    site: at(declaration),
+    message: `${declaration.subject} has both clusters and targets`,
+    fix: 'keep one',
+  });
+}
+
+/** A Fleet GitRepo that deploys each `FleetBundle` inside it. */
 export class FleetRepo extends Chart {
+  /** The name of the GitRepo. */
   readonly name: string;
 
   constructor(scope: Construct, id: string, props: FleetRepoProps = {}) {
-    const {
-      name = id,
-      namespace = 'fleet-default',
-      labels,
-      annotations,
-      finalizers,
-      suppress,
-      clusters,
-      groups = [],
-      ...options
-    } = snapshot(props);
+    const given = copyProps(props);
+    const { name = id, namespace = DEFAULT_WORKSPACE, labels, annotations, finalizers, suppress, ...rest } = given;
+    const { clusters, groups = [], ...options } = rest;
     super(scope, id, { namespace });
     this.name = name;
-    const declaration = new Declaration(`FleetRepo ${name}`, suppress, OWN_OPTIONS.FleetRepo);
-    const site = at(declaration);
-    const home = requireHome(scope, declaration);
-    // Workspaces may repeat a name, and then need a folder each.
-    const folder = pathPart(['fleet-default', ''].includes(namespace) ? name : `${name}.${namespace}`);
+    const declaration = new Declaration(`FleetRepo ${name}`, suppress, OWN_OPTIONS);
+    requireTypes(declaration, given, { ...METADATA_FIELDS, groups: listOf(MAP) });
+    checkTypes(this, declaration, given, SHAPE);
+    const location = requireOutputLocation(scope, declaration);
+    const folder = folderName(name, namespace);
     const scopeOf = cached((pass: Pass) =>
-      readSelector(clusters, `clusters of ${declaration.subject}`, site, pass.complain),
+      readSelector(clusters, `clusters of ${declaration.subject}`, at(declaration), pass.report),
     );
-    const groupsOf = cached((pass: Pass) =>
-      groups.map((group) => {
-        const what = `the group ${quote(group.name)}`;
-        checkKeys(group, ['name', 'selector', 'labels'], what, site, pass.complain);
-        return {
-          name: group.name,
-          namespace,
-          labels: group.labels,
-          selector: selectorOf(readSelector(group.selector, what, site, pass.complain)),
-        };
-      }),
-    );
-    const declare = (
-      objectId: string,
-      kind: string,
-      metadata: object,
-      specOf: (pass: Pass) => object,
-    ): ManifestObject => {
+    const groupsOf = cached((pass: Pass) => groups.map((group) => readGroup(pass, group, namespace, declaration)));
+
+    const addObject = (objectId: string, kind: string, metadata: ApiObjectMetadata, specOf: (pass: Pass) => object) => {
       const object = new ManifestObject(this, objectId, {
         declaration,
         apiVersion: FLEET_API,
         kind,
         metadata,
-        render: (pass, own) => ({ value: own.manifest(pass, specOf(pass)) }),
+        render: (pass, self) => ({ value: self.manifest(pass, specOf(pass)) }),
       });
-      PLACE.set(object, { file: folder + home.extension, object });
+      FIXED_FILE.set(object, { file: folder + location.extension, object });
       return object;
     };
-    const gitRepo = declare('Resource', 'GitRepo', { name, labels, annotations, finalizers }, (pass) => {
-      if (clusters && options.targets)
-        pass.complain({
-          rule: 'synth/invalid',
-          site,
-          message: `${declaration.subject} has both clusters and targets`,
-          fix: 'keep one',
-        });
-      const {
-        branch = options.revision ? '' : (home.branch ?? 'main'),
-        targets = [{ clusterSelector: selectorOf(scopeOf(pass)) }],
-      } = options;
+    const metadata = { name, labels, annotations, finalizers } as ApiObjectMetadata;
+    const gitRepo = addObject('Resource', 'GitRepo', metadata, (pass) => {
+      checkTargets(pass, given, declaration);
+      const defaultBranch = options.revision ? '' : (location.branch ?? 'main');
+      const { branch = defaultBranch, targets = [{ clusterSelector: selectorOf(scopeOf(pass)) }] } = options;
       return {
         ...options,
-        repo: home.repoURL,
+        repo: location.repoURL,
         branch: branch || undefined,
         targets: unlessEmpty(targets),
-        paths: [joinPath(home.path, folder)],
+        paths: [joinPath(location.path, folder)],
       };
     });
-    for (const [index, group] of sortedBy(groups.entries(), ([, { name }]) => String(name))) {
-      declare(`ClusterGroup${index}`, 'ClusterGroup', { name: group.name, labels: group.labels }, (pass) => ({
-        selector: groupsOf(pass)[index].selector,
-      }));
+    for (const [index, group] of sortedBy(groups.entries(), ([, group]) => String(group.name))) {
+      const specOf = (pass: Pass) => ({ selector: groupsOf(pass)[index].selector });
+      addObject(`ClusterGroup${index}`, 'ClusterGroup', { name: group.name, labels: group.labels }, specOf);
     }
+
     FLEET_REPO.set(this, {
-      declaration,
       namespace,
       folder,
       scope: scopeOf,
@@ -127,5 +159,11 @@ export class FleetRepo extends Chart {
       targetNamespace: (pass) => digText(jsonOf(pass, gitRepo), 'spec', 'targetNamespace'),
     });
     GROUPS.set(this, { groups: groupsOf });
+    WRONG_SCOPE.set(this, {
+      declaration,
+      deploysOnly: 'bundles',
+      consequence: () => 'Fleet would not deploy it to any cluster.',
+      fix: 'create it inside a FleetBundle to deploy it to the clusters, or inside a Chart to apply it beside the GitRepo',
+    });
   }
 }

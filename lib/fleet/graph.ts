@@ -1,110 +1,130 @@
-import { cached, canonical, defined, groupBy, isData, sortedBy } from '../../src/base/data';
+// Resolves the `dependsOn` of every bundle to the entries of its fleet.yaml.
+
+import { cached, canonical, defined, groupBy, isData, sortedBy, toList } from '../../src/base/data';
 import type { Site } from '../../src/base/position';
 import { quote } from '../../src/base/text';
 import { BUNDLE_STATES } from '../../src/engines/fleet/kinds';
 import type { BundleReference } from '../../src/engines/fleet/types';
-import type { LabelSelectorRequirement, Labels } from '../../src/kube/types';
-import { emptyPick, picker } from '../../src/model/dependency-selector';
-import { checkKeys } from '../../src/model/strategy';
-import type { BundleDependencyOptions } from '../dependency';
-import type { Declaration } from '../internal/declaration';
-import { type Declared, readPick } from '../internal/dependencies';
-import { type Pass, Role } from '../internal/pass';
+import { checkKeys } from '../../src/model/check-keys';
+import { noMatchProblem, type Picker, picker } from '../../src/model/dependency-selector';
+import type { Complain } from '../../src/model/finding';
+import { type DeclaredDependency, readDependencySelector } from '../internal/dependencies';
+import type { Pass } from '../internal/pass';
+import type { BundleDependencyOptions } from './dependency';
+import { BUNDLE, type BundleNode, EXTERNAL_BUNDLE } from './nodes';
 
-export interface RepoNode {
-  readonly declaration: Declaration;
-  readonly namespace: string;
-  /** Within the output folder. */
-  readonly folder: string;
-  /** What is known about the labels of the clusters that it targets. */
-  readonly scope: (pass: Pass) => readonly LabelSelectorRequirement[];
-  /** Whether it has targets of Fleet's own form, which no selector can narrow. */
-  readonly hasTargets: boolean;
-  /** That of the GitRepo, after any patches. */
-  readonly targetNamespace: (pass: Pass) => string | undefined;
-}
-
-export interface BundleNode {
-  readonly name: string;
-  readonly labels?: Labels;
-  readonly repo: RepoNode;
-  readonly dependencies: Declared[];
-}
-
-export const FLEET_REPO = new Role<RepoNode>('fleet-repo');
-export const BUNDLE = new Role<BundleNode>('bundle');
-/** On what `FleetBundle.fromName` returns. */
-export const FOREIGN_BUNDLE = new Role<string>('foreign-bundle');
-
-/** An entry of a bundle's `dependsOn`. */
-export interface Reference {
+/** An entry of `dependsOn` in a fleet.yaml, and the call that declared it. */
+export interface DeclaredReference {
   readonly value: BundleReference;
   readonly site: Site;
 }
 
-function referencesOf(
-  pass: Pass,
-  from: BundleNode,
-  declared: Declared,
-  workspace: readonly BundleNode[],
-  pick: ReturnType<typeof picker<BundleNode>>,
-): Reference[] {
-  const { target, site } = declared;
-  const isBundle = BUNDLE.of(target) ?? FOREIGN_BUNDLE.of(target);
-  const options = (isBundle ? { bundle: target } : isData(target) ? target : {}) as BundleDependencyOptions;
-  const acceptedStates = options.acceptedStates && [...options.acceptedStates];
-  for (const state of acceptedStates?.filter((name) => !BUNDLE_STATES.includes(name)) ?? []) {
-    pass.complain({
+/** The bundles that can depend on each other. */
+interface Workspace {
+  readonly bundles: readonly BundleNode[];
+  readonly pick: Picker<BundleNode>;
+  readonly report: Complain;
+}
+
+/** Gives every form of dependency the long form. */
+function toOptions(target: unknown): BundleDependencyOptions {
+  const isBundle = BUNDLE.of(target) ?? EXTERNAL_BUNDLE.of(target);
+  if (isBundle) return { bundle: target } as BundleDependencyOptions;
+  return isData(target) ? target : {};
+}
+
+function readStates({ acceptedStates }: BundleDependencyOptions, site: Site, report: Complain): string[] | undefined {
+  if (!acceptedStates) return acceptedStates;
+  const isIterable = typeof acceptedStates === 'object' && Symbol.iterator in acceptedStates;
+  const states = isIterable ? [...acceptedStates] : [...toList<string>(acceptedStates)];
+  for (const state of states.filter((name) => !BUNDLE_STATES.includes(name))) {
+    report({
       rule: 'schema/invalid',
       site,
-      message: `${quote(state)} is no state of a bundle`,
+      message: `${quote(state)} is not a state of a bundle`,
       fix: `use ${BUNDLE_STATES.join(', ')}`,
     });
   }
-  if (options.bundle !== undefined || options.selector !== undefined) {
-    const what = `a dependency of ${from.name}`;
-    checkKeys(options, ['bundle', 'selector', 'acceptedStates'], what, site, pass.complain);
-    const to = BUNDLE.of(options.bundle);
-    if (to && to.repo.namespace !== from.repo.namespace) {
-      const message = `${from.name} depends on ${to.name}, which is in the workspace ${to.repo.namespace} and not ${from.repo.namespace}`;
-      pass.complain({
-        rule: 'graph/unordered',
-        site,
-        message,
-        consequence: 'Fleet looks only in the same workspace, so it would wait for ever.',
-        fix: 'put both in one workspace',
-      });
-      return [];
-    }
-    const name = to?.name ?? FOREIGN_BUNDLE.of(options.bundle);
-    if (name === undefined && options.bundle !== undefined)
-      readPick({ target: options.bundle, site }, from.name, pass.complain);
-    const { selector } = options;
-    return name === undefined && !selector ? [] : [{ value: defined({ name, selector, acceptedStates }), site }];
-  }
-  const wanted = readPick(declared, from.name, pass.complain, ['acceptedStates']);
-  const found = wanted ? pick(wanted) : [];
-  if (wanted && found.length === 0)
-    pass.complain(emptyPick(from.name, [wanted], Boolean(options.blockOnEmpty), workspace, site));
-  return found.map((to) => ({ value: defined({ name: to.name, acceptedStates }), site }));
+  return states;
 }
 
-/** Each bundle's `dependsOn`, with selectors resolved to pinned names. */
-export const fleetGraph = cached((pass: Pass): Map<BundleNode, Reference[]> => {
-  const graph = new Map<BundleNode, Reference[]>();
-  for (const workspace of groupBy(pass.all(BUNDLE), (bundle) => bundle.repo.namespace).values()) {
-    const pick = picker(workspace);
-    for (const from of workspace) {
-      const all = from.dependencies.flatMap((declared) => referencesOf(pass, from, declared, workspace, pick));
-      const distinct = new Map(
-        all.map((reference) => [`${reference.value.name ?? '~'}\0${canonical(reference.value)}`, reference]),
-      );
-      graph.set(
-        from,
-        sortedBy(distinct, ([key]) => key).map(([, reference]) => reference),
-      );
+/** Reports a `bundle` option that is not a bundle. */
+function reportInvalidBundle(from: BundleNode, dependency: DeclaredDependency, report: Complain): void {
+  // This reports everything except a valid selector.
+  if (!readDependencySelector(dependency, from.name, report)) return;
+  report({
+    rule: 'synth/invalid',
+    severity: 'warning',
+    site: dependency.site,
+    message: `a dependency of ${from.name} has a selector as its \`bundle\``,
+    consequence: 'It is deployed without waiting for that dependency.',
+    fix: 'write `labels` or `names` directly in the dependency',
+  });
+}
+
+/** Resolves a dependency that has `bundle`, Fleet's own `selector`, or both. */
+function resolveDirect(
+  from: BundleNode,
+  options: BundleDependencyOptions,
+  site: Site,
+  report: Complain,
+): BundleReference[] {
+  const { bundle, selector } = options;
+  checkKeys(options, ['bundle', 'selector', 'acceptedStates'], `a dependency of ${from.name}`, site, report);
+  const to = BUNDLE.of(bundle);
+  if (to && to.repo.namespace !== from.repo.namespace) {
+    report({
+      rule: 'graph/unordered',
+      site,
+      message: `${from.name} depends on ${to.name}, which is in the workspace ${to.repo.namespace} and not ${from.repo.namespace}`,
+      consequence: 'Fleet looks only in the same workspace, so it would wait forever.',
+      fix: 'put both in one workspace',
+    });
+    return [];
+  }
+  const name = to?.name ?? EXTERNAL_BUNDLE.of(bundle);
+  if (name === undefined && bundle !== undefined) reportInvalidBundle(from, { target: bundle, site }, report);
+  return name === undefined && !selector ? [] : [{ name, selector }];
+}
+
+/** Resolves a dependency that has `labels` or `names` to the names of the bundles that match. */
+function resolveSelector(from: BundleNode, dependency: DeclaredDependency, workspace: Workspace): BundleReference[] {
+  const { bundles, pick, report } = workspace;
+  const selector = readDependencySelector(dependency, from.name, report, ['acceptedStates']);
+  if (!selector) return [];
+  const matches = pick(selector);
+  if (matches.length === 0)
+    report(noMatchProblem(from.name, [selector], selector.blockOnEmpty, bundles, dependency.site));
+  return matches.map(({ name }) => ({ name }));
+}
+
+function resolve(from: BundleNode, dependency: DeclaredDependency, workspace: Workspace): DeclaredReference[] {
+  const { target, site } = dependency;
+  const options = toOptions(target);
+  const acceptedStates = readStates(options, site, workspace.report);
+  const isDirect = options.bundle !== undefined || options.selector !== undefined;
+  const references = isDirect
+    ? resolveDirect(from, options, site, workspace.report)
+    : resolveSelector(from, dependency, workspace);
+  return references.map((reference) => ({ value: defined({ ...reference, acceptedStates }), site }));
+}
+
+/** Removes repeats, and sorts by name. The entries that have only a selector come last. */
+function inStableOrder(references: readonly DeclaredReference[]): DeclaredReference[] {
+  const keyOf = ({ value }: DeclaredReference): string => `${value.name ?? '~'}\0${canonical(value)}`;
+  const distinct = new Map(references.map((reference) => [keyOf(reference), reference]));
+  return sortedBy(distinct, ([key]) => key).map(([, reference]) => reference);
+}
+
+/** The `dependsOn` of each bundle's fleet.yaml. */
+export const fleetGraph = cached((pass: Pass): Map<BundleNode, DeclaredReference[]> => {
+  const graph = new Map<BundleNode, DeclaredReference[]>();
+  for (const bundles of groupBy(pass.all(BUNDLE), (bundle) => bundle.repo.namespace).values()) {
+    const workspace = { bundles, pick: picker(bundles), report: pass.report };
+    for (const from of bundles) {
+      const references = from.dependencies.flatMap((dependency) => resolve(from, dependency, workspace));
+      graph.set(from, inStableOrder(references));
     }
   }
-
   return graph;
 });

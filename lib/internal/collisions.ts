@@ -1,87 +1,104 @@
-import type { ApiObject } from 'cdk8s';
-import { digText } from '../../src/base/data';
+import type { ApiObject, Chart } from 'cdk8s';
+import { append, digText } from '../../src/base/data';
 import { at, type Source } from '../../src/base/position';
 import { quote } from '../../src/base/text';
 import { parentPath } from '../../src/base/tree';
-import { ROLLOUT } from '../../src/engines/rollouts/kinds';
 import type { Problem } from '../../src/model/finding';
-import { FLEET_REPO } from '../fleet/graph';
 import { jsonOf, type Placement } from './layout';
-import { MANIFEST } from './manifest-object';
-import { misplacementOf } from './misplaced';
+import { MANIFEST, type ManifestObject } from './manifest-object';
 import type { Pass } from './pass';
-import { FOLDER, HOME, PLACE } from './roles';
+import { FOLDER, OUTPUT_LOCATION } from './roles';
 
-/** The nearest call that we know of: the user's own ApiObjects record none. */
-function declarationOf(object: ApiObject): Source | undefined {
-  return (MANIFEST.of(object) ?? FOLDER.nearest(object) ?? HOME.nearest(object))?.declaration;
-}
-
-const pathOf = (object: ApiObject): string => object.node.path.replace(/\/Resource$/, '');
-
-interface Claimant {
+/** A construct that produces an object, a file or a folder. */
+interface Producer {
   readonly source: Source | undefined;
-  /** Of its construct. */
-  readonly path: string;
-  /** For a workload, its Chart. Two Charts may go to different clusters. */
-  readonly chart?: object;
+  readonly constructPath: string;
+  /** Set for a workload. Two Charts may go to different clusters. */
+  readonly chart?: Chart;
 }
 
-const MAY_BE_APART: Partial<Problem> = {
+const IN_DIFFERENT_CHARTS: Partial<Problem> = {
   severity: 'warning',
   consequence: 'If both Charts are applied to one cluster, one replaces the other.',
   fix: "give one of them another `name`. If they go to different clusters, give one `suppress: { 'synth/collision': 'the reason' }`",
 };
 
-/** Reports objects that are created in the wrong place, and returns the placements that are not already refused. */
-function withoutMisplaced(pass: Pass, placements: readonly Placement[]): Placement[] {
-  const reserved = new Set(pass.all(PLACE).map(({ file }) => file));
-  return placements.filter(({ file, objects }) => {
-    const problems = objects.flatMap((object) => misplacementOf(object, file) ?? []);
-    const displacesGitRepo = problems.length > 0 && reserved.has(file) && FLEET_REPO.of(objects[0].chart);
-    for (const problem of problems) pass.complain(displacesGitRepo ? { ...problem, severity: 'error' } : problem);
-    return !displacesGitRepo;
-  });
+/** Remembers which construct produces what, and reports a second construct that produces the same thing. */
+class Outputs {
+  /** The keys are in lower case, because paths that differ only in case are one file on macOS and Windows. */
+  private readonly producers = new Map<string, Producer[]>();
+  private readonly reportedPaths: string[] = [];
+
+  constructor(private readonly pass: Pass) {}
+
+  has(output: string): boolean {
+    return this.producers.has(output);
+  }
+
+  add(output: string, producer: Producer): void {
+    const key = output.toLowerCase();
+    const earlier = this.producers.get(key) ?? [];
+    const first = earlier.find((other) => other.chart === producer.chart) ?? earlier[0];
+    append(this.producers, key, producer);
+    if (first) this.reportCollision(output, first, producer);
+  }
+
+  private reportCollision(output: string, first: Producer, second: Producer): void {
+    const { source, constructPath } = second;
+    const isAlreadyReported = this.reportedPaths.some((path) => `${constructPath}/`.startsWith(path));
+    if (!source || isAlreadyReported) return;
+    const isSameChart = first.chart === second.chart;
+    if (isSameChart) this.reportedPaths.push(`${constructPath}/`);
+    this.pass.report({
+      rule: 'synth/collision',
+      site: at(source),
+      message: `${first.constructPath} and ${constructPath} both give ${output}`,
+      about: output,
+      related: first.source && first.source !== source ? [{ site: at(first.source), note: 'the first' }] : [],
+      ...(isSameChart ? {} : IN_DIFFERENT_CHARTS),
+    });
+  }
+}
+
+/** The nearest recorded call. The user's own ApiObjects record none. */
+function declarationOf(object: ApiObject): Source | undefined {
+  const owner = MANIFEST.of(object) ?? FOLDER.nearest(object) ?? OUTPUT_LOCATION.nearest(object);
+  return owner?.declaration;
+}
+
+function constructPathOf(object: ApiObject): string {
+  return object.node.path.replace(/\/Resource$/, '');
+}
+
+function describeObject(pass: Pass, object: ManifestObject): string {
+  const json = jsonOf(pass, object);
+  const name = digText(json.metadata, 'name') ?? json.name;
+  const namespace = digText(json.metadata, 'namespace') ?? object.metadata.namespace;
+  const description = `the ${object.kind} ${quote(name)}`;
+  return namespace ? `${description} in ${namespace}` : description;
 }
 
 /** Reports objects, files and folders that share a name. Each pair of constructs is reported once. */
 export function reportCollisions(pass: Pass, placements: readonly Placement[]): void {
-  const claims = new Map<string, Claimant[]>();
-  const reported = new Set<string>();
-  const claim = (what: string, claimant: Claimant): void => {
-    const { source, path, chart } = claimant;
-    // Paths that differ in case alone are one file on macOS and Windows.
-    const earlier = claims.get(what.toLowerCase()) ?? [];
-    claims.set(what.toLowerCase(), [...earlier, claimant]);
-    const first = earlier.find((other) => other.chart === chart) ?? earlier[0];
-    if (!first || !source || [...reported].some((other) => `${path}/`.startsWith(other))) return;
-    if (first.chart === chart) reported.add(`${path}/`);
-    const related = first.source && first.source !== source ? [{ site: at(first.source), note: 'the first' }] : [];
-    pass.complain({
-      rule: 'synth/collision',
-      site: at(source),
-      message: `${first.path} and ${path} both give ${what}`,
-      about: what,
-      related,
-      ...(first.chart !== chart && MAY_BE_APART),
-    });
-  };
+  const outputs = new Outputs(pass);
   for (const object of pass.all(MANIFEST)) {
-    const { metadata, name } = jsonOf(pass, object);
-    const namespace = digText(metadata, 'namespace') ?? object.metadata.namespace;
-    claim(`the ${object.kind} ${quote(digText(metadata, 'name') ?? name)}${namespace ? ` in ${namespace}` : ''}`, {
+    outputs.add(describeObject(pass, object), {
       source: object.declaration,
-      path: pathOf(object),
-      chart: object.kind === ROLLOUT.name ? object.chart : undefined,
+      constructPath: constructPathOf(object),
+      chart: object.options.isWorkload ? object.chart : undefined,
     });
   }
-  for (const { path, declaration, construct } of pass.all(FOLDER))
-    claim(`the folder ${path}`, { source: declaration, path: construct.node.path });
-  for (const { file, objects } of withoutMisplaced(pass, placements)) {
-    const source = declarationOf(objects[0]);
-    claim(`the file ${file}`, { source, path: pathOf(objects[0]) });
-    // A Chart's own folder must not be one that a root or a GitRepo deploys.
+  for (const { path, declaration, construct } of pass.all(FOLDER)) {
+    outputs.add(`the folder ${path}`, { source: declaration, constructPath: construct.node.path });
+  }
+  for (const { file, objects } of placements) {
+    const [object] = objects;
+    const source = declarationOf(object);
+    outputs.add(`the file ${file}`, { source, constructPath: constructPathOf(object) });
+    // A Chart's own folder must not be one that a controller is pointed at.
     const folder = `the folder ${parentPath(file)}`;
-    if (!FOLDER.nearest(objects[0]) && claims.has(folder)) claim(folder, { source, path: objects[0].chart.node.path });
+    if (!FOLDER.nearest(object) && outputs.has(folder)) {
+      outputs.add(folder, { source, constructPath: object.chart.node.path });
+    }
   }
 }

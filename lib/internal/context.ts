@@ -1,68 +1,80 @@
-import { cached, isData, sortedBy } from '../../src/base/data';
+// What lowering one construct needs to know about the rest of the app.
+
+import { cached, isData, sortedBy, unique } from '../../src/base/data';
 import { at } from '../../src/base/position';
 import { quote } from '../../src/base/text';
 import type { ClusterGroup, Inventory } from '../../src/model/inventory';
 import { type RolloutStrategyProps, readStrategy, type Strategy } from '../../src/model/strategy';
 import type { Declaration } from './declaration';
 import type { Pass } from './pass';
-import { GROUPS, INVENTORY, STRATEGY } from './roles';
+import { CHECKS, GROUPS, INVENTORY, SETUP_FILES, type SharedStrategy, STRATEGY } from './roles';
+import { warnAboutTypeMistakes } from './type-mistakes';
+
+/** Runs the checks of every construct, once in each pass. */
+export const runChecks = cached((pass: Pass): void => {
+  for (const check of pass.all(CHECKS).flat()) check(pass);
+  warnAboutTypeMistakes(pass);
+});
+
+/** The files that the app's constructs need once for the whole app, by their path in the output folder. */
+export const setupFilesOf = cached((pass: Pass): ReadonlyMap<string, string> => {
+  return new Map(unique(pass.all(SETUP_FILES)).flatMap((files) => [...files()]));
+});
 
 export const inventoryOf = cached((pass: Pass): Inventory | undefined => {
   const [first, ...others] = pass.all(INVENTORY);
   for (const { declaration } of others) {
-    pass.complain({
+    pass.report({
       rule: 'synth/invalid',
       site: at(declaration),
-      message: 'an app has one Inventory, and this is a second',
-      fix: 'list all clusters in one',
+      message: 'an app can have only one Inventory, and this is a second',
+      fix: 'list all clusters in one Inventory',
       related: [{ site: at(first.declaration), note: 'the first' }],
     });
   }
   return first?.load();
 });
 
-/** The groups of the app's FleetRepos. */
-export const declaredGroups = cached((pass: Pass): ClusterGroup[] =>
-  sortedBy(
-    pass.all(GROUPS).flatMap(({ groups }) => groups(pass)),
-    ({ name, namespace }) => `${name}/${namespace}`,
-  ),
-);
+/** The cluster groups that constructs of the app create. */
+export const declaredGroups = cached((pass: Pass): ClusterGroup[] => {
+  const groups = pass.all(GROUPS).flatMap((owner) => owner.groups(pass));
+  return sortedBy(groups, ({ name, namespace }) => `${name}/${namespace}`);
+});
 
+/** The cluster groups that constructs create, followed by those of the inventory. */
 export function groupsOf(pass: Pass): ClusterGroup[] {
   return [...declaredGroups(pass), ...(inventoryOf(pass)?.groups ?? [])];
 }
 
-/** Every RolloutStrategy is checked once, used or not. */
-export const sharedStrategies = cached(
-  (pass: Pass) =>
-    new Map(
-      pass.all(STRATEGY).map((shared) => [shared, readStrategy(shared.props, at(shared.declaration), pass.complain)]),
-    ),
+const sharedStrategyReader = cached((pass: Pass) =>
+  cached((shared: SharedStrategy) => readStrategy(shared.props, at(shared.declaration), pass.report)),
 );
 
-/** The strategy that a construct was given, as a RolloutStrategy or inline. Undefined if it is unsound. */
-export function strategyOf(
-  pass: Pass,
-  given: unknown,
-  user: Declaration,
-): (Strategy & { readonly shared?: string }) | undefined {
+/** Reads a RolloutStrategy once in each pass. The result is undefined if the strategy is invalid. */
+export function readSharedStrategy(pass: Pass, shared: SharedStrategy): Strategy | undefined {
+  return sharedStrategyReader(pass)(shared);
+}
+
+export interface UsedStrategy extends Strategy {
+  /** The construct path, if the strategy is a RolloutStrategy and not inline. */
+  readonly constructPath?: string;
+}
+
+/** Reads the `strategy` prop of a construct. The result is undefined if the prop is absent or invalid. */
+export function strategyOf(pass: Pass, given: unknown, user: Declaration): UsedStrategy | undefined {
+  if (given === undefined) return undefined;
   const shared = STRATEGY.of(given);
   if (shared) {
-    const known = sharedStrategies(pass);
-    const strategy = known.has(shared)
-      ? known.get(shared)
-      : readStrategy(shared.props, at(shared.declaration), pass.complain);
-    return strategy && { ...strategy, shared: shared.path };
+    const strategy = readSharedStrategy(pass, shared);
+    return strategy && { ...strategy, constructPath: shared.path };
   }
-  if (isData(given)) return readStrategy(given as RolloutStrategyProps, at(user), pass.complain);
-  if (given !== undefined)
-    pass.complain({
-      rule: 'strategy/invalid',
-      site: at(user),
-      message: `the strategy of ${user.subject} is ${quote(given)}`,
-      fix: 'pass a RolloutStrategy, or { steps: [...] }',
-      isFatal: true,
-    });
+  if (isData(given)) return readStrategy(given as RolloutStrategyProps, at(user), pass.report);
+  pass.report({
+    rule: 'strategy/invalid',
+    site: at(user),
+    message: `the strategy of ${user.subject} is ${quote(given)}`,
+    fix: 'pass a RolloutStrategy, or { steps: [...] }',
+    isFatal: true,
+  });
   return undefined;
 }

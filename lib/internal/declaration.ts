@@ -6,36 +6,46 @@ import type { Position, Source } from '../../src/base/position';
 import { relativePath } from '../../src/repository/disk';
 import { rootOf, workingFolder } from '../../src/repository/invocation';
 
-const ownFolders = once(() => {
-  const home = dirname(require.resolve('cdk8s-waves/package.json'));
-  return ['build', 'lib', 'src'].map((name) => resolve(home, name) + sep);
+const STACK_FRAME = /^\s+at (?:.*? \()?(.+?):(\d+):(\d+)\)?$/gm;
+
+const libraryFolders = once(() => {
+  const packageFolder = dirname(require.resolve('cdk8s-waves/package.json'));
+  return ['build', 'lib', 'src'].map((name) => resolve(packageFolder, name) + sep);
 });
 
-/** The innermost line of a stack that is the user's. */
-export function userFrame(stack: string): Position {
-  const frames = [...stack.matchAll(/^\s+at (?:.*? \()?(.+?):(\d+):(\d+)\)?$/gm)].map(([, file, line, column]) => ({
+function parseStack(stack: string): Position[] {
+  return Array.from(stack.matchAll(STACK_FRAME), ([, file, line, column]) => ({
     file: file.startsWith('file:') ? fileURLToPath(file) : file,
     line: Number(line),
     column: Number(column),
   }));
-  const outside = frames.filter(
-    ({ file }) => !file.startsWith('node:') && !ownFolders().some((folder) => file.startsWith(folder)),
-  );
-  const frame = outside.find(({ file }) => !file.includes(`${sep}node_modules${sep}`)) ?? outside[0];
-  return frame
-    ? { ...frame, file: relativePath(rootOf(workingFolder({})), frame.file) }
-    : { file: 'cdk8s.yaml', line: 1, column: 1 };
 }
 
-/** The user's call that is running now. Its stack is only formatted if a finding needs it. */
+function isInNodeOrWaves({ file }: Position): boolean {
+  return file.startsWith('node:') || libraryFolders().some((folder) => file.startsWith(folder));
+}
+
+/** The innermost frame of a stack that is in the user's code. */
+export function userFrame(stack: string): Position {
+  const frames = parseStack(stack).filter((frame) => !isInNodeOrWaves(frame));
+  const frame = frames.find(({ file }) => !file.includes(`${sep}node_modules${sep}`)) ?? frames[0];
+  if (!frame) return { file: 'cdk8s.yaml', line: 1, column: 1 };
+  return { ...frame, file: relativePath(rootOf(workingFolder({})), frame.file) };
+}
+
+/** Records where the user called a constructor or method. The stack is formatted only if a finding needs it. */
 export class Declaration implements Source {
   private readonly trace: { stack?: string } = {};
   private position?: Position;
 
   constructor(
     readonly subject: string,
-    /** The construct's `suppress`. */
+    /** The construct's `suppress` prop. */
     readonly suppress?: Readonly<Record<string, string>>,
+    /**
+     * The construct's props that are not fields of its manifest. An unknown prop passes into the manifest, where the
+     * schema reports it, and these names let that finding say which prop was meant.
+     */
     readonly ownOptions?: readonly string[],
   ) {
     Error.captureStackTrace(this.trace, Declaration);
@@ -49,9 +59,9 @@ export class Declaration implements Source {
     this.position ??= userFrame(this.trace.stack ?? '');
     return this.position;
   }
-}
 
-/** For a construct that cannot even be created. */
-export function refuse(declaration: Declaration, message: string): never {
-  throw new InputError(`${declaration.subject} ${message}`, declaration.locate());
+  /** The error to throw when the construct cannot be created at all. `message` follows the construct's name. */
+  error(message: string): InputError {
+    return new InputError(`${this.subject} ${message}`, this.locate());
+  }
 }

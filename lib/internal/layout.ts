@@ -1,125 +1,155 @@
+// Decides which file each object of an app is written to.
+
 import { ApiObject, type App, Chart, DependencyGraph, Names, YamlOutputType } from 'cdk8s';
 import type { IConstruct } from 'constructs';
-import { append, cached, type Data, digText, groupBy, sortedBy } from '../../src/base/data';
-import { SYNC_WAVE } from '../../src/engines/argocd/kinds';
-import { ROOT } from '../argocd/graph';
+import { cached, type Data, digText, groupBy, sortedBy } from '../../src/base/data';
 import { MANIFEST } from './manifest-object';
 import type { Pass } from './pass';
-import { FOLDER, type Folder, HOME, PLACE } from './roles';
+import { FIXED_FILE, FOLDER, type Folder, OBJECT_DEFAULTS } from './roles';
 
-/** The folder that an object is written to. A root's own Application stands outside the folder that it syncs. */
-function folderOf(object: ApiObject): Folder | undefined {
-  const folder = FOLDER.nearest(object);
-  return folder && folder.construct.node.defaultChild === object ? FOLDER.nearest(folder.construct.node.scope) : folder;
-}
-
-const apiObjects = cached((pass: Pass) =>
-  pass.constructs().filter((construct): construct is ApiObject => ApiObject.isApiObject(construct)),
-);
-
-const byFolder = cached((pass: Pass) =>
-  groupBy(
-    apiObjects(pass).filter((object) => !PLACE.of(object)),
-    folderOf,
-  ),
-);
-
-/** The JSON of any object, computed once. */
-const values = cached((pass: Pass) =>
-  cached((object: ApiObject): Data => {
-    const own = MANIFEST.of(object);
-    if (own) return own.rendered(pass).value;
-    const value = object.toJson();
-    // Within one wave Argo CD applies custom kinds in any order, so a project needs an earlier one than its Applications.
-    if (object.kind !== 'AppProject' || !ROOT.nearest(object) || !HOME.of(pass.app)) return value;
-    return {
-      ...value,
-      metadata: { ...value.metadata, annotations: { [SYNC_WAVE]: '-1', ...value.metadata?.annotations } },
-    };
-  }),
-);
-
-export function jsonOf(pass: Pass, object: ApiObject): Data {
-  return values(pass)(object);
-}
-
-/** The objects in a folder, by the names of their files. */
-export function objectsIn(pass: Pass, folder: Folder): [string, ApiObject][] {
-  return (byFolder(pass).get(folder) ?? []).map((object) => {
-    const isChild = object.kind === 'Application' && MANIFEST.of(object);
-    const parts = isChild ? [object.name] : [object.kind.toLowerCase(), object.metadata.namespace, object.name];
-    return [
-      `${parts
-        .filter(Boolean)
-        .join('.')
-        .replace(/[^\w.-]/g, '_')}.yaml`,
-      object,
-    ];
-  });
-}
-
-/** The user's own objects in cdk8s's order, then ours by name, so that reordering ours changes nothing. */
-function inChartOrder(objects: readonly ApiObject[]): ApiObject[] {
-  const ours = sortedBy(
-    objects.filter((object) => MANIFEST.of(object)),
-    (object) => [object.kind, object.metadata.namespace, object.name].join('\0'),
-  );
-  return [...objects.filter((object) => !MANIFEST.of(object)), ...ours];
-}
-
-/** The user's Charts with their objects. As in cdk8s, Charts that nest or depend on each other are numbered. */
-function chartsOf(pass: Pass, loose: readonly ApiObject[]): [string, ApiObject[]][] {
-  const charts = groupBy(loose, (object) => object.chart);
-  const isUsers = (construct: IConstruct | undefined): boolean =>
-    !FOLDER.nearest(construct) && !PLACE.of(construct?.node.defaultChild);
-  const nests = (construct: IConstruct): boolean => Chart.isChart(construct) && Chart.isChart(construct.node.scope);
-  const linked = pass
-    .constructs()
-    .filter((construct) => (construct.node.dependencies.length > 0 || nests(construct)) && isUsers(construct));
-  if (linked.length === 0 || charts.size === 0)
-    return [...charts].map(([chart, objects]) => [Names.toDnsLabel(chart), inChartOrder(objects)]);
-  // Only this makes cdk8s spread dependencies between constructs over their Charts and objects.
-  loose[0].chart.toJson();
-  const all = (pass.app as App).charts.filter(isUsers);
-  const numbered = all.some((chart) => chart.node.dependencies.some((other) => Chart.isChart(other) && isUsers(other)));
-  return all.map((chart, index) => {
-    const own = new Set<IConstruct>(charts.get(chart));
-    const objects = new DependencyGraph(chart.node).topology().filter((construct) => own.has(construct)) as ApiObject[];
-    return [`${numbered ? `${String(index).padStart(4, '0')}-` : ''}${Names.toDnsLabel(chart)}`, objects];
-  });
-}
-
-/** Objects that are written to one file. Two entries with one file name are a collision. */
+/** Objects that are written to one file. Two placements with the same file are a collision. */
 export interface Placement {
   readonly file: string;
   readonly objects: readonly ApiObject[];
 }
 
-function placeLoose(pass: Pass): Placement[] {
-  const { yamlOutputType: type, outputFileExtension: extension } = pass.app as App;
-  const charts = chartsOf(pass, byFolder(pass).get(undefined) ?? []).filter(([, objects]) => objects.length > 0);
-  if (type === YamlOutputType.FILE_PER_APP)
-    return charts.length > 0 ? [{ file: `app${extension}`, objects: charts.flatMap(([, objects]) => objects) }] : [];
-  return charts.flatMap(([name, objects]): Placement[] => {
-    if (type === YamlOutputType.FILE_PER_CHART) return [{ file: name + extension, objects }];
-    const folder = type === YamlOutputType.FILE_PER_RESOURCE ? '' : `${name}/`;
-    const stem = (object: ApiObject): string =>
-      `${object.kind}.${digText(jsonOf(pass, object), 'metadata', 'name')}`.replace(/[^\w.-]/g, '');
-    return objects.map((object) => ({ file: folder + stem(object) + extension, objects: [object] }));
+/** A Chart of the user's, with the name that cdk8s gives its file. */
+interface NamedChart {
+  readonly name: string;
+  readonly objects: readonly ApiObject[];
+}
+
+/** The folder that an object is written to. The object that points a controller at a folder is outside that folder. */
+function folderOf(object: ApiObject): Folder | undefined {
+  const folder = FOLDER.nearest(object);
+  if (folder?.construct.node.defaultChild !== object) return folder;
+  return FOLDER.nearest(folder.construct.node.scope);
+}
+
+export function apiObjectsOf(pass: Pass): ApiObject[] {
+  return pass.constructs().filter((construct): construct is ApiObject => ApiObject.isApiObject(construct));
+}
+
+const objectsByFolder = cached((pass: Pass) => {
+  const objects = apiObjectsOf(pass).filter((object) => !FIXED_FILE.of(object));
+  return groupBy(objects, folderOf);
+});
+
+function computeJson(pass: Pass, object: ApiObject): Data {
+  const manifest = MANIFEST.of(object);
+  if (manifest) return manifest.rendered(pass).value;
+  const addDefaults = OBJECT_DEFAULTS.nearest(object);
+  return addDefaults ? addDefaults(object, object.toJson()) : object.toJson();
+}
+
+const jsonCache = cached((pass: Pass) => cached((object: ApiObject) => computeJson(pass, object)));
+
+/** The JSON of any object, computed once in each pass. */
+export function jsonOf(pass: Pass, object: ApiObject): Data {
+  return jsonCache(pass)(object);
+}
+
+function fileNameInFolder(object: ApiObject): string {
+  const isShort = MANIFEST.of(object)?.options.hasShortFileName;
+  const parts = isShort ? [object.name] : [object.kind.toLowerCase(), object.metadata.namespace, object.name];
+  const stem = parts.filter(Boolean).join('.');
+  return `${stem.replace(/[^\w.-]/g, '_')}.yaml`;
+}
+
+/** The objects in a folder, each with the name of its file. */
+export function objectsIn(pass: Pass, folder: Folder): [string, ApiObject][] {
+  const objects = objectsByFolder(pass).get(folder) ?? [];
+  return objects.map((object) => [fileNameInFolder(object), object]);
+}
+
+/** The user's objects in cdk8s's order, then those of waves by name, so that reordering constructs changes no file. */
+function inStableOrder(objects: readonly ApiObject[]): ApiObject[] {
+  const fromUser = objects.filter((object) => !MANIFEST.of(object));
+  const fromWaves = objects.filter((object) => MANIFEST.of(object));
+  const sortKey = (object: ApiObject): string => [object.kind, object.metadata.namespace, object.name].join('\0');
+  return [...fromUser, ...sortedBy(fromWaves, sortKey)];
+}
+
+/** Whether cdk8s's own rules decide the files of a construct. */
+function followsStockLayout(construct: IConstruct): boolean {
+  return !FOLDER.nearest(construct) && !FIXED_FILE.of(construct.node.defaultChild);
+}
+
+function hasDependenciesOrIsNested(construct: IConstruct): boolean {
+  if (construct.node.dependencies.length > 0) return true;
+  return Chart.isChart(construct) && Chart.isChart(construct.node.scope);
+}
+
+function dependsOnChart(chart: Chart): boolean {
+  return chart.node.dependencies.some((other) => Chart.isChart(other) && followsStockLayout(other));
+}
+
+/** Those of `objects` that are inside a Chart, in the order in which cdk8s writes them. */
+export function inDependencyOrder(chart: Chart, objects: readonly ApiObject[]): ApiObject[] {
+  const wanted = new Set<IConstruct>(objects);
+  return new DependencyGraph(chart.node).topology().filter((construct) => wanted.has(construct)) as ApiObject[];
+}
+
+/** Groups objects by their Chart. As in cdk8s, Charts are numbered if any of them nest or depend on each other. */
+function groupByChart(pass: Pass, objects: readonly ApiObject[]): NamedChart[] {
+  if (objects.length === 0) return [];
+  const objectsByChart = groupBy(objects, (object) => object.chart);
+  const isOrdered = pass.constructs().some((item) => hasDependenciesOrIsNested(item) && followsStockLayout(item));
+  if (!isOrdered) {
+    return Array.from(objectsByChart, ([chart, members]) => ({
+      name: Names.toDnsLabel(chart),
+      objects: inStableOrder(members),
+    }));
+  }
+  // This call makes cdk8s turn dependencies between constructs into dependencies between Charts and between objects.
+  objects[0].chart.toJson();
+  const charts = (pass.app as App).charts.filter(followsStockLayout);
+  const isNumbered = charts.some(dependsOnChart);
+  return charts.map((chart, index) => {
+    const prefix = isNumbered ? `${String(index).padStart(4, '0')}-` : '';
+    return {
+      name: prefix + Names.toDnsLabel(chart),
+      objects: inDependencyOrder(chart, objectsByChart.get(chart) ?? []),
+    };
   });
 }
 
-export function layOut(pass: Pass): Placement[] {
-  const inFolders = pass
-    .all(FOLDER)
-    .flatMap((folder) =>
-      objectsIn(pass, folder).map(([name, object]) => ({ file: `${folder.path}/${name}`, objects: [object] })),
-    );
-  const placed = new Map<IConstruct | undefined, { file: string; object: ApiObject }[]>();
-  for (const place of pass.all(PLACE)) append(placed, place.object.node.scope, place);
-  const own = [...placed.values()].map((places) => ({
-    file: places[0].file,
-    objects: places.map(({ object }) => object),
+/** Places the objects that are in no folder, as the app's `yamlOutputType` says. */
+function placeChartObjects(pass: Pass): Placement[] {
+  const { yamlOutputType, outputFileExtension: extension } = pass.app as App;
+  const outsideFolders = objectsByFolder(pass).get(undefined) ?? [];
+  const charts = groupByChart(pass, outsideFolders).filter(({ objects }) => objects.length > 0);
+  if (charts.length === 0) return [];
+  if (yamlOutputType === YamlOutputType.FILE_PER_APP) {
+    return [{ file: `app${extension}`, objects: charts.flatMap(({ objects }) => objects) }];
+  }
+  if (yamlOutputType === YamlOutputType.FILE_PER_CHART) {
+    return charts.map(({ name, objects }) => ({ file: name + extension, objects }));
+  }
+  return charts.flatMap(({ name, objects }) => {
+    const folder = yamlOutputType === YamlOutputType.FILE_PER_RESOURCE ? '' : `${name}/`;
+    return objects.map((object) => {
+      const objectName = digText(jsonOf(pass, object), 'metadata', 'name');
+      const stem = `${object.kind}.${objectName}`.replace(/[^\w.-]/g, '');
+      return { file: folder + stem + extension, objects: [object] };
+    });
+  });
+}
+
+/** Places the objects that name their own file. Those of one construct share a file. */
+function placeFixedObjects(pass: Pass): Placement[] {
+  const byConstruct = groupBy(pass.all(FIXED_FILE), ({ object }) => object.node.scope);
+  return Array.from(byConstruct.values(), (entries) => ({
+    file: entries[0].file,
+    objects: entries.map(({ object }) => object),
   }));
-  return [...placeLoose(pass), ...own, ...inFolders];
+}
+
+function placeFolderObjects(pass: Pass, folder: Folder): Placement[] {
+  return objectsIn(pass, folder).map(([name, object]) => ({ file: `${folder.path}/${name}`, objects: [object] }));
+}
+
+export function layOut(pass: Pass): Placement[] {
+  const inFolders = pass.all(FOLDER).flatMap((folder) => placeFolderObjects(pass, folder));
+  return [...placeChartObjects(pass), ...placeFixedObjects(pass), ...inFolders];
 }

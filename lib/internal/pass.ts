@@ -4,7 +4,7 @@ import type { Source } from '../../src/base/position';
 import type { Complain, Problem } from '../../src/model/finding';
 import { Declaration } from './declaration';
 
-/** Attaches what lowering needs to a construct, without adding to the construct's API. */
+/** Attaches data that lowering needs to a construct, without adding to the construct's public API. */
 export class Role<T> {
   private readonly key: symbol;
 
@@ -12,55 +12,58 @@ export class Role<T> {
     this.key = Symbol.for(`cdk8s-waves.${name}`);
   }
 
-  set(holder: object, value: T): T {
-    Object.defineProperty(holder, this.key, { value, configurable: true });
+  set(owner: object, value: T): T {
+    Object.defineProperty(owner, this.key, { value, configurable: true });
     return value;
   }
 
-  of(holder: unknown): T | undefined {
-    return (holder as Record<symbol, T> | null | undefined)?.[this.key];
+  of(owner: unknown): T | undefined {
+    return (owner as Record<symbol, T> | null | undefined)?.[this.key];
   }
 
-  /** On the nearest scope, starting from `construct`, that has this role. */
+  /** The data of `construct`, or of the nearest scope above it that has this role. */
   nearest(construct: IConstruct | undefined): T | undefined {
-    return construct && (this.of(construct) ?? this.nearest(construct.node.scope));
+    if (!construct) return undefined;
+    return this.of(construct) ?? this.nearest(construct.node.scope);
   }
 }
 
-const CURRENT = new Role<{ pass?: Pass }>('pass');
+const CURRENT_PASS = new Role<{ pass?: Pass }>('pass');
 
-/** An error of lowering means that the manifest is wrong, so `suppress` hides only warnings and info. */
+/** An error in lowering means that the manifest is wrong, so `suppress` hides only warnings and info. */
 function isSuppressed({ rule, severity = 'error' }: Problem, sources: readonly Source[]): boolean {
-  return severity !== 'error' && sources.some((source) => source instanceof Declaration && source.suppress?.[rule]);
+  if (severity === 'error') return false;
+  return sources.some((source) => source instanceof Declaration && source.suppress?.[rule]);
 }
 
-/** One lowering of an app. Everything in it is computed once, on demand, until the app changes. */
+/** One lowering of an app to manifests. Each result is computed on demand, and is kept until the app changes. */
 export class Pass {
   readonly problems: Problem[] = [];
-  readonly complain: Complain = (problem) => {
-    const sites = [problem.site, ...(problem.related ?? []).map(({ site }) => site)];
-    const sources = sites.map(({ source }) => source);
-    if (!isSuppressed(problem, sources)) this.problems.push(problem);
+  /** Records a problem, unless a construct that it points at suppresses it. */
+  readonly report: Complain = (problem) => {
+    const relatedSources = (problem.related ?? []).map(({ site }) => site.source);
+    if (!isSuppressed(problem, [problem.site.source, ...relatedSources])) this.problems.push(problem);
   };
   readonly constructs = once(() => this.app.node.findAll());
-  private readonly lists = new Map<object, unknown[]>();
+  private readonly valuesByRole = new Map<object, unknown[]>();
 
   private constructor(readonly app: IConstruct) {}
 
+  /** The current pass of the app that contains `construct`. */
   static of(construct: IConstruct): Pass {
     const { root } = construct.node;
-    const slot = CURRENT.of(root) ?? CURRENT.set(root, {});
-    slot.pass ??= new Pass(root);
-    return slot.pass;
+    const current = CURRENT_PASS.of(root) ?? CURRENT_PASS.set(root, {});
+    current.pass ??= new Pass(root);
+    return current.pass;
   }
 
-  /** Call it whenever something that lowering reads has changed. */
+  /** Discards the current pass. Call it whenever something that lowering reads has changed. */
   static invalidate(construct: IConstruct): void {
-    const slot = CURRENT.of(construct.node.root);
-    if (slot) slot.pass = undefined;
+    const current = CURRENT_PASS.of(construct.node.root);
+    if (current) current.pass = undefined;
   }
 
-  /** Makes each call of `method` count as a change to the app. */
+  /** Makes each call of `target[method]` discard the current pass, if `isChange` accepts its arguments. */
   static invalidateOn<K extends string>(
     construct: IConstruct,
     target: Record<K, (...values: never[]) => unknown>,
@@ -74,21 +77,23 @@ export class Pass {
     };
   }
 
-  /** For lowering one construct, whose `suppress` also covers what is reported at a strategy that it shares. */
-  complainFor(declaration: Declaration): Complain {
+  /** Like `report`, but the `suppress` of one construct also covers problems that point at its shared strategy. */
+  reporterFor(declaration: Declaration): Complain {
     return (problem) => {
-      if (!isSuppressed(problem, [declaration])) this.complain(problem);
+      if (!isSuppressed(problem, [declaration])) this.report(problem);
     };
   }
 
+  /** The data of every construct in the app that has `role`. */
   all<T>(role: Role<T>): readonly T[] {
-    return remember(this.lists, role, () => this.constructs().flatMap((construct) => role.of(construct) ?? [])) as T[];
+    const collect = (): T[] => this.constructs().flatMap((construct) => role.of(construct) ?? []);
+    return remember(this.valuesByRole, role, collect) as T[];
   }
 }
 
 const compiling = new WeakSet<IConstruct>();
 
-/** Compiling makes cdk8s validate the app and ask for its objects, which must not start another check. */
+/** Marks the app while `work` runs. Compiling makes cdk8s validate the app, which must not start a second compile. */
 export function whileCompiling<T>(app: IConstruct, work: () => T): T {
   compiling.add(app);
   try {

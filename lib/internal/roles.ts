@@ -1,14 +1,17 @@
+// What a construct tells the shared code about itself, so that the shared code needs to know no engine.
+
 import type { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
+import type { Data } from '../../src/base/data';
 import type { Files, Modes } from '../../src/base/tree';
-import type { Problem } from '../../src/model/finding';
 import type { ClusterGroup, Inventory } from '../../src/model/inventory';
 import type { RolloutStrategyProps } from '../../src/model/strategy';
 import type { Declaration } from './declaration';
 import { type Pass, Role } from './pass';
 
-/** Where the output is committed. */
-export interface Home {
+/** On a GitOpsApp: where its output is committed. */
+export const OUTPUT_LOCATION = new Role<OutputLocation>('home');
+export interface OutputLocation {
   readonly declaration: Declaration;
   readonly repoURL?: string;
   readonly branch?: string;
@@ -16,30 +19,54 @@ export interface Home {
   readonly path: string;
 }
 
-/** A construct whose objects go to a folder of their own. */
+/** On a construct whose objects are written to a folder of their own. */
+export const FOLDER = new Role<Folder>('folder');
 export interface Folder {
   readonly declaration: Declaration;
   readonly construct: IConstruct;
-  /** Within the output folder. */
+  /** Relative to the output folder. */
   readonly path: string;
-  /** Its files, beside one for each object. */
-  readonly extra?: (pass: Pass) => Files;
+  /** The files of the folder that are not written for an object. */
+  readonly extraFiles?: (pass: Pass) => Files;
   readonly modes?: (pass: Pass) => Modes;
 }
 
-export const HOME = new Role<Home>('home');
-export const FOLDER = new Role<Folder>('folder');
-export const INVENTORY = new Role<{ readonly declaration: Declaration; readonly load: () => Inventory }>('inventory');
-export const STRATEGY = new Role<{
+/** On an object whose file does not follow from its scope. `file` is relative to the output folder. */
+export const FIXED_FILE = new Role<{ readonly file: string; readonly object: ApiObject }>('place');
+
+/** On a construct: gives files that are written once for the whole app, however many constructs need them. */
+export const SETUP_FILES = new Role<() => Iterable<[string, string]>>('setup-files');
+
+/** On a construct: adds defaults to the JSON of the user's own objects inside it. */
+export const OBJECT_DEFAULTS = new Role<(object: ApiObject, value: Data) => Data>('object-defaults');
+
+/** On a construct that does not deploy the objects which are created inside it: what to say about such an object. */
+export const WRONG_SCOPE = new Role<WrongScope>('wrong-scope');
+export interface WrongScope {
   readonly declaration: Declaration;
-  readonly props: RolloutStrategyProps;
-  readonly path: string;
-}>('strategy');
+  /** Completes "which deploys only …". */
+  readonly deploysOnly: string;
+  readonly consequence: (file: string) => string;
+  readonly fix: string;
+}
+
+/** On a construct: checks of its arguments, which run whether or not anything uses the construct. */
+export const CHECKS = new Role<((pass: Pass) => void)[]>('checks');
+
+/** On an Inventory. */
+export const INVENTORY = new Role<{ readonly declaration: Declaration; readonly load: () => Inventory }>('inventory');
+
+/** On a construct that declares cluster groups. */
 export const GROUPS = new Role<{ readonly groups: (pass: Pass) => readonly ClusterGroup[] }>('groups');
 
-/** On an object: its file within the output folder, where that does not follow from its scope. */
-export const PLACE = new Role<{ readonly file: string; readonly object: ApiObject }>('place');
-export const SOURCE = new Role<{ readonly declaration: Declaration; readonly directory: string }>('source');
+/** On a RolloutStrategy. */
+export const STRATEGY = new Role<SharedStrategy>('strategy');
+export interface SharedStrategy {
+  readonly declaration: Declaration;
+  readonly props: RolloutStrategyProps;
+  /** The path of the construct. */
+  readonly path: string;
+}
 
-/** On a construct: something that synth should say about it, and that is known when it is created. */
-export const REMARK = new Role<Problem>('remark');
+/** On a YamlSource. */
+export const SOURCE = new Role<{ readonly declaration: Declaration; readonly directory: string }>('source');

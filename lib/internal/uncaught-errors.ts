@@ -1,33 +1,34 @@
 import { InputError } from '../../src/base/errors';
 import { currentRequest, sendReply } from '../../src/synth/handover';
 import { userFrame } from './declaration';
+import { ReportedFailedSynth } from './synth-errors';
 
-/** The report of a failed check. Under `waves synth` the command has been given the findings already. */
-export class FailedCheck extends InputError {}
-
-/** cdk8s throws this for an ApiObject whose scope is the app itself. */
-function withoutChart({ message, stack = '' }: Error): InputError | undefined {
-  if (!String(message).startsWith('cannot find a parent chart')) return undefined;
+/** Replaces the error that cdk8s throws for an ApiObject outside any Chart with one that names the user's line. */
+function withPosition(thrown: unknown): unknown {
+  if (!(thrown instanceof Error)) return thrown;
+  // The error comes from cdk8s, and only its message identifies it.
+  if (!String(thrown.message).startsWith('cannot find a parent chart')) return thrown;
   return new InputError(
     "this object must be inside a Chart, an AppOfApps or a FleetBundle; pass one as its scope, such as `new Chart(app, 'apps')`",
-    userFrame(stack),
+    userFrame(thrown.stack ?? ''),
   );
 }
 
 /**
- * Under `waves synth`, hands an error of ours that the app does not catch to the command, so that Node prints no stack.
- * By then every `catch` and `finally` of the app has run.
+ * Under `waves synth`, sends an uncaught error of waves to the command, so that Node prints no stack.
+ * Every `catch` and `finally` of the app has run by then.
  */
-function handOverUncaughtErrors(): void {
+function forwardUncaughtErrors(): void {
   const request = currentRequest();
   if (!request) return;
   process.on('uncaughtExceptionMonitor', (thrown) => {
-    const error = (thrown instanceof Error && withoutChart(thrown)) || thrown;
-    if (!(error instanceof InputError) || process.listenerCount('uncaughtException') > 0) return;
-    if (error instanceof FailedCheck) process.exit(1);
+    const error = withPosition(thrown);
+    const appHasHandler = process.listenerCount('uncaughtException') > 0;
+    if (!(error instanceof InputError) || appHasHandler) return;
+    if (error instanceof ReportedFailedSynth) process.exit(1);
     sendReply(request, { error: error.message });
     process.exit(2);
   });
 }
 
-handOverUncaughtErrors();
+forwardUncaughtErrors();

@@ -5,20 +5,41 @@ import { durationText } from '../../src/base/duration';
 import { at } from '../../src/base/position';
 import { lowerThreshold } from '../../src/engines/rollouts/lower';
 import type { CanaryActions, CanaryOptions, CanaryStepSpec } from '../../src/engines/rollouts/types/rollout';
+import type { Complain } from '../../src/model/finding';
 import { Declaration } from '../internal/declaration';
-import { snapshot } from '../internal/snapshot';
-import { POD_STRATEGY } from './pod-strategy';
+import { copyProps } from '../internal/props';
+import { declarePodStrategy } from './pod-strategy';
 
+/** One step of a canary. Give it one of its props. */
 export interface CanaryStep extends Readonly<CanaryActions> {
-  /** Without a duration it lasts until a person promotes the Rollout. A number is seconds. */
-  readonly pause?: { readonly duration?: Duration | string | number } | (Duration & { readonly duration?: undefined });
+  /**
+   * Waits. Give a cdk8s `Duration`, `{ duration }`, or `{}` to wait until a person promotes the Rollout.
+   * @default this step is not a pause
+   */
+  readonly pause?:
+    | {
+        /**
+         * How long to wait: a cdk8s `Duration`, text such as `10m`, or a number of seconds.
+         * @default until a person promotes the Rollout
+         */
+        readonly duration?: Duration | string | number;
+      }
+    | (Duration & {
+        /** @hidden It lets a program read `pause.duration` without first testing which form it has. */
+        readonly duration?: undefined;
+      });
 }
 
+/** The props of a `CanaryStrategy`. Every field of a Rollout's `canary` is one of them. */
 export interface CanaryStrategyProps extends Readonly<CanaryOptions> {
+  /**
+   * The steps of an update, in order. A first deployment skips them.
+   * @default no steps, so an update is a rolling update
+   */
   readonly steps?: readonly CanaryStep[];
   /**
-   * How many of a step's canary pods must be available for it to go on: a percentage, or a number of pods.
-   * It needs Argo Rollouts 1.9.
+   * How many of a step's canary pods must be available before the next step starts: a percentage, or a number of pods.
+   * It becomes `replicaProgressThreshold`, which needs Argo Rollouts 1.9.
    * @default all of them
    */
   readonly progressThreshold?: `${number}%` | number;
@@ -28,34 +49,40 @@ function isDuration(value: unknown): value is Duration {
   return typeof Object(value).toSeconds === 'function';
 }
 
-function lowerStep(step: CanaryStep): CanaryStepSpec {
-  const { pause } = step;
-  const duration = isDuration(pause) ? pause : pause?.duration;
-  return isDuration(duration)
-    ? {
-        ...step,
-        pause: { duration: durationText(duration.toSeconds({ integral: false })).replace(/(?<=\D)(0m)?0s$/, '') },
-      }
-    : (step as CanaryStepSpec);
+/** A duration in Go's syntax, without the parts at its end that are zero: `1h` and not `1h0m0s`. */
+function shortDurationText(duration: Duration): string {
+  return durationText(duration.toSeconds({ integral: false })).replace(/(?<=\D)(0m)?0s$/, '');
 }
 
-/** Weights, pauses, analysis and traffic routing, for any number of Rollouts. It emits nothing itself. */
+function lowerStep(step: CanaryStep): CanaryStepSpec {
+  const pause = step?.pause;
+  const duration = isDuration(pause) ? pause : pause?.duration;
+  if (!isDuration(duration)) return step as CanaryStepSpec;
+  return { ...step, pause: { duration: shortDurationText(duration) } };
+}
+
+/** Anything that is not a list passes through, so that the schema reports it. */
+function lowerSteps(steps: CanaryStrategyProps['steps']): CanaryStepSpec[] | undefined {
+  return Array.isArray(steps) ? steps.map(lowerStep) : ((steps ?? undefined) as undefined);
+}
+
+/**
+ * The weights, pauses, analysis and traffic routing of a canary. Any number of Rollouts can share one. It writes no
+ * manifest of its own.
+ */
 export class CanaryStrategy extends Construct {
+  /** The field of a Rollout's `strategy` that it fills. */
   readonly type = 'canary';
 
   constructor(scope: Construct, id: string, props: CanaryStrategyProps) {
     super(scope, id);
-    const { steps, progressThreshold, ...options } = snapshot(props);
-    const declaration = new Declaration(`CanaryStrategy ${id}`);
-    POD_STRATEGY.set(this, {
-      declaration,
-      lower: (complain) => {
-        const threshold =
-          progressThreshold === undefined
-            ? undefined
-            : lowerThreshold(progressThreshold, options, at(declaration), complain);
-        return { canary: defined({ replicaProgressThreshold: threshold, ...options, steps: steps?.map(lowerStep) }) };
-      },
-    });
+    const { steps, progressThreshold, ...options } = copyProps(props);
+    const declaration = new Declaration(`CanaryStrategy ${id}`, undefined, ['progressThreshold']);
+    const lower = (report: Complain) => {
+      const hasThreshold = progressThreshold !== undefined;
+      const threshold = hasThreshold ? lowerThreshold(progressThreshold, options, at(declaration), report) : undefined;
+      return { canary: defined({ replicaProgressThreshold: threshold, ...options, steps: lowerSteps(steps) }) };
+    };
+    declarePodStrategy(this, { declaration, lower });
   }
 }

@@ -1,10 +1,30 @@
+// What a CanaryStrategy and a BlueGreenStrategy share.
+
+import type { Construct } from 'constructs';
+import { at } from '../../src/base/position';
+import { checkStrategyAlone } from '../../src/engines/rollouts/lower';
 import type { RolloutSpec } from '../../src/engines/rollouts/types/rollout';
 import type { Complain } from '../../src/model/finding';
+import { addCheck, warningReporter } from '../internal/checks';
 import type { Declaration } from '../internal/declaration';
 import { Role } from '../internal/pass';
 
-/** On a CanaryStrategy or a BlueGreenStrategy. */
-export const POD_STRATEGY = new Role<{
+export interface PodStrategy {
   readonly declaration: Declaration;
-  readonly lower: (complain: Complain) => NonNullable<RolloutSpec['strategy']>;
-}>('pod-strategy');
+  readonly lower: (report: Complain) => NonNullable<RolloutSpec['strategy']>;
+  /** Set by the first Rollout that uses it. The checks of that Rollout then cover the strategy. */
+  isUsed?: boolean;
+}
+
+/** On a CanaryStrategy or a BlueGreenStrategy. */
+export const POD_STRATEGY = new Role<PodStrategy>('pod-strategy');
+
+/** A strategy that no Rollout uses is in no manifest, so its mistakes are only warnings. */
+export function declarePodStrategy(construct: Construct, strategy: PodStrategy): void {
+  POD_STRATEGY.set(construct, strategy);
+  addCheck(construct, (pass) => {
+    if (strategy.isUsed) return;
+    const warn = warningReporter(pass);
+    checkStrategyAlone(strategy.lower(warn), at(strategy.declaration), warn);
+  });
+}

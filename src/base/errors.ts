@@ -1,14 +1,19 @@
-import { type Position, positionText } from './position';
+import type { Finding, Position } from './finding';
+import { positionText } from './position';
 
 /** Any error that waves throws on purpose. Its message is complete, and can be shown to a user as it is. */
 export class WavesError extends Error {
-  /** Where the cause is, if it is in a file. The message starts with the same position. */
-  readonly position?: Position;
+  /** Where the cause is, if it is at one place in a file. The message starts with the same position. */
+  declare readonly position?: Position;
+  /** If a synth failed its checks, all of its findings, including warnings and info. For any other error it is empty. */
+  declare readonly findings: readonly Finding[];
 
+  /** @hidden Only waves creates these errors. */
   constructor(message: string, position?: Position) {
     super(position ? `${positionText(position)}: ${message}` : message);
-    this.name = 'WavesError';
-    if (position) this.position = position;
+    setHiddenProperty(this, 'name', 'WavesError');
+    setHiddenProperty(this, 'findings', []);
+    if (position) setHiddenProperty(this, 'position', position);
   }
 }
 
@@ -19,4 +24,9 @@ export class InputError extends WavesError {
     this.name = 'InputError';
     this.stack = this.message;
   }
+}
+
+/** Sets a property that is not enumerable. Node prints every enumerable property of an uncaught error. */
+export function setHiddenProperty(error: Error, key: string, value: unknown): void {
+  Object.defineProperty(error, key, { value, writable: true, configurable: true });
 }

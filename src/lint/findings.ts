@@ -26,7 +26,7 @@ function severityOf(problem: Problem, usual: Severity, settings: Settings): Seve
 }
 
 /** Looks up positions and fills in the rules' defaults. The result is sorted, and says nothing twice. */
-export function toFindings(problems: readonly Problem[], settings: Settings, repository: Repository): Finding[] {
+export function toFindings(problems: readonly Problem[], settings: Settings, repository?: Repository): Finding[] {
   const findings = new Map<string, Finding>();
   for (const problem of problems) {
     const rule = findRule(problem.rule, repository);

@@ -1,31 +1,61 @@
 /** The keys of waves.yaml that belong to no engine. Paths are relative to that file. */
 export interface Settings {
-  /** A file that lists the clusters. It replaces any found in the repository. */
+  /**
+   * A file that lists the clusters. It replaces any that are found in the repository.
+   * @default the inventory that synth stored, or else the clusters that are found in the repository
+   */
   inventory?: string;
-  /** A folder of YAML that `synth` compiles, and that is not itself deployed. */
+  /**
+   * A folder of YAML that `waves synth` compiles. The folder itself is not deployed.
+   * @default `waves synth` runs the cdk8s app
+   */
   source?: string;
-  /** Where that goes. Default: dist. */
+  /**
+   * The folder that the compiled YAML goes to.
+   * @default `dist`
+   */
   output?: string;
-  /** Local copies of the repositories that manifests name, by URL. */
+  /**
+   * Local copies of the other repositories that manifests name: the path of each, by its URL.
+   * @default only this repository can be read
+   */
   repos?: Record<string, string>;
-  /** The controllers' versions, in quotes. Default: the newest that waves models. */
+  /**
+   * The versions of the controllers that you run, in quotes.
+   * @default the newest versions that waves models
+   */
   versions?: Partial<Record<string, string>>;
-  /** A severity for each rule that should differ from its default. */
+  /**
+   * A different severity for some rules, by their ids.
+   * @default each rule has its own severity
+   */
   rules?: Record<string, 'error' | 'warning' | 'info' | 'off'>;
-  /** The file of accepted findings. Default: waves-baseline.json at the repository's root. */
+  /**
+   * The file of accepted findings, which are not reported.
+   * @default waves-baseline.json at the root of the repository
+   */
   baseline?: string;
-  /** Files that are not read, in the syntax of .gitignore. */
+  /**
+   * Files that waves does not read, in the syntax of .gitignore.
+   * @default no more files are ignored
+   */
   ignore?: string[];
 }
 
+/** One accepted finding. */
 export interface BaselineEntry {
+  /** The file that it is in, relative to the root of the repository. */
   readonly file: string;
+  /** The id of the rule. */
   readonly rule: string;
+  /** The object and field that it is about. */
   readonly subject: string;
 }
 
 /** The findings that a repository had when it adopted waves. */
 export interface Baseline {
+  /** The version of this file's format. */
   version: number;
+  /** The accepted findings, which are not reported again. */
   findings: BaselineEntry[];
 }

@@ -1,3 +1,5 @@
+// How dependencies are stored in the state, and read back.
+
 import { append, defined, mapValues, remember, sorted, unique, unlessEmpty } from '../base/data';
 import { isPattern, nameGlob } from '../base/glob';
 import type { Arc } from '../base/graph';
@@ -11,8 +13,8 @@ export interface SelectedEdge<N> extends Arc<N> {
 }
 
 /**
- * Names the part of a pick that matched an object. `scope` says which objects the pick was tried on.
- * A plain name is not a selector, and gives undefined.
+ * Makes a function that gives the stored name of the selector by which a filter matched an object. `scope` says which
+ * objects the filter was applied to. An object that was matched by a plain name gets undefined.
  */
 export function selectorNamer(
   { requirements, names }: DependencyFilter,
@@ -24,35 +26,42 @@ export function selectorNamer(
   return (name) => globs.find(({ matches }) => matches(name))?.text;
 }
 
-type Lists = Record<'dependsOn' | 'dependsOnSelectors' | 'selectedBy', Set<string>>;
+type EdgeSets = Record<'dependsOn' | 'dependsOnSelectors' | 'selectedBy', Set<string>>;
+
+function toIntent(sets: EdgeSets): Intent {
+  return defined(mapValues(sets, (set) => unlessEmpty(sorted(set))));
+}
 
 /** What to store for each node. A selector is stored at both of its ends, so the size is linear in the nodes. */
 export function storedEdges<N>(edges: readonly SelectedEdge<N>[], identityOf: (node: N) => string): Map<N, Intent> {
-  const all = new Map<N, Lists>();
-  const listsOf = (node: N): Lists =>
-    remember(all, node, () => ({ dependsOn: new Set(), dependsOnSelectors: new Set(), selectedBy: new Set() }));
+  const setsByNode = new Map<N, EdgeSets>();
+  const setsOf = (node: N): EdgeSets =>
+    remember(setsByNode, node, () => ({ dependsOn: new Set(), dependsOnSelectors: new Set(), selectedBy: new Set() }));
   for (const { from, to, selector } of edges) {
     if (selector === undefined) {
-      listsOf(from).dependsOn.add(identityOf(to));
+      setsOf(from).dependsOn.add(identityOf(to));
     } else {
-      listsOf(from).dependsOnSelectors.add(selector);
-      listsOf(to).selectedBy.add(selector);
+      setsOf(from).dependsOnSelectors.add(selector);
+      setsOf(to).selectedBy.add(selector);
     }
   }
-  return new Map([...all].map(([node, lists]) => [node, defined(mapValues(lists, (set) => unlessEmpty(sorted(set))))]));
+  return new Map(Array.from(setsByNode, ([node, sets]) => [node, toIntent(sets)]));
 }
 
 /** The same intents, in which `dependsOn` also lists what the selectors match. Equal lists are shared. */
 export function withSelectorsResolved(objects: Readonly<Record<string, Intent>>): Record<string, Intent> {
   const matches = new Map<string, string[]>();
-  for (const [key, { selectedBy = [] }] of Object.entries(objects))
+  for (const [key, { selectedBy = [] }] of Object.entries(objects)) {
     for (const selector of selectedBy) append(matches, selector, key);
-  const lists = new Map<string, string[]>();
+  }
+  const sharedLists = new Map<string, string[]>();
   return mapValues(objects, (intent) => {
     const { dependsOn = [], dependsOnSelectors } = intent;
     if (!dependsOnSelectors) return intent;
-    const resolve = (): string[] =>
-      sorted(unique([...dependsOn, ...dependsOnSelectors.flatMap((selector) => matches.get(selector) ?? [])]));
-    return { ...intent, dependsOn: remember(lists, JSON.stringify([dependsOn, dependsOnSelectors]), resolve) };
+    const resolve = (): string[] => {
+      const selected = dependsOnSelectors.flatMap((selector) => matches.get(selector) ?? []);
+      return sorted(unique([...dependsOn, ...selected]));
+    };
+    return { ...intent, dependsOn: remember(sharedLists, JSON.stringify([dependsOn, dependsOnSelectors]), resolve) };
   });
 }

@@ -2,46 +2,9 @@
 // These types are released: a field may be added, but none may be renamed or removed.
 // They keep the older word "rollout" for what the code and the manual call a unit.
 
-/** A place in a file. */
-export interface Position {
-  /** Relative to the repository's root. */
-  readonly file: string;
-  /** Counts from 1. */
-  readonly line: number;
-  /** Counts from 1. */
-  readonly column: number;
-  /** How many characters of the line it covers. */
-  readonly length?: number;
-}
+import type { Finding, Position } from '../base/finding';
 
-/** An error fails the command. A warning fails it only past `--max-warnings`, and info never does. */
-export type Severity = 'error' | 'warning' | 'info';
-
-/** Another place that a finding involves. */
-export interface RelatedPosition extends Position {
-  /** What that place has to do with the finding. */
-  readonly note: string;
-}
-
-/** One thing that a rule reports. */
-export interface Finding extends Position {
-  /** The rule's id, such as `fleet/ungated-partition`. */
-  readonly rule: string;
-  /** The rule's severity, unless waves.yaml sets another or the rule could not be sure. */
-  readonly severity: Severity;
-  /** What is wrong, with your names and numbers. */
-  readonly message: string;
-  /** What happens if it stays. */
-  readonly consequence: string;
-  /** What to change. */
-  readonly fix: string;
-  /** The object and field that it is about. It stays the same when lines move. */
-  readonly subject: string;
-  /** A remark on the place itself. */
-  readonly note?: string;
-  /** Other places that it involves. */
-  readonly related?: readonly RelatedPosition[];
-}
+export type { Finding, Position };
 
 /** Things that could not be checked in full, for one reason. */
 export interface UncheckedGroup {

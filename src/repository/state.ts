@@ -22,22 +22,60 @@ const VERSION = 2;
  * Paths are relative to the output folder.
  */
 export interface State {
+  /**
+   * The version of the format. Version 2 keeps `files` and `objects` in parts.
+   * @default the file is refused
+   */
   readonly version?: 1 | 2;
+  /**
+   * A remark for people, which also keeps Argo CD from reading the file as a manifest.
+   * @default no remark
+   */
   readonly note?: string;
-  /** The repository that the output is committed to, and its folder there. */
+  /**
+   * The repository that the output is committed to.
+   * @default it is not known
+   */
   readonly repoURL?: string;
+  /**
+   * The path of the output folder in that repository.
+   * @default the path of the folder in this checkout
+   */
   readonly path?: string;
-  /** The YAML source that the output is compiled from, or those that its app includes. Neither is itself deployed. */
+  /**
+   * The YAML source that the output is compiled from. That folder is not deployed itself.
+   * @default the output comes from a cdk8s app
+   */
   readonly source?: string;
+  /**
+   * The YAML sources that the app includes. Those folders are not deployed themselves.
+   * @default the app includes none
+   */
   readonly included?: readonly string[];
-  /** The folder of the cdk8s app that wrote the output, unless that is the nearest project above the output. */
+  /**
+   * The folder of the cdk8s app that wrote the output.
+   * @default the nearest project above the output
+   */
   readonly project?: string;
-  /** Files elsewhere that were compiled through a link in that source. */
+  /**
+   * Files outside the YAML source that were compiled through a link in it.
+   * @default no such files
+   */
   readonly linked?: readonly string[];
-  /** Files that synth wrote, and so may replace or delete. One that starts with its header need not be listed. */
+  /**
+   * Files that synth wrote, and so may replace or delete. One that starts with synth's header need not be listed.
+   * @default only the files with that header
+   */
   readonly files?: readonly string[];
-  /** By `kind/namespace/name`, or by file for a fleet.yaml. */
+  /**
+   * What was declared about each object, by `kind/namespace/name`, or by file for a fleet.yaml.
+   * @default nothing more than the manifests show
+   */
   readonly objects?: Readonly<Record<string, Intent>>;
+  /**
+   * The clusters that the app declared.
+   * @default the app declared none
+   */
   readonly inventory?: Inventory;
 }
 

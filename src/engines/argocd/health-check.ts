@@ -5,12 +5,12 @@ export const HEALTH_KEY = 'resource.customizations.health.argoproj.io_Applicatio
 /** No object's name starts with `_`, so no root's folder can be this one. */
 export const HEALTH_FOLDER = '_argocd';
 
-/** Whether a text holds an earlier release's check, which holds a root for ever once a failed sync is reverted. */
+/** Whether a text contains the check of an earlier release, which blocks a root forever after a failed sync is reverted. */
 export function isOutdatedCheck(text: string): boolean {
   return text.includes('comparedWithSpec') && !text.includes('syncResult');
 }
 
-// Argo CD runs this without Lua's string library.
+// Argo CD runs this without Lua's string library. Its text, comments included, is written to users' output.
 export const SOUND_CHECK = `-- An Application is Healthy only once it has finished syncing the spec that it has now.
 local function blank(value)
   if type(value) ~= "table" then
@@ -94,17 +94,16 @@ end
 return { status = "Progressing", message = "Health is " .. (health.status or "not known yet") }
 `;
 
-/** The check in two forms. Neither has a kind, so nothing that syncs or applies the output can replace an argocd-cm. */
+/** The check as a patch and as Helm values. Neither file has a kind, so applying the output cannot replace argocd-cm. */
 export function healthCheckFiles(): [string, string][] {
   const data = { [HEALTH_KEY]: SOUND_CHECK };
+  const patchComment = `# Makes sync waves wait for child Applications. Install it once:
+#   kubectl -n argocd patch configmap argocd-cm --type merge --patch-file argocd-cm.patch.yaml
+`;
+  const helmComment =
+    '# Makes sync waves wait for child Applications. Pass it to the argo-cd Helm chart with --values.\n';
   return [
-    [
-      `${HEALTH_FOLDER}/argocd-cm.patch.yaml`,
-      `# Makes sync waves wait for child Applications. Install it once:\n#   kubectl -n argocd patch configmap argocd-cm --type merge --patch-file argocd-cm.patch.yaml\n${writeYaml({ data })}`,
-    ],
-    [
-      `${HEALTH_FOLDER}/helm-values.yaml`,
-      `# Makes sync waves wait for child Applications. Pass it to the argo-cd Helm chart with --values.\n${writeYaml({ configs: { cm: data } })}`,
-    ],
+    [`${HEALTH_FOLDER}/argocd-cm.patch.yaml`, patchComment + writeYaml({ data })],
+    [`${HEALTH_FOLDER}/helm-values.yaml`, helmComment + writeYaml({ configs: { cm: data } })],
   ];
 }

@@ -38,31 +38,52 @@ while :; do
 done
 `;
 
-export interface Wait {
-  /** The Application that is waited for. */
+const RBAC_GROUP = 'rbac.authorization.k8s.io';
+
+/** The user id of `nobody`. */
+const NOBODY = 65534;
+
+interface ObjectName {
   readonly name: string;
   readonly namespace: string;
+}
+
+/** An Application that a root waits for, and how. */
+export interface Wait extends ObjectName {
+  /** The timeout of one attempt. */
   readonly seconds?: number;
   readonly image?: string;
 }
 
-/** A hook Job that ends once an Application is synced and healthy, and the right to read that one Application. */
-export function waitObjects(
-  wait: Wait,
-  root: { readonly name: string; readonly namespace: string },
-  wave: number,
-): { name: string; objects: Data[] } {
-  const digest = createHash('sha256')
-    .update([root.namespace, root.name, wait.namespace, wait.name].join('/'))
-    .digest('hex')
-    .slice(0, 6);
-  const name = `wait-${wait.name.replaceAll('.', '-').slice(0, 45)}-${digest}`;
-  const metadata = (namespace: string, annotations: object = { [SYNC_WAVE]: String(wave - 1) }): object => ({
-    name,
-    namespace,
-    annotations,
-  });
-  const rbac = 'rbac.authorization.k8s.io';
+/** The hash keeps the names of different roots, and of shortened Application names, distinct. */
+function jobName(wait: Wait, root: ObjectName): string {
+  const key = [root.namespace, root.name, wait.namespace, wait.name].join('/');
+  const hash = createHash('sha256').update(key).digest('hex').slice(0, 6);
+  return `wait-${wait.name.replaceAll('.', '-').slice(0, 45)}-${hash}`;
+}
+
+/** A ServiceAccount that can read the one Application, and nothing else. */
+function accessObjects(name: string, wait: Wait, root: ObjectName, wave: number): Data[] {
+  const metadataIn = (namespace: string) => ({ name, namespace, annotations: { [SYNC_WAVE]: String(wave) } });
+  return [
+    { apiVersion: 'v1', kind: 'ServiceAccount', metadata: metadataIn(root.namespace) },
+    {
+      apiVersion: `${RBAC_GROUP}/v1`,
+      kind: 'Role',
+      metadata: metadataIn(wait.namespace),
+      rules: [{ apiGroups: ['argoproj.io'], resources: ['applications'], resourceNames: [wait.name], verbs: ['get'] }],
+    },
+    {
+      apiVersion: `${RBAC_GROUP}/v1`,
+      kind: 'RoleBinding',
+      metadata: metadataIn(wait.namespace),
+      roleRef: { apiGroup: RBAC_GROUP, kind: 'Role', name },
+      subjects: [{ kind: 'ServiceAccount', name, namespace: root.namespace }],
+    },
+  ];
+}
+
+function jobObject(name: string, wait: Wait, root: ObjectName, wave: number): Data {
   const container = {
     name: 'wait',
     image: wait.image ?? DEFAULT_IMAGE,
@@ -77,44 +98,32 @@ export function waitObjects(
   const pod = {
     serviceAccountName: name,
     restartPolicy: 'Never',
-    securityContext: { runAsNonRoot: true, runAsUser: 65534, seccompProfile: { type: 'RuntimeDefault' } },
+    securityContext: { runAsNonRoot: true, runAsUser: NOBODY, seccompProfile: { type: 'RuntimeDefault' } },
     containers: [container],
   };
-  const objects = [
-    { apiVersion: 'v1', kind: 'ServiceAccount', metadata: metadata(root.namespace) },
-    {
-      apiVersion: `${rbac}/v1`,
-      kind: 'Role',
-      metadata: metadata(wait.namespace),
-      rules: [{ apiGroups: ['argoproj.io'], resources: ['applications'], resourceNames: [wait.name], verbs: ['get'] }],
-    },
-    {
-      apiVersion: `${rbac}/v1`,
-      kind: 'RoleBinding',
-      metadata: metadata(wait.namespace),
-      roleRef: { apiGroup: rbac, kind: 'Role', name },
-      subjects: [{ kind: 'ServiceAccount', name, namespace: root.namespace }],
-    },
-    {
-      apiVersion: 'batch/v1',
-      kind: 'Job',
-      metadata: metadata(root.namespace, {
-        [HOOK]: 'Sync',
-        [`${HOOK}-delete-policy`]: 'BeforeHookCreation,HookSucceeded',
-        [SYNC_WAVE]: String(wave),
-      }),
-      spec: defined({ activeDeadlineSeconds: wait.seconds, template: { spec: pod } }),
-    },
-  ];
-  return { name, objects };
+  const annotations = {
+    [HOOK]: 'Sync',
+    [`${HOOK}-delete-policy`]: 'BeforeHookCreation,HookSucceeded',
+    [SYNC_WAVE]: String(wave),
+  };
+  return {
+    apiVersion: 'batch/v1',
+    kind: 'Job',
+    metadata: { name, namespace: root.namespace, annotations },
+    spec: defined({ activeDeadlineSeconds: wait.seconds, template: { spec: pod } }),
+  };
+}
+
+/** A hook Job that ends when an Application is synced and healthy, and in the wave before it the Job's permissions. */
+export function waitObjects(wait: Wait, root: ObjectName, wave: number): { name: string; objects: Data[] } {
+  const name = jobName(wait, root);
+  return { name, objects: [...accessObjects(name, wait, root, wave - 1), jobObject(name, wait, root, wave)] };
 }
 
 /** The name of the Application that a document waits for, if it is one of these Jobs. */
 export function awaitedBy({ kind, name, raw }: Document): string | undefined {
   if (kind !== 'Job' || !/^wait-.*-[0-9a-f]{6}$/.test(name)) return undefined;
   const variables = digList(raw, 'spec', 'template', 'spec', 'containers', 0, 'env');
-  return digText(
-    variables.find((variable) => digText(variable, 'name') === 'APP_NAME'),
-    'value',
-  );
+  const variable = variables.find((item) => digText(item, 'name') === 'APP_NAME');
+  return digText(variable, 'value');
 }

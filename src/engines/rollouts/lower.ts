@@ -1,63 +1,82 @@
-import { dig } from '../../base/data';
+import { dig, startsWith } from '../../base/data';
 import { at, type Site } from '../../base/position';
 import { quote } from '../../base/text';
 import type { Document } from '../../kube/manifest';
-import type { IntOrString, KubernetesObject } from '../../kube/types';
+import { conform } from '../../kube/schema';
 import type { Complain } from '../../model/finding';
+import { faultReport } from '../../model/schema-faults';
 import type { SourceEditor } from '../../model/source-editor';
 import { CANARY_PATH, ROLLOUT } from './kinds';
-import type { BlueGreenSpec, CanarySpec, RolloutOptions, RolloutSpec } from './types/rollout';
+import type { CanarySpec, RolloutManifest, RolloutOptions, RolloutSpec } from './types/rollout';
+import { validateRollout } from './validate/rollout';
 
-export interface SourceCanary extends CanarySpec {
-  /** The percentage of a step's canary pods that must be available: 90, or "90%". */
-  progressThreshold?: IntOrString;
+type Threshold = CanarySpec['replicaProgressThreshold'];
+
+function parseThreshold(threshold: unknown): Threshold {
+  const isPercentage = typeof threshold === 'string' && /^[1-9]\d*%$/.test(threshold);
+  if (isPercentage) return { type: 'Percent', value: Number.parseInt(threshold, 10) };
+  const isCount = Number.isInteger(threshold) && Number(threshold) > 0;
+  return isCount ? { type: 'Pods', value: Number(threshold) } : undefined;
 }
 
-export interface SourceRolloutSpec extends RolloutSpec {
-  strategy?: { canary?: SourceCanary; blueGreen?: BlueGreenSpec };
-}
-export interface SourceRollout extends KubernetesObject {
-  spec: SourceRolloutSpec;
-}
-
-/** A percentage, or a count of pods, as upstream's field. Whether it can be met is for the rules to say. */
-export function lowerThreshold(
-  threshold: unknown,
-  canary: unknown,
-  site: Site,
-  complain: Complain,
-): CanarySpec['replicaProgressThreshold'] {
-  const refuse = (message: string, fix: string): undefined =>
-    void complain({
+/** Lowers `progressThreshold`, which is a percentage or a number of pods. The rules check whether it can be met. */
+export function lowerThreshold(threshold: unknown, canary: unknown, site: Site, complain: Complain): Threshold {
+  const { subject } = site.source;
+  const consequence = 'The steps would not wait for the pods that were meant.';
+  if (dig(canary, 'replicaProgressThreshold') !== undefined) {
+    const message = `${subject} has both progressThreshold and replicaProgressThreshold`;
+    complain({ rule: 'rollout/threshold', site, message, consequence, fix: 'keep one' });
+    return undefined;
+  }
+  const lowered = parseThreshold(threshold);
+  if (!lowered) {
+    complain({
       rule: 'rollout/threshold',
       site,
-      message,
-      consequence: 'The steps would not wait for the pods that were meant.',
-      fix,
+      message: `progressThreshold of ${subject} is ${quote(threshold)}`,
+      consequence,
+      fix: "write a whole number above 0, or a whole percentage such as '90%'",
     });
-  if (dig(canary, 'replicaProgressThreshold') !== undefined)
-    return refuse(`${site.source.subject} has both progressThreshold and replicaProgressThreshold`, 'keep one');
-  if (typeof threshold === 'string' && /^[1-9]\d*%$/.test(threshold))
-    return { type: 'Percent', value: Number.parseInt(threshold, 10) };
-  if (Number.isInteger(threshold) && Number(threshold) > 0) return { type: 'Pods', value: Number(threshold) };
-  return refuse(
-    `progressThreshold of ${site.source.subject} is ${quote(threshold)}`,
-    "write a whole number above 0, or a whole percentage such as '90%'",
-  );
+  }
+  return lowered;
 }
 
+/** Reports what is wrong in a strategy whatever Rollout uses it. A Rollout may still supply what is missing. */
+export function checkStrategyAlone(strategy: RolloutSpec['strategy'], site: Site, complain: Complain): void {
+  const manifest = { apiVersion: '', kind: '', metadata: {}, spec: { strategy } };
+  const { value, faults } = conform<RolloutManifest>(ROLLOUT.schema, manifest);
+  for (const fault of faults) {
+    // The path starts with spec.strategy.canary or spec.strategy.blueGreen, which the user did not write.
+    const path = fault.path.slice(CANARY_PATH.length);
+    if (fault.kind === 'missing' && path.length === 1) continue;
+    const rule = fault.kind === 'unknown' ? 'schema/unknown-field' : 'schema/invalid';
+    complain({ ...faultReport(site.source, { ...fault, path }), rule });
+  }
+  for (const { path, message, fix, missing, acceptedSince } of validateRollout(value.spec)) {
+    const hasSchemaFault = faults.some((fault) => startsWith(fault.path, path));
+    if (missing || acceptedSince || hasSchemaFault) continue;
+    const consequence = 'The controller would refuse any Rollout that used this strategy.';
+    complain({
+      rule: 'rollout/invalid',
+      site,
+      message: `${site.source.subject} ${message}`,
+      about: message,
+      consequence,
+      fix,
+    });
+  }
+}
+
+/** Lowers the fields that the YAML source adds to Rollouts. */
 export function lowerRolloutSource(documents: readonly Document[], { edit, complain }: SourceEditor): void {
   const path = [...CANARY_PATH, 'progressThreshold'];
-  for (const document of documents.filter((item) => ROLLOUT.has(item) && dig(item.raw, ...path) !== undefined)) {
+  for (const document of documents.filter((item) => ROLLOUT.has(item))) {
     const written = dig(document.raw, ...path);
+    if (written === undefined) continue;
+    // As in upstream's proposal for this field, a bare number is a percentage.
+    const threshold = typeof written === 'number' ? `${written}%` : written;
     const origin = at(document, ...path);
-    // As upstream proposed the field, a bare number is a percentage.
-    const value = lowerThreshold(
-      typeof written === 'number' ? `${written}%` : written,
-      dig(document.raw, ...CANARY_PATH),
-      origin,
-      complain,
-    );
+    const value = lowerThreshold(threshold, dig(document.raw, ...CANARY_PATH), origin, complain);
     edit(document, { path });
     if (value) edit(document, { path: [...CANARY_PATH, 'replicaProgressThreshold'], value, origin });
   }

@@ -146,7 +146,7 @@ describe('on Fleet', () => {
   test.each([
     [{ helm: undefined }, 'has nothing to deploy'],
     [{ files: { '../x': '' } }, 'has a file named "../x"'],
-    [{ approved: { qa: 'x' } }, 'no manual step'],
+    [{ approved: { qa: 'x' } }, 'not a manual step'],
     [{ strategy: { ...canaryFirst, deletionOrder: 'Reverse' } }, 'Fleet has no deletion order'],
     [{ dependsOn: [{ names: ['web'] }] }, 'web -> web'],
   ])('a bundle with %j is rejected', (props, message) => expect(failure(defineBundle(props))).toContain(message));

@@ -5,20 +5,26 @@ import type { SourceEditor } from '../../../model/source-editor';
 
 const DEPENDS_ON_FIX = 'write it as `dependsOn: { selectors: [{ namePattern: [NAME] }] }`';
 
-/** Reads a document through a schema of the source, and reports its faults under `field`. */
-export function readThrough<T>(
+/**
+ * Reads a document with one of the schemas of the YAML source. It reports the faults in one field of the spec, or all
+ * faults if `field` is undefined.
+ */
+export function readWithSchema<T>(
   schema: string,
   document: Document,
   field: string | undefined,
   { complain }: SourceEditor,
-): { value: T; sound: boolean } {
+): { value: T; isValid: boolean } {
   const { value, faults } = conform<T>(schema, document.raw);
-  const own = faults.filter(({ path }) => field === undefined || path[1] === field);
-  for (const fault of own)
+  const faultsInField = faults.filter(({ path }) => field === undefined || path[1] === field);
+  for (const fault of faultsInField) {
+    const report = faultReport(document, fault);
+    const hasWrongForm = fault.kind === 'type' && fault.path.at(-1) === 'dependsOn';
     complain({
-      ...faultReport(document, fault),
-      ...(fault.kind === 'type' && fault.path.at(-1) === 'dependsOn' && { fix: DEPENDS_ON_FIX }),
+      ...report,
+      fix: hasWrongForm ? DEPENDS_ON_FIX : report.fix,
       rule: fault.kind === 'unknown' ? 'schema/unknown-field' : 'schema/invalid',
     });
-  return { value, sound: own.length === 0 };
+  }
+  return { value, isValid: faultsInField.length === 0 };
 }

@@ -7,94 +7,120 @@ import type { Repository } from '../../../model/repository';
 import type { SourceEditor } from '../../../model/source-editor';
 import { APPLICATION_SET } from '../kinds';
 import type { SourceStrategy } from '../types/yaml-source';
-import { readThrough } from './source-reading';
+import { readWithSchema } from './source-reading';
 import { lowerSourceWaves } from './source-waves';
 
 const STRATEGY = ['spec', 'strategy'];
 
-/** A strategy that is wrong, and not merely idle, stays for the rules to report. */
-function isIdle(strategy: unknown): boolean {
-  const isPlain =
-    isData(strategy) &&
-    Object.keys(strategy).every((key) => ['type', 'rollingSync'].includes(key) || strategy[key] === 'AllAtOnce');
-  return (
-    isPlain &&
-    ['', 'AllAtOnce', 'RollingSync'].includes(digText(strategy, 'type') ?? '') &&
-    Object.values(dig(strategy, 'rollingSync') ?? {}).every((steps) => digList(steps).length === 0)
-  );
+/** A RolloutStrategy document of the source. */
+interface SharedStrategy {
+  readonly document: Document;
+  readonly spec: SourceStrategy['spec'];
 }
 
-function rolls(strategy: unknown): boolean {
+/** Whether a strategy is valid and orders nothing. An invalid one stays in the output, so that the rules report it. */
+function hasNoEffect(strategy: unknown): boolean {
+  if (!isData(strategy)) return false;
+  const otherFields = Object.keys(strategy).filter((key) => key !== 'type' && key !== 'rollingSync');
+  const hasOnlyDefaults = otherFields.every((key) => strategy[key] === 'AllAtOnce');
+  const hasKnownType = ['', 'AllAtOnce', 'RollingSync'].includes(digText(strategy, 'type') ?? '');
+  const hasNoSteps = Object.values(dig(strategy, 'rollingSync') ?? {}).every((steps) => digList(steps).length === 0);
+  return hasOnlyDefaults && hasKnownType && hasNoSteps;
+}
+
+function hasRollingSteps(strategy: unknown): boolean {
   return digText(strategy, 'type') === 'RollingSync' && digList(strategy, 'rollingSync', 'steps').length > 0;
 }
 
-/** Returns the sets that roll. */
-function lowerStrategies(documents: readonly Document[], editor: SourceEditor): Document[] {
-  const rolling: Document[] = [];
-  const { edit, declare, complain } = editor;
-  const shared = documents
-    .filter(({ kind, group }) => kind === 'RolloutStrategy' && group === APPLICATION_SET.group)
-    .map((document) => ({
-      document,
-      spec: readThrough<SourceStrategy>('rolloutstrategy', document, undefined, editor).value.spec,
-    }));
-  for (const [first, twin] of groupBy(shared, ({ document }) => `${document.namespace}/${document.name}`).values()) {
-    if (twin)
-      complain({
-        rule: 'synth/collision',
-        site: at(twin.document, 'metadata', 'name'),
-        message: `${twin.document.subject} is defined twice`,
-        fix: 'rename one',
-        related: [{ site: at(first.document, 'metadata', 'name'), note: 'the first' }],
-      });
-  }
-  for (const { document } of shared) edit(document, { path: [] });
-  for (const set of documents.filter((document) => APPLICATION_SET.has(document))) {
-    const own = dig(set.raw, ...STRATEGY);
-    if (dig(own, 'type') !== 'RolloutStrategy') {
-      if (isIdle(own)) edit(set, { path: STRATEGY });
-      if (rolls(own)) rolling.push(set);
-      continue;
-    }
-    const name = digText(own, 'name') ?? '';
-    const near = shared.filter(({ document }) => sharesNamespace(document.namespace, set.namespace));
-    const found = near.find(({ document }) => document.name === name);
-    const { description, ...strategy } = found?.spec ?? {};
-    for (const key of Object.keys(own as object).filter((field) => field !== 'type' && field !== 'name')) {
-      complain({
-        rule: 'synth/invalid',
-        site: keyOf(at(set, ...STRATEGY, key)),
-        message: `${set.subject} refers to a RolloutStrategy, and also has ${quote(key)}`,
-        fix: 'move it into the RolloutStrategy',
-      });
-    }
-    if (found) declare(set, defined({ description, strategy: name }));
-    else {
-      const fix = `${didYouMean(
-        name,
-        near.map(({ document }) => document.name),
-      )}Name a RolloutStrategy of this folder, in the set's namespace`;
-      complain({
-        rule: 'graph/missing',
-        site: at(set, ...STRATEGY, 'name'),
-        message: `${set.subject} refers to the RolloutStrategy ${quote(name)}, which does not exist`,
-        consequence: 'It would have no strategy.',
-        fix,
-        isFatal: true,
-      });
-    }
-    edit(set, {
-      path: STRATEGY,
-      value: isIdle(strategy) ? undefined : strategy,
-      origin: found && at(found.document, 'spec'),
+function checkDuplicateNames(strategies: readonly SharedStrategy[], { complain }: SourceEditor): void {
+  const documents = strategies.map(({ document }) => document);
+  for (const [first, second] of groupBy(documents, ({ namespace, name }) => `${namespace}/${name}`).values()) {
+    if (!second) continue;
+    complain({
+      rule: 'synth/collision',
+      site: at(second, 'metadata', 'name'),
+      message: `${second.subject} is defined twice`,
+      fix: 'rename one',
+      related: [{ site: at(first, 'metadata', 'name'), note: 'the first' }],
     });
-    if (rolls(strategy)) rolling.push(set);
   }
-  return rolling;
 }
 
-/** Lowers the fields of the YAML source. `repository` holds `documents` where they will stand, so that roots find their children. */
+/** Reads the RolloutStrategy documents, and removes them from the output. */
+function takeSharedStrategies(documents: readonly Document[], editor: SourceEditor): SharedStrategy[] {
+  const strategies = documents
+    .filter(({ kind, group }) => kind === 'RolloutStrategy' && group === APPLICATION_SET.group)
+    .map((document) => {
+      const { value } = readWithSchema<SourceStrategy>('rolloutstrategy', document, undefined, editor);
+      return { document, spec: value.spec };
+    });
+  checkDuplicateNames(strategies, editor);
+  for (const { document } of strategies) editor.edit(document, { path: [] });
+  return strategies;
+}
+
+function checkReferenceHasOnlyName(set: Document, reference: object, { complain }: SourceEditor): void {
+  for (const key of Object.keys(reference).filter((field) => field !== 'type' && field !== 'name')) {
+    complain({
+      rule: 'synth/invalid',
+      site: keyOf(at(set, ...STRATEGY, key)),
+      message: `${set.subject} refers to a RolloutStrategy, and also has ${quote(key)}`,
+      fix: 'move it into the RolloutStrategy',
+    });
+  }
+}
+
+function findStrategy(
+  set: Document,
+  name: string,
+  strategies: readonly SharedStrategy[],
+  { complain }: SourceEditor,
+): SharedStrategy | undefined {
+  const inNamespace = strategies.filter(({ document }) => sharesNamespace(document.namespace, set.namespace));
+  const found = inNamespace.find(({ document }) => document.name === name);
+  if (found) return found;
+  const names = inNamespace.map(({ document }) => document.name);
+  complain({
+    rule: 'graph/missing',
+    site: at(set, ...STRATEGY, 'name'),
+    message: `${set.subject} refers to the RolloutStrategy ${quote(name)}, which does not exist`,
+    consequence: 'It would have no strategy.',
+    fix: `${didYouMean(name, names)}Name a RolloutStrategy of this folder, in the set's namespace`,
+    isFatal: true,
+  });
+  return undefined;
+}
+
+/** Replaces a reference to a RolloutStrategy with its content. The result is the strategy that the set then has. */
+function lowerStrategy(set: Document, strategies: readonly SharedStrategy[], editor: SourceEditor): unknown {
+  const written = dig(set.raw, ...STRATEGY);
+  if (dig(written, 'type') !== 'RolloutStrategy') {
+    if (hasNoEffect(written)) editor.edit(set, { path: STRATEGY });
+    return written;
+  }
+  checkReferenceHasOnlyName(set, written as object, editor);
+  const name = digText(written, 'name') ?? '';
+  const shared = findStrategy(set, name, strategies, editor);
+  const { description, ...strategy } = shared?.spec ?? {};
+  if (shared) editor.declare(set, defined({ description, strategy: name }));
+  editor.edit(set, {
+    path: STRATEGY,
+    value: hasNoEffect(strategy) ? undefined : strategy,
+    origin: shared && at(shared.document, 'spec'),
+  });
+  return strategy;
+}
+
+/**
+ * Lowers the fields that the YAML source adds to Argo CD's objects. In `repository`, the documents are at their paths
+ * in the output, so that roots find their children.
+ */
 export function lowerArgoSource(repository: Repository, documents: readonly Document[], editor: SourceEditor): void {
-  const rollingSets = lowerStrategies(documents, editor);
+  const strategies = takeSharedStrategies(documents, editor);
+  const rollingSets: Document[] = [];
+  for (const set of documents.filter((document) => APPLICATION_SET.has(document))) {
+    const strategy = lowerStrategy(set, strategies, editor);
+    if (hasRollingSteps(strategy)) rollingSets.push(set);
+  }
   lowerSourceWaves(repository, documents, rollingSets, editor);
 }

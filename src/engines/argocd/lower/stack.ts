@@ -4,31 +4,26 @@ import { formatList } from '../../../base/text';
 import { meetsAll, selectorText } from '../../../kube/selector';
 import { implies, satisfiable } from '../../../kube/selector-logic';
 import type { LabelSelectorRequirement as Requirement } from '../../../kube/types';
+import { checkKeys } from '../../../model/check-keys';
 import { cycleReports, type Dependency } from '../../../model/cycles';
-import { checkKeys, type DeclaredStep, readSelector } from '../../../model/strategy';
+import { invalidOptionsReporter } from '../../../model/invalid-options';
+import { readSelector } from '../../../model/read-selector';
+import type { DeclaredStep } from '../../../model/strategy';
 import { leavesOf, Parameters } from '../parameters';
-import type { ApplicationSetSpec, ApplicationSetSyncPolicy, TemplateMetadata } from '../types/application-set';
-import { type Component, elementOf, patchOf } from './component';
-import { clusterGenerator, lowerTargets, type SetContext, type SetTargets, targetName, wiredLabels } from './set';
-import { type LabelStep, labelSteps, rollingSync } from './steps';
+import type { Generator } from '../types/application-set';
+import type { SetTargets, StackOptions } from '../types/options';
+import { type Component, type ComponentContext, toListElement } from './component';
+import type { LoweredSet } from './set';
+import type { SetContext } from './set-context';
+import { stackPatch } from './stack-patch';
+import { type LabelStep, labelSteps, rollingSync, stepLabels } from './steps';
+import { clusterGenerator, lowerTargets, targetName } from './targets';
 
 const COMPONENT_LABEL = 'cdk8s-waves/component';
 const LEVEL_LABEL = 'cdk8s-waves/level';
 
-export interface StackOptions extends SetTargets, Readonly<ApplicationSetSyncPolicy> {
-  /**
-   * A template for the end of each name, `STACK-COMPONENT-TARGET`.
-   * @default the cluster's name, or a pull request's number
-   */
-  readonly targetName?: string;
-  /** Labels, annotations and finalizers for every generated Application. */
-  readonly template?: { readonly metadata?: Pick<TemplateMetadata, 'labels' | 'annotations' | 'finalizers'> };
-  /**
-   * `Reverse` needs Argo CD 3.2.
-   * @default 'Reverse'
-   */
-  readonly deletionOrder?: 'Reverse' | 'AllAtOnce';
-}
+/** The stage of a stack that has no strategy. */
+const ONLY_STAGE: LabelStep = { name: 'all', requirements: [], disjoint: [] };
 
 export interface StackContext extends SetContext {
   readonly components: readonly Component[];
@@ -36,25 +31,54 @@ export interface StackContext extends SetContext {
   readonly elements?: SetTargets['elements'];
 }
 
-function checkPresence(
-  { edges, known, complain }: StackContext,
-  scopes: ReadonlyMap<Component, readonly Requirement[]>,
-): void {
+/** What is known about the labels of the clusters that each component is deployed to. */
+type Scopes = ReadonlyMap<Component, readonly Requirement[]>;
+
+function readScopes(stackScope: readonly Requirement[], { components, complain }: StackContext): Scopes {
+  const scopes = new Map<Component, Requirement[]>();
+  for (const component of components) {
+    const { name, options, site } = component;
+    scopes.set(component, [...stackScope, ...readSelector(options.clusters, `clusters of ${name}`, site, complain)]);
+  }
+  return scopes;
+}
+
+/** Reports a component that is deployed to clusters where one of its dependencies is not. */
+function checkDependenciesArePresent({ edges, known, complain }: StackContext, scopes: Scopes): void {
   for (const { from, to, site } of edges) {
-    const [mine = [], theirs = []] = [scopes.get(from), scopes.get(to)];
-    const lacking = known
-      ?.filter(({ labels }) => meetsAll(mine, labels) && !meetsAll(theirs, labels))
+    const dependentScope = scopes.get(from) ?? [];
+    const dependencyScope = scopes.get(to) ?? [];
+    const missingFrom = known
+      ?.filter(({ labels }) => meetsAll(dependentScope, labels) && !meetsAll(dependencyScope, labels))
       .map(({ name }) => name);
-    if (implies(mine, theirs) || lacking?.length === 0) continue;
+    if (implies(dependentScope, dependencyScope) || missingFrom?.length === 0) continue;
+    const isCertain = missingFrom !== undefined || !satisfiable([...dependentScope, ...dependencyScope]);
+    const where = missingFrom
+      ? `is not deployed to ${formatList(missingFrom)}`
+      : `runs only on clusters with ${selectorText(dependencyScope)}`;
     complain({
       rule: 'graph/not-targeted',
-      severity: lacking || !satisfiable([...mine, ...theirs]) ? 'error' : 'warning',
+      severity: isCertain ? 'error' : 'warning',
       site,
-      message: `${from.name} depends on ${to.name}, which ${lacking ? `is not deployed to ${formatList(lacking)}` : `runs only on clusters with ${selectorText(theirs)}`}`,
+      message: `${from.name} depends on ${to.name}, which ${where}`,
       consequence: `Where ${to.name} is absent, ${from.name} would be deployed without it.`,
       fix: `widen the \`clusters\` of ${to.name}, or narrow those of ${from.name}`,
     });
   }
+}
+
+function checkOptions({ generators, template }: StackOptions, target: string | undefined, context: StackContext): void {
+  const { components, site, complain } = context;
+  const reportInvalid = invalidOptionsReporter(context);
+  if (components.length === 0) reportInvalid('has no components', 'call addComponent');
+  if (!target) reportInvalid('has nothing to name its Applications after', "set `targetName: '{{ .someParameter }}'`");
+  if (generators && components.some(({ options }) => options.clusters)) {
+    reportInvalid('has its own generators, which a component cannot narrow', 'give the stack `clusters`');
+  }
+  const { subject } = site.source;
+  const metadataKeys = ['labels', 'annotations', 'finalizers'];
+  checkKeys(template ?? {}, ['metadata'], `template of ${subject}`, site, complain);
+  checkKeys(template?.metadata ?? {}, metadataKeys, `template.metadata of ${subject}`, site, complain);
 }
 
 /**
@@ -65,85 +89,75 @@ function needsStepPerComponent({ maxUpdate, manual }: DeclaredStep): boolean {
   return typeof maxUpdate === 'string' && maxUpdate !== '100%' && !manual;
 }
 
-function narrowed(step: LabelStep, name: string, key: string, value: string): LabelStep {
-  const own = { key, operator: 'In', values: [value] };
-  return { ...step, name, requirements: [...step.requirements, own], disjoint: [...step.disjoint, own] };
+/** The part of a step whose Applications have one value of a label. `suffix` is added to the step's name. */
+function narrowStep(step: LabelStep, suffix: string, key: string, value: string): LabelStep {
+  const requirement = { key, operator: 'In', values: [value] };
+  return {
+    ...step,
+    name: `${step.name}, ${suffix}`,
+    requirements: [...step.requirements, requirement],
+    disjoint: [...step.disjoint, requirement],
+  };
 }
 
-/** Every level of every stage, stage first. Each level of a manual stage is a gate, as a release may change only one. */
-function stepsOf(stages: readonly LabelStep[], levels: readonly [number, readonly Component[]][]): LabelStep[] {
-  return (stages.length > 0 ? stages : [{ name: 'all', requirements: [], disjoint: [] }]).flatMap((stage) =>
-    levels.flatMap(([level, members]) => {
-      const step = narrowed(
-        { ...stage, stage: stage.name },
-        `${stage.name}, level ${level}`,
-        LEVEL_LABEL,
-        String(level),
-      );
-      return members.length > 1 && needsStepPerComponent(stage)
-        ? members.map(({ name }) => narrowed(step, `${step.name}, ${name}`, COMPONENT_LABEL, name))
-        : [step];
-    }),
-  );
+/** A step for each level of each stage. Each level of a manual stage is a gate, because a release may change only one. */
+function stepsOf(
+  stages: readonly LabelStep[],
+  components: readonly Component[],
+  levelOf: (component: Component) => number,
+): LabelStep[] {
+  const levels = [...groupBy(components, levelOf)].sort(([a], [b]) => a - b);
+  const steps: LabelStep[] = [];
+  for (const stage of stages.length > 0 ? stages : [ONLY_STAGE]) {
+    for (const [level, members] of levels) {
+      const step = narrowStep({ ...stage, stage: stage.name }, `level ${level}`, LEVEL_LABEL, String(level));
+      if (members.length > 1 && needsStepPerComponent(stage)) {
+        for (const { name } of members) steps.push(narrowStep(step, name, COMPONENT_LABEL, name));
+      } else {
+        steps.push(step);
+      }
+    }
+  }
+  return steps;
 }
 
-/** One ApplicationSet of target × component, whose steps are stage × level. */
-export function lowerStack(
-  options: StackOptions,
-  context: StackContext,
-): { spec: ApplicationSetSpec; steps: readonly DeclaredStep[] } {
-  const { name, site, strategy, groups, edges, complain } = context;
+function defaultTargetName(generators: Generator[], parameters: Parameters): string | undefined {
+  const hasPullRequests = leavesOf(generators).some(({ pullRequest }) => pullRequest);
+  return targetName(parameters) ?? (hasPullRequests ? '{{ .number }}' : undefined);
+}
+
+/** Lowers a stack to one ApplicationSet, which has an Application for each component on each target. */
+export function lowerStack(options: StackOptions, unsorted: StackContext): LoweredSet {
+  const components = sortedBy(unsorted.components, (component) => component.name);
+  const context = { ...unsorted, components };
+  const { name, strategy, groups, edges, complain } = context;
   const { deletionOrder = 'Reverse', preserveResourcesOnDeletion, applicationsSync } = options;
-  const invalid = (message: string, fix: string): void =>
-    complain({ rule: 'synth/invalid', site, message: `${site.source.subject} ${message}`, fix });
-  const components = sortedBy(context.components, (component) => component.name);
   const { generators, scope } = lowerTargets(options, context);
   const parameters = new Parameters(generators, true);
   const stages = strategy ? labelSteps(strategy, scope, groups, complain) : [];
-  const scopes = new Map(
-    components.map((component) => [
-      component,
-      [
-        ...scope,
-        ...readSelector(component.options.clusters, `clusters of ${component.name}`, component.site, complain),
-      ],
-    ]),
-  );
+  const scopes = readScopes(scope, context);
   const levels = levelsOf(components, edges);
-  const target =
-    options.targetName ??
-    targetName(parameters) ??
-    (leavesOf(generators).some(({ pullRequest }) => pullRequest) ? '{{ .number }}' : undefined);
+  const levelOf = (component: Component): number => levels.get(component) ?? 0;
+  const target = options.targetName ?? defaultTargetName(generators, parameters);
+
   for (const report of cycleReports(edges)) complain({ ...report, rule: 'graph/cycle' });
-  checkPresence(context, scopes);
-  if (components.length === 0) invalid('has no components', 'call addComponent');
-  if (!target) invalid('has nothing to name its Applications after', "set `targetName: '{{ .someParameter }}'`");
-  if (options.generators && components.some((component) => component.options.clusters))
-    invalid('has its own generators, which a component cannot narrow', 'give the stack `clusters`');
+  checkDependenciesArePresent(context, scopes);
+  checkOptions(options, target, context);
+
+  // Components that are deployed to the same clusters share a matrix.
+  const stack: ComponentContext = { ...context, stages, parameters };
+  const selectsClusters = !options.generators && !options.elements;
+  const matrices: Generator[] = [];
+  for (const members of groupBy(components, (component) => JSON.stringify(scopes.get(component))).values()) {
+    const list = { elements: members.map((component) => toListElement(component, levelOf(component), stack)) };
+    const targetGenerators = selectsClusters ? [clusterGenerator(scopes.get(members[0]) ?? [])] : generators;
+    for (const generator of targetGenerators) matrices.push({ matrix: { generators: [generator, { list }] } });
+  }
+
+  const steps = stepsOf(stages, components, levelOf);
   const metadata = options.template?.metadata ?? {};
-  checkKeys(options.template ?? {}, ['metadata'], `template of ${site.source.subject}`, site, complain);
-  checkKeys(
-    metadata,
-    ['labels', 'annotations', 'finalizers'],
-    `template.metadata of ${site.source.subject}`,
-    site,
-    complain,
-  );
-  const ofStack = { ...context, stages, parameters };
-  const matrices = [...groupBy(components, (component) => JSON.stringify(scopes.get(component))).values()].flatMap(
-    (members) => {
-      const list = {
-        elements: members.map((component) => elementOf(component, levels.get(component) ?? 0, ofStack)),
-      };
-      const bases =
-        options.generators || options.elements ? generators : [clusterGenerator(scopes.get(members[0]) ?? [])];
-      return bases.map((base) => ({ matrix: { generators: [base, { list }] } }));
-    },
-  );
-  const byLevel = [...groupBy(components, (component) => levels.get(component) ?? 0)].sort(([a], [b]) => a - b);
-  const steps = stepsOf(stages, byLevel);
   const labels = {
-    ...wiredLabels(stages, parameters),
+    ...stepLabels(stages, parameters),
     ...metadata.labels,
     [COMPONENT_LABEL]: '{{ .component.name }}',
     [LEVEL_LABEL]: '{{ .component.level }}',
@@ -160,7 +174,7 @@ export function lowerStack(
         metadata: { ...metadata, name: `${name}-{{ .component.name }}-${target}`, labels },
         spec: { project: '{{ .component.project }}', destination: {} },
       },
-      templatePatch: patchOf(ofStack),
+      templatePatch: stackPatch(stack),
     }),
   };
 }

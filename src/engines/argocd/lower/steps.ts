@@ -1,50 +1,61 @@
-import { defined, unlessEmpty } from '../../../base/data';
+// Lowers the steps of a strategy to RollingSync steps, which can test only the labels of the generated Applications.
+
+import { defined, unique, unlessEmpty } from '../../../base/data';
 import { below, type Site } from '../../../base/position';
 import { didYouMean, quote } from '../../../base/text';
 import { requirementsOf } from '../../../kube/selector';
-import type { LabelSelectorRequirement as Requirement } from '../../../kube/types';
+import type { Labels, LabelSelectorRequirement as Requirement } from '../../../kube/types';
 import { disjointSteps } from '../../../model/disjoint-steps';
 import type { Complain } from '../../../model/finding';
 import type { ClusterGroup } from '../../../model/inventory';
 import type { DeclaredStep, Strategy } from '../../../model/strategy';
 import { CLUSTER_LABEL, goString, normalizeName, type Parameters } from '../parameters';
 import type { ApplicationSetStrategy, RollingSyncStep } from '../types/application-set';
+import type { SetContext } from './set-context';
 
-/** A step in terms of the labels of generated Applications alone. */
+/** A step whose cluster names and group have become label requirements. */
 export interface LabelStep extends DeclaredStep {
-  /** `requirements`, less what earlier steps take. */
+  /** `requirements`, narrowed so that they exclude the targets of earlier steps. */
   readonly disjoint: readonly Requirement[];
 }
 
-function labelRequirements(
+function groupRequirements(
   step: DeclaredStep,
   groups: readonly ClusterGroup[],
   site: Site,
   complain: Complain,
 ): Requirement[] {
-  const unsupported = (message: string, consequence: string, fix: string): void =>
-    complain({ rule: 'strategy/unsupported', site, message, consequence, fix });
-  const group = groups.find(({ name }) => name === step.group);
-  if (step.group !== undefined && !group?.selector) {
-    const fix = `${didYouMean(
-      step.group,
-      groups.map(({ name }) => name).filter((name) => name !== step.group),
-    )}Declare the group with a selector in the Inventory or a FleetRepo, or select by labels`;
-    unsupported(
-      `step ${quote(step.name)} selects the group ${quote(step.group)}, whose selector is not known`,
-      'Argo CD has no cluster groups, so a group can only be lowered to its labels.',
-      fix,
-    );
+  const selector = groups.find(({ name }) => name === step.group)?.selector;
+  if (step.group !== undefined && !selector) {
+    const otherNames = groups.map(({ name }) => name).filter((name) => name !== step.group);
+    complain({
+      rule: 'strategy/unsupported',
+      site,
+      message: `step ${quote(step.name)} selects the group ${quote(step.group)}, whose selector is not known`,
+      consequence: "Argo CD has no cluster groups, so waves must use the group's selector instead.",
+      fix: `${didYouMean(step.group, otherNames)}Declare the group with a selector in the Inventory or a FleetRepo, or select by labels`,
+    });
   }
-  const named = step.clusters ? [{ key: CLUSTER_LABEL, operator: 'In', values: step.clusters.map(normalizeName) }] : [];
-  const requirements = [...step.requirements, ...requirementsOf(group?.selector), ...named];
-  const presence = requirements.find(({ values }) => !values?.length || values.includes(''));
-  if (presence) {
-    unsupported(
-      `step ${quote(step.name)} tests whether the label ${quote(presence.key)} is there or empty, which RollingSync cannot do`,
-      'Its steps know only In and NotIn, and a label that a cluster lacks reaches its Application as an empty one.',
-      `give the label a value and select that, such as { ${quote(presence.key)}: 'true' }`,
-    );
+  return requirementsOf(selector);
+}
+
+function nameRequirements({ clusters }: DeclaredStep): Requirement[] {
+  return clusters ? [{ key: CLUSTER_LABEL, operator: 'In', values: clusters.map(normalizeName) }] : [];
+}
+
+/** Reports the parts of a step that RollingSync cannot express. */
+function checkSupported(step: DeclaredStep, site: Site, complain: Complain): void {
+  const presenceTest = step.requirements.find(({ values }) => !values?.length || values.includes(''));
+  if (presenceTest) {
+    const key = quote(presenceTest.key);
+    complain({
+      rule: 'strategy/unsupported',
+      site,
+      message: `step ${quote(step.name)} tests whether the label ${key} exists or is empty, which RollingSync cannot do`,
+      consequence:
+        'Its steps have only In and NotIn, and if a cluster lacks a label, its Application gets that label with an empty value.',
+      fix: `give the label a value and select that, such as { ${key}: 'true' }`,
+    });
   }
   if (step.manual && step.maxUpdate !== undefined) {
     complain({
@@ -52,66 +63,102 @@ function labelRequirements(
       severity: 'warning',
       site,
       message: `on Argo CD, maxUpdate ${quote(step.maxUpdate)} does not apply to the manual step ${quote(step.name)}`,
-      consequence: 'A gate is `maxUpdate: 0`: the controller starts nothing, and whoever syncs the step sets its pace.',
-      fix: 'gate a small step of its own, and put the limit on the step after it',
+      consequence:
+        'A gate is `maxUpdate: 0`: the controller starts nothing, and the person who syncs the step decides how many update at once.',
+      fix: 'put the gate on a small step of its own, and the limit on the step after it',
     });
   }
-  return requirements;
 }
 
-/** `scope` is what is known about every target's labels. */
+function toLabelsOnly(
+  step: DeclaredStep,
+  groups: readonly ClusterGroup[],
+  site: Site,
+  complain: Complain,
+): DeclaredStep {
+  const { clusters, group, ...rest } = step;
+  const ofGroup = groupRequirements(step, groups, site, complain);
+  const lowered = { ...rest, requirements: [...step.requirements, ...ofGroup, ...nameRequirements(step)] };
+  checkSupported(lowered, site, complain);
+  return lowered;
+}
+
+/** `scope` is what is known about the labels of every target. */
 export function labelSteps(
   strategy: Strategy,
   scope: readonly Requirement[],
   groups: readonly ClusterGroup[],
   complain: Complain,
 ): LabelStep[] {
-  const steps = strategy.steps.map(({ clusters, group, ...step }, index) => ({
-    ...step,
-    requirements: labelRequirements(strategy.steps[index], groups, below(strategy.site, 'steps', index), complain),
-  }));
-  const unknown = strategy.steps.map(
-    ({ group }) => group !== undefined && !groups.some(({ name, selector }) => name === group && selector),
-  );
-  const disjoint = disjointSteps(
-    steps.map((step, index) => ({ ...step, opaque: unknown[index] })),
-    scope,
-    strategy.site,
-    complain,
-  );
+  const siteOf = (index: number): Site => below(strategy.site, 'steps', index);
+  const hasUnknownGroup = ({ group }: DeclaredStep): boolean =>
+    group !== undefined && !groups.some(({ name, selector }) => name === group && selector);
+  const steps = strategy.steps.map((step, index) => toLabelsOnly(step, groups, siteOf(index), complain));
+  const criteria = steps.map((step, index) => ({ ...step, hasOtherCriteria: hasUnknownGroup(strategy.steps[index]) }));
+  const disjoint = disjointSteps(criteria, scope, strategy.site, complain);
   return steps.map((step, index) => ({ ...step, disjoint: disjoint[index] }));
+}
+
+function toRollingSyncStep({ disjoint, manual, maxUpdate }: LabelStep): RollingSyncStep {
+  return defined({ matchExpressions: unlessEmpty([...disjoint]), maxUpdate: manual ? 0 : maxUpdate });
 }
 
 export function rollingSync(steps: readonly LabelStep[], reverseDeletion: boolean): ApplicationSetStrategy | undefined {
   if (steps.length === 0) return undefined;
-  const lowered = steps.map(
-    (step): RollingSyncStep =>
-      defined({ matchExpressions: unlessEmpty([...step.disjoint]), maxUpdate: step.manual ? 0 : step.maxUpdate }),
-  );
   return defined({
     type: 'RollingSync',
-    rollingSync: { steps: lowered },
+    rollingSync: { steps: steps.map(toRollingSyncStep) },
     deletionOrder: reverseDeletion ? 'Reverse' : undefined,
   });
 }
 
+/** The labels that the steps test, each with the template that copies it from a target to its Application. */
+export function stepLabels(steps: readonly DeclaredStep[], parameters: Parameters): Labels {
+  const keys = unique(steps.flatMap((step) => step.requirements.map(({ key }) => key)));
+  return Object.fromEntries(keys.map((key) => [key, parameters.label(key)]));
+}
+
+/** For an option whose keys are names of steps: reports each key that is not. */
+export function checkStepNames(
+  valuesByName: object,
+  option: string,
+  steps: readonly DeclaredStep[],
+  { site, complain }: SetContext,
+): void {
+  const names = steps.map(({ name }) => name);
+  const advice = names.length > 0 ? `The steps are ${names.join(', ')}` : 'Give it a strategy with steps';
+  for (const name of Object.keys(valuesByName).filter((key) => !names.includes(key))) {
+    complain({
+      rule: 'synth/invalid',
+      site,
+      message: `${option} of ${site.source.subject} names ${quote(name)}, which is not a step of its strategy`,
+      fix: didYouMean(name, names) + advice,
+    });
+  }
+}
+
+function goTest({ key, operator, values = [] }: Requirement, parameters: Parameters): string {
+  const isListed = `eq (${parameters.pipeline(key)}) ${values.map(goString).join(' ')}`;
+  return operator === 'In' ? isListed : `not (${isListed})`;
+}
+
+function goCondition({ requirements }: DeclaredStep, parameters: Parameters): string {
+  const tests = requirements.map((requirement) => goTest(requirement, parameters));
+  if (tests.length === 0) return 'and true';
+  if (tests.length === 1) return tests[0];
+  return `and ${tests.map((test) => `(${test})`).join(' ')}`;
+}
+
 /** A Go template that gives the text of the first step that selects the target, or of the last step if none does. */
-export function byStep(
+export function templateByStep(
   steps: readonly DeclaredStep[],
   parameters: Parameters,
   textOf: (step: DeclaredStep) => string,
 ): string {
-  const test = ({ key, operator, values = [] }: Requirement): string => {
-    const listed = `eq (${parameters.pipeline(key)}) ${values.map(goString).join(' ')}`;
-    return operator === 'In' ? listed : `not (${listed})`;
-  };
-  const condition = ({ requirements }: DeclaredStep): string =>
-    requirements.length === 1
-      ? test(requirements[0])
-      : `and ${requirements.map((item) => `(${test(item)})`).join(' ') || 'true'}`;
-  const branches = steps
-    .slice(0, -1)
-    .map((step, index) => `{{ ${index > 0 ? 'else ' : ''}if ${condition(step)} }}${textOf(step)}`);
+  const branches = steps.slice(0, -1).map((step, index) => {
+    const keyword = index === 0 ? 'if' : 'else if';
+    return `{{ ${keyword} ${goCondition(step, parameters)} }}${textOf(step)}`;
+  });
   const last = textOf(steps[steps.length - 1]);
   return branches.length === 0 ? last : `${branches.join('')}{{ else }}${last}{{ end }}`;
 }

@@ -2,39 +2,93 @@ import type { Integer, KubernetesObject, LabelSelector } from '../../../kube/typ
 import type { ApplicationSpec } from './application';
 import type { ApplicationSetSpec, ApplicationSetStrategy } from './application-set';
 
+/** The Applications that must be synced and healthy first. Synth turns this into sync waves. */
 export interface DependsOn {
-  /** ORed. Within one, `labelSelector` and `namePattern` must both hold. */
-  selectors: { labelSelector?: LabelSelector; namePattern?: string[] }[];
-  /** Makes it an error if all the selectors together match nothing. */
+  /** Selects Applications with the same namespace and project. One that matches any entry is a dependency. */
+  selectors: {
+    /**
+     * The labels that a dependency must have.
+     * @default any labels
+     */
+    labelSelector?: LabelSelector;
+    /**
+     * Names or globs, one of which a dependency's name must match.
+     * @default any name
+     */
+    namePattern?: string[];
+  }[];
+  /**
+   * Makes it an error if none of the selectors matches anything.
+   * @default false, so it is a warning
+   */
   blockOnEmpty?: boolean;
-  /** Seconds. Waves make it needless. */
+  /**
+   * A delay in seconds. It has no effect, because sync waves already provide this delay.
+   * @default no delay
+   */
   syncDelay?: Integer;
-  /** Seconds. Waves cannot time out a sibling. */
+  /**
+   * A timeout in seconds. It has no effect, because a sync wave has no timeout.
+   * @default no timeout
+   */
   timeout?: Integer;
 }
 
+/** The spec of an Application, with the field that the YAML source adds. */
 export interface SourceApplicationSpec extends ApplicationSpec {
+  /**
+   * The Applications that must be synced and healthy first.
+   * @default it waits for nothing
+   */
   dependsOn?: DependsOn;
 }
+
+/** An Application in the YAML source. */
 export interface SourceApplication extends KubernetesObject {
+  /** What it deploys, where, and after what. */
   spec: SourceApplicationSpec;
 }
 
+/** Argo CD's own strategy, or a reference to a RolloutStrategy. */
 export interface StrategyReference extends ApplicationSetStrategy {
-  /** With `type: RolloutStrategy`, the name of one. */
+  /**
+   * `RollingSync`, `AllAtOnce`, or `RolloutStrategy` to use the one that `name` gives.
+   * @default `AllAtOnce`
+   */
+  type?: string;
+  /**
+   * With `type: RolloutStrategy`, the name of that RolloutStrategy.
+   * @default the strategy is written here
+   */
   name?: string;
 }
 
+/** The spec of an ApplicationSet, whose strategy may refer to a RolloutStrategy. */
 export interface SourceApplicationSetSpec extends ApplicationSetSpec {
+  /**
+   * The order in which the Applications are updated.
+   * @default all at once
+   */
   strategy?: StrategyReference;
 }
+
+/** An ApplicationSet in the YAML source. */
 export interface SourceApplicationSet extends KubernetesObject {
+  /** Which Applications it generates, and how it updates them. */
   spec: SourceApplicationSetSpec;
 }
 
+/** A strategy in Argo CD's own form, with a description. */
 export interface SourceStrategySpec extends ApplicationSetStrategy {
+  /**
+   * Text that `waves plan` shows with the steps.
+   * @default no description
+   */
   description?: string;
 }
+
+/** A RolloutStrategy, which the ApplicationSets of the YAML source can share. It is not deployed. */
 export interface SourceStrategy extends KubernetesObject {
+  /** The strategy that synth copies into each set that refers to it. */
   spec: SourceStrategySpec;
 }

@@ -154,7 +154,7 @@ describe('the metadata of generated Applications', () => {
     expect(
       synth((app) => new ApplicationSet(new Chart(app, 'apps'), 'web', { source, annotations: { [subscribe]: 'ops' } }))
         .stderr,
-    ).toMatch(/warning: the annotation .* reaches none of its Applications/));
+    ).toMatch(/warning: the annotation .* does not reach its Applications/));
 });
 
 test('synth says that a root that orphans its children does not protect the workloads of a stack', () => {

@@ -1,3 +1,5 @@
+// What lowering reads from outside the app: the command that runs it, the checkout and waves.yaml.
+
 import { resolve } from 'node:path';
 import type { App } from 'cdk8s';
 import { cached } from '../../src/base/data';
@@ -15,20 +17,20 @@ export function currentInvocation(): Invocation {
   return currentRequest() ?? {};
 }
 
-/** Where an app's output will stand. Under `waves synth` its own `outdir` is a temporary folder. */
+/** Where an app's output goes. Under `waves synth` the app's own `outdir` is only a temporary folder. */
 export function destinationFor(outdir: string): Destination {
   const request = currentRequest();
-  const own =
-    request && (!request.isDefault || outdir === process.env.CDK8S_OUTDIR) ? request.output : realPath(resolve(outdir));
-  return destinationOf(own, currentInvocation());
+  if (!request) return destinationOf(realPath(resolve(outdir)), {});
+  const appChoosesFolder = request.isDefault && outdir !== process.env.CDK8S_OUTDIR;
+  return destinationOf(appChoosesFolder ? realPath(resolve(outdir)) : request.output, request);
 }
 
 export const destinationOfApp = cached((pass: Pass): Destination => destinationFor((pass.app as App).outdir));
 
-/** waves.yaml. */
+/** The settings of waves.yaml, read once in each pass. */
 export const settingsOf = cached((_: Pass): Settings => {
   const cwd = workingFolder(currentInvocation());
   return configurationFor(cwd, rootOf(cwd)).settings;
 });
 
-export const readerOf = cached((_: Pass): FolderReader => folderReader(workingFolder(currentInvocation())));
+export const folderReaderOf = cached((_: Pass): FolderReader => folderReader(workingFolder(currentInvocation())));

@@ -1,0 +1,79 @@
+// Lowers the `revisions` option of a set, which gives each step its own revision.
+
+import { defined, digText } from '../../../base/data';
+import { quote } from '../../../base/text';
+import { invalidOptionsReporter, type ReportInvalid } from '../../../model/invalid-options';
+import type { DeclaredStep } from '../../../model/strategy';
+import { goLiteral, type Parameters } from '../parameters';
+import type { ApplicationSource, ApplicationSpec } from '../types/application';
+import type { SetOptions } from '../types/options';
+import type { SetContext } from './set-context';
+import { checkStepNames, stepLabels, templateByStep } from './steps';
+
+/** The controller reads a target's step from its labels, and the revision comes from its parameters. */
+function checkStepLabels(
+  { template }: SetOptions,
+  steps: readonly DeclaredStep[],
+  parameters: Parameters,
+  reportInvalid: ReportInvalid,
+): void {
+  for (const [key, generated] of Object.entries(stepLabels(steps, parameters))) {
+    const written = digText(template, 'metadata', 'labels', key);
+    if (written === undefined || written === generated) continue;
+    reportInvalid(
+      `has revisions and sets the step label ${quote(key)} itself, so the two could disagree`,
+      'remove that label from `template`; waves adds it for you',
+    );
+    return;
+  }
+}
+
+function checkSources({ source, sources }: ApplicationSpec, reportInvalid: ReportInvalid): void {
+  const unpinned = (sources ?? []).filter(({ targetRevision }) => targetRevision === undefined);
+  if (unpinned.some(({ chart }) => chart) && unpinned.some(({ chart }) => !chart)) {
+    reportInvalid(
+      'would pin both a chart and a Git source to its revisions',
+      'give the source that should not be pinned a `targetRevision`',
+    );
+  }
+  if (!source && unpinned.length === 0) {
+    reportInvalid(
+      'has revisions, but no source that takes them',
+      'remove `targetRevision` from the sources that should be pinned',
+    );
+  }
+}
+
+export function pinRevisions(
+  spec: ApplicationSpec,
+  options: SetOptions,
+  steps: readonly DeclaredStep[],
+  parameters: Parameters,
+  context: SetContext,
+): ApplicationSpec {
+  const { revisions = {} } = options;
+  const reportInvalid = invalidOptionsReporter(context);
+  checkStepNames(revisions, 'revisions', steps, context);
+  if (steps.length === 0) return spec;
+  if (!parameters.goTemplate) reportInvalid('has revisions, which need Go templates', 'remove `goTemplate: false`');
+  checkStepLabels(options, steps, parameters, reportInvalid);
+  checkSources(spec, reportInvalid);
+
+  const revisionOf = (source: ApplicationSource, { name }: DeclaredStep): string => {
+    const revision = digText(revisions, name);
+    if (revision) return goLiteral(revision);
+    if (!source.targetRevision) {
+      reportInvalid(`has no revision for step ${quote(name)}`, `add ${quote(name)} to \`revisions\`, as text`);
+    }
+    return source.targetRevision ?? '';
+  };
+  const pin = (source: ApplicationSource): ApplicationSource => ({
+    ...source,
+    targetRevision: templateByStep(steps, parameters, (step) => revisionOf(source, step)),
+  });
+  return defined({
+    ...spec,
+    source: spec.source && pin(spec.source),
+    sources: spec.sources?.map((source) => (source.targetRevision === undefined ? pin(source) : source)),
+  });
+}

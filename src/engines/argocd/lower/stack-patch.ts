@@ -1,0 +1,50 @@
+// The `templatePatch` of a stack, which gives each Application the metadata and spec of its component.
+
+import { goString } from '../parameters';
+import { anyComponentHas, type ComponentContext } from './component';
+import { valuesMustStayText } from './component-helm';
+import { templateByStep } from './steps';
+
+/** For a component whose values stay text: merges the overrides, which are in `valuesObject` by now, into that text. */
+const MERGE_INTO_TEXT = `{{ $helm := dig "source" "helm" (dict) $spec }}
+{{- if and (hasKey .component "mergeIntoText") (hasKey $helm "valuesObject") }}
+{{- $_ := set $helm "values" (toYaml (mergeOverwrite (fromYaml $helm.values) $helm.valuesObject)) }}
+{{- $_ := unset $helm "valuesObject" }}
+{{- end }}
+`;
+
+function hasValuesByStep(context: ComponentContext): boolean {
+  return anyComponentHas(context, 'valuesByStep') && context.stages.length > 0;
+}
+
+/** Sets `$step` to the name of the target's stage. */
+function stepVariable({ stages, parameters }: ComponentContext): string {
+  const assignment = templateByStep(stages, parameters, ({ name }) => `{{ $step = ${goString(name)} }}`);
+  return `{{ $step := "" }}${assignment}\n`;
+}
+
+/** An expression for the component's spec, with the overrides for the target's step and cluster. */
+function specExpression(context: ComponentContext): string {
+  const overrides: string[] = [];
+  if (hasValuesByStep(context)) overrides.push('(dig "steps" $step (dict) .component)');
+  if (anyComponentHas(context, 'valuesByCluster') && context.parameters.overClusters) {
+    overrides.push('(dig "clusters" .name (dict) .component)');
+  }
+  return overrides.length > 0 ? `(mergeOverwrite .component.spec ${overrides.join(' ')})` : '.component.spec';
+}
+
+function metadataFields(context: ComponentContext): string {
+  const optionalKeys = (['annotations', 'finalizers'] as const).filter((key) => anyComponentHas(context, key));
+  return ['labels', ...optionalKeys].map((key) => `"${key}": {{ toJson .component.${key} }}`).join(', ');
+}
+
+/** The patch is JSON, because in YAML a value could change its type. */
+export function stackPatch(context: ComponentContext): string {
+  let preamble = hasValuesByStep(context) ? stepVariable(context) : '';
+  let spec = specExpression(context);
+  if (context.components.some(({ options }) => valuesMustStayText(options))) {
+    preamble += `{{ $spec := ${spec} }}${MERGE_INTO_TEXT}`;
+    spec = '$spec';
+  }
+  return `${preamble}{ "metadata": { ${metadataFields(context)} }, "spec": {{ toJson ${spec} }} }\n`;
+}

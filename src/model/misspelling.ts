@@ -1,0 +1,44 @@
+// Finds the field that an unknown key was meant to be.
+
+import { distance } from 'fastest-levenshtein';
+
+/** A name without its case, dashes and underscores. */
+function normalize(name: string): string {
+  return name.toLowerCase().replace(/[-_]/g, '');
+}
+
+function sortLetters(word: string): string {
+  return [...word].sort().join('');
+}
+
+function toSingular(word: string): string {
+  return word.replace(/ies$/, 'y');
+}
+
+/** Whether `key` is `field` with a typing mistake. Names that only share a word, such as `…Namespace`, are not. */
+function isMisspelling(key: string, field: string): boolean {
+  const written = normalize(key);
+  const correct = normalize(field);
+  const edits = distance(written, correct);
+  const hasSwappedLetters = edits === 2 && sortLetters(written) === sortLetters(correct);
+  const isCutShort = edits <= 3 && written.length >= 4 && correct.startsWith(written);
+  const differsInPlural = toSingular(written) === toSingular(correct);
+  const allowedEdits = written.length >= 6 ? 2 : 1;
+  return hasSwappedLetters || isCutShort || differsInPlural || edits <= allowedEdits;
+}
+
+/** The candidate that differs least from `name`. */
+function closest(name: string, candidates: readonly string[]): string | undefined {
+  const editsTo = (other: string): number => distance(normalize(name), normalize(other));
+  return candidates.toSorted((a, b) => editsTo(a) - editsTo(b))[0];
+}
+
+/** The field that the unknown `key` of a map was meant to be. It is never one that the map already has. */
+export function intendedField(key: string, known: readonly string[], map: object): string | undefined {
+  const similarFields = known.filter((name) => isMisspelling(key, name));
+  const field = closest(key, similarFields);
+  if (field === undefined || Object.hasOwn(map, field)) return undefined;
+  // If several unknown keys look like the field, only the closest can be renamed to it.
+  const similarKeys = Object.keys(map).filter((other) => !known.includes(other) && isMisspelling(other, field));
+  return closest(field, similarKeys) === key ? field : undefined;
+}
