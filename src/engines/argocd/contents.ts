@@ -14,118 +14,125 @@ export interface Contents {
   /** Documents in its files that have no `apiVersion` or no `kind`. */
   readonly untyped?: readonly Document[];
   /** Patches, a chart, a plugin or another repository may add to it or change it. */
-  readonly partial: boolean;
+  readonly isPartial: boolean;
 }
 
-const UNSEEN: Contents = { resources: [], partial: true };
+const UNKNOWN_CONTENTS: Contents = { resources: [], isPartial: true };
 
-function joined(parts: readonly Contents[]): Contents {
-  return parts.length === 1
-    ? parts[0]
-    : {
-        resources: parts.flatMap(({ resources }) => resources),
-        untyped: parts.flatMap(({ untyped = [] }) => untyped),
-        partial: parts.some(({ partial }) => partial),
-      };
+/** The fields of a kustomization that add resources or rename them. */
+const GENERATING_FIELDS = [
+  'configMapGenerator',
+  'secretGenerator',
+  'generators',
+  'helmCharts',
+  'namePrefix',
+  'nameSuffix',
+];
+
+function mergeContents(parts: readonly Contents[]): Contents {
+  if (parts.length === 1) return parts[0];
+  return {
+    resources: parts.flatMap(({ resources }) => resources),
+    untyped: parts.flatMap(({ untyped = [] }) => untyped),
+    isPartial: parts.some(({ isPartial }) => isPartial),
+  };
 }
 
-function resourcesAmong(documents: readonly Document[]): Omit<Contents, 'partial'> {
+function documentContents(documents: readonly Document[], isPartial: boolean): Contents {
   return {
     resources: documents.filter(({ kind }) => kind).map((document) => ({ document })),
     untyped: documents.filter(({ kind }) => !kind),
+    isPartial,
   };
 }
 
-function kustomized(repository: Repository, file: string, seen: Set<string>): Contents {
+/** Reads a kustomization without running kustomize. `visited` has the kustomizations that were already read. */
+function kustomizationContents(repository: Repository, file: string, visited: Set<string>): Contents {
   const { tree } = repository;
   const [kustomization] = repository.documentsIn(file);
-  if (!kustomization || seen.has(file)) return UNSEEN;
-  seen.add(file);
-  const { resources, untyped, partial } = joined(
-    inputsOf(kustomization).map((input) => {
-      const inner = kustomizationIn(tree, input);
-      if (inner) return kustomized(repository, tree.real(inner), seen);
-      const documents = repository.documentsIn(tree.real(input));
-      return { ...resourcesAmong(documents), partial: documents.length === 0 };
-    }),
-  );
-  const common = dig(kustomization.raw, 'commonAnnotations');
-  const generates = [
-    'configMapGenerator',
-    'secretGenerator',
-    'generators',
-    'helmCharts',
-    'namePrefix',
-    'nameSuffix',
-  ].some((key) => dig(kustomization.raw, key));
+  if (!kustomization || visited.has(file)) return UNKNOWN_CONTENTS;
+  visited.add(file);
+  const inputs = inputsOf(kustomization).map((input) => {
+    const nested = kustomizationIn(tree, input);
+    if (nested) return kustomizationContents(repository, tree.real(nested), visited);
+    const documents = repository.documentsIn(tree.real(input));
+    return documentContents(documents, documents.length === 0);
+  });
+  const { resources, untyped, isPartial } = mergeContents(inputs);
+  const annotations = dig(kustomization.raw, 'commonAnnotations');
+  const annotate = ({ document, commonAnnotations }: Resource): Resource => ({
+    document,
+    commonAnnotations: isData(annotations) ? { ...commonAnnotations, ...annotations } : commonAnnotations,
+  });
+  const generatesResources = GENERATING_FIELDS.some((field) => dig(kustomization.raw, field));
   return {
-    resources: isData(common)
-      ? resources.map(({ document, added }) => ({ document, added: { ...(added as object), ...common } }))
-      : resources,
+    resources: resources.map(annotate),
     untyped,
-    partial: partial || generates || patchesOf(kustomization).length > 0,
+    isPartial: isPartial || generatesResources || patchesOf(kustomization).length > 0,
   };
 }
 
-function plain(
+function isManifestFile(file: string): boolean {
+  return /\.(ya?ml|json)$/.test(file);
+}
+
+/** Reads a folder of plain manifests. */
+function directoryContents(
   repository: Repository,
   folder: string,
   { recurse, include, exclude, disableExtensionFilter }: NonNullable<ApplicationSource['directory']>,
 ): Contents {
-  const [included, excluded] = [nameGlob(include || '*'), nameGlob(exclude ?? '')];
+  const isIncluded = nameGlob(include || '*');
+  const isExcluded = nameGlob(exclude ?? '');
   const entries = walk(repository.tree, folder, ({ directory }) => !directory || recurse === true);
   const files = entries
-    .filter(
-      ({ directory, path }) => !directory && included(pathFrom(folder, path)) && !excluded(pathFrom(folder, path)),
-    )
-    .map(({ path }) => path);
-  const isManifest = (file: string): boolean => /\.(ya?ml|json)$/.test(file);
+    .filter(({ directory }) => !directory)
+    .map(({ path }) => path)
+    .filter((file) => isIncluded(pathFrom(folder, file)) && !isExcluded(pathFrom(folder, file)));
   const documents = files
-    .filter((file) => isManifest(file) && !file.includes('.waves/'))
+    .filter((file) => isManifestFile(file) && !file.includes('.waves/'))
     .flatMap((file) => repository.documentsIn(repository.tree.real(file)));
-  return {
-    ...resourcesAmong(documents),
-    partial: files.some((file) => file.endsWith('.jsonnet') || (disableExtensionFilter && !isManifest(file))),
-  };
+  const hasUnreadFiles = files.some(
+    (file) => file.endsWith('.jsonnet') || (disableExtensionFilter && !isManifestFile(file)),
+  );
+  return documentContents(documents, hasUnreadFiles);
 }
 
-function contentsAt(repository: Repository, folder: string, source: ApplicationSource): Contents {
+/** Whether the Application passes its own options to helm or kustomize. */
+function hasOverrides({ helm, kustomize }: ApplicationSource): boolean {
+  return unlessEmpty(helm ?? kustomize) !== undefined;
+}
+
+function folderContents(repository: Repository, folder: string, source: ApplicationSource): Contents {
+  if (source.plugin) return UNKNOWN_CONTENTS;
   const { tree } = repository;
-  const asDirectory = unlessEmpty(source.directory) !== undefined;
-  const kustomization = asDirectory ? undefined : kustomizationIn(tree, folder);
-  const isChart = !asDirectory && hasFile(tree, folder, 'Chart.yaml');
-  if (source.plugin) return UNSEEN;
-  if (!kustomization && !isChart) return plain(repository, folder, source.directory ?? {});
+  // With `directory` options, Argo CD reads the folder as plain manifests, whatever is in it.
+  if (source.directory && unlessEmpty(source.directory)) return directoryContents(repository, folder, source.directory);
+  const kustomization = kustomizationIn(tree, folder);
+  const isChart = hasFile(tree, folder, 'Chart.yaml');
+  if (!kustomization && !isChart) return directoryContents(repository, folder, source.directory ?? {});
   const rendered = repository.rendered(tree.real(folder));
-  const overridden = unlessEmpty(source.helm ?? source.kustomize) !== undefined;
-  if (rendered) return { resources: rendered.map((document) => ({ document })), partial: overridden };
-  return kustomization
-    ? joined([kustomized(repository, tree.real(kustomization), new Set()), { resources: [], partial: overridden }])
-    : UNSEEN;
+  if (rendered) return { resources: rendered.map((document) => ({ document })), isPartial: hasOverrides(source) };
+  if (!kustomization) return UNKNOWN_CONTENTS;
+  const contents = kustomizationContents(repository, tree.real(kustomization), new Set());
+  return { ...contents, isPartial: contents.isPartial || hasOverrides(source) };
 }
 
-const known = cached((_: Repository) => new Map<string, Contents>());
+const contentsCache = cached((_: Repository) => new Map<string, Contents>());
 
+function sourceContents(repository: Repository, source: ApplicationSource): Contents {
+  if (source.chart) return UNKNOWN_CONTENTS;
+  const path = joinPath(source.path ?? '');
+  const hasPath = (base: string): boolean => repository.tree.list(joinPath(base, path)) !== undefined;
+  const base = repository.folderOf(source.repoURL, hasPath, path === '');
+  if (base === undefined || !hasPath(base)) return UNKNOWN_CONTENTS;
+  const key = JSON.stringify([base, path, source.directory, Boolean(source.plugin), hasOverrides(source)]);
+  return remember(contentsCache(repository), key, () => folderContents(repository, joinPath(base, path), source));
+}
+
+/** What an Application syncs from all its sources. */
 export function contentsOf(repository: Repository, spec: ApplicationSpec): Contents {
+  // A source with a `ref` and no `path` only provides values files to other sources.
   const sources = sourcesOf(spec).filter((source) => source.path !== undefined || !source.ref);
-  const parts = sources.map((source) => {
-    const path = joinPath(source.path ?? '');
-    const base = source.chart
-      ? undefined
-      : repository.folderOf(
-          source.repoURL,
-          (root) => repository.tree.list(joinPath(root, path)) !== undefined,
-          path === '',
-        );
-    if (base === undefined || !repository.tree.list(joinPath(base, path))) return UNSEEN;
-    const key = JSON.stringify([
-      base,
-      path,
-      source.directory,
-      Boolean(source.plugin),
-      Boolean(unlessEmpty(source.helm ?? source.kustomize)),
-    ]);
-    return remember(known(repository), key, () => contentsAt(repository, joinPath(base, path), source));
-  });
-  return joined(parts);
+  return mergeContents(sources.map((source) => sourceContents(repository, source)));
 }

@@ -6,62 +6,74 @@ import type { ArgoSettings } from './types/settings';
 
 export const PROGRESSIVE_KEY = 'applicationsetcontroller.enable.progressive.syncs';
 
-/** A setting of Argo CD. Not finding it does not show that it is off, so `on` may be undefined. */
+/** A setting of Argo CD. It may be made outside this repository, so `isOn` is undefined if no file shows it. */
 export interface Setting {
-  readonly on?: boolean;
-  /** What shows it to be off. */
+  readonly isOn?: boolean;
+  /** The place that shows that it is off. */
   readonly site?: Site;
 }
 
-/** Settings may stand in a ConfigMap, a patch, Helm values, a generator or an operator's resource, so this reads text. */
-const evidence = cached((repository: Repository) =>
+export interface HealthCheckSetting extends Setting {
+  /** The check looks only at an Application's health, and not at whether it has synced. */
+  readonly ignoresSyncStatus?: boolean;
+}
+
+const FLAG_OFF = /enable.progressive.syncs["']?\s*(?:[:=]|\n\s*value:)\s*["']?false/i;
+const FLAG_ON = /enable.progressive.syncs["']?\s*(?:[:=]|\n\s*value:)\s*["']?true|--enable-progressive-syncs(?!=)/i;
+const APPLICATION_HEALTH_CHECK =
+  /health\.argoproj\.io_(Application\b|\*)|argoproj\.io\/(Application\b|\*)["']?:\s+health\.lua|resourceHealthChecks[\s\S]*kind:\s*["']?Application\b/;
+const SET_HEALTH_CHECK = /health\.argoproj\.io_ApplicationSet|argoproj\.io\/ApplicationSet["']?:\s+health\.lua/;
+
+/**
+ * The files that may configure Argo CD, without their comment lines. They are searched as text, because a setting can
+ * be in a ConfigMap, a patch, Helm values, a generator or an operator's resource.
+ */
+const settingTexts = cached((repository: Repository) =>
   repository.settingFiles().flatMap((file) => {
-    // The check that synth writes is only an offer, until someone installs it.
-    const text = `/${file}`.includes(`/${HEALTH_FOLDER}/`) ? '' : (repository.tree.read(file) ?? '');
+    // The health check that synth writes has no effect until someone installs it.
+    if (`/${file}`.includes(`/${HEALTH_FOLDER}/`)) return [];
+    const text = repository.tree.read(file);
     return text ? [{ file, text: text.replace(/^\s*#.*/gm, '') }] : [];
   }),
 );
 
-const FLAG_OFF = /enable.progressive.syncs["']?\s*(?:[:=]|\n\s*value:)\s*["']?false/i;
-const FLAG_ON = /enable.progressive.syncs["']?\s*(?:[:=]|\n\s*value:)\s*["']?true|--enable-progressive-syncs(?!=)/i;
-
+/** Whether the ApplicationSet controller runs with progressive syncs. */
 export const progressiveSyncs = cached((repository: Repository): Setting => {
   const declared = argoSettings(repository).installed?.progressiveSyncs;
-  if (declared !== undefined) return { on: declared };
-  const off = evidence(repository).find(({ text }) => FLAG_OFF.test(text));
-  // Both may be true of a repository that serves several installations, or that patches a base.
-  if (evidence(repository).some(({ text }) => FLAG_ON.test(text))) return off ? {} : { on: true };
-  const map = off && repository.documentsIn(off.file).find(({ name }) => name === 'argocd-cmd-params-cm');
-  return off ? { on: false, site: map && at(map, 'data', PROGRESSIVE_KEY) } : {};
+  if (declared !== undefined) return { isOn: declared };
+  const isTurnedOn = settingTexts(repository).some(({ text }) => FLAG_ON.test(text));
+  const turnedOffIn = settingTexts(repository).find(({ text }) => FLAG_OFF.test(text));
+  if (!turnedOffIn) return isTurnedOn ? { isOn: true } : {};
+  // A repository that serves several installations, or that patches a base, can have both values.
+  if (isTurnedOn) return {};
+  const configMap = repository.documentsIn(turnedOffIn.file).find(({ name }) => name === 'argocd-cmd-params-cm');
+  return { isOn: false, site: configMap && at(configMap, 'data', PROGRESSIVE_KEY) };
 });
 
-const HEALTH_CHECK =
-  /health\.argoproj\.io_(Application\b|\*)|argoproj\.io\/(Application\b|\*)["']?:\s+health\.lua|resourceHealthChecks[\s\S]*kind:\s*["']?Application\b/;
-
-export const applicationHealth = cached((repository: Repository): Setting & { readonly weak?: boolean } => {
+/** Whether Argo CD has a health check for Applications. */
+export const applicationHealth = cached((repository: Repository): HealthCheckSetting => {
   const declared = argoSettings(repository).installed?.applicationHealthCheck;
-  if (declared !== undefined) return { on: declared };
-  const checks = evidence(repository).filter(({ text }) => HEALTH_CHECK.test(text));
-  if (checks.length > 0) return { on: true, weak: !checks.some(({ text }) => text.includes('Synced')) };
-  const map = evidence(repository)
+  if (declared !== undefined) return { isOn: declared };
+  const checks = settingTexts(repository).filter(({ text }) => APPLICATION_HEALTH_CHECK.test(text));
+  if (checks.length > 0) return { isOn: true, ignoresSyncStatus: !checks.some(({ text }) => text.includes('Synced')) };
+  const configMap = settingTexts(repository)
     .flatMap(({ file }) => repository.documentsIn(file))
     .find(({ kind, name }) => kind === 'ConfigMap' && name === 'argocd-cm');
-  return map ? { on: false, site: at(map, 'metadata', 'name') } : {};
+  return configMap ? { isOn: false, site: at(configMap, 'metadata', 'name') } : {};
 });
 
-/** The file that installs the health check of an earlier waves release, if one does. */
+/** The file that installs the health check from an earlier release of waves, if there is one. */
 export function outdatedHealthCheck(repository: Repository): string | undefined {
-  return evidence(repository).find(({ text }) => HEALTH_CHECK.test(text) && isOutdatedCheck(text))?.file;
+  return settingTexts(repository).find(({ text }) => APPLICATION_HEALTH_CHECK.test(text) && isOutdatedCheck(text))
+    ?.file;
 }
 
-/** Whether the repository replaces the health check for ApplicationSets, which can make a wave wait for one. */
+/** Whether the repository replaces the health check for ApplicationSets, which can make a sync wave wait for one. */
 export function checksSetHealth(repository: Repository): boolean {
-  return evidence(repository).some(({ text }) =>
-    /health\.argoproj\.io_ApplicationSet|argoproj\.io\/ApplicationSet["']?:\s+health\.lua/.test(text),
-  );
+  return settingTexts(repository).some(({ text }) => SET_HEALTH_CHECK.test(text));
 }
 
-/** waves.yaml has passed its schema, which holds these keys too. */
+/** The settings in waves.yaml. Its schema has already checked the keys that only Argo CD has. */
 export function argoSettings({ settings }: Repository): ArgoSettings {
   return settings;
 }

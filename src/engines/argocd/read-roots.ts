@@ -17,7 +17,7 @@ import { APPLICATION, APPLICATION_SET, ARGO_CD, IGNORE_HEALTH, SYNC_WAVE, source
 import { isPinned } from './revisions';
 import { rollingStepsOf, syncsByItself } from './rolling-sync';
 import { applicationSpecOf } from './specs';
-import { compareTurns, type Resource, type Turn, turnOf, turnText } from './sync-order';
+import { compareTurns, type Resource, type Turn, turnText, withTurns } from './sync-order';
 import type { ApplicationManifest } from './types/application';
 import { ROOT_TYPE } from './unit-types';
 import { awaitedBy } from './wait-job';
@@ -64,7 +64,7 @@ export function isAwaitedSet(repository: Repository, document: Document): boolea
   return (
     APPLICATION_SET.has(document) &&
     rollingStepsOf(APPLICATION_SET.read(document).value.spec).length > 0 &&
-    progressiveSyncs(repository).on !== false &&
+    progressiveSyncs(repository).isOn !== false &&
     (!repository.settings.versions?.argocd || runs(repository.settings, ARGO_CD, '>=3.2.0'))
   );
 }
@@ -98,12 +98,12 @@ function rootCaveats(
   branchFollowers: readonly string[],
   unawaitedSets: readonly string[],
 ): string[] {
-  const { on, weak } = applicationHealth(repository);
+  const { isOn, ignoresSyncStatus } = applicationHealth(repository);
   const retriesForEver = (root.spec.syncPolicy?.retry?.limit ?? 0) < 0;
   const caveats: string[] = [];
-  if (on === false)
+  if (isOn === false)
     caveats.push('Argo CD has no health check for Applications here, so each wave follows the last after 2 seconds.');
-  if (weak)
+  if (ignoresSyncStatus)
     caveats.push(
       'The health check for Applications looks only at health, so it passes a child that has not synced yet.',
     );
@@ -113,11 +113,11 @@ function rootCaveats(
     );
   if (unawaitedSets.length > 0)
     caveats.push(`A wave does not wait for the Applications of the set ${formatList(unawaitedSets)}.`);
-  if (on !== false)
+  if (isOn !== false)
     caveats.push(
       "While a child stays Progressing the root's sync does not end, and the root applies no later commit until that sync is terminated.",
     );
-  if (on !== false && !retriesForEver)
+  if (isOn !== false && !retriesForEver)
     caveats.push("If a Degraded child recovers after the root's last retry, the later waves wait for a new commit.");
   return caveats;
 }
@@ -131,7 +131,7 @@ function rootAssumptions(
   const assumptions: string[] = [];
   if (isPartial)
     assumptions.push('the children are as their files show them, before any patch or chart; pass --render to be sure');
-  if (waves > 1 && applicationHealth(repository).on === undefined)
+  if (waves > 1 && applicationHealth(repository).isOn === undefined)
     assumptions.push('Argo CD has a sound health check for Applications, which it does not ship');
   if (!syncsByItself(root.spec)) assumptions.push('a person syncs the root, which has no `automated`');
   return assumptions;
@@ -139,11 +139,7 @@ function rootAssumptions(
 
 /** The resources that a successful sync applies, in its order. */
 function inSyncOrder(resources: readonly Resource[]): Child[] {
-  const applied = resources.flatMap((resource): Child[] => {
-    const turn = turnOf(resource);
-    return turn ? [{ ...resource, turn }] : [];
-  });
-  return applied.sort((a, b) => compareTurns(a.turn, b.turn));
+  return withTurns(resources).sort((a, b) => compareTurns(a.turn, b.turn));
 }
 
 /** An Application as a root, if it syncs other Applications or sets. */
@@ -159,7 +155,7 @@ function readRoot(repository: Repository, { document, value }: Manifest<Applicat
   const others = children.map((child) => child.document).filter((child) => !isSameApplication(child, document));
   const applications = others.filter((child) => APPLICATION.has(child));
   const health = applicationHealth(repository);
-  const hasStrictCheck = health.on === true && !health.weak;
+  const hasStrictCheck = health.isOn === true && !health.ignoresSyncStatus;
   const awaitsItself =
     hasStrictCheck && children.some((child) => isSameApplication(child.document, document) && !isLast(child));
   // In the last sync wave, only the root's own health could wait for a set.
@@ -167,7 +163,7 @@ function readRoot(repository: Repository, { document, value }: Manifest<Applicat
     isLast(child) && digText(child.document.raw, 'metadata', 'annotations', IGNORE_HEALTH) === 'true';
   const awaitedSets = children.filter((child) => isAwaitedSet(repository, child.document) && !isHealthIgnored(child));
   const awaited = new Set([
-    ...namesOf(health.on === false ? [] : applications),
+    ...namesOf(health.isOn === false ? [] : applications),
     ...awaitedSets.map((child) => child.document.name),
     ...(awaitsItself ? [document.name] : []),
   ]);
@@ -188,14 +184,14 @@ function readRoot(repository: Repository, { document, value }: Manifest<Applicat
     unawaited: unlessEmpty(childNames.filter((name) => !awaited.has(name))),
     race: steps.length > 1 && branchFollowers.length > 0 ? { cause: 'branch', targets: branchFollowers } : undefined,
     assumptions: [
-      ...rootAssumptions(repository, value, contents.partial, steps.length),
+      ...rootAssumptions(repository, value, contents.isPartial, steps.length),
       ...externalWaits.map(({ assumption }) => assumption),
     ],
     caveats: steps.length > 1 ? rootCaveats(repository, value, branchFollowers, namesOf(unawaitedSets)) : [],
     detail: { awaitsItself },
     children,
     lastTurn,
-    isPartial: contents.partial,
+    isPartial: contents.isPartial,
     externalWaits,
   };
 }

@@ -80,7 +80,7 @@ function setAssumptions(
   const assumptions = assumptionsOf(set.expansion);
   if (repository.isUnfinished(set.manifest.document))
     assumptions.push('no kustomization changes it; pass --render to be sure');
-  if (set.rollingSteps.length > 0 && progressiveSyncs(repository).on === undefined)
+  if (set.rollingSteps.length > 0 && progressiveSyncs(repository).isOn === undefined)
     assumptions.push('the ApplicationSet controller runs with progressive syncs, which are off by default');
   for (const tag of order.race ? [] : assumedTags(order.steps))
     assumptions.push(`${tag} is a tag or a version; if it is a branch, the steps that share it race`);
@@ -140,7 +140,7 @@ function readSet(repository: Repository, manifest: Manifest<ApplicationSetManife
   const { document, value } = manifest;
   const expansion = expansionOf(repository, manifest);
   const repeated = repeatedNames(expansion.generated ?? []);
-  const isRollingOff = progressiveSyncs(repository).on === false;
+  const isRollingOff = progressiveSyncs(repository).isOn === false;
   const set: ExpandedSet = {
     manifest,
     expansion,

@@ -3,53 +3,84 @@ import type { Document } from '../../kube/manifest';
 import { SYNC_WAVE } from './kinds';
 
 export const HOOK = 'argocd.argoproj.io/hook';
+const HELM_HOOK = 'helm.sh/hook';
+const HELM_HOOK_WEIGHT = 'helm.sh/hook-weight';
+
 const PHASES = ['PreSync', 'Sync', 'PostSync'];
-const HELM_PHASES: Record<string, string> = {
+const SYNC_PHASE = PHASES.indexOf('Sync');
+const PHASE_BY_HELM_HOOK: Record<string, string> = {
   'pre-install': 'PreSync',
   'pre-upgrade': 'PreSync',
   'post-install': 'PostSync',
   'post-upgrade': 'PostSync',
 };
 
-/** An object in an Application's source, and the annotations that a kustomization adds to it. */
+/** An object in an Application's source. */
 export interface Resource {
   readonly document: Document;
-  readonly added?: unknown;
+  /** The annotations that a kustomization adds to it. They replace its own. */
+  readonly commonAnnotations?: Readonly<Record<string, unknown>>;
 }
 
-function annotationOf({ document, added }: Resource, key: string): string | undefined {
-  return digText(added, key) ?? digText(document.raw, 'metadata', 'annotations', key);
-}
-
-export function parseWave(text: string | undefined): number | undefined {
-  return text !== undefined && /^[-+]?\d{1,18}$/.test(text) ? Number(text) || 0 : undefined;
-}
-
-/** When a sync applies an object. `phase` is 0 for PreSync, 1 for Sync and 2 for PostSync. */
+/** When a sync applies an object: first by phase, and within a phase by sync wave. */
 export interface Turn {
+  /** 0 for PreSync, 1 for Sync and 2 for PostSync. */
   readonly phase: number;
   readonly wave: number;
-  readonly hook: boolean;
 }
 
-/** Undefined for a hook that a successful sync never runs. */
+/** A resource that a successful sync applies. */
+export interface AppliedResource extends Resource {
+  readonly turn: Turn;
+}
+
+function annotationOf({ document, commonAnnotations }: Resource, key: string): string | undefined {
+  return digText(commonAnnotations, key) ?? digText(document.raw, 'metadata', 'annotations', key);
+}
+
+function splitList(text: string): string[] {
+  return text.split(',').map((item) => item.trim());
+}
+
+/** The hook types of a resource, or undefined if it is not a hook. Helm's hooks count only if it has none of Argo CD's. */
+function hookTypesOf(resource: Resource): string[] | undefined {
+  const argoHooks = annotationOf(resource, HOOK);
+  if (argoHooks !== undefined) return splitList(argoHooks);
+  const helmHooks = annotationOf(resource, HELM_HOOK);
+  if (helmHooks === undefined) return undefined;
+  const names = splitList(helmHooks).filter((name) => name !== 'crd-install');
+  return names.length > 0 ? names.map((name) => PHASE_BY_HELM_HOOK[name]) : undefined;
+}
+
+/** The number in a sync wave annotation, or undefined if Argo CD cannot read it. */
+export function parseWave(text: string | undefined): number | undefined {
+  if (text === undefined || !/^[-+]?\d{1,18}$/.test(text)) return undefined;
+  // This turns -0 into 0.
+  return Number(text) || 0;
+}
+
+/** When a sync first applies a resource. It is undefined for a hook that a successful sync never runs. */
 export function turnOf(resource: Resource): Turn | undefined {
-  const split = (key: string): string[] | undefined =>
-    annotationOf(resource, key)
-      ?.split(',')
-      .map((name) => name.trim());
-  const helm = split('helm.sh/hook')?.filter((name) => name !== 'crd-install');
-  const hooks = split(HOOK) ?? (helm?.length ? helm.map((name) => HELM_PHASES[name]) : undefined);
-  const phase = hooks ? PHASES.findIndex((name) => hooks.includes(name)) : 1;
-  const wave =
-    parseWave(annotationOf(resource, SYNC_WAVE)) ?? parseWave(annotationOf(resource, 'helm.sh/hook-weight')) ?? 0;
-  return phase < 0 ? undefined : { phase, wave, hook: hooks !== undefined };
+  const hookTypes = hookTypesOf(resource);
+  const phase = hookTypes ? PHASES.findIndex((name) => hookTypes.includes(name)) : SYNC_PHASE;
+  if (phase < 0) return undefined;
+  const wave = parseWave(annotationOf(resource, SYNC_WAVE)) ?? parseWave(annotationOf(resource, HELM_HOOK_WEIGHT)) ?? 0;
+  return { phase, wave };
+}
+
+/** The resources that a successful sync applies, each with its turn. Their order does not change. */
+export function withTurns(resources: readonly Resource[]): AppliedResource[] {
+  return resources.flatMap((resource) => {
+    const turn = turnOf(resource);
+    return turn ? [{ ...resource, turn }] : [];
+  });
 }
 
 export function compareTurns(a: Turn, b: Turn): number {
   return a.phase - b.phase || a.wave - b.wave;
 }
 
+/** Such as `wave 2` or `PreSync wave 0`. This is also the name of a root's step in JSON output. */
 export function turnText({ phase, wave }: Turn): string {
-  return `${phase === 1 ? '' : `${PHASES[phase]} `}wave ${wave}`;
+  return phase === SYNC_PHASE ? `wave ${wave}` : `${PHASES[phase]} wave ${wave}`;
 }

@@ -1,28 +1,35 @@
 import { at } from '../../../base/position';
 import type { Rule } from '../../../model/rule';
 import { runs, versionOf } from '../../../model/versions';
-import { APPLICATION_SET as SET } from '../../samples';
 import { progressiveSyncs } from '../installation';
 import { APPLICATION_SET, ARGO_CD } from '../kinds';
+import { editedSet, STRATEGY_FIELD, WITHOUT_STRATEGY } from './samples';
 
-const LOOPING = '>=2.7.4 <2.14.12 || 3.0.x';
+/** The versions whose controller loops on such a strategy. */
+const LOOPING_VERSIONS = '>=2.7.4 <2.14.12 || 3.0.x';
 
 export const rule: Rule = {
   id: 'appset/all-at-once',
   severity: 'error',
-  summary: 'an explicit strategy that does not roll',
+  summary: 'an ApplicationSet with a `strategy` that is not RollingSync',
   consequence: "With progressive syncs on, the controller fills and clears the set's status in an endless loop.",
-  fix: 'remove `strategy`: all at once is the default',
-  details: 'It is an error on Argo CD 2.7.4 to 2.14.11 and 3.0, and otherwise info.',
+  fix: 'remove `strategy`; by default, all Applications sync at once',
+  details: 'It is an error on Argo CD 2.7.4 to 2.14.11 and 3.0, and info on other versions.',
   upstream: 'Argo CD, `Reconcile` in applicationset/controllers/applicationset_controller.go',
   yieldsTo: ['appset/strategy-type', 'source/uncompiled'],
   examples: () => [
     {
       files: {
-        'web.yaml': SET.replace(/ {2}strategy:.*?50%\n/s, '  strategy: { type: AllAtOnce }\n'),
+        'web.yaml': editedSet({ from: STRATEGY_FIELD, to: '  strategy: { type: AllAtOnce }\n' }),
         'waves.yaml': 'versions: { argocd: "3.0" }\n',
       },
       repair: ['  strategy: { type: AllAtOnce }\n', ''],
+    },
+  ],
+  nearMisses: () => [
+    {
+      why: 'A set without a `strategy` also syncs all its Applications at once, but does not make Argo CD 3.0 loop.',
+      files: { 'web.yaml': editedSet(WITHOUT_STRATEGY), 'waves.yaml': 'versions: { argocd: "3.0" }\n' },
     },
   ],
   *check(repository) {
@@ -30,18 +37,18 @@ export const rule: Rule = {
       const { strategy } = value.spec;
       if (!strategy || strategy.type === 'RollingSync' || repository.isUnfinished(document)) continue;
       const site = at(document, 'spec', 'strategy');
-      const loops = runs(repository.settings, ARGO_CD, LOOPING) && progressiveSyncs(repository).on !== false;
+      const loops = runs(repository.settings, ARGO_CD, LOOPING_VERSIONS) && progressiveSyncs(repository).isOn !== false;
       if (loops)
         yield {
           site,
-          message: `the strategy of ${document.subject} does not roll, which makes Argo CD ${versionOf(repository.settings, ARGO_CD)} loop`,
+          message: `the strategy of ${document.subject} is not RollingSync, which makes Argo CD ${versionOf(repository.settings, ARGO_CD)} loop endlessly`,
         };
       else
         yield {
           site,
           severity: 'info',
-          message: `the strategy of ${document.subject} does nothing`,
-          consequence: 'It is harmless here, but makes Argo CD 2.7.4 to 2.14.11 and 3.0 loop.',
+          message: `the strategy of ${document.subject} has no effect`,
+          consequence: 'It is harmless here, but makes Argo CD 2.7.4 to 2.14.11 and 3.0 loop endlessly.',
         };
     }
   },

@@ -6,53 +6,61 @@ import { PROGRESSIVE_KEY, progressiveSyncs } from '../installation';
 import { APPLICATION_SET } from '../kinds';
 import { rollingStepsOf } from '../rolling-sync';
 
+const PARAMETERS_HEADER = 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: argocd-cmd-params-cm }\ndata:\n';
+
 export const rule: Rule = {
   id: 'appset/progressive-syncs-off',
   severity: 'error',
-  summary: "RollingSync without the controller's flag",
+  summary: "RollingSync while the controller's flag for progressive syncs is off",
   consequence:
-    'Without the flag the steps are ignored: Applications with `automated` all sync at once, and the others never do.',
+    'Without the flag the steps are ignored: Applications with `automated` all sync at once, and the others never sync.',
   fix: `set ${PROGRESSIVE_KEY} to "true" in argocd-cmd-params-cm`,
   details:
-    'It is an error where the flag is seen to be off, and info where it is not seen at all. It is said once for a repository.',
+    'It is an error if the repository turns the flag off, and info if the repository does not set it. It is reported once for the whole repository.',
   upstream: 'Argo CD 3.5.1, `Reconcile` in applicationset/controllers/applicationset_controller.go',
   examples: () => [
     {
       files: {
-        'params.yaml': `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: argocd-cmd-params-cm }\ndata:\n  ${PROGRESSIVE_KEY}: "false"\n`,
+        'params.yaml': `${PARAMETERS_HEADER}  ${PROGRESSIVE_KEY}: "false"\n`,
         'web.yaml': SET,
       },
       repair: ['"false"', '"true"'],
     },
   ],
+  nearMisses: () => [
+    {
+      why: 'The flag is off only in a line that is commented out.',
+      files: {
+        'params.yaml': `${PARAMETERS_HEADER}  # ${PROGRESSIVE_KEY}: "false"\n  ${PROGRESSIVE_KEY}: "true"\n`,
+        'web.yaml': SET,
+      },
+    },
+  ],
   *check(repository) {
-    const { on, site } = progressiveSyncs(repository);
-    const rolling = repository
+    const { isOn, site: settingSite } = progressiveSyncs(repository);
+    const rollingSets = repository
       .objects(APPLICATION_SET)
       .filter(({ value }) => rollingStepsOf(value.spec).length > 0)
       .map(({ document }) => document);
-    const first = rolling.find(({ file }) => repository.isSelected(file));
-    if (on || rolling.length === 0) return;
-    const names = formatList(
-      rolling.map(({ name }) => name),
-      3,
-    );
-    const own = first && at(first, 'spec', 'strategy', 'type');
-    const place = site && repository.isSelected(site.source.file) ? site : own;
-    if (place && on === false)
+    if (isOn || rollingSets.length === 0) return;
+    const setNames = rollingSets.map(({ name }) => name);
+    const names = formatList(setNames, 3);
+    const firstSet = rollingSets.find(({ file }) => repository.isSelected(file));
+    const strategySite = firstSet && at(firstSet, 'spec', 'strategy', 'type');
+    const isSettingSelected = settingSite !== undefined && repository.isSelected(settingSite.source.file);
+    const site = isSettingSelected ? settingSite : strategySite;
+    if (site && isOn === false)
       yield {
-        site: place,
+        site,
         message: `progressive syncs are off, so the steps of ${names} are ignored`,
-        related: site && site !== place ? [{ site, note: 'turned off here' }] : [],
+        related: settingSite && !isSettingSelected ? [{ site: settingSite, note: 'turned off here' }] : [],
       };
-    else if (own) {
-      const fix = `check that ${PROGRESSIVE_KEY} is "true" in argocd-cmd-params-cm, then set \`installed: { progressiveSyncs: true }\` in waves.yaml`;
+    else if (strategySite)
       yield {
-        site: own,
+        site: strategySite,
         severity: 'info',
         message: `RollingSync in ${names} needs progressive syncs, which are off by default and not set in this repository`,
-        fix,
+        fix: `check that ${PROGRESSIVE_KEY} is "true" in argocd-cmd-params-cm, then set \`installed: { progressiveSyncs: true }\` in waves.yaml`,
       };
-    }
   },
 };

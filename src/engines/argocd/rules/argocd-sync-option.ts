@@ -6,34 +6,52 @@ import { brokenSet } from '../../samples';
 import { generatedValues } from '../generated-fields';
 import { APPLICATION } from '../kinds';
 import { setsOf } from '../read-sets';
+import { setFiles } from './samples';
 
-const SWITCHES =
-  'ApplyOutOfSyncOnly ClientSideApplyMigration CreateNamespace FailOnSharedResource PruneLast Replace RespectIgnoreDifferences ServerSideApply SkipDryRunOnMissingResource Validate';
+const BOOLEAN_OPTIONS = [
+  'ApplyOutOfSyncOnly',
+  'ClientSideApplyMigration',
+  'CreateNamespace',
+  'FailOnSharedResource',
+  'PruneLast',
+  'Replace',
+  'RespectIgnoreDifferences',
+  'ServerSideApply',
+  'SkipDryRunOnMissingResource',
+  'Validate',
+];
 const OPTIONS = [
-  ...SWITCHES.split(' ').flatMap((name) => [`${name}=true`, `${name}=false`]),
+  ...BOOLEAN_OPTIONS.flatMap((name) => [`${name}=true`, `${name}=false`]),
   ...['Prune', 'Delete'].flatMap((name) => ['true', 'false', 'confirm'].map((value) => `${name}=${value}`)),
   ...['background', 'foreground', 'orphan'].map((value) => `PrunePropagationPolicy=${value}`),
 ];
 
-/** Settings that are often mistaken for sync options, by lower-case name. */
-const ELSEWHERE = new Map([
+/** Where to put the settings that are often mistaken for sync options. The keys are in lower case. */
+const ADVICE_BY_SETTING = new Map([
   ['retry', 'retries are set in `syncPolicy.retry`'],
   ['preserveresourcesondeletion', "it is a field of the ApplicationSet's own `syncPolicy`"],
-  ['force', 'it counts only on a resource, in the annotation argocd.argoproj.io/sync-options'],
+  ['force', 'it works only on a resource, in the annotation argocd.argoproj.io/sync-options'],
   ['selfheal', 'it is a field of `syncPolicy.automated`'],
   ['allowempty', 'it is a field of `syncPolicy.automated`'],
   ['serversidediff', 'it belongs in the annotation argocd.argoproj.io/compare-options'],
 ]);
 
-function* judge(options: readonly string[] = [], siteOf: (index: number) => Site): Iterable<Report> {
+/** Undefined where the rule's own fix applies. */
+function fixFor(option: string): string | undefined {
+  const [name] = option.split('=');
+  const advice = ADVICE_BY_SETTING.get(name.toLowerCase());
+  if (advice) return `remove it; ${advice}`;
+  const similarOption = nearest(option, OPTIONS);
+  return similarOption ? `write ${similarOption}` : undefined;
+}
+
+function* unknownOptions(options: readonly string[] = [], siteOf: (index: number) => Site): Iterable<Report> {
   for (const [index, option] of options.entries()) {
     if (option === '' || OPTIONS.includes(option) || option.includes('{{')) continue;
-    const home = ELSEWHERE.get(option.split('=')[0].toLowerCase());
-    const near = nearest(option, OPTIONS);
     yield {
       site: siteOf(index),
       message: `${quote(option)} is not a sync option${option.startsWith('Force=') ? ' of an Application' : ''}`,
-      fix: home ? `remove it; ${home}` : near ? `write ${near}` : undefined,
+      fix: fixFor(option),
     };
   }
 }
@@ -51,15 +69,24 @@ export const rule: Rule = {
       repair: ['CreateNamespaces', 'CreateNamespace'],
     },
   ],
+  nearMisses: () => [
+    {
+      why: 'Not every option is true or false: `Prune=confirm` and `PrunePropagationPolicy=orphan` are valid.',
+      files: setFiles({
+        from: '        automated:',
+        to: '        syncOptions: [Prune=confirm, PrunePropagationPolicy=orphan]\n        automated:',
+      }),
+    },
+  ],
   *check(repository) {
     for (const { document, value } of repository.objects(APPLICATION))
-      yield* judge(value.spec.syncPolicy?.syncOptions, (index) =>
+      yield* unknownOptions(value.spec.syncPolicy?.syncOptions, (index) =>
         at(document, 'spec', 'syncPolicy', 'syncOptions', index),
       );
     for (const set of setsOf(repository)) {
       for (const { value, site } of generatedValues(set, 'spec', 'syncPolicy', 'syncOptions')) {
         const isInPatch = site.path.at(-1) === 'templatePatch';
-        yield* judge(value as string[], (index) => (isInPatch ? site : below(site, index)));
+        yield* unknownOptions(value as string[], (index) => (isInPatch ? site : below(site, index)));
       }
     }
   },

@@ -53,7 +53,7 @@ export const RULES: readonly Rule[] = [
   waveSelfWait,
 ];
 
-/** What this engine adds to the rules that all engines share. */
+/** Argo CD's checks for the rules that all engines share, by rule id. */
 export const SHARED_CHECKS: Readonly<Record<string, Check>> = {
   'schema/invalid': invalidApplications,
   'schema/version': newFieldsInPatches,

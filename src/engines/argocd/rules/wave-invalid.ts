@@ -1,54 +1,69 @@
 import { dig } from '../../../base/data';
 import { at, keyOf } from '../../../base/position';
 import { quote } from '../../../base/text';
+import type { Document } from '../../../kube/manifest';
+import type { Report } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
 import { application, broken, wave } from '../../samples';
 import { SYNC_WAVE } from '../kinds';
 import { parseWave } from '../sync-order';
 import { SYNC } from './upstream';
 
+const ANNOTATION_PATH = ['metadata', 'annotations', SYNC_WAVE];
+const LABEL_PATH = ['metadata', 'labels', SYNC_WAVE];
+
+function invalidWave(document: Document): Report | undefined {
+  const annotation = dig(document.raw, ...ANNOTATION_PATH);
+  const label = dig(document.raw, ...LABEL_PATH);
+  if (annotation === undefined && label !== undefined)
+    return {
+      site: keyOf(at(document, ...LABEL_PATH)),
+      message: `the sync wave of ${document.subject} is a label, which Argo CD does not read`,
+      fix: 'move it to `annotations`',
+      claims: [LABEL_PATH],
+    };
+  if (annotation === undefined || annotation === null) return undefined;
+  if (Number.isInteger(annotation))
+    return {
+      site: at(document, ...ANNOTATION_PATH),
+      message: `the sync wave of ${document.subject} is a number without quotes`,
+      consequence: 'An annotation must be a string, so the object cannot be applied.',
+      fix: `write "${annotation}"`,
+      claims: [ANNOTATION_PATH],
+    };
+  if (parseWave(String(annotation)) !== undefined) return undefined;
+  return {
+    site: at(document, ...ANNOTATION_PATH),
+    message: `the sync wave ${quote(annotation)} of ${document.subject} is not an integer`,
+    claims: [ANNOTATION_PATH],
+  };
+}
+
 export const rule: Rule = {
   id: 'wave/invalid',
   severity: 'error',
-  summary: 'a sync wave that is no integer, or is a label',
-  consequence: 'Argo CD says nothing, and puts the object in wave 0.',
+  summary: 'a sync wave that is not an integer, or is written as a label',
+  consequence: 'Argo CD reports no error, and puts the object in sync wave 0.',
   fix: 'write a whole number in quotes, as an annotation',
   upstream: SYNC,
   examples: () => [
     broken('web.yaml', application('web', wave('"2"')), '"2"', '"1.5"'),
     broken('web.yaml', application('web', wave('"2"')), 'annotations', 'labels'),
   ],
+  nearMisses: () => [
+    {
+      why: 'Argo CD accepts a plus sign and leading zeros, so "+02" is sync wave 2.',
+      files: { 'web.yaml': application('web', wave('"+02"')) },
+    },
+    {
+      why: 'The label is only a copy. Argo CD reads the annotation, which is valid.',
+      files: { 'web.yaml': application('web', `${wave('"2"')}  labels: { ${SYNC_WAVE}: "2" }\n`) },
+    },
+  ],
   *check(repository) {
     for (const document of repository.deployed()) {
-      const [annotation, label] = ['annotations', 'labels'].map((field) =>
-        dig(document.raw, 'metadata', field, SYNC_WAVE),
-      );
-      const path = ['metadata', 'annotations', SYNC_WAVE];
-      if (!document.kind) continue;
-      if (annotation === undefined && label !== undefined) {
-        const place = ['metadata', 'labels', SYNC_WAVE];
-        yield {
-          site: keyOf(at(document, ...place)),
-          message: `the sync wave of ${document.subject} is a label, which Argo CD does not read`,
-          fix: 'move it to `annotations`',
-          claims: [place],
-        };
-      } else if (Number.isInteger(annotation)) {
-        const consequence = 'An annotation must be text, so the object cannot be applied.';
-        yield {
-          site: at(document, ...path),
-          message: `the sync wave of ${document.subject} is a number without quotes`,
-          consequence,
-          fix: `write "${annotation}"`,
-          claims: [path],
-        };
-      } else if (annotation !== undefined && annotation !== null && parseWave(String(annotation)) === undefined) {
-        yield {
-          site: at(document, ...path),
-          message: `the sync wave ${quote(annotation)} of ${document.subject} is no integer`,
-          claims: [path],
-        };
-      }
+      const report = document.kind ? invalidWave(document) : undefined;
+      if (report) yield report;
     }
   },
 };

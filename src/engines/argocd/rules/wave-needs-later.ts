@@ -1,81 +1,97 @@
 import { groupBy } from '../../../base/data';
 import { at } from '../../../base/position';
 import { quote } from '../../../base/text';
-import { podNeeds } from '../../../kube/pod-needs';
+import type { Document } from '../../../kube/manifest';
+import { type PodNeed, podNeeds } from '../../../kube/pod-needs';
 import type { Report } from '../../../model/finding';
 import { infoIf } from '../../../model/finding';
 import { sharesNamespace } from '../../../model/inventory';
-import type { Rule } from '../../../model/rule';
+import type { ExampleFiles, Rule } from '../../../model/rule';
 import { application } from '../../samples';
 import { type Contents, contentsOf } from '../contents';
 import { APPLICATION } from '../kinds';
 import { expandedSets } from '../read-sets';
-import { compareTurns, turnOf, turnText } from '../sync-order';
+import { compareTurns, type Turn, turnText, withTurns } from '../sync-order';
 import { SYNC } from './upstream';
 
-function* judge({ resources, partial }: Contents): Iterable<Report> {
-  const timed = resources.flatMap((resource) =>
-    [turnOf(resource) ?? []].flat().map((turn) => ({ document: resource.document, turn })),
-  );
-  const byName = groupBy(timed, ({ document }) => `${document.kind}/${document.name}`);
-  for (const { document, turn } of timed) {
-    for (const [need] of groupBy(podNeeds(document), ({ kind, name }) => `${kind}/${name}`).values()) {
-      const makers =
-        byName
-          .get(`${need.kind}/${need.name}`)
-          ?.filter((other) => sharesNamespace(other.document.namespace, document.namespace)) ?? [];
-      if (makers.length === 0 || makers.some((other) => compareTurns(other.turn, turn) <= 0)) continue;
-      const [later] = makers;
+/** What a workload's pods need, with only the first reference to each object. */
+function distinctNeeds(workload: Document): PodNeed[] {
+  const references = groupBy(podNeeds(workload), ({ kind, name }) => `${kind}/${name}`);
+  return [...references.values()].map(([first]) => first);
+}
+
+function fixFor(kind: string, neededIn: Turn, createdIn: Turn): string {
+  if (neededIn.phase < createdIn.phase) return `make the ${kind} a hook of the same phase, in an earlier sync wave`;
+  return `give the ${kind} the sync wave "${neededIn.wave}" or an earlier one`;
+}
+
+function* needsCreatedLater({ resources, isPartial }: Contents): Iterable<Report> {
+  const applied = withTurns(resources);
+  const byName = groupBy(applied, ({ document }) => `${document.kind}/${document.name}`);
+  for (const { document, turn } of applied) {
+    for (const need of distinctNeeds(document)) {
+      const sameName = byName.get(`${need.kind}/${need.name}`) ?? [];
+      const definitions = sameName.filter((other) => sharesNamespace(other.document.namespace, document.namespace));
+      const isCreatedInTime = definitions.some((other) => compareTurns(other.turn, turn) <= 0);
+      if (definitions.length === 0 || isCreatedInTime) continue;
+      const [definition] = definitions;
       yield {
         site: at(document, ...need.path),
-        message: `${document.subject}, in ${turnText(turn)}, needs the ${need.kind} ${quote(need.name)}, which is created in ${turnText(later.turn)}`,
-        related: [{ site: at(later.document, 'metadata', 'name'), note: 'created later' }],
-        fix:
-          turn.phase < later.turn.phase
-            ? `make the ${need.kind} a hook of the same phase, in an earlier wave`
-            : `give the ${need.kind} the sync wave "${turn.wave}" or an earlier one`,
-        ...infoIf(partial),
+        message: `${document.subject}, in ${turnText(turn)}, needs the ${need.kind} ${quote(need.name)}, which is created in ${turnText(definition.turn)}`,
+        related: [{ site: at(definition.document, 'metadata', 'name'), note: 'created later' }],
+        fix: fixFor(need.kind, turn, definition.turn),
+        ...infoIf(isPartial),
       };
     }
   }
+}
+
+/** An Application with a ServiceAccount, and a Job that needs it and is a hook of the given phase. */
+function migrationFiles(phase: string): ExampleFiles {
+  return {
+    'api/all.yaml': `apiVersion: v1
+kind: ServiceAccount
+metadata: { name: migrator }
+---
+apiVersion: batch/v1
+kind: Job
+metadata: { name: migrate, annotations: { argocd.argoproj.io/hook: ${phase} } }
+spec: { template: { spec: { serviceAccountName: migrator } } }
+`,
+    'api.yaml': application('api', '', 'api'),
+  };
 }
 
 export const rule: Rule = {
   id: 'wave/needs-later',
   severity: 'error',
   summary:
-    'a hook or early wave that needs a ServiceAccount, ConfigMap, Secret or claim which the same sync creates later',
-  consequence: 'On a first install its pods cannot start, so the sync waits for ever and never reaches what they need.',
-  fix: 'create it in the same phase and wave, or earlier',
-  details: 'Where patches may still move either object, it is info.',
+    'a hook or workload that needs a ServiceAccount, ConfigMap, Secret or PersistentVolumeClaim which the same sync creates later',
+  consequence: 'On a first install its pods cannot start, so the sync waits forever and never creates what they need.',
+  fix: 'create the needed object in the same phase and sync wave, or earlier',
+  details: 'If a patch may still change the phase or sync wave of either object, the finding is info.',
   upstream: SYNC,
   examples: () => [
     {
-      files: {
-        'api/all.yaml': `apiVersion: v1
-kind: ServiceAccount
-metadata: { name: migrator }
----
-apiVersion: batch/v1
-kind: Job
-metadata: { name: migrate, annotations: { argocd.argoproj.io/hook: PreSync } }
-spec: { template: { spec: { serviceAccountName: migrator } } }
-`,
-        'api.yaml': application('api', '', 'api'),
-      },
+      files: migrationFiles('PreSync'),
       repair: [
         '{ name: migrator }',
         '{ name: migrator, annotations: { argocd.argoproj.io/hook: PreSync, argocd.argoproj.io/sync-wave: "-1" } }',
       ],
     },
   ],
+  nearMisses: () => [
+    {
+      why: 'A Sync hook is applied together with the other resources of its sync wave, so the ServiceAccount exists in time.',
+      files: migrationFiles('Sync'),
+    },
+  ],
   *check(repository) {
-    const specs = [
-      ...repository.objects(APPLICATION).map(({ value }) => value.spec),
-      ...expandedSets(repository).flatMap(({ applications }) =>
-        applications.map(({ application }) => application.spec),
-      ),
-    ];
-    for (const contents of new Set(specs.map((spec) => contentsOf(repository, spec)))) yield* judge(contents);
+    const written = repository.objects(APPLICATION).map(({ value }) => value);
+    const generated = expandedSets(repository).flatMap(({ applications }) =>
+      applications.map(({ application }) => application),
+    );
+    const distinctContents = new Set([...written, ...generated].map(({ spec }) => contentsOf(repository, spec)));
+    for (const contents of distinctContents) yield* needsCreatedLater(contents);
   },
 };

@@ -79,7 +79,7 @@ describe('a rolling set under a root', () => {
       new ApiObject(root, 'smoke', { apiVersion: 'batch/v1', kind: 'Job', metadata });
     });
     expect(stderr).toMatch(
-      /warning: root waits in wave 1000000 until ApplicationSet agents has rolled out, gate included/,
+      /warning: root waits in wave 1000000 until ApplicationSet agents has rolled out, including its gate/,
     );
   });
 });

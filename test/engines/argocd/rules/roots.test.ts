@@ -65,7 +65,7 @@ describe('lint reports a root', () => {
     });
     const earlier = 'if comparedWithSpec() and sync.status == "Synced" then end';
     expect(findings(check(earlier), '').findings).toMatchObject([
-      { message: expect.stringContaining('of an earlier waves') },
+      { message: expect.stringContaining('from an earlier release of waves') },
     ]);
     const today = synth((app) => new AppOfApps(app, 'root')).files['_argocd/helm-values.yaml'];
     expect(findings({ ...check(''), 'values.yaml': today }, '').findings).toEqual([]);

@@ -9,18 +9,16 @@ import { expandedSets } from '../../read-sets';
 import type { ApplicationManifest, ApplicationSpec } from '../../types/application';
 import { untypedResources } from './untyped-resources';
 
-const LONGEST_RELEASE = 53;
+const MAX_RELEASE_NAME_LENGTH = 53;
 
-/** An Application's name is also the name of its Helm release, unless it sets another. */
+/** An Application's name is also the name of its Helm release, unless it sets `helm.releaseName`. */
 function* tooLongReleaseName(site: Site, { metadata: { name = '' }, spec }: ApplicationManifest): Iterable<Report> {
-  if (
-    name.length <= LONGEST_RELEASE ||
-    !sourcesOf(spec).some(({ chart, helm }) => (chart || helm) && !helm?.releaseName)
-  )
-    return;
+  if (name.length <= MAX_RELEASE_NAME_LENGTH) return;
+  const usesDefaultReleaseName = sourcesOf(spec).some(({ chart, helm }) => (chart || helm) && !helm?.releaseName);
+  if (!usesDefaultReleaseName) return;
   yield {
     site,
-    message: `the Application name ${quote(name)} has ${name.length} characters, and a Helm release may have ${LONGEST_RELEASE}`,
+    message: `the Application name ${quote(name)} has ${name.length} characters, but a Helm release name may have at most ${MAX_RELEASE_NAME_LENGTH}`,
     consequence: 'Argo CD names the release after the Application, so the chart cannot be rendered.',
     fix: 'shorten the name, or set `helm.releaseName`',
   };
@@ -34,18 +32,18 @@ function* invalidSpec(site: Site, spec: ApplicationSpec): Iterable<Report> {
       site: below(site, 'destination'),
       message: `the destination of ${subject} has both a name and a server`,
       consequence,
-      fix: 'keep one',
+      fix: 'remove either the name or the server',
     };
   if (sourcesOf(spec).some(({ chart, targetRevision }) => chart && !targetRevision))
     yield {
       site: below(site, spec.sources?.length ? 'sources' : 'source'),
       message: `a chart of ${subject} has no targetRevision`,
       consequence,
-      fix: "give the chart's version",
+      fix: "set `targetRevision` to the chart's version",
     };
 }
 
-/** What Argo CD refuses although its CRDs accept it. */
+/** Mistakes that Argo CD refuses, although its CRDs accept them. */
 export function* invalidApplications(repository: Repository): Iterable<Report> {
   yield* untypedResources(repository);
   for (const { document, value } of repository.objects(APPLICATION))
@@ -53,8 +51,10 @@ export function* invalidApplications(repository: Repository): Iterable<Report> {
   for (const { document, value } of finalObjects(repository, APPLICATION))
     yield* invalidSpec(at(document, 'spec'), value.spec);
   const finalSets = new Set(finalObjects(repository, APPLICATION_SET));
-  for (const { document, applications } of expandedSets(repository).filter(({ manifest }) => finalSets.has(manifest))) {
-    // A patch or a generator's template can make any one of them differ. Equal findings are shown once.
+  for (const { document, manifest, applications } of expandedSets(repository)) {
+    if (!finalSets.has(manifest)) continue;
+    // A patch or a generator's template can change a single Application, so all are checked.
+    // Equal findings are shown once.
     for (const { application } of applications)
       yield* invalidSpec(at(document, 'spec', 'template', 'spec'), application.spec);
   }

@@ -7,17 +7,20 @@ import type { Repository } from '../../../../model/repository';
 import { ARGO_CD } from '../../kinds';
 import { expandedSets } from '../../read-sets';
 
-/** A templatePatch is text, so its fields show only in the Applications. */
+/** Fields in a templatePatch that are newer than the Argo CD in use. A patch is text, so this reads its results. */
 export function* newFieldsInPatches(repository: Repository): Iterable<Report> {
   const { settings } = repository;
   for (const { document, manifest, applications } of expandedSets(repository)) {
     const { templatePatch, template } = manifest.value.spec;
     if (!templatePatch) continue;
-    const fieldsOf = (application: unknown): NewField[] => tooNewFields(application, 'application', settings, ARGO_CD);
-    const reported = new Set(fieldsOf(template).map(({ path }) => pathText(path)));
-    for (const { path, since } of applications.flatMap(({ application }) => fieldsOf(application))) {
+    const newFieldsOf = (application: unknown): NewField[] =>
+      tooNewFields(application, 'application', settings, ARGO_CD);
+    const reported = new Set(newFieldsOf(template).map(({ path }) => pathText(path)));
+    const newFields = applications.flatMap(({ application }) => newFieldsOf(application));
+    for (const { path, since } of newFields) {
       const field = pathText(path);
-      if (reported.has(field) || !templatePatch.includes(String(path.at(-1)))) continue;
+      const isInPatch = templatePatch.includes(String(path.at(-1)));
+      if (reported.has(field) || !isInPatch) continue;
       reported.add(field);
       const site = keyOf(at(document, 'spec', 'templatePatch'));
       yield { ...newFieldReport(site, `${field} in the templatePatch`, since, settings, ARGO_CD), about: field };

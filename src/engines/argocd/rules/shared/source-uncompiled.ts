@@ -5,7 +5,7 @@ import type { Repository } from '../../../../model/repository';
 import { uncompiledField } from '../../../../model/source-editor';
 import { APPLICATION } from '../../kinds';
 
-/** The fields and kinds that only the YAML source has. */
+/** Deployed objects with a field or kind that is valid only in the YAML source. */
 export function* uncompiledObjects(repository: Repository): Iterable<Report> {
   for (const document of repository.deployed()) {
     const { kind, raw, group, subject } = document;

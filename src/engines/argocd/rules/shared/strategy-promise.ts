@@ -14,16 +14,16 @@ export function* unorderedChildren(repository: Repository): Iterable<Report> {
       children.map((child) => [identity(child.document.kind, child.document.namespace, child.document.name), child]),
     );
     for (const { document, turn } of children) {
-      const late = repository
-        .intentOf(document)
-        ?.dependsOn?.map((key) => siblings.get(key))
-        .find((other) => other && compareTurns(other.turn, turn) >= 0);
-      if (!late) continue;
+      const dependencies = repository.intentOf(document)?.dependsOn ?? [];
+      const lateDependency = dependencies
+        .flatMap((key) => siblings.get(key) ?? [])
+        .find((dependency) => compareTurns(dependency.turn, turn) >= 0);
+      if (!lateDependency) continue;
       yield {
         site: at(document, 'metadata', 'annotations', SYNC_WAVE),
-        message: `${document.name} is in ${turnText(turn)}, but depends on ${late.document.name}, which is in ${turnText(late.turn)}`,
+        message: `${document.name} is in ${turnText(turn)}, but depends on ${lateDependency.document.name}, which is in ${turnText(lateDependency.turn)}`,
         consequence: 'It would not wait for its dependency.',
-        fix: `remove the ${SYNC_WAVE} annotation or patch from both, so that the waves follow from dependsOn`,
+        fix: `remove the ${SYNC_WAVE} annotation or patch from both, so that their sync waves are computed from dependsOn`,
       };
     }
   }
