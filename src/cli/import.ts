@@ -18,8 +18,8 @@ export function run(paths: string[], flags: Flags): number {
   if (flags.output === undefined) process.stdout.write(code);
   const verdict =
     differences.length === 0
-      ? 'Synthesizing this gives the same objects, without their comments.'
-      : 'Synthesizing this leaves out comments, and differs from your files in these ways:';
+      ? 'This app synthesizes the same objects as your files, without their comments.'
+      : 'The output of this app has no comments, and differs from your files in these ways:';
   process.stderr.write(linesText([verdict, ...differences.flatMap((text) => hanging('  - ', text))]));
   return 0;
 }

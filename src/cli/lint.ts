@@ -50,6 +50,6 @@ export function run(paths: string[], flags: Flags): number {
   print(outcome, flags);
   const warnings = outcome.findings.filter(({ severity }) => severity === 'warning').length;
   const hasTooManyWarnings = flags.maxWarnings !== undefined && warnings > flags.maxWarnings;
-  if (hasTooManyWarnings) warn(`more warnings than --max-warnings ${flags.maxWarnings} allows`);
+  if (hasTooManyWarnings) warn(`there are more warnings than --max-warnings ${flags.maxWarnings} allows`);
   return hasErrors(outcome.findings) || hasTooManyWarnings ? 1 : 0;
 }

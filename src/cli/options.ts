@@ -3,7 +3,7 @@ import { createColors } from 'picocolors';
 import type { Palette } from '../output/terminal';
 import type { Invocation } from '../repository/invocation';
 
-/** The flags that every command has, once parsed. */
+/** The flags that most commands have, once parsed. */
 export interface SharedFlags {
   readonly format: string;
   readonly inventory?: string;
@@ -11,6 +11,7 @@ export interface SharedFlags {
   readonly color?: boolean;
 }
 
+/** Parses a flag that can be repeated. */
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
@@ -22,13 +23,26 @@ function addRepo(value: string, earlier: Record<string, string> = {}): Record<st
 }
 
 /** The first format is the default. */
-export function sharedOptions(...formats: string[]): Option[] {
+export function formatOption(formats: string[]): Option {
+  return new Option('--format <format>', 'the format of the output').choices(formats).default(formats[0]);
+}
+
+export function onlyOption(): Option {
+  return new Option('--only <glob>', 'report only on the objects whose name matches (repeatable)').argParser(collect);
+}
+
+export function sharedOptions(formats: string[]): Option[] {
   return [
-    new Option('--inventory <file>', 'the clusters: Argo CD cluster Secrets, Fleet Clusters, or the short form'),
-    new Option('--repo <url=dir>', 'a local copy of a repository that manifests name (repeats)').argParser(addRepo),
-    new Option('--format <format>', 'what to print').choices(formats).default(formats[0]),
-    new Option('--color', 'use colour even when not on a terminal'),
-    new Option('--no-color', 'use no colour'),
+    new Option(
+      '--inventory <file>',
+      'a file that lists your clusters: a `clusters:` list, Argo CD cluster Secrets or Fleet Clusters',
+    ),
+    new Option('--repo <url=dir>', 'a local copy of a repository that the manifests refer to (repeatable)').argParser(
+      addRepo,
+    ),
+    formatOption(formats),
+    new Option('--color', 'use colour even if the output is not a terminal'),
+    new Option('--no-color', 'do not use colour'),
   ];
 }
 
@@ -36,11 +50,15 @@ export function invocationOf({ inventory, repo }: SharedFlags): Invocation {
   return { inventory, repos: repo };
 }
 
-export function paletteOf({ color }: SharedFlags): Palette {
+function usesColorByDefault(): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
-  return createColors(
-    color ?? (!NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : Boolean(process.stdout.isTTY) && TERM !== 'dumb')),
-  );
+  if (NO_COLOR) return false;
+  if (FORCE_COLOR) return FORCE_COLOR !== '0';
+  return Boolean(process.stdout.isTTY) && TERM !== 'dumb';
+}
+
+export function paletteOf({ color }: SharedFlags): Palette {
+  return createColors(color ?? usesColorByDefault());
 }
 
 export function wholeNumber(value: string): number {

@@ -11,7 +11,7 @@ interface Flags extends ReadFlags {
 
 export function run(paths: string[], flags: Flags): number {
   const result = report({ ...readOptionsOf(paths, flags), output: flags.output });
-  const contents = `${formatCount(result.unitCount, 'rollout')}, ${formatCount(result.findingCount, 'finding')}`;
+  const contents = `${formatCount(result.unitCount, 'unit')}, ${formatCount(result.findingCount, 'finding')}`;
   process.stdout.write(
     flags.format === 'json' ? jsonText(reportJson(result)) : `Wrote ${printable(result.output)}: ${contents}.\n`,
   );

@@ -23,7 +23,7 @@ export interface DiffOptions extends Omit<ReadOptions, 'stdin' | 'onWarning'> {
   readonly base?: string;
 }
 
-/** A key under which a finding stays the same one when its file moves. */
+/** Identifies a finding in a way that does not change when its file moves. */
 function keyWithoutFile({ rule, file, subject }: BaselineEntry): string {
   return `${rule}\0${subject.replace(file, '')}`;
 }

@@ -25,7 +25,7 @@ export interface ImportOptions extends ReadOptions {
 export interface Imported {
   /** A cdk8s app, to be run from the current folder. */
   readonly code: string;
-  /** All that synthesizing it would not give back as it is now. */
+  /** The ways in which its output would differ from the imported files. */
   readonly differences: readonly string[];
 }
 
@@ -38,7 +38,7 @@ function withoutRepeatedNames(documents: readonly Document[], program: Program):
     seen.add(key);
     if (isRepeated)
       program.differences.push(
-        `${subject} in ${file} is left out: an earlier object has its name. Import each site or overlay by itself`,
+        `${subject} in ${file} is left out, because an earlier object has the same name. Import each site or overlay separately`,
       );
     return !isRepeated;
   });
@@ -63,7 +63,7 @@ function importObjects(
     for (const document of members) {
       if (repository.isUnfinished(document))
         program.differences.push(
-          `${document.subject} is imported as its file has it, without the patches of its kustomizations; --render imports the result`,
+          `${document.subject} is imported as it is written, without the patches of its kustomizations. To include them, pass --render`,
         );
       const hasConstruct = importers.some((importer) => importer.importObject?.(document, chart, program));
       if (!hasConstruct) importPlainObject(document, chart, program);
@@ -92,7 +92,7 @@ function importRepository(repository: Repository, only: Glob): Imported {
   if (others.length > 0) {
     const kinds = formatList(unique(others.map(({ kind }) => kind)), 3);
     program.differences.push(
-      `${formatCount(others.length, 'object')} of other kinds, such as ${kinds}, stay in their files`,
+      `objects of other kinds, such as ${kinds}, are not imported (${formatCount(others.length, 'object')})`,
     );
   }
   const repoURL = folders.find((imported) => imported.repoURL !== undefined)?.repoURL;
@@ -100,10 +100,10 @@ function importRepository(repository: Repository, only: Glob): Imported {
   return { code: program.text(defined({ repoURL })), differences: unique([...program.differences, ...closingNotes]) };
 }
 
-/** Writes existing manifests as constructs. */
+/** Turns existing manifests into constructs. */
 export function importManifests(options: ImportOptions): Imported {
   const path = options.output === undefined ? undefined : resolve(workingFolder(options), options.output);
-  if (path && existsSync(path)) throw new InputError(`${options.output} exists already; choose another name`);
+  if (path && existsSync(path)) throw new InputError(`${options.output} already exists; choose another name`);
   const imported = importRepository(readRepository(options), nameFilterOf(options));
   if (path) writeFileSync(path, imported.code, { flag: 'wx' });
   return imported;

@@ -21,11 +21,11 @@ import { nameFilterOf, readQuietly } from './read';
 export interface LintOptions extends ReadOptions {
   /** The file of accepted findings. */
   readonly baseline?: string;
-  /** `update` accepts every present error and warning. `prune` only drops the entries whose findings are gone. */
+  /** `update` accepts every current error and warning. `prune` only drops the entries whose findings are gone. */
   readonly baselineEdit?: 'update' | 'prune';
 }
 
-/** The absolute path of the baseline that a flag or waves.yaml names, if one does. */
+/** The absolute path of the baseline that a flag or waves.yaml names, if any. */
 function namedBaseline(repository: IndexedRepository, options: LintOptions): string | undefined {
   if (options.baseline !== undefined) return resolve(workingFolder(options), options.baseline);
   const { settings, folder } = repository.options.configuration;

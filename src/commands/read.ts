@@ -16,15 +16,15 @@ import { openCompiled } from '../synth/open-compiled';
 // Opens the repository for the commands that read one.
 
 export interface ReadOptions extends Invocation {
-  /** The files and folders to report on. The whole repository is read all the same. */
+  /** The files and folders to report on. The whole repository is still read. */
   readonly paths?: readonly string[];
   /** Globs for the names of the units to report on. */
   readonly only?: readonly string[];
-  /** Runs kustomize and helm, and reads what they give. */
+  /** Runs kustomize and helm, and reads their output. */
   readonly render?: boolean;
-  /** Text that stands in for the file of that name. */
+  /** Text to use instead of the file with that name. */
   readonly stdin?: Reading['stdin'];
-  /** Is told about input that has no effect on the result, such as a file that does not parse. */
+  /** Called for input that has no effect on the result, such as a file that does not parse. */
   readonly onWarning?: (message: string) => void;
 }
 
@@ -36,7 +36,7 @@ export function readingOf({ cwd, inventory, repos, render, stdin }: ReadOptions)
   return { cwd, inventory, repos, render, stdin, engines: ENGINES };
 }
 
-/** For commands whose result itself says what could not be read. */
+/** Opens the repository without warnings, for commands whose result lists what could not be read. */
 export function readQuietly(options: ReadOptions): Opened {
   return openCompiled(options.paths ?? [], readingOf(options));
 }
@@ -44,11 +44,11 @@ export function readQuietly(options: ReadOptions): Opened {
 /** A sentence for each output folder that a .gitignore hides from waves. */
 export function hiddenOutputNotes(repository: IndexedRepository): string[] {
   return unseenOutput(repository).map(
-    ({ subjects, reason, remedy }) => `${formatList(subjects, 3)} is left out, as ${reason}; ${remedy}`,
+    ({ subjects, reason, remedy }) => `${formatList(subjects, 3)} is left out, because ${reason}; ${remedy}`,
   );
 }
 
-/** Opens the repository, and warns of each file that is left out. */
+/** Opens the repository, and warns about each file that is left out. */
 export function readRepository(options: ReadOptions): IndexedRepository {
   const { repository } = readQuietly(options);
   const { onWarning } = options;

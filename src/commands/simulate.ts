@@ -18,11 +18,11 @@ export interface SimulateOptions extends ReadOptions {
 
 function idlePatternText(pattern: string, idle: IdlePattern): string {
   if (idle.cause === 'no-target')
-    return `${quote(pattern)} matches no target of these rollouts; \`waves plan\` lists them`;
+    return `${quote(pattern)} matches no target of these units; \`waves plan\` lists them`;
   return `${quote(pattern)} is behind a gate of ${idle.unit}, so it has no effect there; add --approve ${shellWord(idle.gate)}`;
 }
 
-/** Plays one release through each unit, round by round. */
+/** Simulates the rollout of one release in each unit, round by round. */
 export function simulate(options: SimulateOptions): Simulation[] {
   const { fail = [], offline = [], approve = [], firstInstall, onWarning } = options;
   const read = readUnits(options);

@@ -14,7 +14,7 @@ export interface SynthOptions extends Omit<Invocation, 'cwd'> {
   /** Writes nothing, and only compares the new output with the committed one. */
   readonly check?: boolean;
   readonly output?: string;
-  /** A folder of YAML to compile in place of the app. */
+  /** A folder of YAML to compile instead of running the app. */
   readonly from?: string;
 }
 
@@ -22,7 +22,7 @@ export interface SynthOptions extends Omit<Invocation, 'cwd'> {
 function stageOutput(options: SynthOptions): Staged {
   const invocation = { inventory: options.inventory, repos: options.repos };
   if (options.from !== undefined || !existsSync('cdk8s.yaml')) {
-    // An app runs in a process of its own, and then this one has no use for the compiler.
+    // The compiler is loaded only here, because a project with an app does not need it.
     const { stageSource } = require('../synth/stage-source') as typeof import('../synth/stage-source');
     const staged = stageSource(options, invocation);
     if (staged) return staged;

@@ -22,15 +22,15 @@ function readStatus(file: string, invocation: Invocation): LiveStatus {
   const isStdin = file === '-';
   const name = isStdin ? 'stdin' : file;
   const documents = parseOrThrow(name, readText(isStdin ? 0 : resolve(workingFolder(invocation), file), name));
-  // An empty file is the status of a cluster with nothing in it, but an empty pipe is a command that failed.
+  // An empty file means that the cluster has no such objects. Empty stdin means that the command before the pipe failed.
   if (documents.some(({ kind }) => !kind) || (isStdin && documents.length === 0))
     throw new InputError(
-      `${name} holds no Kubernetes objects. Pass what \`kubectl get applications,applicationsets,bundledeployments -A -o yaml\` prints.`,
+      `${name} contains no Kubernetes objects. Pass the output of \`kubectl get applications,applicationsets,bundledeployments -A -o yaml\`.`,
     );
   return liveStatusOf(documents);
 }
 
-/** What everything with a name waits for, and what waits for it. */
+/** For each unit or target that has the name: what it waits for, and what waits for it. */
 export function why(options: WhyOptions): Explanation[] {
   const { units, graph } = readUnits(options);
   const live = options.status === undefined ? undefined : readStatus(options.status, options);

@@ -9,10 +9,10 @@ import { orderLines } from './diff-order';
 export function verdictText({ verdict, changes }: Review): string {
   return {
     deletes: 'This change deletes running resources',
-    'may-delete': 'This change may delete running resources: not all that it edits can be listed',
+    'may-delete': 'This change may delete running resources, because waves cannot list everything that it affects',
     changes: `This change affects ${formatCount(changes.length, 'object')}, and no deletion of running resources was found`,
-    unknown: 'Nothing differs in what could be compared, but not everything could be',
-    none: 'No changes to any rollout',
+    unknown: 'No changes were found, but some things could not be compared',
+    none: 'No changes to any unit',
   }[verdict];
 }
 
@@ -34,7 +34,7 @@ export function summaryLines({ changes, sharedStrategies }: Review): string[] {
     ...totalLines(changes, 'deleted'),
     ...sharedStrategies.map(
       ({ strategy, units }) =>
-        `the shared strategy ${strategy} changes ${formatCount(units.length, 'rollout')}: ${formatList(units)}`,
+        `the shared strategy ${strategy} changes ${formatCount(units.length, 'unit')}: ${formatList(units)}`,
     ),
   ];
 }
@@ -49,26 +49,30 @@ function fieldText(field: FieldChange, { type, unknown }: ChangeSummary): string
   const edit = `${path}: ${valuesText(field)}`;
   if (unknown || targets.length === 0 || type.stepsHold !== 'targets') return edit;
   const where = targets.length > 2 ? formatCount(targets.length, type.words.changedTarget) : formatList(targets);
-  return `${edit} (in ${where}${varies ? `; shown for ${targets[0]}` : ''})`;
+  const example = varies ? `; these are the values of ${targets[0]}` : '';
+  return `${edit} (in ${where}${example})`;
 }
 
 export function titleOf({ kind, name, namespace, status }: ChangeSummary): string {
-  return `${kind} ${namespace ? `${namespace}/` : ''}${name}: ${status}`;
+  const fullName = namespace ? `${namespace}/${name}` : name;
+  return `${kind} ${fullName}: ${status}`;
 }
 
 /** The targets that a change deletes, stops managing and creates. */
 function targetLines({ type, unknown, created, deleted, abandoned }: ChangeSummary): string[] {
   const noun = type.words.changedTarget;
-  const line = (action: string, names: readonly string[]): string[] => {
+  const line = (verb: string, names: readonly string[], effect = ''): string[] => {
     if (names.length === 0) return [];
-    if (!unknown) return [`${action} ${formatCount(names.length, noun)}: ${formatList(names)}`];
-    return [`${action} every ${noun}${names[0] ? ` named ${names[0]}` : ''}`];
+    if (!unknown) return [`${verb} ${formatCount(names.length, noun)}${effect}: ${formatList(names)}`];
+    // One name, which may be a template or empty, stands for all the targets that cannot be listed.
+    const named = names[0] ? ` named ${names[0]}` : '';
+    return [`${verb} every ${noun}${named}${effect}`];
   };
   const withResources = deleted.filter(({ cascades }) => cascades).map(({ name }) => name);
   const alone = deleted.filter(({ cascades }) => !cascades).map(({ name }) => name);
   return [
-    ...line('deletes, with the running resources,', withResources),
-    ...line(`deletes, ${type.words.deletedAlone},`, alone),
+    ...line('deletes', withResources, ', including the running resources'),
+    ...line('deletes', alone, `, ${type.words.deletedAlone}`),
     ...line('no longer manages', abandoned),
     ...line('creates', created),
   ];
@@ -77,7 +81,8 @@ function targetLines({ type, unknown, created, deleted, abandoned }: ChangeSumma
 function radiusText(radius: BlastRadius | undefined): string {
   if (!radius) return 'unknown';
   const { update, total, inRace = update } = radius;
-  return `${update} of ${total}${inRace === update ? '' : ` (up to ${inRace} in a race)`}`;
+  const race = inRace === update ? '' : ` (up to ${inRace} in a race)`;
+  return `${update} of ${total}${race}`;
 }
 
 function blastRadiusLines({ status, blastRadius }: ChangeSummary): string[] {
@@ -93,13 +98,13 @@ function controlText({ what, before, after }: ControlChange): string {
   return after ? `adds ${what}: ${after}` : `removes ${what}: ${before}`;
 }
 
-/** All that one change does, with one fact on each line. */
+/** Everything that a change does to one unit, with one fact on each line. */
 export function changeLines(change: ChangeSummary): string[] {
   return [
     ...targetLines(change),
     ...change.fields.map((field) => fieldText(field, change)),
     ...change.moves.map(
-      ({ targets, from, to, why }) => `moves ${formatList(targets)} from ${from} to ${to}, as ${why}`,
+      ({ targets, from, to, why }) => `moves ${formatList(targets)} from ${from} to ${to}, because ${why}`,
     ),
     ...change.controls.map(controlText),
     ...change.edges.map(

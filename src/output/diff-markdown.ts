@@ -1,112 +1,96 @@
 import type { ChangeSummary, Review } from '../analysis/diff/review';
-import type { GraphEdge, GraphNode } from '../analysis/graph';
-import { formatCount, formatList } from '../base/text';
+import { formatCount } from '../base/text';
+import type { Finding } from '../model/finding';
+import { drawChanges } from './diff-graph';
 import { changeLines, summaryLines, titleOf, verdictText } from './diff-lines';
 import { tally } from './findings-text';
-import { mermaid } from './graph-text';
 import { printable } from './terminal';
 
-/** GitHub allows 65,536 characters. The rest is left for whoever posts it. */
-const BUDGET = { head: 8_000, findings: 16_000, graph: 10_000, whole: 64_000 };
-const LONGEST_LINE = 600;
-const MOST_LINES = 60;
-const MOST_NODES = 60;
+/** GitHub allows 65,536 characters in a comment. Some are left for the program that posts it. */
+const MAX_BYTES = { summary: 8_000, findings: 16_000, graph: 10_000, total: 64_000 };
+/** Room for the line that says how many items were left out. */
+const RESERVED_BYTES = 200;
+const MAX_LINE_LENGTH = 600;
+const MAX_LINES_PER_CHANGE = 60;
 
-const clipped = (text: string): string =>
-  printable(text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text);
+const HTML_CHARACTERS = /[&<>]/g;
+/** What GitHub could read as HTML, as Markdown, as a mention or as the start of a link. */
+const MARKDOWN_CHARACTERS = /[&<>`*_[\]\\~|$@#!]|:(?=\/\/)|(?<=www)\./g;
 
-/** In a code element nothing is a mention, a link or an emoji, and entities keep Markdown and HTML out. */
-const code = (text: string): string =>
-  `<code>${clipped(text).replace(/[&<>`*_[\]\\~|$@#!]|:(?=\/\/)|(?<=www)\./g, (character) => `&#${character.charCodeAt(0)};`)}</code>`;
+/** Shortens a long line, and writes the `special` characters as HTML entities. */
+function escapeLine(text: string, special: RegExp): string {
+  const shortened = text.length > MAX_LINE_LENGTH ? `${text.slice(0, MAX_LINE_LENGTH)}…` : text;
+  return printable(shortened).replace(special, (character) => `&#${character.charCodeAt(0)};`);
+}
 
-/** As many whole items as fit, and a line for the rest. */
-function fitted(items: readonly string[], room: number, noun: string): string {
-  let used = 200;
+/** Shows the user's text as it is. GitHub makes no mentions, links or emoji inside a code element. */
+function code(text: string): string {
+  return `<code>${escapeLine(text, MARKDOWN_CHARACTERS)}</code>`;
+}
+
+/** Joins as many whole items as fit, and says how many were left out. */
+function joinWithin(maxBytes: number, items: readonly string[], noun: string): string {
+  let usedBytes = RESERVED_BYTES;
   const kept = items.filter((item) => {
-    used += Buffer.byteLength(item);
-    return used <= room;
+    usedBytes += Buffer.byteLength(item);
+    return usedBytes <= maxBytes;
   });
-  const rest = items.length - kept.length;
-  return (
-    kept.join('') + (rest > 0 ? `\n… and ${formatCount(rest, `more ${noun}`)}; run \`waves diff\` to see all.\n` : '')
-  );
+  const text = kept.join('');
+  if (kept.length === items.length) return text;
+  const rest = formatCount(items.length - kept.length, `more ${noun}`);
+  return `${text}\n… and ${rest}; run \`waves diff\` to see them all.\n`;
 }
 
-function detailsOf(change: ChangeSummary): string {
-  const lines = changeLines(change);
-  const shown =
-    lines.length > MOST_LINES
-      ? [...lines.slice(0, MOST_LINES), `… and ${lines.length - MOST_LINES} more lines`]
-      : lines;
-  const escaped = shown.map((line) => clipped(line).replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`));
-  return `<details><summary>${code(titleOf(change))} in ${code(change.file)}</summary>\n\n<pre>\n${escaped.join('\n')}\n</pre>\n</details>\n`;
-}
-
-const STYLES = {
-  created: 'stroke:#1a7f37,stroke-width:3px',
-  deleted: 'stroke:#d1242f,stroke-width:3px',
-  changed: 'stroke:#bf8700,stroke-width:3px',
-};
-
-/** Each changed object, the steps in which it rolls, and the edges that it gains. */
-function graphOf(changes: readonly ChangeSummary[]): string {
-  const nodes = new Map<string, GraphNode>();
-  const edges: GraphEdge[] = [];
-  const styles = new Map<string, string>();
-  const add = (id: string, label: string, detail?: string): string => {
-    if (detail || !nodes.has(id))
-      nodes.set(id, { id, label: label.slice(0, 80), detail: detail?.slice(0, 80), groups: [], unit: id });
-    return id;
-  };
-  for (const { kind, name, status, order, deleted, edges: rewired } of changes) {
-    if (nodes.size >= MOST_NODES) break;
-    let from = add(name, name, `${kind}, ${status}`);
-    styles.set(name, STYLES[status]);
-    if (status === 'changed' && deleted.length > 0) {
-      edges.push({
-        from,
-        to: add(
-          `${name}\0deleted`,
-          'deleted',
-          formatList(
-            deleted.map((item) => item.name),
-            1,
-          ),
-        ),
-      });
-      styles.set(`${name}\0deleted`, STYLES.deleted);
-    }
-    for (const [index, { step, targets }] of order.slice(0, 8).entries()) {
-      const to = add(`${name}\0${index}`, step, formatList(targets, 1));
-      edges.push({ from, to });
-      from = to;
-    }
-    for (const { dependency, dependent } of rewired.filter(({ added }) => added).slice(0, 8))
-      edges.push({ from: add(dependency, dependency), to: add(dependent, dependent) });
-  }
-  return `<details><summary>Graph${nodes.size >= MOST_NODES ? ' of the first changes' : ''}</summary>\n\n\`\`\`mermaid\n${mermaid({ nodes: [...nodes.values()], edges }, styles)}\`\`\`\n\n</details>\n`;
-}
-
-export function diffMarkdown(review: Review): string {
-  const { findings, unknown } = review;
-  const changes = [...review.changes].sort((a, b) => Math.sign(b.deleted.length) - Math.sign(a.deleted.length));
-  const facts = [
+function summarySection(review: Review): string {
+  const items = [
     ...summaryLines(review).map((line) => `- ${code(line)}\n`),
-    ...unknown.map((line) => `- **Not known:** ${code(line)}\n`),
+    ...review.unknown.map((line) => `- **Not known:** ${code(line)}\n`),
   ];
-  const items = findings.map(
-    ({ severity, rule, file, line, message, fix }) =>
-      `- **${severity}** \`${rule}\` at ${code(`${file}:${line}`)}<br>${code(message)}<br>Fix: ${code(fix)}\n`,
-  );
-  const graph = changes.length > 0 ? graphOf(changes) : '';
-  const head = [
-    `### ${verdictText(review)}\n`,
-    fitted(facts, BUDGET.head, 'line'),
-    items.length > 0 ? `**New findings: ${tally(findings)}**\n\n${fitted(items, BUDGET.findings, 'finding')}` : '',
-  ]
-    .filter(Boolean)
-    .join('\n');
-  const tail = Buffer.byteLength(graph) <= BUDGET.graph ? graph : '';
-  const details = fitted(changes.map(detailsOf), BUDGET.whole - Buffer.byteLength(head + tail), 'object');
-  return [head, details, tail].filter(Boolean).join('\n');
+  return joinWithin(MAX_BYTES.summary, items, 'line');
+}
+
+function findingItem({ severity, rule, file, line, message, fix }: Finding): string {
+  const position = code(`${file}:${line}`);
+  return `- **${severity}** \`${rule}\` at ${position}<br>${code(message)}<br>Fix: ${code(fix)}\n`;
+}
+
+function findingsSection(findings: readonly Finding[]): string {
+  if (findings.length === 0) return '';
+  const items = joinWithin(MAX_BYTES.findings, findings.map(findingItem), 'finding');
+  return `**New findings: ${tally(findings)}**\n\n${items}`;
+}
+
+function changeSection(change: ChangeSummary): string {
+  const lines = changeLines(change);
+  const shown = lines.slice(0, MAX_LINES_PER_CHANGE);
+  if (lines.length > shown.length) shown.push(`… and ${lines.length - shown.length} more lines`);
+  const title = `${code(titleOf(change))} in ${code(change.file)}`;
+  const body = shown.map((line) => escapeLine(line, HTML_CHARACTERS)).join('\n');
+  return `<details><summary>${title}</summary>\n\n<pre>\n${body}\n</pre>\n</details>\n`;
+}
+
+/** It is empty if there is nothing to draw, or if the graph is too large. */
+function graphSection(changes: readonly ChangeSummary[]): string {
+  if (changes.length === 0) return '';
+  const { mermaid, isFull } = drawChanges(changes);
+  const title = isFull ? 'Graph of the first changes' : 'Graph';
+  const section = `<details><summary>${title}</summary>\n\n\`\`\`mermaid\n${mermaid}\`\`\`\n\n</details>\n`;
+  return Buffer.byteLength(section) <= MAX_BYTES.graph ? section : '';
+}
+
+function joinSections(...sections: string[]): string {
+  return sections.filter(Boolean).join('\n');
+}
+
+/** A review that fits in one comment on a pull request. */
+export function diffMarkdown(review: Review): string {
+  // Deletions come first, so that they are the last to be left out.
+  const changes = [
+    ...review.changes.filter(({ deleted }) => deleted.length > 0),
+    ...review.changes.filter(({ deleted }) => deleted.length === 0),
+  ];
+  const top = joinSections(`### ${verdictText(review)}\n`, summarySection(review), findingsSection(review.findings));
+  const graph = graphSection(changes);
+  const bytesLeft = MAX_BYTES.total - Buffer.byteLength(top + graph);
+  return joinSections(top, joinWithin(bytesLeft, changes.map(changeSection), 'object'), graph);
 }

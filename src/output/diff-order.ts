@@ -1,6 +1,6 @@
 // Describes the order in which a change reaches its targets, for `waves diff`.
 
-import { formatList } from '../base/text';
+import { formatList, quote } from '../base/text';
 import type { Turn } from '../model/change';
 import type { UnitType } from '../model/unit-type';
 
@@ -30,7 +30,7 @@ function turnText({ step, targets, pace, hold }: Turn, { words, stepsHold }: Uni
       return `${step} is a gate, where a person must ${words.manual.verb} ${names}`;
     default:
       return stepsHold === 'progress'
-        ? `the ${words.unit} goes to ${step} (${pace})`
+        ? `the ${words.unit} reaches ${quote(step)} (${pace})`
         : `${step} updates ${names}, ${pace}`;
   }
 }

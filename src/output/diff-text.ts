@@ -13,7 +13,7 @@ export function diffText(review: Review, palette: Palette): string {
   const paint = warnsOfDeletion(review.verdict) ? palette.red : palette.bold;
   return (
     linesText(blocks) +
-    // A deleted object has no lines left to show.
+    // No source lines are shown, because the file of a deleted object is gone.
     findingsText(review.findings, { read: () => undefined, palette, briefInfo: true }) +
     linesText([
       paint(`${verdictText(review)}.`),

@@ -48,7 +48,7 @@ export function expandText(sets: readonly Expanded[], palette: Palette): string 
   return linesText([...blocks, totalsText(sets)]);
 }
 
-/** The Applications as YAML documents. A set that has none says why in a comment. */
+/** The Applications as YAML documents. If a set generates none, a comment says why. */
 export function expandYaml(sets: readonly Expanded[]): string {
   if (sets.length === 0) return `# ${NO_SET}\n`;
   const blocks = sets.map((set) => {

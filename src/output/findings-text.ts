@@ -3,6 +3,7 @@ import { groupBy, remember, unique } from '../base/data';
 import { type Position, positionText } from '../base/position';
 import { formatCount, formatList } from '../base/text';
 import type { Finding, Severity } from '../model/finding';
+import { excerptLines } from './source-excerpt';
 import { hanging, linesText, type Palette, PLAIN, printable } from './terminal';
 
 export interface FrameOptions {
@@ -11,91 +12,112 @@ export interface FrameOptions {
   /** The name under which the reader can open that file. */
   readonly display?: (file: string) => string;
   readonly palette?: Palette;
-  /** Puts each info on two lines, without a frame. */
+  /** Puts each info on two lines, without the source line. */
   readonly briefInfo?: boolean;
 }
 
 const COLOURS = { error: 'red', warning: 'yellow', info: 'cyan' } as const;
-const WIDEST = 140;
-/** Of one rule's findings, how many are shown in full, and how many in all. Errors are all shown. */
-const MOST_IN_FULL = 3;
-const MOST_SHOWN = 10;
+/** Of the findings with the same rule and severity, this many are shown in full. The others get one line each. */
+const MAX_IN_FULL = 3;
+/** After this many, warnings and info are only counted. Every error is shown. */
+const MAX_SHOWN = 10;
 
-function frame(
-  lines: readonly string[],
-  mark: Position & { note?: string },
-  underline: string,
-  paint: (text: string) => string,
-): string[] {
-  const whole = lines[mark.line - 1]?.replaceAll('\t', ' ');
-  if (whole === undefined) return mark.note ? [`    ${printable(mark.note)}`] : [];
-  const skipped = mark.column > WIDEST - 40 && whole.length > WIDEST ? mark.column - 20 : 0;
-  const text = whole.slice(skipped, skipped + WIDEST);
-  const start = Math.min(mark.column - 1 - skipped, text.length);
-  const length = Math.max(1, Math.min(mark.length ?? text.length, text.trimEnd().length - start));
-  const gutter = String(mark.line).padStart(4);
-  const pointer = `${underline.repeat(length)} ${printable(mark.note ?? '')}`.trimEnd();
-  return [
-    `${gutter} | ${printable(text)}`,
-    `${' '.repeat(gutter.length)} | ${' '.repeat(printable(text.slice(0, start)).length)}${paint(pointer)}`,
-  ];
+/** Formats single findings. It reads each file only once. */
+class FindingFormatter {
+  private readonly files = new Map<string, string[]>();
+  private readonly palette: Palette;
+
+  constructor(private readonly options: FrameOptions) {
+    this.palette = options.palette ?? PLAIN;
+  }
+
+  fileName(file: string): string {
+    return this.options.display?.(file) ?? file;
+  }
+
+  /** The position, the severity, the message and the rule, on one line. */
+  headline(finding: Finding): string {
+    const { palette } = this;
+    const position = palette.bold(this.positionText(finding));
+    const severity = palette[COLOURS[finding.severity]](finding.severity);
+    const rule = palette.dim(`[${finding.rule}]`);
+    return `${position}: ${severity}: ${printable(finding.message)} ${rule}`;
+  }
+
+  /** The source lines and the consequence. */
+  details(finding: Finding): string[] {
+    const { palette } = this;
+    const related = (finding.related ?? []).flatMap((other) => [
+      `  --> ${this.positionText(other)}`,
+      ...excerptLines(this.linesOf(other.file), other, '-', palette.blue),
+    ]);
+    return [
+      ...excerptLines(this.linesOf(finding.file), finding, '^', palette[COLOURS[finding.severity]]),
+      ...related,
+      ...hanging('  consequence: ', finding.consequence),
+    ];
+  }
+
+  private positionText(position: Position): string {
+    return printable(positionText({ ...position, file: this.fileName(position.file) }));
+  }
+
+  /** No line of a file that contains credentials is ever shown. */
+  private linesOf(file: string): string[] {
+    return remember(this.files, file, () => {
+      const text = this.options.read(file);
+      return text === undefined || fileHoldsCredentials(text) ? [] : text.split(/\r?\n/);
+    });
+  }
+}
+
+/** Counts findings of one rule that are not shown. */
+function notShownLines(findings: readonly Finding[], formatter: FindingFormatter): string[] {
+  const files = unique(findings.map(({ file }) => printable(formatter.fileName(file))));
+  const counts = `another ${tally(findings)} of ${findings[0].rule}`;
+  return hanging('Not shown: ', `${counts}, in ${formatList(files, 3)}. Use --format json to list them all.`);
 }
 
 export function findingsText(findings: readonly Finding[], options: FrameOptions): string {
-  const { read, display = (file) => file, palette = PLAIN } = options;
-  const files = new Map<string, string[]>();
-  const linesOf = (file: string): string[] =>
-    remember(files, file, () => {
-      const text = read(file);
-      return text === undefined || fileHoldsCredentials(text) ? [] : text.split(/\r?\n/);
-    });
-  const place = (position: Position): string => printable(positionText({ ...position, file: display(position.file) }));
-  const headOf = (finding: Finding): string =>
-    `${palette.bold(place(finding))}: ${palette[COLOURS[finding.severity]](finding.severity)}: ${printable(finding.message)} ${palette.dim(`[${finding.rule}]`)}`;
-  const inFull = (finding: Finding): string[] => [
-    headOf(finding),
-    ...frame(linesOf(finding.file), finding, '^', palette[COLOURS[finding.severity]]),
-    ...(finding.related ?? []).flatMap((other) => [
-      `  --> ${place(other)}`,
-      ...frame(linesOf(other.file), other, '-', palette.blue),
-    ]),
-    ...hanging('  consequence: ', finding.consequence),
-  ];
+  const formatter = new FindingFormatter(options);
+  const groups = [...groupBy(findings, ({ rule, severity }) => `${rule} ${severity}`).values()];
+  const indexInGroup = new Map<Finding, number>();
+  for (const group of groups) for (const [index, finding] of group.entries()) indexInGroup.set(finding, index);
+  const isAmongFirst = (finding: Finding, count: number): boolean => (indexInGroup.get(finding) ?? 0) < count;
+  const isShown = (finding: Finding): boolean => finding.severity === 'error' || isAmongFirst(finding, MAX_SHOWN);
 
-  const repeats = [...groupBy(findings, ({ rule, severity }) => `${rule} ${severity}`).values()];
-  const turns = new Map(repeats.flatMap((same) => same.map((finding, turn) => [finding, turn] as const)));
-  const isShown = (finding: Finding): boolean => finding.severity === 'error' || (turns.get(finding) ?? 0) < MOST_SHOWN;
-  const givenFixes = new Set<string>();
+  const printedFixes = new Set<string>();
   const blocks = findings.filter(isShown).map((finding) => {
-    const isRepeat = (turns.get(finding) ?? 0) >= MOST_IN_FULL;
+    const isRepeat = !isAmongFirst(finding, MAX_IN_FULL);
     const isBrief = isRepeat || (options.briefInfo && finding.severity === 'info');
-    const fix = isRepeat && givenFixes.has(finding.fix) ? [] : hanging('  fix: ', finding.fix);
-    givenFixes.add(finding.fix);
-    return [...(isBrief ? [headOf(finding)] : inFull(finding)), ...fix];
+    const lines = [formatter.headline(finding)];
+    if (!isBrief) lines.push(...formatter.details(finding));
+    if (!isRepeat || !printedFixes.has(finding.fix)) lines.push(...hanging('  fix: ', finding.fix));
+    printedFixes.add(finding.fix);
+    return lines;
   });
-  const notShown = repeats.flatMap((same) => {
-    const rest = same.filter((finding) => !isShown(finding));
-    const files = formatList(unique(rest.map(({ file }) => printable(display(file)))), 3);
-    return rest.length > 0
-      ? [
-          hanging(
-            'Not shown: ',
-            `another ${tally(rest)} of ${same[0].rule}, in ${files}. --format json lists them all.`,
-          ),
-        ]
-      : [];
+  const notShown = groups
+    .map((group) => group.filter((finding) => !isShown(finding)))
+    .filter((group) => group.length > 0)
+    .map((group) => notShownLines(group, formatter));
+
+  const texts = [...blocks, ...notShown].map((lines, index) => {
+    // There is no empty line between two findings that take one line each.
+    const joinsNext = lines.length === 1 && blocks[index + 1]?.length === 1;
+    return linesText(joinsNext ? lines : [...lines, '']);
   });
-  // Findings of one line stand together.
-  return [...blocks, ...notShown]
-    .map((lines, index) => linesText(lines.length === 1 && blocks[index + 1]?.length === 1 ? lines : [...lines, '']))
-    .join('');
+  return texts.join('');
 }
 
 /** "2 errors, 1 warning", or "no findings". */
 export function tally(findings: readonly Finding[]): string {
-  const amount = (severity: Severity): number => findings.filter((finding) => finding.severity === severity).length;
-  const parts = (['error', 'warning', 'info'] as const)
-    .filter(amount)
-    .map((severity) => formatCount(amount(severity), severity, severity === 'info' ? 'info' : undefined));
+  const countOf = (severity: Severity): number => findings.filter((finding) => finding.severity === severity).length;
+  const errors = countOf('error');
+  const warnings = countOf('warning');
+  const info = countOf('info');
+  const parts: string[] = [];
+  if (errors > 0) parts.push(formatCount(errors, 'error'));
+  if (warnings > 0) parts.push(formatCount(warnings, 'warning'));
+  if (info > 0) parts.push(`${info} info`);
   return parts.join(', ') || 'no findings';
 }

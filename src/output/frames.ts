@@ -4,7 +4,7 @@ import { isFile, readText, relativePath } from '../repository/disk';
 import { rootOf, workingFolder } from '../repository/invocation';
 import type { FrameOptions } from './findings-text';
 
-/** Shows findings of synth in the source files on disk, named from the current folder. */
+/** Reads the source lines of findings from disk. Files are named relative to the current folder. */
 export function framesOnDisk(): FrameOptions {
   const cwd = workingFolder({});
   const absolute = (file: string): string => resolve(rootOf(cwd), file);
@@ -14,7 +14,7 @@ export function framesOnDisk(): FrameOptions {
   };
 }
 
-/** Shows findings in the files of a repository, which may not all be on disk. */
+/** Reads the source lines of findings from a repository, whose files may not all be on disk. */
 export function framesOf({ root, tree }: Pick<Repository, 'root' | 'tree'>): FrameOptions {
   return { read: tree.read, display: (file) => relativePath(workingFolder({}), resolve(root, file)) };
 }

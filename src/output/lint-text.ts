@@ -3,34 +3,51 @@ import type { LintOutcome } from '../lint/outcome';
 import { tally } from './findings-text';
 import { hanging, linesText } from './terminal';
 
-const MOST_REASONS = 12;
+const MAX_REASONS = 12;
 
-/** What was checked, what could not be, and how to change that. */
-export function summaryText({ findings, summary }: LintOutcome): string {
-  const { checked, unchecked, suppressed, baselined, staleBaseline } = summary;
-  const kinds = Object.entries(checked).map(([kind, amount]) =>
-    formatCount(amount, /\.ya?ml$/.test(kind) ? `${kind} file` : kind),
-  );
-  const hidden = [suppressed > 0 && `${suppressed} suppressed`, baselined > 0 && `${baselined} in the baseline`]
-    .filter(Boolean)
-    .join(', ');
-  const verdict = `${tally(findings)}${hidden && ` (${hidden})`}`;
-  const nothing =
-    findings.length > 0 ? `Checked: ${verdict}.` : 'Found no Argo CD, Argo Rollouts or Fleet manifest to check.';
-  return linesText([
-    ...unchecked
-      .slice(0, MOST_REASONS)
-      .flatMap(({ subjects, reason, remedy }) =>
-        hanging('Not checked in full: ', `${formatList(subjects, 3)}, because ${reason}. To change that, ${remedy}.`),
-      ),
-    ...(unchecked.length > MOST_REASONS
-      ? [
-          `Not checked in full: more, for ${formatCount(unchecked.length - MOST_REASONS, 'other reason')}, which --format json lists.`,
-        ]
-      : []),
-    ...(staleBaseline > 0
-      ? [`${formatCount(staleBaseline, 'entry', 'entries')} of the baseline can go; run with --prune-baseline.`]
-      : []),
-    kinds.length > 0 ? `Checked ${kinds.join(', ')}: ${verdict}.` : nothing,
-  ]);
+type Summary = LintOutcome['summary'];
+
+/** What could not be checked completely, why, and what the user can do about it. */
+function uncheckedLines({ unchecked }: Summary): string[] {
+  const label = 'Not checked in full: ';
+  const lines = unchecked
+    .slice(0, MAX_REASONS)
+    .flatMap(({ subjects, reason, remedy }) =>
+      hanging(label, `${formatList(subjects, 3)}, because ${reason}. To change that, ${remedy}.`),
+    );
+  const others = unchecked.length - MAX_REASONS;
+  if (others > 0)
+    lines.push(`${label}more objects, for ${formatCount(others, 'other reason')}. Use --format json to list them.`);
+  return lines;
+}
+
+function staleBaselineLines({ staleBaseline }: Summary): string[] {
+  if (staleBaseline === 0) return [];
+  const entries = formatCount(staleBaseline, 'entry that is', 'entries that are');
+  return [`The baseline has ${entries} no longer needed. Run with --prune-baseline to clean it up.`];
+}
+
+/** Such as "2 errors (1 suppressed, 3 in the baseline)". */
+function totalsText({ findings, summary: { suppressed, baselined } }: LintOutcome): string {
+  const hidden: string[] = [];
+  if (suppressed > 0) hidden.push(`${suppressed} suppressed`);
+  if (baselined > 0) hidden.push(`${baselined} in the baseline`);
+  const counts = tally(findings);
+  return hidden.length > 0 ? `${counts} (${hidden.join(', ')})` : counts;
+}
+
+function checkedLine(outcome: LintOutcome): string {
+  const kinds = Object.entries(outcome.summary.checked).map(([kind, amount]) => {
+    const isFileName = /\.ya?ml$/.test(kind);
+    return formatCount(amount, isFileName ? `${kind} file` : kind);
+  });
+  if (kinds.length > 0) return `Checked ${kinds.join(', ')}: ${totalsText(outcome)}.`;
+  if (outcome.findings.length > 0) return `Checked: ${totalsText(outcome)}.`;
+  return 'Found no Argo CD, Argo Rollouts or Fleet manifest to check.';
+}
+
+/** The lines after the findings: what was checked, and what could not be checked. */
+export function summaryText(outcome: LintOutcome): string {
+  const { summary } = outcome;
+  return linesText([...uncheckedLines(summary), ...staleBaselineLines(summary), checkedLine(outcome)]);
 }

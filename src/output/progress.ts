@@ -7,11 +7,11 @@ const CLEAR_LINE = '\r\u001b[K';
 /** Keeps one line of progress on a terminal, once the process has run for a while. */
 export function showProgress(): void {
   if (!process.stderr.isTTY || process.env.TERM === 'dumb') return;
-  let due = QUIET_SECONDS;
+  let nextRefresh = QUIET_SECONDS;
   let isShown = false;
   watchProgress((state) => {
-    if (state && process.uptime() >= due) {
-      due = process.uptime() + REFRESH_SECONDS;
+    if (state && process.uptime() >= nextRefresh) {
+      nextRefresh = process.uptime() + REFRESH_SECONDS;
       isShown = true;
       process.stderr.write(`${CLEAR_LINE}${state.label} ${state.done + 1} of ${state.total}`);
     } else if (!state && isShown) {

@@ -15,7 +15,10 @@ export function isReport(text: string): boolean {
   return text.startsWith('<!doctype html>') && text.includes(TITLE);
 }
 
-/** Users' text is only in the JSON, where no `<` is left to end the element. The policy allows our code alone. */
+/**
+ * The user's text appears only in the JSON. Each `<` in it is escaped, so that it cannot close the script element.
+ * The content security policy allows only the page's own script and style.
+ */
 export function reportHtml(data: ReportData, { script, style }: PageAssets): string {
   const policy = `default-src 'none'; script-src ${hashOf(script)}; style-src ${hashOf(style)}; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>

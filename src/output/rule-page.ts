@@ -1,23 +1,32 @@
 import { type Example, type Rule, repaired } from '../model/rule';
 import { linesText, table } from './terminal';
 
-const fenced = (language: string, text: string): string[] => [`\`\`\`${language}`, text.trimEnd(), '```', ''];
-const sentence = (text: string): string => `${text[0].toUpperCase()}${text.slice(1)}${text.endsWith('.') ? '' : '.'}`;
+function codeBlock(language: string, text: string): string[] {
+  return [`\`\`\`${language}`, text.trimEnd(), '```', ''];
+}
 
-/** The lines that the repair changes. */
+/** Adds a capital letter and a full stop. */
+function toSentence(text: string): string {
+  const fullStop = text.endsWith('.') ? '' : '.';
+  return text[0].toUpperCase() + text.slice(1) + fullStop;
+}
+
+/** A diff of two texts that differ in one place, without the lines that they share at the start and the end. */
+function diffOf(oldText: string, newText: string): string {
+  const before = oldText.split('\n');
+  const after = newText.split('\n');
+  const start = before.findIndex((line, index) => line !== after[index]);
+  const maxShared = Math.min(before.length, after.length) - start;
+  let sharedAtEnd = 0;
+  while (sharedAtEnd < maxShared && before.at(-1 - sharedAtEnd) === after.at(-1 - sharedAtEnd)) sharedAtEnd++;
+  const removed = before.slice(start, before.length - sharedAtEnd).map((line) => `-${line}`);
+  const added = after.slice(start, after.length - sharedAtEnd).map((line) => `+${line}`);
+  return [...removed, ...added].join('\n');
+}
+
 function repairLines(example: Example): string[] {
   const { file, files } = repaired(example);
-  const [before, after] = [example.files[file], files[file]].map((text) => text.split('\n'));
-  const start = before.findIndex((line, index) => line !== after[index]);
-  let same = 0;
-  while (same < Math.min(before.length, after.length) - start && before.at(-1 - same) === after.at(-1 - same)) same++;
-  const changed = (lines: string[], sign: string): string[] =>
-    lines.slice(start, lines.length - same).map((line) => sign + line);
-  return [
-    `Repaired, in \`${file}\`:`,
-    '',
-    ...fenced('diff', [...changed(before, '-'), ...changed(after, '+')].join('\n')),
-  ];
+  return [`To repair it, edit \`${file}\`:`, '', ...codeBlock('diff', diffOf(example.files[file], files[file]))];
 }
 
 function nearMissLines({ nearMisses }: Rule): string[] {
@@ -31,7 +40,7 @@ export function rulePage(rule: Rule, outputOf?: (example: Example) => string): s
   const files = Object.entries(example.files).flatMap(([name, text]) => [
     `\`${name}\`:`,
     '',
-    ...fenced(name.endsWith('.js') ? 'js' : 'yaml', text),
+    ...codeBlock(name.endsWith('.js') ? 'js' : 'yaml', text),
   ]);
   return linesText([
     `# ${rule.id}`,
@@ -40,16 +49,16 @@ export function rulePage(rule: Rule, outputOf?: (example: Example) => string): s
     '',
     `**Consequence.** ${rule.consequence}`,
     '',
-    `**Fix.** ${sentence(rule.fix)}`,
+    `**Fix.** ${toSentence(rule.fix)}`,
     '',
     ...(rule.details ? [rule.details, ''] : []),
     '## Example',
     '',
     ...files,
-    ...(outputOf ? fenced('text', outputOf(example)) : []),
+    ...(outputOf ? codeBlock('text', outputOf(example)) : []),
     ...repairLines(example),
     ...nearMissLines(rule),
-    `Follows: ${rule.upstream}.`,
+    `**Based on.** ${rule.upstream}.`,
   ]);
 }
 

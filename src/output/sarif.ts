@@ -7,8 +7,10 @@ import type { Severity } from '../model/finding';
 
 const levelOf = (severity: Severity): string => (severity === 'info' ? 'note' : severity);
 
-/** In a SARIF message, brackets make a link and braces a placeholder. */
-const plain = (text: string): { text: string } => ({ text: text.replace(/[[\]\\]/g, '\\$&').replace(/[{}]/g, '$&$&') });
+/** Escapes brackets and braces, which SARIF would read as a link and as a placeholder. */
+function toMessage(text: string): { text: string } {
+  return { text: text.replace(/[[\]\\]/g, '\\$&').replace(/[{}]/g, '$&$&') };
+}
 
 function locationOf({ file, line, column, length }: Position): object {
   const uri = file.split('/').map(encodeURIComponent).join('/');
@@ -21,15 +23,16 @@ function locationOf({ file, line, column, length }: Position): object {
 }
 
 export function sarif({ findings, rules: known }: LintOutcome, version: string): string {
-  const rules = unique(findings.map(({ rule }) => rule)).flatMap((id) => known.find((rule) => rule.id === id) ?? []);
+  const ruleIds = unique(findings.map(({ rule }) => rule));
+  const rules = ruleIds.flatMap((id) => known.find((rule) => rule.id === id) ?? []);
   const driver = {
     name: 'waves',
     version,
     rules: rules.map(({ id, summary, consequence, fix, severity }) => ({
       id,
-      shortDescription: plain(summary),
-      fullDescription: plain(consequence),
-      help: plain(fix),
+      shortDescription: toMessage(summary),
+      fullDescription: toMessage(consequence),
+      help: toMessage(fix),
       defaultConfiguration: { level: levelOf(severity) },
     })),
   };
@@ -37,10 +40,19 @@ export function sarif({ findings, rules: known }: LintOutcome, version: string):
     ruleId: finding.rule,
     ruleIndex: rules.findIndex(({ id }) => id === finding.rule),
     level: levelOf(finding.severity),
-    message: plain(`${finding.message}\n${finding.consequence}\nFix: ${finding.fix}`),
+    message: toMessage(`${finding.message}\n${finding.consequence}\nFix: ${finding.fix}`),
     locations: [locationOf(finding)],
-    relatedLocations: finding.related?.map((other, id) => ({ id, ...locationOf(other), message: plain(other.note) })),
+    relatedLocations: finding.related?.map((other, id) => ({
+      id,
+      ...locationOf(other),
+      message: toMessage(other.note),
+    })),
     partialFingerprints: { 'waves/v1': createHash('sha256').update(keyOf(finding)).digest('hex') },
   }));
-  return `${JSON.stringify({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [{ tool: { driver }, columnKind: 'utf16CodeUnits', results }] }, null, 2)}\n`;
+  const log = {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [{ tool: { driver }, columnKind: 'utf16CodeUnits', results }],
+  };
+  return `${JSON.stringify(log, null, 2)}\n`;
 }

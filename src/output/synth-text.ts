@@ -7,10 +7,10 @@ import { framesOnDisk } from './frames';
 import type { Palette } from './terminal';
 import { linesText, printable } from './terminal';
 
-/** What to commit for a bundle that waits at a gate. */
+/** Tells the user how to approve a bundle that waits at a gate. */
 function gateText({ file, step, digest }: SynthOutcome['gates'][number]): string {
   const key = /^[a-z]\w*$/i.test(step) ? step : quote(step);
-  return `${file} awaits approval of step ${quote(step)}. To give it, set approved: { ${key}: '${digest}' }`;
+  return `${file} awaits approval of step ${quote(step)}. To approve it, set approved: { ${key}: '${digest}' }`;
 }
 
 export function gateLines(gates: SynthOutcome['gates']): string[] {
@@ -26,9 +26,8 @@ function changeLines({ output, fileCount, isWritten }: SynthOutcome, changes: Ch
   if (isUnchanged(changes)) return [`${output} is up to date (${formatCount(fileCount, 'file')}).`];
   if (isWritten) {
     const kinds = CHANGE_KINDS.filter((kind) => changes[kind].length > 0);
-    return [
-      `Wrote ${output}: ${kinds.map((kind) => `${formatCount(changes[kind].length, 'file')} ${kind}`).join(', ')}.`,
-    ];
+    const counts = kinds.map((kind) => `${formatCount(changes[kind].length, 'file')} ${kind}`);
+    return [`Wrote ${output}: ${counts.join(', ')}.`];
   }
   return [
     `${output} is out of date:`,

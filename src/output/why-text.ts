@@ -5,9 +5,9 @@ import { formatList } from '../base/text';
 import type { Palette } from './terminal';
 import { hanging, headingText, linesText, printable } from './terminal';
 
-const MOST_LINKS = 30;
+const MAX_LINKS = 30;
 
-/** The target or unit that an explanation is about, and where it stands. */
+/** The target or unit that an explanation is about, with its step and unit. */
 export function subjectText({ unit, target, step }: Explanation): string {
   const whole = `${unit.type.kind} ${unit.name}`;
   if (target === undefined) return whole;
@@ -21,11 +21,11 @@ function linkLines({ message, names, at }: Link): string[] {
 
 function sectionLines(title: string, links: readonly Link[], ifNone: string): string[] {
   if (links.length === 0) return [`  ${title}: ${ifNone}`];
-  const hidden = links.length - MOST_LINKS;
+  const hidden = links.length - MAX_LINKS;
   return [
     `  ${title}:`,
-    ...(hidden > 0 ? [`    (${hidden} more, which --format json lists)`] : []),
-    ...links.slice(-MOST_LINKS).flatMap(linkLines),
+    ...(hidden > 0 ? [`    (${hidden} more are not shown; use --format json to list them)`] : []),
+    ...links.slice(-MAX_LINKS).flatMap(linkLines),
   ];
 }
 
@@ -35,9 +35,9 @@ export function whyText(explanations: readonly Explanation[], palette: Palette):
     return linesText([
       headingText(palette, subjectText(explanation), positionText(positionOf(at))),
       ...(state ? [printable(`  now: ${state}`)] : []),
-      ...(blockedBy ? sectionLines('blocked now by', blockedBy, 'nothing that the status shows') : []),
+      ...(blockedBy ? sectionLines('blocked now by', blockedBy, 'nothing, according to the status') : []),
       ...sectionLines('waits for', waitsFor, 'nothing'),
-      ...sectionLines('then these can go', awaitedBy, 'nothing waits for it'),
+      ...sectionLines('holds back', awaitedBy, 'nothing'),
     ]);
   });
   return blocks.join('\n');

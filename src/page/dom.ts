@@ -5,7 +5,7 @@
 export type Child = Node | string | false | undefined;
 type Attributes = Record<string, string | number>;
 
-function filled<E extends Element>(element: E, attributes: Attributes, children: readonly Child[]): E {
+function fillElement<E extends Element>(element: E, attributes: Attributes, children: readonly Child[]): E {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
   for (const child of children) if (child) element.append(child);
   return element;
@@ -16,39 +16,42 @@ export function html<K extends keyof HTMLElementTagNameMap>(
   attributes: Attributes = {},
   ...children: Child[]
 ): HTMLElementTagNameMap[K] {
-  return filled(document.createElement(tag), attributes, children);
+  return fillElement(document.createElement(tag), attributes, children);
 }
 
 export function svg(tag: string, attributes: Attributes, ...children: Child[]): SVGElement {
-  return filled(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+  return fillElement(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 }
 
-export function button(text: string, act: () => void, attributes: Attributes = {}): HTMLButtonElement {
+export function button(text: string, onClick: () => void, attributes: Attributes = {}): HTMLButtonElement {
   const element = html('button', { type: 'button', ...attributes }, text);
-  element.addEventListener('click', act);
+  element.addEventListener('click', onClick);
   return element;
 }
 
 export const muted = (text: string): HTMLElement => html('span', { class: 'muted' }, text);
 
-/** Draws the first `size` items, and more on demand. */
-export function paged<T>(name: string, items: readonly T[], size: number, draw: (item: T) => Node): HTMLElement {
-  const list = html('div', { class: name });
-  const extend = (from: number, to: number): HTMLElement | undefined => {
+/** The "more" button adds at least this many items. */
+const MIN_PAGE_SIZE = 100;
+
+/** Draws the first `size` items, and a button that draws more. */
+export function paged<T>(className: string, items: readonly T[], size: number, draw: (item: T) => Node): HTMLElement {
+  const list = html('div', { class: className });
+  /** Returns the new "more" button, if any items are left. */
+  const appendItems = (from: number, to: number): HTMLElement | undefined => {
     list.append(...items.slice(from, to).map(draw));
     if (to >= items.length) return undefined;
-    const more = button(
-      `${items.length - to} more`,
-      () => {
-        more.remove();
-        list.tabIndex = -1;
-        (extend(to, to + Math.max(size, 100)) ?? list).focus({ preventScroll: true });
-      },
-      { class: 'more' },
-    );
+    const showMore = (): void => {
+      more.remove();
+      const nextButton = appendItems(to, to + Math.max(size, MIN_PAGE_SIZE));
+      // The focus was on the removed button. It moves to the next one, or else to the list.
+      list.tabIndex = -1;
+      (nextButton ?? list).focus({ preventScroll: true });
+    };
+    const more = button(`${items.length - to} more`, showMore, { class: 'more' });
     list.append(more);
     return more;
   };
-  extend(0, size);
+  appendItems(0, size);
   return list;
 }

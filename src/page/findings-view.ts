@@ -28,7 +28,7 @@ export function findingsView(state: State): HTMLElement {
     const found = worstFirst.filter(({ rule, file, message, severity }) =>
       state.matches([rule, file, message, severity]),
     );
-    list.replaceChildren(found.length > 0 ? paged('cards', found, 20, card) : muted('No finding.'));
+    list.replaceChildren(found.length > 0 ? paged('cards', found, 20, card) : muted('No findings.'));
   });
   return html('section', { id: 'findings' }, html('h2', {}, 'Findings'), list);
 }

@@ -4,8 +4,10 @@ import { html, muted, paged, svg } from './dom';
 import type { State, Status } from './state';
 import { chip, STATUSES } from './status';
 
+/** An SVG path through the points, with rounded bends. */
 function curve(points: readonly Point[]): string {
-  const [first, last] = [points[0], points[points.length - 1]];
+  const first = points[0];
+  const last = points[points.length - 1];
   const bends = points.slice(1, -1).map(({ x, y }, index) => {
     const next = points[index + 2];
     return `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}`;
@@ -16,15 +18,19 @@ function curve(points: readonly Point[]): string {
 export function graphView(state: State): HTMLElement {
   const boxes = new Map<GraphNode, SVGElement>();
   const arrows = new Map<SVGElement, string>();
-  /** The selection and all that it waits for. */
+  /** The ids of the selected node and of everything that it waits for. */
   let path = new Set<string>();
 
   const paintBox = (node: GraphNode, box: SVGElement): void => {
     const status = state.statusOf(node.unit, state.targetsIn(node));
-    const emphasis = state.query ? state.matchesNode(node) : path.size === 0 || path.has(node.id);
-    box.setAttribute('class', `node ${status}${path.has(node.id) ? ' on-path' : ''}${emphasis ? '' : ' faded'}`);
+    const isOnPath = path.has(node.id);
+    const isFaded = state.query ? !state.matchesNode(node) : path.size > 0 && !isOnPath;
+    box.setAttribute('class', `node ${status}`);
+    box.classList.toggle('on-path', isOnPath);
+    box.classList.toggle('faded', isFaded);
     box.setAttribute('aria-pressed', String(node === state.selection));
-    box.children[2].textContent = STATUSES[status].sign;
+    const sign = box.querySelector('.sign');
+    if (sign) sign.textContent = STATUSES[status].sign;
   };
   const paintArrow = (arrow: SVGElement, to: string): boolean => arrow.classList.toggle('on-path', path.has(to));
 
@@ -53,7 +59,7 @@ export function graphView(state: State): HTMLElement {
         'figure',
         {},
         caption,
-        muted(`Too large to draw. Search finds each of its ${siblings.length} nodes.`),
+        muted(`This diagram is too large to draw. Use the search to find any of its ${siblings.length} nodes.`),
       );
     const lines = diagram.arrows.map(({ to, points, cyclic }) => {
       const arrow = svg('path', { class: cyclic ? 'edge cyclic' : 'edge', d: curve(points) });
@@ -68,7 +74,7 @@ export function graphView(state: State): HTMLElement {
         {
           transform: `translate(${x - width / 2} ${y - height / 2})`,
           role: 'button',
-          // One stop of the Tab key for each diagram; the arrow keys do the rest.
+          // The Tab key stops once in each diagram. The arrow keys move between its nodes.
           tabindex: index === 0 ? 0 : -1,
           'aria-label': [node.label, node.groups[0]].filter(Boolean).join(' in '),
         },
@@ -99,7 +105,7 @@ export function graphView(state: State): HTMLElement {
     const found = state.data.diagrams.filter(({ nodes }) =>
       nodes.flatMap((id) => state.nodes.get(id) ?? []).some((node) => state.matchesNode(node)),
     );
-    list.replaceChildren(found.length > 0 ? paged('diagrams', found, 24, draw) : muted('Nothing to draw.'));
+    list.replaceChildren(found.length > 0 ? paged('diagrams', found, 24, draw) : muted('There is nothing to draw.'));
   });
   state.watch(['marks', 'selection'], () => {
     const { selection } = state;
@@ -108,17 +114,22 @@ export function graphView(state: State): HTMLElement {
     for (const [arrow, to] of arrows) paintArrow(arrow, to);
   });
 
-  const head = svg(
+  const arrowHead = svg(
     'marker',
     { id: 'head', viewBox: '0 0 8 8', refX: 8, refY: 4, markerWidth: 5, markerHeight: 5, orient: 'auto' },
     svg('path', { d: 'M0 0L8 4L0 8z' }),
   );
-  const keys: Status[] = ['started', 'failing', 'offline', 'blocked', 'untouched'];
+  const legend: Status[] = ['started', 'failing', 'offline', 'blocked', 'untouched'];
   return html(
     'section',
     { id: 'graph' },
-    html('div', { class: 'heading' }, html('h2', {}, 'Order'), ...keys.map((key) => chip(STATUSES[key].text, key))),
-    svg('svg', { class: 'definitions', width: 0, height: 0, 'aria-hidden': 'true' }, head),
+    html(
+      'div',
+      { class: 'heading' },
+      html('h2', {}, 'Order'),
+      ...legend.map((status) => chip(STATUSES[status].text, status)),
+    ),
+    svg('svg', { class: 'definitions', width: 0, height: 0, 'aria-hidden': 'true' }, arrowHead),
     list,
   );
 }

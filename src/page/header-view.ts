@@ -30,20 +30,23 @@ function searchBox(state: State): HTMLElement {
 function themeButton(): HTMLElement {
   const { classList } = document.documentElement;
   const system = matchMedia('(prefers-color-scheme: dark)');
-  const toggle = button('Dark', () => set(!classList.contains('dark')));
-  const set = (dark: boolean): void => toggle.setAttribute('aria-pressed', String(classList.toggle('dark', dark)));
-  system.addEventListener('change', () => set(system.matches));
-  set(system.matches);
+  const toggle = button('Dark', () => setDark(!classList.contains('dark')));
+  const setDark = (isDark: boolean): void => {
+    classList.toggle('dark', isDark);
+    toggle.setAttribute('aria-pressed', String(isDark));
+  };
+  system.addEventListener('change', () => setDark(system.matches));
+  setDark(system.matches);
   return toggle;
 }
 
 export function headerView(state: State): HTMLElement {
-  const rollouts = html('a', { href: '#rollouts' });
+  const units = html('a', { href: '#units' });
   state.watch(['marks'], () => {
     const stalled = state.shown.filter(({ id }) => state.results.get(id)?.outcome === 'stalled').length;
-    rollouts.textContent = formatCount(state.shown.length, 'rollout') + (stalled > 0 ? `, ${stalled} stalled` : '');
+    units.textContent = formatCount(state.shown.length, 'unit') + (stalled > 0 ? `, ${stalled} stalled` : '');
   });
   const findings = html('a', { href: '#findings' }, formatCount(state.data.findings.length, 'finding'));
-  const links = html('nav', {}, html('a', { href: '#graph' }, 'Order'), rollouts, findings);
+  const links = html('nav', {}, html('a', { href: '#graph' }, 'Order'), units, findings);
   return html('header', {}, html('h1', {}, 'waves report'), links, searchBox(state), themeButton());
 }

@@ -4,11 +4,11 @@ import { targetNamesOf } from '../model/unit';
 import { button, html, muted, paged } from './dom';
 import type { Mark, State } from './state';
 import { markNameOf } from './state';
-import { verdict } from './status';
+import { verdictBadge } from './status';
 
 const MARKS: readonly Mark[] = ['failing', 'offline'];
 
-/** The units that end differently with the marks than without. */
+/** Lists the units whose result the marks change. */
 function effects(state: State): HTMLElement {
   if (state.marks.size === 0) return muted('Mark a cluster to see where each rollout stops.');
   const changed = state.shown
@@ -18,14 +18,14 @@ function effects(state: State): HTMLElement {
     'div',
     {},
     html('p', {}, formatList([...state.marks].map(([name, mark]) => `${name} is ${mark}`))),
-    changed.length === 0 && muted('No rollout gets that far.'),
-    paged('effects', changed, 6, (result) => html('div', { class: 'heading' }, result.unit.name, verdict(result))),
+    changed.length === 0 && muted('These marks do not affect any unit.'),
+    paged('effects', changed, 6, (result) => html('div', { class: 'heading' }, result.unit.name, verdictBadge(result))),
   );
 }
 
 export function marksView(state: State): HTMLElement {
   const { planned } = state.units;
-  // Clusters come first, and then the children of roots and the like.
+  // Clusters come first, and then the other targets, such as the children of roots.
   const withClusters = planned.filter(({ type }) => type.stepsHold === 'targets');
   const others = planned.filter(({ type }) => type.stepsHold !== 'targets');
   const names = unique(
@@ -46,7 +46,7 @@ export function marksView(state: State): HTMLElement {
       toggles.set(toggle, { name, mark });
       return toggle;
     });
-    return html('div', { class: 'unit' }, html('span', {}, name), ...buttons);
+    return html('div', { class: 'mark-row' }, html('span', {}, name), ...buttons);
   };
 
   const list = html('div');
@@ -54,7 +54,7 @@ export function marksView(state: State): HTMLElement {
   state.watch(['query'], () => {
     toggles.clear();
     const found = names.filter((name) => state.matches([name]));
-    list.replaceChildren(found.length > 0 ? paged('units', found, 40, row) : muted('No cluster.'));
+    list.replaceChildren(found.length > 0 ? paged('mark-rows', found, 40, row) : muted('No clusters.'));
   });
   state.watch(['marks'], () => {
     paint();

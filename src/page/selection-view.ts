@@ -1,69 +1,77 @@
 import type { GraphNode } from '../analysis/graph';
 import { button, type Child, html, muted, paged } from './dom';
-import type { State } from './state';
-import { chip, holds } from './status';
+import type { State, Status } from './state';
+import { chip, holdsView } from './status';
 
-/** Shows the selected node, or while there is none the nodes that the search finds. */
+/** The label of a node. A step of another unit than the selected one also names that unit. */
+function buttonLabel(state: State, { unit, label, detail, groups }: GraphNode): string {
+  const needsGroup = unit !== state.selection?.unit && detail && groups[0];
+  return needsGroup ? `${label} in ${groups[0]}` : label;
+}
+
+/** Shows the selected node. If none is selected, it shows the nodes that the search finds. */
 export function selectionView(state: State): HTMLElement {
   const section = html('section', { id: 'selection', tabindex: -1 });
 
+  const nodeButton = (node: GraphNode): HTMLElement =>
+    button(buttonLabel(state, node), () => {
+      state.select(node);
+      section.focus();
+    });
+
   const group = (title: string, nodes: readonly GraphNode[]): Child =>
     nodes.length > 0 &&
-    html(
-      'div',
-      { role: 'group', 'aria-label': title },
-      html('h4', {}, title),
-      paged('chips', nodes, 12, (node) =>
-        button(
-          node.unit === state.selection?.unit || !node.detail || !node.groups[0]
-            ? node.label
-            : `${node.label} in ${node.groups[0]}`,
-          () => {
-            state.select(node);
-            section.focus();
-          },
-        ),
-      ),
-    );
+    html('div', { role: 'group', 'aria-label': title }, html('h4', {}, title), paged('chips', nodes, 12, nodeButton));
 
-  const details = (node: GraphNode): Child[] => {
+  /** Whether a node is a unit inside another, such as an Application of a root. */
+  const isChild = (node: GraphNode): boolean =>
+    state.units.find(node.unit)?.type.stepsHold === 'units' && !node.junction;
+
+  const waits = (node: GraphNode): Child[] => {
     const direct = new Set(state.before(node));
-    const targets = state.targetsIn(node);
-    const result = state.results.get(node.unit);
+    const indirect = state.ancestors(node).filter((other) => !direct.has(other));
     const unit = state.units.find(node.unit);
-    const isChild = unit?.type.stepsHold === 'units' && !node.junction;
-    const wave = isChild ? unit.steps.findIndex((step) => step.targets.includes(node.label)) : 0;
-    const needs = unit && node.detail && targets.length > 0 ? state.units.dependenciesOf(unit) : undefined;
+    const steps = unit && isChild(node) ? unit.steps : [];
+    const previousWave = steps[steps.findIndex(({ targets }) => targets.includes(node.label)) - 1];
+    const hasTargets = node.detail && state.targetsIn(node).length > 0;
+    const dependencies = unit && hasTargets ? state.units.dependenciesOf(unit).map(({ text }) => text) : [];
+    if (direct.size === 0 && !previousWave && dependencies.length === 0)
+      return [html('p', {}, 'It waits for nothing.')];
     return [
-      html('h2', {}, node.label),
-      muted([...node.groups, node.detail].filter(Boolean).join(', ')),
-      direct.size === 0 && wave < 1 && !needs?.length && html('p', {}, 'It waits for nothing.'),
       group('Waits for', [...direct]),
-      group(
-        'And through those',
-        state.ancestors(node).filter((other) => !direct.has(other)),
-      ),
-      wave > 0 && html('p', {}, `Its root syncs it after ${unit?.steps[wave - 1].name}.`),
-      !!needs?.length && html('p', {}, `Each cluster also needs ${needs.map(({ text }) => text).join(', ')}.`),
-      group('Holds back', state.after(node)),
-      !isChild && targets.length > 0 && html('h4', {}, 'Targets'),
-      !isChild && paged('chips', targets, 6, (target) => chip(target, state.statusOf(node.unit, [target]))),
-      result && targets.some((target) => state.statusOf(node.unit, [target]) !== 'started') && holds(result),
+      group('Waits indirectly for', indirect),
+      previousWave && html('p', {}, `Its root syncs it after ${previousWave.name}.`),
+      dependencies.length > 0 && html('p', {}, `Each cluster also needs ${dependencies.join(', ')}.`),
     ];
   };
 
-  const overview = (): Child[] => [
-    html('h2', {}, 'Selection'),
-    muted('Select a node to see what it waits for. Arrow keys move along the graph.'),
-    state.query &&
-      group(
-        'Found',
-        [...state.nodes.values()].filter((node) => state.matchesNode(node)),
-      ),
-  ];
+  const details = (node: GraphNode): Child[] => {
+    const targets = state.targetsIn(node);
+    const result = state.results.get(node.unit);
+    const statusOf = (target: string): Status => state.statusOf(node.unit, [target]);
+    return [
+      html('h2', {}, node.label),
+      muted([...node.groups, node.detail].filter(Boolean).join(', ')),
+      ...waits(node),
+      group('Holds back', state.after(node)),
+      !isChild(node) && targets.length > 0 && html('h4', {}, 'Targets'),
+      !isChild(node) && paged('chips', targets, 6, (target) => chip(target, statusOf(target))),
+      result && targets.some((target) => statusOf(target) !== 'started') && holdsView(result),
+    ];
+  };
 
-  state.watch(['selection', 'marks', 'query'], () =>
-    section.replaceChildren(html('div', {}, ...(state.selection ? details(state.selection) : overview()))),
-  );
+  const overview = (): Child[] => {
+    const found = state.query ? [...state.nodes.values()].filter((node) => state.matchesNode(node)) : [];
+    return [
+      html('h2', {}, 'Selection'),
+      muted('Select a node to see what it waits for. The arrow keys move along the graph.'),
+      group('Found', found),
+    ];
+  };
+
+  state.watch(['selection', 'marks', 'query'], () => {
+    const content = state.selection ? details(state.selection) : overview();
+    section.replaceChildren(html('div', {}, ...content));
+  });
   return section;
 }

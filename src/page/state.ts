@@ -12,7 +12,7 @@ type Topic = 'marks' | 'selection' | 'query';
 
 const WORST_FIRST: readonly Status[] = ['failing', 'offline', 'blocked', 'untouched', 'started'];
 
-/** What becomes of each target. A later list overrides an earlier one. */
+/** The status of each target at the end of a simulation. A later list overrides an earlier one. */
 const statusesOf = cached(({ rounds, untouched, failed, offline, blocked }: Simulation): Map<string, Status> => {
   const statuses = new Map<string, Status>();
   for (const name of rounds.flat()) statuses.set(name, 'started');
@@ -23,7 +23,7 @@ const statusesOf = cached(({ rounds, untouched, failed, offline, blocked }: Simu
   return statuses;
 });
 
-/** The name that a mark goes on: a target's cluster, a unit that is its own only target, or else the target itself. */
+/** The name under which the reader marks a target: its cluster, or else its own name. A canary is marked as a whole. */
 export function markNameOf(unit: UnitOutline, target: string): string {
   return unit.type.stepsHold === 'progress' ? unit.name : (findTarget(unit, target)?.cluster ?? target);
 }
@@ -39,8 +39,8 @@ export class State {
   selection?: GraphNode;
   query = '';
   private readonly listeners = new Map<Topic, (() => void)[]>();
-  private readonly entering: ReadonlyMap<string, readonly GraphEdge[]>;
-  private readonly leaving: ReadonlyMap<string, readonly GraphEdge[]>;
+  private readonly incomingEdges: ReadonlyMap<string, readonly GraphEdge[]>;
+  private readonly outgoingEdges: ReadonlyMap<string, readonly GraphEdge[]>;
 
   constructor(
     readonly data: ReportData,
@@ -49,8 +49,8 @@ export class State {
     const selected = new Set(data.selected);
     this.shown = units.planned.filter(({ id }) => selected.has(id));
     this.nodes = new Map(data.graph.nodes.map((node) => [node.id, node]));
-    this.entering = groupBy(data.graph.edges, ({ to }) => to);
-    this.leaving = groupBy(data.graph.edges, ({ from }) => from);
+    this.incomingEdges = groupBy(data.graph.edges, ({ to }) => to);
+    this.outgoingEdges = groupBy(data.graph.edges, ({ from }) => from);
     this.unmarked = this.simulate();
     this.results = this.unmarked;
   }
@@ -61,7 +61,7 @@ export class State {
     listener();
   }
 
-  private tell(topic: Topic): void {
+  private notify(topic: Topic): void {
     for (const listener of this.listeners.get(topic) ?? []) listener();
   }
 
@@ -78,16 +78,16 @@ export class State {
     if (this.marks.get(name) === mark) this.marks.delete(name);
     else this.marks.set(name, mark);
     this.results = this.simulate();
-    this.tell('marks');
+    this.notify('marks');
   }
 
   clearMarks(): void {
     this.marks.clear();
     this.results = this.unmarked;
-    this.tell('marks');
+    this.notify('marks');
   }
 
-  /** Whether a unit ends differently with the marks than without. */
+  /** Whether the marks change the result of a unit. */
   isAffected(id: string): boolean {
     const now = this.results.get(id);
     const before = this.unmarked.get(id);
@@ -98,12 +98,12 @@ export class State {
 
   select(node?: GraphNode): void {
     this.selection = node;
-    this.tell('selection');
+    this.notify('selection');
   }
 
   search(query: string): void {
     this.query = query.trim().toLowerCase();
-    this.tell('query');
+    this.notify('query');
   }
 
   matches(texts: readonly (string | undefined)[]): boolean {
@@ -121,17 +121,20 @@ export class State {
     );
   }
 
+  /** The nodes that a node waits for directly. */
   before({ id }: GraphNode): GraphNode[] {
-    return unique((this.entering.get(id) ?? []).flatMap(({ from }) => this.nodes.get(from) ?? []));
+    return unique((this.incomingEdges.get(id) ?? []).flatMap(({ from }) => this.nodes.get(from) ?? []));
   }
 
+  /** The nodes that wait directly for a node. */
   after({ id }: GraphNode): GraphNode[] {
-    return unique((this.leaving.get(id) ?? []).flatMap(({ to }) => this.nodes.get(to) ?? []));
+    return unique((this.outgoingEdges.get(id) ?? []).flatMap(({ to }) => this.nodes.get(to) ?? []));
   }
 
-  /** All that a node waits for, nearest first. */
+  /** Everything that a node waits for, nearest first. */
   ancestors(node: GraphNode): GraphNode[] {
     const found = new Set(this.before(node));
+    // The loop also visits the nodes that it adds.
     for (const each of found) for (const other of this.before(each)) found.add(other);
     return [...found];
   }
@@ -147,7 +150,7 @@ export class State {
     return (step ?? unit.closedGate)?.targets ?? [];
   });
 
-  /** The worst that becomes of any of `targets`. */
+  /** The worst status among `targets`. */
   statusOf(unitId: string, targets: readonly string[]): Status {
     const result = this.results.get(unitId);
     const found = new Set(result ? targets.map((target) => statusesOf(result).get(target)) : []);

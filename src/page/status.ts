@@ -5,7 +5,7 @@ import { completionText, verdictOf } from '../output/simulation-verdict';
 import { html, muted, paged } from './dom';
 import type { Status } from './state';
 
-/** Each has a sign, so that colour is never the only difference. */
+/** Each status has a sign, so that colour is never the only difference. */
 export const STATUSES: Record<Status, { readonly sign: string; readonly text: string }> = {
   started: { sign: '●', text: 'started' },
   failing: { sign: '✕', text: 'fails' },
@@ -20,14 +20,14 @@ export function chip(name: string, status: Status): HTMLElement {
   return html('span', { class: `chip ${status}`, title: text, 'data-sign': sign }, name);
 }
 
-export function verdict(simulation: Simulation): HTMLElement {
+export function verdictBadge(simulation: Simulation): HTMLElement {
   const { outcome, untouched } = simulation;
-  const own = verdictOf(simulation);
-  const notStarted = own === 'stalled' && untouched.length > 0 ? `: ${untouched.length} never started` : '';
+  const verdict = verdictOf(simulation);
+  const notStarted = verdict === 'stalled' && untouched.length > 0 ? `: ${untouched.length} never started` : '';
   return html(
     'span',
     { class: `badge ${outcome}` },
-    own === 'complete' ? completionText(simulation) : own + notStarted,
+    verdict === 'complete' ? completionText(simulation) : verdict + notStarted,
   );
 }
 
@@ -36,10 +36,10 @@ function lineText({ file, line }: Position): string {
 }
 
 /** Why a unit stops where it does. */
-export function holds({ outcome, holds: all }: Simulation): HTMLElement {
-  if (outcome === 'stalled' && all.length === 0)
-    return html('p', { class: 'hold' }, 'Nothing holds it: the release reaches every target.');
-  return paged('holds', all, 4, ({ message, setting, at }) =>
+export function holdsView({ outcome, holds }: Simulation): HTMLElement {
+  if (outcome === 'stalled' && holds.length === 0)
+    return html('p', { class: 'hold' }, 'Nothing stops the rollout, so the release reaches every target.');
+  return paged('holds', holds, 4, ({ message, setting, at }) =>
     html(
       'p',
       { class: 'hold' },

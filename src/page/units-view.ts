@@ -9,10 +9,15 @@ import { paceText } from '../output/pace-text';
 import { type Child, html, muted, paged } from './dom';
 import type { State } from './state';
 import { markNameOf } from './state';
-import { chip, holds, verdict } from './status';
+import { chip, holdsView, verdictBadge } from './status';
 
 const row = (label: string, ...content: Child[]): HTMLElement =>
   html('div', { class: 'row' }, html('b', {}, label), html('div', {}, ...content));
+
+/** Puts the items that pass `test` first, and otherwise keeps the order. */
+function moveToFront<T>(items: readonly T[], test: (item: T) => boolean): T[] {
+  return [...items.filter(test), ...items.filter((item) => !test(item))];
+}
 
 function stepRow(unit: UnitOutline, step: Step): HTMLElement {
   const { type, targets } = unit;
@@ -32,17 +37,12 @@ function card(state: State, result: Simulation): HTMLElement {
   const { unit } = result;
   const { id, name, file, at, description, closedGate, assumptions, caveats } = unit;
   const { kind } = unit.type;
-  // What is marked or searched for comes first, so that it is never behind "more".
-  const rank = (target: string): number =>
-    Number(state.marks.has(markNameOf(unit, target)) || (!!state.query && state.matchesTarget(unit, [target])));
+  const isOfInterest = (target: string): boolean =>
+    state.marks.has(markNameOf(unit, target)) || (state.query !== '' && state.matchesTarget(unit, [target]));
+  // Targets that are marked or searched for come first, so that the "more" button does not hide them.
   const chips = (targets: readonly string[]): HTMLElement =>
-    paged(
-      'chips',
-      [...targets].sort((a, b) => rank(b) - rank(a)),
-      6,
-      (target) => chip(target, state.statusOf(id, [target])),
-    );
-  const notes = [...assumptions.map((text) => `Assumes that ${text}`), ...caveats];
+    paged('chips', moveToFront(targets, isOfInterest), 6, (target) => chip(target, state.statusOf(id, [target])));
+  const notes = [...assumptions.map((text) => `This assumes that ${text}`), ...caveats];
   return html(
     'article',
     { 'aria-label': `${kind} ${name}` },
@@ -51,7 +51,7 @@ function card(state: State, result: Simulation): HTMLElement {
       { class: 'heading' },
       html('h3', {}, name),
       muted(`${kind}, ${file}:${positionOf(at).line}`),
-      verdict(result),
+      verdictBadge(result),
     ),
     description && html('p', { class: 'description' }, description),
     html(
@@ -73,10 +73,10 @@ function card(state: State, result: Simulation): HTMLElement {
         ),
         result.failed.length > 0 && row('fails on', chips(result.failed)),
         result.offline.length > 0 && row('offline', chips(result.offline)),
-        result.untouched.length > 0 && row('never', chips(result.untouched)),
+        result.untouched.length > 0 && row('never started', chips(result.untouched)),
       ),
     ),
-    holds(result),
+    holdsView(result),
     notes.length > 0 &&
       html('details', {}, html('summary', {}, 'Assumptions and caveats'), ...notes.map((text) => html('p', {}, text))),
   );
@@ -88,13 +88,11 @@ export function unitsView(state: State): HTMLElement {
     state.matches([`${unit.type.kind} ${unit.name}`, unit.file, unit.description]) ||
     state.matchesTarget(unit, targetNamesOf(unit));
   state.watch(['marks', 'query'], () => {
-    const affectedFirst = state.shown
-      .filter(isFound)
-      .sort((a, b) => Number(state.isAffected(b.id)) - Number(state.isAffected(a.id)));
+    const affectedFirst = moveToFront(state.shown.filter(isFound), ({ id }) => state.isAffected(id));
     const results = affectedFirst.flatMap(({ id }) => state.results.get(id) ?? []);
     list.replaceChildren(
-      results.length > 0 ? paged('cards', results, 20, (result) => card(state, result)) : muted('No rollout.'),
+      results.length > 0 ? paged('cards', results, 20, (result) => card(state, result)) : muted('No units.'),
     );
   });
-  return html('section', { id: 'rollouts' }, html('h2', {}, 'Rollouts'), list);
+  return html('section', { id: 'units' }, html('h2', {}, 'Units'), list);
 }

@@ -91,7 +91,8 @@ export function shortInventory(raw: unknown, source: Source): Inventory {
   return sortedInventory(clusters, groups);
 }
 
-const FORMS = 'an inventory holds `clusters:`, Argo CD cluster Secrets, or Fleet Clusters and ClusterGroups';
+const FORMS =
+  'an inventory must contain a `clusters:` list, Argo CD cluster Secrets, or Fleet Clusters and ClusterGroups';
 
 /** An inventory in any of its forms. */
 export function readInventory(file: string, text: string, entries: readonly EngineEntry[]): Inventory {
@@ -123,7 +124,7 @@ export function readInventory(file: string, text: string, entries: readonly Engi
   return sortedInventory(clusters, groups);
 }
 
-/** The clusters that are declared among a repository's own manifests, if any do. */
+/** The clusters that are declared among a repository's own manifests, if there are any. */
 export function foundInventory(documents: readonly Document[], engines: readonly Engine[]): Inventory | undefined {
   const clusters = documents
     .flatMap((document) => clusterOf(document, engines, false) ?? [])

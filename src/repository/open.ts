@@ -18,11 +18,13 @@ import { type Configuration, findSettingsFile, readConfiguration } from './setti
 
 const contains = (folder: string, path: string): boolean => !isOutside(relativePath(folder, path));
 
-/** For a root that the command does not run in, its own waves.yaml comes first. */
+/** Finds and reads waves.yaml. If the command runs outside `root`, the file of `root` is preferred. */
 export function configurationFor(cwd: string, root: string): Configuration {
-  const file = (contains(root, cwd) ? undefined : findSettingsFile(root)) ?? findSettingsFile(cwd);
-  const name = file && relativePath(cwd, file);
-  return file && name ? readConfiguration(file, name, readText(file, name)) : { settings: {}, folder: cwd };
+  const fileOfRoot = contains(root, cwd) ? undefined : findSettingsFile(root);
+  const file = fileOfRoot ?? findSettingsFile(cwd);
+  if (!file) return { settings: {}, folder: cwd };
+  const name = relativePath(cwd, file);
+  return readConfiguration(file, name, readText(file, name));
 }
 
 /** The absolute path of the inventory that a flag or waves.yaml names. */
@@ -42,7 +44,9 @@ export function ignoredBy({ settings, folder }: Configuration, root: string): Re
   if (!settings.ignore) return undefined;
   const patterns = ignore({ ignorecase: false }).add(settings.ignore);
   return (path) => {
-    const inner = folder === root ? path : relativePath(folder, resolve(root, path)) + (path.endsWith('/') ? '/' : '');
+    // The patterns are relative to the folder of waves.yaml. The path of a folder ends in a slash.
+    const slash = path.endsWith('/') ? '/' : '';
+    const inner = folder === root ? path : relativePath(folder, resolve(root, path)) + slash;
     return inner !== '/' && !isOutside(inner.replace(/\/$/, '')) && patterns.ignores(inner);
   };
 }
@@ -90,16 +94,16 @@ export function checkoutOptions(invocation: Reading, root: string, paths: readon
   };
 }
 
-/** The repository that `paths` are in, and where they are in it. That is the current one, unless they lie outside it. */
+/** Finds the repository that contains `paths`, and makes them relative to it. The current repository is preferred. */
 export function locate(paths: readonly string[], invocation: Invocation): { root: string; paths: string[] } {
   const cwd = workingFolder(invocation);
   const absolute = (paths.length > 0 ? paths : ['.']).map((path) => realPath(resolve(cwd, path)));
   const absent = absolute.findIndex((path) => !existsSync(path));
   if (absent >= 0) throw new InputError(`${paths[absent] ?? cwd} does not exist`);
-  const holdsAll = (folder: string): boolean => absolute.every((path) => contains(folder, path));
-  const common =
-    [...upwards(statSync(absolute[0]).isDirectory() ? absolute[0] : dirname(absolute[0]))].find(holdsAll) ?? cwd;
-  const root = holdsAll(rootOf(cwd)) ? (gitTopLevel(common) ?? rootOf(cwd)) : rootOf(common);
+  const containsAll = (folder: string): boolean => absolute.every((path) => contains(folder, path));
+  const firstFolder = statSync(absolute[0]).isDirectory() ? absolute[0] : dirname(absolute[0]);
+  const common = [...upwards(firstFolder)].find(containsAll) ?? cwd;
+  const root = containsAll(rootOf(cwd)) ? (gitTopLevel(common) ?? rootOf(cwd)) : rootOf(common);
   return { root, paths: absolute.map((path) => relativePath(root, path)) };
 }
 
@@ -108,7 +112,7 @@ export interface Reading extends Invocation {
   /** The engines to look for. */
   readonly engines: readonly EngineEntry[];
   readonly render?: boolean;
-  /** Text that stands in for the file of that name. */
+  /** Text to use instead of the file with that name. */
   readonly stdin?: { readonly name: string; readonly text: string };
 }
 
@@ -117,11 +121,9 @@ export function openRepository(paths: readonly string[], reading: Reading): Inde
   const found = locate(paths, reading);
   const named = stdin && relativePath(found.root, resolve(workingFolder(reading), stdin.name));
   const piped = named && (isOutside(named) ? basename(named) : named);
-  const options = checkoutOptions(
-    reading,
-    found.root,
-    piped ? [piped, ...(paths.length > 0 ? found.paths : [])] : found.paths,
-  );
+  // If stdin is the only input that the user named, the current folder is not selected.
+  const selectedOnDisk = piped && paths.length === 0 ? [] : found.paths;
+  const options = checkoutOptions(reading, found.root, piped ? [piped, ...selectedOnDisk] : selectedOnDisk);
   const tree = stdin && piped ? overlay(options.tree, new Map([[piped, stdin.text]])) : options.tree;
   return new IndexedRepository({ ...options, tree, render: reading.render || undefined });
 }

@@ -26,23 +26,23 @@ export interface RepositoryOptions {
   readonly configuration: Configuration;
   /** The engines to look for. */
   readonly engines: readonly EngineEntry[];
-  /** What is reported. Everything else is read all the same. */
+  /** The paths to report on. Everything else is still read. */
   readonly paths: readonly string[];
   /** By `repositoryKey`: a folder of `tree`, or the files of a checkout elsewhere. */
   readonly checkouts: () => ReadonlyMap<string, string | Tree>;
-  /** From a flag or waves.yaml. */
+  /** The inventory that a flag or waves.yaml names. */
   readonly inventory?: Inventory;
   readonly inventoryFile?: string;
   /** Whether waves.yaml says not to read a path. */
   readonly ignores?: (path: string) => boolean;
-  /** Runs kustomize and helm, and reads what they give in place of their inputs. */
+  /** Runs kustomize and helm, and reads their output instead of their inputs. */
   readonly render?: true;
   /** Output that synth is about to write. Its documents carry the positions of their source. */
   readonly staged?: Output & {
     readonly documents: ReadonlyMap<string, readonly Document[]>;
     readonly sourceOf?: (file: string) => string | undefined;
-    /** The rest of its repository is not in view. */
-    readonly alone: boolean;
+    /** The output folder is outside the repository, so the files around it are not known. */
+    readonly isOutsideRepository: boolean;
     /** Lowering has already rejected an edge or a strategy. */
     readonly hasRejectedOrder: boolean;
   };
@@ -63,6 +63,18 @@ export interface Unread {
 }
 
 const intentsOf = cached((state: State) => withSelectorsResolved(state.objects ?? {}));
+
+function mayBeManifest(path: string): boolean {
+  const isYamlOrJson = /(\.ya?ml|\.json|(^|\/)Kustomization)$/i.test(path);
+  const isSynthMetadata = /(^|\/)(\.waves\/|construct-metadata\.json$)/.test(path);
+  return isYamlOrJson && !isSynthMetadata;
+}
+
+/** The files and folders of YAML source that an output was compiled from. */
+function sourcesOf({ folder, state }: Output): string[] {
+  const paths = [...toList(state.source), ...toList(state.included), ...toList(state.linked)];
+  return paths.map((path) => joinPath(folder, path));
+}
 
 /** The files of one repository, parsed once and indexed. */
 export class IndexedRepository implements Repository {
@@ -94,8 +106,6 @@ export class IndexedRepository implements Repository {
       (error) => this.unlisted.push({ path: error.path, error }),
     );
     const paths = entries.filter((entry) => !entry.directory).map((entry) => entry.path);
-    const isData = (path: string): boolean =>
-      /(\.ya?ml|\.json|(^|\/)Kustomization)$/i.test(path) && !/(^|\/)(\.waves\/|construct-metadata\.json$)/.test(path);
     this.selection = new Set(options.paths);
 
     const others = paths
@@ -107,14 +117,11 @@ export class IndexedRepository implements Repository {
     const { source } = this.settings;
     this.sources = [
       ...(source === undefined ? [] : [relativePath(root, resolve(configuration.folder, source))]),
-      ...this.outputs.flatMap(({ folder, state }) =>
-        [...toList(state.source), ...toList(state.included), ...toList(state.linked)].map((path) =>
-          joinPath(folder, path),
-        ),
-      ),
+      ...this.outputs.flatMap(sourcesOf),
     ];
     this.files = paths.filter(
-      (path) => (isData(path) || this.selection.has(path)) && !this.sources.some((folder) => isWithin(path, folder)),
+      (path) =>
+        (mayBeManifest(path) || this.selection.has(path)) && !this.sources.some((folder) => isWithin(path, folder)),
     );
   }
 
@@ -128,7 +135,7 @@ export class IndexedRepository implements Repository {
     }
   }
 
-  /** What cannot be read. A model that needs one of these files throws when it asks for it. */
+  /** The paths that cannot be read. Code that needs one of these files gets an error when it reads it. */
   unread(): readonly Unread[] {
     return [...this.unlisted, ...this.scan().unreadable.map((error) => ({ path: error.path, error }))];
   }
@@ -184,9 +191,8 @@ export class IndexedRepository implements Repository {
 
   writtenIn(file: string): string {
     const { staged } = this.options;
-    return (
-      (staged && isWithin(file, staged.folder) ? staged.sourceOf?.(pathFrom(staged.folder, file)) : undefined) ?? file
-    );
+    if (!staged || !isWithin(file, staged.folder)) return file;
+    return staged.sourceOf?.(pathFrom(staged.folder, file)) ?? file;
   }
 
   parsedFiles(): readonly string[] {
@@ -231,46 +237,49 @@ export class IndexedRepository implements Repository {
   private placeOf(url: string): string | Tree | undefined {
     return remember(this.places, url, () => {
       const key = repositoryKey(url);
+      const mapped = this.options.checkouts().get(key);
+      if (mapped !== undefined) return mapped;
+      // An output stores the URL of its repository and its own path there, which shows where that repository starts.
       const own = this.outputs.find(
         ({ folder, state: { repoURL, path } }) =>
           repoURL && repositoryKey(repoURL) === key && `/${folder}`.endsWith(`/${path}`),
       );
-      return (
-        this.options.checkouts().get(key) ?? (own && joinPath(own.folder.slice(0, -(own.state.path ?? '').length)))
-      );
+      return own && joinPath(own.folder.slice(0, -(own.state.path ?? '').length));
     });
   }
 
   folderOf(url: string, fits: (root: string) => boolean, isTop: boolean): string | undefined {
     const place = this.placeOf(url);
     if (place !== undefined) return typeof place === 'string' ? place : undefined;
-    const hasUrl = (): boolean =>
+    const knowsOwnUrl = (): boolean =>
       [...this.options.checkouts().values()].includes('') || this.outputs.some(({ state }) => state.repoURL);
-    return !(isTop && hasUrl()) && fits('') ? '' : undefined;
+    if (isTop && knowsOwnUrl()) return undefined;
+    return fits('') ? '' : undefined;
   }
 
   checkout(url: string): Tree | undefined {
     const place = this.placeOf(url);
     if (typeof place !== 'string') return place;
-    return this.options.staged?.alone ? undefined : remember(this.subtrees, place, () => subtree(this.tree, place));
+    return this.options.staged?.isOutsideRepository
+      ? undefined
+      : remember(this.subtrees, place, () => subtree(this.tree, place));
   }
 
   outputOf(file: string): Output | undefined {
     return this.outputs.find(({ folder }) => isWithin(file, folder));
   }
 
-  private readonly found = once(() => foundInventory(this.documents(), this.engines()));
+  private readonly inventoryInManifests = once(() => foundInventory(this.documents(), this.engines()));
 
   inventoryFor(file: string): Inventory | undefined {
     const output = this.outputOf(file) ?? (this.outputs.length === 1 ? this.outputs[0] : undefined);
-    return this.options.inventory ?? output?.state.inventory ?? this.found();
+    return this.options.inventory ?? output?.state.inventory ?? this.inventoryInManifests();
   }
 
   intentOf(document: Document): Intent | undefined {
     const output = this.outputOf(document.file);
-    return (
-      output &&
-      (dig(intentsOf(output.state), intentKey(document, pathFrom(output.folder, document.file))) as Intent | undefined)
-    );
+    if (!output) return undefined;
+    const key = intentKey(document, pathFrom(output.folder, document.file));
+    return dig(intentsOf(output.state), key) as Intent | undefined;
   }
 }

@@ -11,12 +11,12 @@ import type { Renderer } from '../render/renderer';
 import { TooLarge } from './disk';
 import type { Roles } from './roles';
 
-/** What one reading of every file shows. */
+/** The result of reading every file once. */
 export interface Scan {
   /** The files that mention an engine, without templates and without the files that were rendered. */
   readonly parsed: string[];
   readonly rendered: Document[];
-  /** The engines that those files and documents may hold objects of. */
+  /** The engines whose objects may be in those files and documents. */
   readonly engines: Set<EngineEntry>;
   readonly settings: string[];
   readonly suppressions: string[];

@@ -18,12 +18,15 @@ import { pairSnapshots, type SubmoduleGap } from './snapshot-pair';
 export interface Sides {
   readonly before: IndexedRepository;
   readonly after: IndexedRepository;
-  /** The only files that can differ, where Git knows. */
+  /** The only files that can differ. It is absent if Git cannot tell. */
   readonly candidates?: readonly string[];
   readonly gaps?: readonly SubmoduleGap[];
 }
 
-/** The options `now` for another tree, with that tree's waves.yaml and inventory. If either is missing or broken there, today's is used. */
+/**
+ * Adapts `now` to another tree, with that tree's waves.yaml and inventory. If either is missing or broken there, the
+ * one from `now` is used.
+ */
 function withTree(now: RepositoryOptions, tree: Tree, reading: Reading): RepositoryOptions {
   const { root } = now;
   const readFromTree = <T>(path: string | undefined, read: (name: string, text: string) => T): T | undefined => {
@@ -53,7 +56,7 @@ export function sidesSince(ref: string, paths: readonly string[], reading: Readi
   if (!root) throw new InputError('--base needs a Git checkout; to compare two folders, run `waves diff OLD NEW`');
   if (reading.render)
     throw new InputError(
-      '--render needs both sides on disk: check the base out with `git worktree add`, and run `waves diff OLD NEW --render`',
+      '--render needs both sides on disk: check out the base with `git worktree add`, and run `waves diff OLD NEW --render`',
     );
   const repository = { folder: root };
   const base = snapshotOfCommit(repository, mergeBase(repository, ref));
@@ -68,7 +71,7 @@ export function sidesSince(ref: string, paths: readonly string[], reading: Readi
   );
   const isInGap = (path: string): boolean => gaps.some((gap) => isWithin(path, gap.path));
   if (absent >= 0 && !isInGap(selected[absent]))
-    throw new InputError(`${paths[absent]} is in neither the work tree nor ${ref}`);
+    throw new InputError(`${paths[absent]} does not exist in the working tree or in ${ref}`);
   return {
     before: new IndexedRepository(withTree(now, before, reading)),
     after: new IndexedRepository(now),
@@ -82,7 +85,7 @@ function checkoutAt(root: string): Snapshot | undefined {
   return gitTopLevel(root) === root ? ifGitWorks(root, () => snapshotOfWorkTree({ folder: root })) : undefined;
 }
 
-/** Two folders as they are on disk, with what a sparse checkout or a submodule leaves out filled in from Git. */
+/** Two folders as they are on disk. Files that a sparse checkout or a submodule leaves out are read from Git. */
 function folderSides(old: RepositoryOptions, now: RepositoryOptions): Sides {
   const oldCheckout = checkoutAt(old.root);
   const newCheckout = checkoutAt(now.root);
@@ -107,7 +110,7 @@ function inventoryOnBothSides({ inventory }: Reading, cwd: string, roots: readon
   return roots.every((root) => isFile(resolve(root, path))) ? path : undefined;
 }
 
-/** Two folders, each a repository of its own. An inventory that both have under one name is read from each. */
+/** Reads each folder as a repository of its own. If both have the inventory file, each side uses its own copy. */
 export function sidesOf(folders: readonly string[], reading: Reading): Sides {
   if (folders.length !== 2) throw new InputError('name two folders, as in `waves diff OLD NEW`, or pass --base REF');
   const cwd = workingFolder(reading);
@@ -120,7 +123,7 @@ export function sidesOf(folders: readonly string[], reading: Reading): Sides {
   const optionsFor = (root: string): RepositoryOptions => {
     const inventory =
       sharedInventory === undefined ? reading.inventory : relativePath(cwd, resolve(root, sharedInventory));
-    // A URL that is mapped to one of the two folders means, on each side, that side itself.
+    // A URL that is mapped to one of the two folders refers to the side that is being read.
     const onThisSide = (path: string): string => (roots.includes(realPath(resolve(cwd, path))) ? root : path);
     const repos = reading.repos && mapValues(reading.repos, onThisSide);
     return { ...checkoutOptions({ ...reading, inventory, repos }, root), render: reading.render || undefined };

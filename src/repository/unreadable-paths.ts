@@ -39,7 +39,7 @@ export function unreadNotes(repository: IndexedRepository): (Unknown & { readonl
       ? { path, reason: error.reason, remedy: 'make it readable, or add it to `ignore` in waves.yaml' }
       : {
           path,
-          reason: 'it is damaged, or comes from a later release of waves',
+          reason: 'it is damaged, or comes from a later version of waves',
           remedy: 'run `waves lint` on its folder to see what is wrong',
         },
   );

@@ -7,7 +7,7 @@ import { kindsOf, otherManifestsOf } from './manifests';
 import type { IndexedRepository } from './repository';
 import { unreadNotes } from './unreadable-paths';
 
-/** Whether a file has `broken` documents only because another tool has yet to fill it in. */
+/** Whether a file has `broken` documents only because it is a template that another tool fills in. */
 export function isTemplateForAnotherTool(
   repository: Repository,
   file: string,
@@ -27,7 +27,7 @@ export const syntaxFaults = cached((repository: Repository): (SyntaxFault & { re
   );
   return unique([...repository.parsedFiles(), ...withoutKind]).flatMap((file) => {
     const { broken } = repository.parse(file);
-    // Of a manifest that has no kind, the controller reads only the first document.
+    // If a manifest has no kind, the controller reads only the first document of its file.
     const relevant = withoutKind.has(file)
       ? broken.slice(0, 1)
       : broken.filter(({ text }) => kindNames.length > 0 && knownKind.test(text));
@@ -67,18 +67,18 @@ export function misspeltKinds(repository: Repository): MisspeltKind[] {
   });
 }
 
-/** A line for each selected document that no command can make use of, and each path that cannot be read. */
+/** A line for each selected document that no command can use, and each path that cannot be read. */
 export function leftOut(repository: IndexedRepository): string[] {
   const broken = syntaxFaults(repository).map(({ file, line, column, message }) => ({
     file,
-    text: `${file}:${line}:${column} is left out, as it cannot be read: ${message}`,
+    text: `${file}:${line}:${column} is left out, because it cannot be read: ${message}`,
   }));
   const misspelt = misspeltKinds(repository).map(({ document: { file }, field, meant }) => ({
     file,
-    text: `${file} is left out, as its ${field} should be ${meant}`,
+    text: `${file} is left out, because its ${field} should be ${meant}`,
   }));
   return [
     ...[...broken, ...misspelt].filter(({ file }) => repository.isSelected(file)).map(({ text }) => text),
-    ...unreadNotes(repository).map(({ path, reason }) => `${path} is left out, as ${reason}`),
+    ...unreadNotes(repository).map(({ path, reason }) => `${path} is left out, because ${reason}`),
   ];
 }

@@ -98,7 +98,7 @@ export function changesOf(next: NewOutput): Changes {
   const conflicts = byOutcome.get('conflict');
   if (conflicts) {
     throw new InputError(
-      `synth would overwrite what it did not write, in ${name}: ${formatList(sorted(conflicts))}. Move or delete that, and run synth again. Nothing was changed.`,
+      `synth would overwrite files in ${name} that it did not write: ${formatList(sorted(conflicts))}. Move or delete them, and run synth again. Nothing was changed.`,
     );
   }
   return {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { digText, groupBy, once, toList, unique } from '../base/data';
+import { digText, groupBy, once, unique } from '../base/data';
 import { at } from '../base/position';
 import { formatList } from '../base/text';
 import { baseName, childPath, type Files, hasFile, joinPath, overlay, parentPath, type Tree, walk } from '../base/tree';
@@ -41,7 +41,7 @@ function remedyFor({ by, paths }: IgnoredOutput): string {
   const lines = names.map((name) => `!${name}`);
   const noun = lines.length === 1 ? 'line' : 'lines';
   const exceptions = `add the ${noun} ${formatList(lines)} after ${by.pattern} in ${by.file}`;
-  return `if this output holds no credential, ${exceptions}`;
+  return `if this output contains no credential, ${exceptions}`;
 }
 
 /** Reports the files that synth writes and that Git would never commit. */
@@ -77,14 +77,13 @@ function outputFolders(repository: IndexedRepository): string[] {
       const folder = joinPath(parentPath(file), digText(repository.documentsIn(file)[0]?.raw, 'output') ?? 'dist');
       return hasState(folder) || usesWaves(parentPath(file)) ? folder : [];
     });
-  const ofSource = toList(settings.source).map(() =>
-    relativePath(root, resolve(options.configuration.folder, settings.output ?? 'dist')),
-  );
+  const sourceOutput = relativePath(root, resolve(options.configuration.folder, settings.output ?? 'dist'));
+  const ofSource = settings.source === undefined ? [] : [sourceOutput];
   const folders = unique([
     ...outputs.map(({ folder }) => folder),
     ...ofApps,
     ...ofSource,
-    ...['dist'].filter(hasState),
+    ...(hasState('dist') ? ['dist'] : []),
   ]);
   return folders.filter((folder) => !isOutside(folder) && !repository.isIgnored(`${folder}/`));
 }

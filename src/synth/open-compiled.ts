@@ -37,7 +37,7 @@ export interface Opened {
   readonly problems: readonly Problem[];
 }
 
-/** The paths in `output` that stand for the selected paths in `source`. */
+/** The paths in `output` that correspond to the selected paths in `source`. */
 function selectionInOutput(selected: readonly string[], source: string, output: string): string[] {
   return selected.flatMap((path) => {
     if (isWithin(source, path)) return output;

@@ -21,10 +21,10 @@ function offsetOfLine(text: string, linesAbove: number): number {
   return text.split('\n', linesAbove).reduce((offset, line) => offset + line.length + 1, 0);
 }
 
-/** The text of a file with its edits made. */
+/** The text of a file after its edits. */
 export function editedText(text: string, edits: readonly ChunkEdit[], isJson: boolean): string {
   let result = text;
-  // Later documents come first, so that earlier ones keep their places.
+  // Later documents are edited first, so that the earlier ones keep their line numbers.
   for (const [chunk, ofChunk] of [...groupBy(edits, (item) => item.chunk)].reverse()) {
     const start = offsetOfLine(result, chunk.linesAbove);
     const rewritten = rewrite(

@@ -13,7 +13,7 @@ import type { Destination } from './output-folder';
 export interface YamlSourceFile extends SourceFile {
   /** Set for YAML and JSON. Every line ends in `\n`. */
   readonly text?: string;
-  /** Its path from the repository's root, by which the user knows it. */
+  /** Its path from the repository's root, for messages. */
   readonly name: string;
 }
 
@@ -34,14 +34,14 @@ export function readSourceFiles(
     throw new InputError(`the source ${folderName} is not a folder`);
   if (isInside(folder, output) || isInside(output, folder))
     throw new InputError(
-      `the source ${folderName} and the output folder must lie side by side, and not one in the other`,
+      `the source ${folderName} and the output folder overlap; choose two folders so that neither contains the other`,
     );
 
   const files = new Map<string, YamlSourceFile>();
   for (const [path, file] of folderReader(workingFolder(invocation))(folder)) {
     const name = relativePath(root, join(folder, path));
     if (isInside(output, file.real))
-      throw new InputError(`${name} leads through a link into the output folder, which cannot be its own source`);
+      throw new InputError(`${name} is a link into the output folder, so it cannot be part of the source`);
     const text = /\.(ya?ml|json)$/.test(path) ? textOf(file.bytes, name).replace(/\r\n?/g, '\n') : undefined;
     files.set(path, { ...file, name, text });
   }

@@ -13,11 +13,11 @@ import { compileSource } from './yaml-source';
 interface Options {
   readonly from?: string;
   readonly output?: string;
-  /** Nothing on disk may change. */
+  /** If true, nothing on disk is changed. */
   readonly check?: boolean;
 }
 
-/** Compiles and checks the YAML source that `from`, waves.yaml or `.waves/` names, if any does. */
+/** Compiles and checks the YAML source that `from`, waves.yaml or `.waves/` names. Returns undefined if there is none. */
 export function stageSource({ from, output, check }: Options, invocation: Invocation): Staged | undefined {
   const known = sourceAndOutput(openRepository([], { ...invocation, engines: ENGINES }));
   const source = from === undefined ? known?.source : realPath(resolve(from));

@@ -22,13 +22,13 @@ export interface Compiled {
   readonly modes?: Modes;
   readonly state: Omit<State, 'version' | 'files'>;
   readonly problems: readonly Problem[];
-  /** The documents of a file that will stand at `path`, where they carry the positions of their source. */
+  /** The documents of a file that will be written to `path`. Their positions point into the source. */
   readonly documentsOf?: (file: string, path: string) => readonly Document[] | undefined;
   /** The YAML file that a file was compiled from, relative to the repository's root. */
   readonly sourceOf?: (file: string) => string | undefined;
 }
 
-/** What an output folder should hold. */
+/** What an output folder should contain. */
 export interface NewOutput {
   /** The folder's absolute, real path. */
   readonly output: string;
@@ -48,7 +48,10 @@ function exceptFolder(ignores: (path: string) => boolean, folder: string): (path
   return (path) => !`${folder}/`.startsWith(path) && !path.startsWith(`${folder}/`) && ignores(path);
 }
 
-/** The repository as it would be with the compiled files in the output folder. Only they are reported, unless `base` says otherwise. */
+/**
+ * The repository as it would be with the compiled files in the output folder. Only those files are reported on, unless
+ * `base` selects others.
+ */
 export function stagedRepository(
   compiled: Compiled,
   { output, root, folder: folderInRepository }: Destination,
@@ -77,7 +80,7 @@ export function stagedRepository(
       state,
       documents,
       sourceOf: compiled.sourceOf,
-      alone: isOutsideRepository,
+      isOutsideRepository,
       hasRejectedOrder: compiled.problems.some(
         ({ rule, severity }) => /^(graph|strategy)\//.test(rule) && severity !== 'warning',
       ),
@@ -85,7 +88,7 @@ export function stagedRepository(
   });
 }
 
-/** Checks compiled files as if they stood in the output folder, among the rest of the repository. */
+/** Checks compiled files as if they were in the output folder, together with the rest of the repository. */
 export function stage(compiled: Compiled, destination: Destination, invocation: Invocation): Staged {
   const repository = stagedRepository(compiled, destination, invocation);
   const [{ folder, state }] = repository.outputs;

@@ -46,12 +46,12 @@ function leftOutOfSource(folder: string, sources: YamlSourceFiles, compilers: re
 
 /** A file of the source that mentions an engine, and that parses. */
 interface EngineFile {
-  /** Its documents as they will stand in the output, with the positions of the source. */
+  /** Its documents as they will be in the output, with the positions of the source. */
   readonly documents: readonly Document[];
   readonly origins: ParsedFile['origins'];
 }
 
-/** What the engines' compilers make of the source. */
+/** The result of running the engines' compilers on the source. */
 interface Lowered {
   /** By their path in the source. */
   readonly engineFiles: ReadonlyMap<string, EngineFile>;
@@ -60,15 +60,15 @@ interface Lowered {
   readonly problems: readonly Problem[];
 }
 
-/** Lays the unedited source over the repository, where the output will be, and lets each compiler lower it. */
+/** Runs each compiler on a view of the repository in which the output folder contains the unedited source. */
 function lower(
   sources: YamlSourceFiles,
   compilers: readonly SourceCompiler[],
-  layOver: (draft: Pick<Compiled, 'files' | 'documentsOf'>) => Repository,
+  repositoryWith: (draft: Pick<Compiled, 'files' | 'documentsOf'>) => Repository,
 ): Lowered {
   const addedFields = compilers.flatMap((compiler) => compiler.addedFields ?? []);
   const engineFiles = new Map<string, EngineFile>();
-  const repository = layOver({
+  const repository = repositoryWith({
     files: new Map([...sources].map(([file, { text, bytes }]) => [file, text ?? bytes])),
     documentsOf(file, outputPath) {
       const { text, name = file } = sources.get(file) ?? {};
@@ -115,13 +115,13 @@ function compiledText(
   const isJson = file.endsWith('.json');
   const result = editedText(text, edits, isJson);
   const isEmpty = !/^\s*[^\s#-]/m.test(result);
-  // A kustomization fails if a file that it lists is gone, so an empty YAML file then stays.
+  // A kustomization fails if a file that it lists is gone, so in that case an empty YAML file is kept.
   if (isEmpty && (isJson || !mayBeListed)) return undefined;
   const isHelmTemplate = /(^|\/)templates\//.test(file);
   return isJson || isHelmTemplate ? result : GENERATED + result;
 }
 
-/** The files of the output, and the files of the source that are edited on their way there. */
+/** The files of the output, and the files of the source that had to be edited. */
 function outputFilesOf(
   sources: YamlSourceFiles,
   lowered: Lowered,
@@ -137,7 +137,9 @@ function outputFilesOf(
       continue;
     }
     if (text.includes('\ufffd') && !isUtf8(bytes))
-      throw new InputError(`${name} is not valid UTF-8, so synth cannot edit it without loss. Save it as UTF-8.`);
+      throw new InputError(
+        `${name} is not valid UTF-8, so synth cannot edit it without losing characters. Save it as UTF-8.`,
+      );
     edited.push(source);
     const compiled = compiledText(file, text, edits, hasKustomization);
     if (compiled !== undefined) files.set(file, compiled);

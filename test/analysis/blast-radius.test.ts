@@ -13,7 +13,7 @@ describe('the blast radius', () => {
   ])('of steps on %s includes the race and its cause', (targetRevision, cause) => {
     const root = synthWithInventory(stagedSet({ source: { ...source, targetRevision } }));
     expect(blastRadiusLine(root)).toContain(
-      'reaches 1 of 10 Applications in order, and up to 3 in a race, which also passes gates',
+      'reaches 1 of 10 Applications in order, and up to 3 in a race, which can also pass gates',
     );
     expect(blastRadiusLine(root)).toContain(cause);
     expect(firstRollout(root, 'plan').blastRadius).toEqual({ update: 1, inRace: 3, firstInstall: 1, total: 10 });

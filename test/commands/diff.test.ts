@@ -51,7 +51,7 @@ describe('in the history of examples/platform', () => {
 
   test('a higher limit in a shared strategy is reported for each unit that uses it', () => {
     const text = comment(main, "group: 'pilot', maxUpdate: 1", "group: 'pilot', maxUpdate: 5");
-    expect(text).toContain('the shared strategy shops changes 3 rollouts: address-pool, metallb, till');
+    expect(text).toContain('the shared strategy shops changes 3 units: address-pool, metallb, till');
     expect(text.match(/change\/blast-radius/g)).toHaveLength(3);
     expect(text).not.toMatch(/ updates |would update|is a gate/);
   });
@@ -69,7 +69,7 @@ describe('in the history of examples/platform', () => {
     expect(waves(root, 'diff', '--base', 'HEAD~1', '--fail-on-deletion').status).toBe(1);
     expect(waves(root, 'diff', '--base', 'HEAD', '--fail-on-deletion')).toMatchObject({
       status: 0,
-      all: 'No changes to any rollout.\n',
+      all: 'No changes to any unit.\n',
     });
   });
 });

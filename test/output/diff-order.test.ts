@@ -44,5 +44,5 @@ test.each([
 
 test('a canary has no targets to name', () => {
   const order = [turn([], { step: '20%', pace: '2 canary, then pause' })];
-  expect(orderLines(order, ROLLOUT_TYPE)).toEqual(['the Rollout goes to 20% (2 canary, then pause)']);
+  expect(orderLines(order, ROLLOUT_TYPE)).toEqual(['the Rollout reaches "20%" (2 canary, then pause)']);
 });

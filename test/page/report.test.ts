@@ -45,7 +45,7 @@ describe('in a browser, the report', needs('chromium'), () => {
 
   async function expectSimulation(page: Page, ...flags: string[]): Promise<void> {
     const { rollouts } = json(PACKAGE_ROOT, 'simulate', PLATFORM, ...flags);
-    const shown = await page.locator('#rollouts article').evaluateAll((cards) =>
+    const shown = await page.locator('#units article').evaluateAll((cards) =>
       cards.map((card) => {
         for (const more of card.querySelectorAll<HTMLElement>('.more')) more.click();
         const all = (root: Element, selector: string) =>
@@ -83,7 +83,7 @@ describe('in a browser, the report', needs('chromium'), () => {
     const page = await open(platform);
     await press(page, 'traefik in AppOfApps addons');
     expect(await listed(page, 'Waits for')).toEqual(['cert-manager']);
-    expect(await listed(page, 'And through those')).toEqual(['prometheus-operator-crds']);
+    expect(await listed(page, 'Waits indirectly for')).toEqual(['prometheus-operator-crds']);
     expect(await listed(page, 'Holds back')).toEqual(['kube-prometheus-stack']);
   });
 
@@ -92,8 +92,8 @@ describe('in a browser, the report', needs('chromium'), () => {
     await press(page, 'shop-02 is failing');
     await expectSimulation(page, '--fail', 'shop-02');
     expect(await texts(page, '.effects .heading')).toContain('metallbstalled: 12 never started');
-    expect((await texts(page, '#rollouts h3')).slice(0, 3)).toEqual(['address-pool', 'metallb', 'till']);
-    expect(await texts(page, '#rollouts .blocked')).toEqual(['shop-02', 'shop-02']);
+    expect((await texts(page, '#units h3')).slice(0, 3)).toEqual(['address-pool', 'metallb', 'till']);
+    expect(await texts(page, '#units .blocked')).toEqual(['shop-02', 'shop-02']);
     await press(page, 'shop-02 is offline');
     await press(page, 'dev-1 is failing');
     await expectSimulation(page, '--offline', 'shop-02', '--fail', '*-dev-1');
@@ -111,14 +111,14 @@ describe('in a browser, the report', needs('chromium'), () => {
     const page = await open(platform);
     await page.keyboard.press('/');
     await page.keyboard.type('Traefik');
-    expect(await texts(page, '#rollouts h3')).toEqual(['addons']);
+    expect(await texts(page, '#units h3')).toEqual(['addons']);
     expect(await texts(page, '.node:not(.faded) .label')).toEqual(['traefik']);
     for (const key of ['Enter', 'Tab']) await page.keyboard.press(key);
     expect(await texts(page, '#selection h2')).toEqual(['traefik']);
     await page.getByRole('button', { name: 'traefik is failing' }).press('Space');
     expect(await texts(page, '.node.untouched .label')).toEqual(['kube-prometheus-stack']);
     await page.keyboard.press('Escape');
-    expect(await texts(page, '#rollouts h3')).toHaveLength(7);
+    expect(await texts(page, '#units h3')).toHaveLength(7);
     await page.locator('.node[tabindex="0"]').first().focus();
     for (const key of ['ArrowRight', 'ArrowRight', 'ArrowLeft']) await page.keyboard.press(key);
     expect(await texts(page, '#selection h2')).toEqual(['cert-manager']);
@@ -139,7 +139,7 @@ describe('in a browser, the report', needs('chromium'), () => {
     const page = await open(writeReport(folder({ 'web.yaml': JSON.stringify({ ...canary, spec }) })));
     expect((await texts(page, '.steps .row'))[0]).toMatch(/2 canary \+ 8 stable, 20% of traffic then a pause of 5m/);
     await press(page, 'web is failing');
-    expect((await texts(page, '#rollouts .badge'))[0]).toMatch(/^stalled/);
+    expect((await texts(page, '#units .badge'))[0]).toMatch(/^stalled/);
   });
 
   test('stays small with 2,000 clusters, and finds the last one', async () => {
@@ -148,7 +148,7 @@ describe('in a browser, the report', needs('chromium'), () => {
     );
     expect(await page.locator('*').count()).toBeLessThan(1000);
     await press(page, '1960 more');
-    expect(await page.locator('.unit').count()).toBe(140);
+    expect(await page.locator('.mark-row').count()).toBe(140);
     await page.getByRole('searchbox').fill('prod-1997');
     await press(page, 'prod-1997 is failing');
     expect(await texts(page, '.rounds .failing')).toEqual(['prod-1997']);
@@ -161,7 +161,7 @@ describe('in a browser, the report', needs('chromium'), () => {
       for (let index = 0; index < 460; index++) new Application(stack, `app-${index}`, { source, dependsOn: [base] });
     });
     const page = await open(writeReport(root));
-    expect((await texts(page, 'figure')).join()).toContain('Too large to draw');
+    expect((await texts(page, 'figure')).join()).toContain('too large to draw');
     await page.getByRole('searchbox').fill('app-459');
     await press(page, 'app-459');
     expect(await listed(page, 'Waits for')).toEqual(['base']);

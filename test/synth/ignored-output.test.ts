@@ -23,7 +23,7 @@ describe('output that Git ignores', () => {
       message: expect.stringContaining(path),
     });
     expect(json(root, 'lint').summary.unchecked[0].subjects).toEqual([path]);
-    expect(json(root, 'diff', '--base', 'HEAD').unknown[0]).toContain(`${path} is left out, as Git ignores`);
+    expect(json(root, 'diff', '--base', 'HEAD').unknown[0]).toContain(`${path} is left out, because Git ignores`);
     write(root, { '.gitignore': `*.tmp\n${pattern}\n${/!\S+/.exec(finding.fix)[0]}\n` });
     expect(json(root, 'synth').findings).toEqual([]);
     expect(git(root, 'status', '--short', '-uall')).toContain('dist/edge/logs/fleet.yaml');
@@ -34,7 +34,7 @@ describe('output that Git ignores', () => {
       '.gitignore': '*.pem\n',
       ...bundleProgram('web', "{ helm, files: { 'a.pem': '', 'b.pem': '' } }"),
     });
-    expect(json(root, 'synth').findings[0].fix).toMatch(/holds no credential.*!a\.pem.*!b\.pem/);
+    expect(json(root, 'synth').findings[0].fix).toMatch(/contains no credential.*!a\.pem.*!b\.pem/);
   });
 
   test('is not reported when a nearer .gitignore includes it again', () => {
