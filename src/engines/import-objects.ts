@@ -5,23 +5,23 @@ import type { KubernetesObject } from '../kube/types';
 import { type Code, literal, type Program } from '../model/program';
 import { reportLargeNumbers } from './import-numbers';
 
-/** Fields that the schema refuses cannot be props, and some numbers cannot be kept. */
+/** Reports what the import cannot keep: fields that the schema rejects, and numbers that are too large. */
 export function reportFaults({ document, faults }: Manifest<unknown>, program: Program): void {
   reportLargeNumbers(document, program);
-  for (const { kind, path } of faults)
-    program.differences.push(
-      `${document.subject}: ${pathText(path)} is ${kind === 'missing' ? 'required, and is written empty' : 'not valid, and is left out'}`,
-    );
+  for (const { kind, path } of faults) {
+    const outcome = kind === 'missing' ? 'is required, and is given an empty value' : 'is not valid, and is left out';
+    program.differences.push(`${document.subject}: ${pathText(path)} ${outcome}`);
+  }
 }
 
-/** cdk8s drops a null and a key `__proto__` from props, and refuses a key `constructor`. A patch keeps them. */
+/** cdk8s drops a null and a key `__proto__` from props, and rejects a key `constructor`. A patch keeps them. */
 function needsPatch(value: unknown): boolean {
   if (typeof value !== 'object') return false;
   if (value === null) return true;
   return Object.entries(value).some(([key, item]) => key === 'constructor' || key === '__proto__' || needsPatch(item));
 }
 
-function addition(path: string, value: unknown, program: Program): string {
+function jsonPatchAdd(path: string, value: unknown, program: Program): string {
   return `${program.use('JsonPatch')}.add(${literal(path)}, ${literal(value)})`;
 }
 
@@ -29,67 +29,65 @@ function addition(path: string, value: unknown, program: Program): string {
 export function metadataPatches({ value }: Manifest<KubernetesObject>, program: Program): string[] {
   return (['labels', 'annotations'] as const)
     .filter((field) => needsPatch(value.metadata[field]))
-    .map((field) => addition(`/metadata/${field}`, value.metadata[field], program));
+    .map((field) => jsonPatchAdd(`/metadata/${field}`, value.metadata[field], program));
 }
 
-/** Adds a statement for `construct`, which is code that gives one. */
+/** Adds a statement that creates a construct and applies `patches` to it. `construct` is an expression. */
 export function addPatched(construct: string, patches: readonly string[], program: Program): void {
-  program.add(
-    patches.length === 0
-      ? construct
-      : `${program.use('ApiObject')}.of(${construct}).addJsonPatch(${patches.join(', ')})`,
-  );
+  if (patches.length === 0) program.add(construct);
+  else program.add(`${program.use('ApiObject')}.of(${construct}).addJsonPatch(${patches.join(', ')})`);
 }
 
-/** The props for an object's metadata, under a construct with this id. */
+/** The props for an object's metadata. The name is left out if it equals `id`, and the namespace if it is the default. */
 export function metadataProps(
   { document, value }: Manifest<KubernetesObject>,
   id: string,
-  usualNamespace: string | undefined,
+  defaultNamespace: string | undefined,
   program: Program,
 ): Data {
   const { name, namespace = '', labels, annotations, finalizers, ...others } = value.metadata;
-  const lost = [
+  const leftOut = [
     ...Object.keys(others).map((key) => `metadata.${key}`),
     ...['status', 'operation'].filter((key) => dig(value, key)),
   ];
-  if (lost.length > 0)
-    program.differences.push(`${document.subject}: ${lost.join(', ')} belong to the cluster, and are left out`);
+  if (leftOut.length > 0)
+    program.differences.push(`${document.subject}: ${leftOut.join(', ')} are set by the cluster, and are left out`);
   return defined({
     name: name === id ? undefined : name,
-    namespace: namespace === (usualNamespace ?? '') ? undefined : namespace,
+    namespace: namespace === (defaultNamespace ?? '') ? undefined : namespace,
     labels: needsPatch(labels) ? undefined : unlessEmpty(labels),
     annotations: needsPatch(annotations) ? undefined : unlessEmpty(annotations),
     finalizers: unlessEmpty(finalizers),
   });
 }
 
-/** Declares a construct, with a patch for each field of the spec that its props would not give back as it was. */
+/** Declares a construct, with a patch for each field of the spec that differs from `lowered`, the spec that its props produce. */
 export function declare(
   construct: string,
   manifest: Manifest<KubernetesObject & { spec: object }>,
   lowered: object,
   program: Program,
 ): void {
-  const wanted = manifest.value.spec;
-  const patches = Object.keys({ ...wanted, ...lowered })
-    .filter((key) => canonical(dig(wanted, key)) !== canonical(dig(lowered, key)))
-    .map((key) =>
-      dig(wanted, key) === undefined
-        ? `${program.use('JsonPatch')}.remove('/spec/${key}')`
-        : addition(`/spec/${key}`, dig(wanted, key), program),
-    );
+  const original = manifest.value.spec;
+  const patchFor = (key: string): string => {
+    const value = dig(original, key);
+    if (value === undefined) return `${program.use('JsonPatch')}.remove('/spec/${key}')`;
+    return jsonPatchAdd(`/spec/${key}`, value, program);
+  };
+  const patches = Object.keys({ ...original, ...lowered })
+    .filter((key) => canonical(dig(original, key)) !== canonical(dig(lowered, key)))
+    .map(patchFor);
   addPatched(construct, [...metadataPatches(manifest, program), ...patches], program);
 }
 
-/** Declares an object for which we have no construct of our own. */
+/** Declares an object for which waves has no construct. */
 export function importPlainObject(document: Document, chart: Code, program: Program): void {
   reportLargeNumbers(document, program);
   const fields = Object.entries(document.raw as Data);
   const props = Object.fromEntries(fields.filter(([, value]) => !needsPatch(value)));
   const patches = fields
     .filter(([, value]) => needsPatch(value))
-    .map(([key, value]) => addition(`/${key}`, value, program));
+    .map(([key, value]) => jsonPatchAdd(`/${key}`, value, program));
   // Synth reads the name before it applies patches.
   const metadata = props.metadata ?? defined({ name: document.name, namespace: document.namespace });
   const id = program.free(chart.text, document.name);

@@ -92,6 +92,6 @@ describe('import, then synth', () => {
         .sort((a, b) => (a.name + a.workspace).localeCompare(b.name + b.workspace));
     expect(bundlesOf(after)).toEqual(bundlesOf(before.plan));
     expect(code).toContain("FleetBundle.fromName('opni-fleet-examples-fleets-opni-opni-crd')");
-    expect(differences.join()).toContain('its paths become the output folder');
+    expect(differences.join()).toContain('its paths are replaced by the output folder');
   });
 });

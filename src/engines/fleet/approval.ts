@@ -7,8 +7,8 @@ import type { BundleOutline, ResolvedPartition } from './details';
 import { stepsOfPartitions } from './steps';
 
 /**
- * A bundle as synth would write it with further gates approved. The steps behind a gate are not in its fleet.yaml,
- * so they come from the declared ones, each behind a barrier.
+ * The bundle that synth would write if more gates were approved. The steps after a closed gate are not in the
+ * fleet.yaml, so they are built from the declared steps, with a barrier before each.
  */
 export function withGatesApproved(
   unit: BundleOutline,
@@ -16,11 +16,11 @@ export function withGatesApproved(
   clusters: readonly Member[],
   isApproved: (names: readonly string[]) => boolean,
 ): BundleOutline {
-  const from = declared.findIndex(({ name }) => name === gate?.step);
-  if (!gate || from < 0) return unit;
-  const isClosed = declared.map(({ name, manual }, index) => index >= from && manual && !isApproved([name]));
-  const until = isClosed.includes(true) ? isClosed.indexOf(true) : declared.length;
-  if (until === from) return unit;
+  const gateIndex = declared.findIndex(({ name }) => name === gate?.step);
+  if (!gate || gateIndex < 0) return unit;
+  const isClosed = declared.map(({ name, manual }, index) => index >= gateIndex && manual && !isApproved([name]));
+  const nextGateIndex = isClosed.includes(true) ? isClosed.indexOf(true) : declared.length;
+  if (nextGateIndex === gateIndex) return unit;
 
   const clustersOfSteps = (first: number, end: number): string[] => {
     const members = clusters.filter((member) => {
@@ -31,8 +31,8 @@ export function withGatesApproved(
   };
   const { at } = unit;
   // A gate on the first step leaves that step in the file, and pauses the bundle.
-  const partitions: ResolvedPartition[] = from === 0 ? [] : [...unit.detail.partitions];
-  for (let index = from; index < until; index++) {
+  const partitions: ResolvedPartition[] = gateIndex === 0 ? [] : [...unit.detail.partitions];
+  for (let index = gateIndex; index < nextGateIndex; index++) {
     if (index > 0) {
       const name = `${declared[index - 1].name}-done`;
       partitions.push({ name, targets: clustersOfSteps(0, index), limit: fixedLimit(0), isBarrier: true, at });
@@ -41,15 +41,15 @@ export function withGatesApproved(
     const limit = fixedLimit(intendedLimit(declared[index], targets.length));
     partitions.push({ name: declared[index].name, targets, limit, at });
   }
-  const nextGate = declared.at(until);
+  const nextGate = declared.at(nextGateIndex);
   return {
     ...unit,
     steps: stepsOfPartitions(partitions),
-    isPaused: from === 0 ? false : unit.isPaused,
+    isPaused: gateIndex === 0 ? false : unit.isPaused,
     closedGate: nextGate && {
       step: nextGate.name,
       digest: gate.digest,
-      targets: clustersOfSteps(until, declared.length),
+      targets: clustersOfSteps(nextGateIndex, declared.length),
     },
     detail: { ...unit.detail, partitions },
   };

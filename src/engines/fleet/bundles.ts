@@ -1,4 +1,4 @@
-import { cached, isData, once, unique } from '../../base/data';
+import { cached, isData, once, remember, unique } from '../../base/data';
 import { baseName, joinPath, parentPath, pathFrom } from '../../base/tree';
 import { Document, type Manifest } from '../../kube/manifest';
 import { schemaNamed } from '../../kube/schema';
@@ -14,33 +14,54 @@ import type { FleetYaml, GitRepoManifest } from './types';
 export interface Bundle {
   readonly id: string;
   readonly name: string;
-  /** Whether that is the name that Fleet will use: it is pinned, or the GitRepo is here. */
-  readonly named: boolean;
+  /** Whether `name` is certain: the fleet.yaml sets it, or the GitRepo is in this repository. */
+  readonly isNameKnown: boolean;
   readonly folder: string;
-  /** Its fleet.yaml; an empty one where it has none. */
+  /** Its fleet.yaml. This is an empty document if the folder has none. */
   readonly manifest: Manifest<FleetYaml>;
   /** Its fleet.yaml does not parse. */
-  readonly broken: boolean;
+  readonly isBroken: boolean;
   readonly gitRepo?: Manifest<GitRepoManifest>;
   readonly namespace?: string;
-  /** What a `dependsOn` selector sees. */
+  /** The labels that a `dependsOn` selector is matched against. */
   readonly labels: Labels;
+  /** The files that it deploys. */
   readonly files: () => readonly string[];
   /** Fleet drops a bundle that has nothing to deploy. */
-  readonly empty: boolean;
+  readonly isEmpty: boolean;
 }
 
-const standIns = cached((_: Repository) => new Map<string, Document>());
+interface Scan {
+  readonly bundles: readonly Bundle[];
+  /** The GitRepos whose files are in another repository. */
+  readonly externalGitRepos: readonly Manifest<GitRepoManifest>[];
+}
+
+/** One empty document for each options file that is missing, is empty or does not parse. */
+const emptyDocuments = cached((_: Repository) => new Map<string, Document>());
 
 /** Fleet reads only the first document, even if that is empty. */
-function optionsIn(repository: Repository, file: string): { document: Document; broken: boolean } {
+function readOptionsFile(repository: Repository, file: string): { document: Document; isBroken: boolean } {
   const first = repository.firstDocumentIn(file);
-  if (first && first !== 'broken') return { document: first, broken: false };
-  const document = standIns(repository).get(file) ?? new Document(file, {}, () => ({ file, line: 1, column: 1 }));
-  standIns(repository).set(file, document);
-  return { document, broken: first === 'broken' };
+  if (first && first !== 'broken') return { document: first, isBroken: false };
+  const createEmpty = (): Document => new Document(file, {}, () => ({ file, line: 1, column: 1 }));
+  return { document: remember(emptyDocuments(repository), file, createEmpty), isBroken: first === 'broken' };
 }
 
+/** A bundle has the labels of its GitRepo, those of its fleet.yaml, and those that Fleet adds. */
+function bundleLabels(name: string, options: FleetYaml, gitRepo: Manifest<GitRepoManifest> | undefined): Labels {
+  const written = Object.entries({ ...gitRepo?.value.metadata.labels, ...options.labels });
+  const kept = written.filter(([key]) => !key.includes('cattle.io/') || key.startsWith('fleet.cattle.io/'));
+  const labels = { ...Object.fromEntries(kept), 'fleet.cattle.io/bundle-name': name };
+  if (!gitRepo) return labels;
+  return {
+    ...labels,
+    'fleet.cattle.io/repo-name': gitRepo.document.name,
+    'fleet.cattle.io/bundle-namespace': gitRepo.document.namespace ?? '',
+  };
+}
+
+/** `base` is the folder at which the GitRepo's paths start. `optionsFile` is read in place of fleet.yaml. */
 function bundleAt(
   repository: Repository,
   folder: string,
@@ -52,85 +73,84 @@ function bundleAt(
   const file = optionsFile
     ? joinPath(folder, optionsFile)
     : (fleetYamlIn(tree, folder) ?? joinPath(folder, 'fleet.yaml'));
-  const { document, broken } = optionsIn(repository, tree.real(file));
+  const { document, isBroken } = readOptionsFile(repository, tree.real(file));
   const manifest = FLEET_YAML.read(document);
   const { value } = manifest;
   const repo = gitRepo?.document;
-  const name =
-    value.name ||
-    (repo ? derivedName(repo.name, pathFrom(base, folder), optionsFile) : releaseName(baseName(folder) || 'bundle'));
+  const defaultName = (): string =>
+    repo ? derivedName(repo.name, pathFrom(base, folder), optionsFile) : releaseName(baseName(folder) || 'bundle');
+  const name = value.name || defaultName();
   const files = once(() => resourceFiles(tree, folder, value, optionsFile));
   const hasChart = optionSetsOf(value).some(({ helm }) => helm?.chart || helm?.repo);
-  const own = Object.entries({ ...gitRepo?.value.metadata.labels, ...value.labels }).filter(
-    ([key]) => !key.includes('cattle.io/') || key.startsWith('fleet.cattle.io/'),
-  );
-  const labels = {
-    ...Object.fromEntries(own),
-    'fleet.cattle.io/bundle-name': name,
-    ...(repo && { 'fleet.cattle.io/repo-name': repo.name, 'fleet.cattle.io/bundle-namespace': repo.namespace ?? '' }),
-  };
-  const id = `FleetBundle ${name} ${file}${repo ? ` of ${repo.id}` : ''}`;
   return {
-    id,
+    id: `FleetBundle ${name} ${file}${repo ? ` of ${repo.id}` : ''}`,
     name,
-    named: Boolean(value.name || repo),
+    isNameKnown: Boolean(value.name || repo),
     folder,
     manifest,
-    broken,
+    isBroken,
     gitRepo,
     namespace: repo?.namespace,
-    labels,
+    labels: bundleLabels(name, value, gitRepo),
     files,
-    empty: !broken && !hasChart && files().length === 0,
+    isEmpty: !isBroken && !hasChart && files().length === 0,
   };
 }
 
-/** Undefined if the GitRepo's files are not here. */
+/** The paths in which a GitRepo looks for bundles. Its `bundles` field overrides `paths`. */
+function searchPatterns({ value }: Manifest<GitRepoManifest>): string[] {
+  const { paths = [], bundles = [] } = value.spec ?? {};
+  if (bundles.length > 0) return bundles.map(({ base }) => base || '.');
+  return paths.length > 0 ? paths : ['.'];
+}
+
+/** The bundles of a GitRepo, or undefined if its files are not in this repository. */
 function bundlesOf(repository: Repository, gitRepo: Manifest<GitRepoManifest>): Bundle[] | undefined {
   const { tree } = repository;
-  const { repo = '', paths = [], bundles = [] } = gitRepo.value.spec ?? {};
-  const patterns = bundles.length > 0 ? bundles.map(({ base }) => base || '.') : paths.length > 0 ? paths : ['.'];
-  const base = repository.folderOf(
-    repo,
-    (root) => patterns.some((pattern) => matchingFolders(tree, root, pattern).length > 0),
-    patterns.every((pattern) => joinPath(pattern) === ''),
-  );
+  const { repo = '', bundles = [] } = gitRepo.value.spec ?? {};
+  const patterns = searchPatterns(gitRepo);
+  const hasMatchIn = (root: string): boolean =>
+    patterns.some((pattern) => matchingFolders(tree, root, pattern).length > 0);
+  const readsOnlyRoot = patterns.every((pattern) => joinPath(pattern) === '');
+  const base = repository.folderOf(repo, hasMatchIn, readsOnlyRoot);
   if (base === undefined) return undefined;
-  const listed = bundles
-    .map(({ base: folder = '', options }) => ({ folder: joinPath(base, folder), options }))
-    .filter(({ folder }) => tree.list(folder));
-  if (bundles.length > 0)
-    return listed.map(({ folder, options }) => bundleAt(repository, folder, gitRepo, base, options));
+  if (bundles.length > 0) {
+    return bundles
+      .map((entry) => ({ folder: joinPath(base, entry.base ?? ''), optionsFile: entry.options }))
+      .filter(({ folder }) => tree.list(folder))
+      .map(({ folder, optionsFile }) => bundleAt(repository, folder, gitRepo, base, optionsFile));
+  }
   const folders = patterns
     .flatMap((pattern) => matchingFolders(tree, base, pattern))
     .flatMap((top) => bundleFolders(tree, top));
   return unique(folders).map((folder) => bundleAt(repository, folder, gitRepo, base));
 }
 
-/** Other tools have files named fleet.yaml too, and so may a GitRepo or a chart's values. */
-function looksLikeFleets({ manifest: { document } }: Bundle): boolean {
+/**
+ * A file named fleet.yaml may also belong to another tool, or hold a GitRepo or the values of a chart.
+ * It counts as the options of a bundle if at least half of its keys are fields that Fleet knows.
+ */
+function looksLikeBundleOptions({ manifest: { document } }: Bundle): boolean {
+  if (document.kind !== '' || !isData(document.raw)) return false;
   const fields = Object.keys(schemaNamed(FLEET_YAML.schema).properties ?? {}).map((field) => field.toLowerCase());
-  const keys = isData(document.raw) ? Object.keys(document.raw) : ['?'];
-  return document.kind === '' && 2 * keys.filter((key) => fields.includes(key.toLowerCase())).length >= keys.length;
+  const keys = Object.keys(document.raw);
+  const knownKeys = keys.filter((key) => fields.includes(key.toLowerCase()));
+  return knownKeys.length >= keys.length / 2;
 }
 
-/** The bundles of every GitRepo whose files are here, and each fleet.yaml that none of them covers. */
-export const scan = cached(
-  (
-    repository: Repository,
-  ): { readonly bundles: readonly Bundle[]; readonly absent: readonly Manifest<GitRepoManifest>[] } => {
-    const { tree } = repository;
-    const scanned = repository
-      .objects(GIT_REPO)
-      .map((gitRepo) => ({ gitRepo, bundles: bundlesOf(repository, gitRepo) }));
-    const covered = scanned
-      .flatMap(({ bundles }) => bundles ?? [])
-      .filter(({ manifest }) => !repository.isIgnored(manifest.document.file));
-    const folders = new Set(covered.map(({ folder }) => tree.real(folder)));
-    const loose = unique(repository.files.filter(isFleetYaml).map(parentPath)).filter((folder) => !folders.has(folder));
-    return {
-      bundles: [...covered, ...loose.map((folder) => bundleAt(repository, folder)).filter(looksLikeFleets)],
-      absent: scanned.filter(({ bundles }) => !bundles).map(({ gitRepo }) => gitRepo),
-    };
-  },
-);
+/** Finds the bundles of every GitRepo whose files are in this repository, and each fleet.yaml that no GitRepo covers. */
+export const scanBundles = cached((repository: Repository): Scan => {
+  const scanned = repository.objects(GIT_REPO).map((gitRepo) => ({ gitRepo, bundles: bundlesOf(repository, gitRepo) }));
+  const withGitRepo = scanned
+    .flatMap(({ bundles }) => bundles ?? [])
+    .filter(({ manifest }) => !repository.isIgnored(manifest.document.file));
+  const coveredFolders = new Set(withGitRepo.map(({ folder }) => repository.tree.real(folder)));
+  const withoutGitRepo = unique(repository.files.filter(isFleetYaml).map(parentPath))
+    .filter((folder) => !coveredFolders.has(folder))
+    .map((folder) => bundleAt(repository, folder))
+    .filter(looksLikeBundleOptions);
+  return {
+    bundles: [...withGitRepo, ...withoutGitRepo],
+    externalGitRepos: scanned.filter(({ bundles }) => !bundles).map(({ gitRepo }) => gitRepo),
+  };
+});

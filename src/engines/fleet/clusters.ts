@@ -1,80 +1,82 @@
 import { cached, defined, remember } from '../../base/data';
 import type { Document } from '../../kube/manifest';
 import { labelOf, matcher } from '../../kube/selector';
+import type { Labels } from '../../kube/types';
 import { type Cluster, type ClusterGroup, clustersFor, type Inventory, sharesNamespace } from '../../model/inventory';
 import type { Selectable } from '../../model/strategy';
 import type { Target } from '../../model/target';
 import { CLUSTER_GROUP, DISPLAY_NAME } from './kinds';
-import type { Target as TargetCriteria } from './types';
+import type { Target as TargetEntry } from './types';
 
-/** A cluster, with the groups that it is in. */
+/** A cluster of a Fleet workspace, with the groups that it is in. */
 export interface Member extends Selectable {
   readonly cluster: Cluster;
   readonly groups: readonly ClusterGroup[];
-  /** The same cluster as the target of any bundle. */
+  /** The cluster as a target. All bundles share this object. */
   readonly target: Target;
 }
 
-const workspaces = cached((_: Inventory) => new Map<string | undefined, readonly Member[] | undefined>());
+interface GroupMatcher {
+  readonly group: ClusterGroup;
+  readonly matches: (labels: Labels | undefined) => boolean;
+}
 
-/** The clusters of one Fleet workspace, by name. `declared` are the groups defined outside the inventory. */
+export function isSameGroup(one: ClusterGroup, other: ClusterGroup): boolean {
+  return one.name === other.name && sharesNamespace(one.namespace, other.namespace);
+}
+
+function toMember(cluster: Cluster, groupMatchers: readonly GroupMatcher[]): Member {
+  const groups = groupMatchers
+    .filter(({ group, matches }) => sharesNamespace(group.namespace, cluster.namespace) && matches(cluster.labels))
+    .map(({ group }) => group);
+  const selectable: Selectable = {
+    labels: cluster.labels,
+    isNamed: (name) => name === cluster.name || name === labelOf(cluster.labels, DISPLAY_NAME),
+    isIn: (name) => groups.some((group) => group.name === name),
+  };
+  return { ...selectable, cluster, groups, target: { ...selectable, name: cluster.name, cluster: cluster.name } };
+}
+
+const workspaceCache = cached((_: Inventory) => new Map<string | undefined, readonly Member[] | undefined>());
+
+/** The clusters of one Fleet workspace, sorted by name. `declared` are the groups that are defined outside the inventory. */
 export function membersOf(
   inventory: Inventory | undefined,
   namespace: string | undefined,
   declared: readonly ClusterGroup[] = [],
 ): readonly Member[] | undefined {
   if (!inventory) return undefined;
-  // A group in Git is about to replace the one that a cluster reported.
-  const all = [
-    ...declared,
-    ...inventory.groups.filter(
-      (group) =>
-        !declared.some((other) => other.name === group.name && sharesNamespace(other.namespace, group.namespace)),
-    ),
-  ];
-  return remember(workspaces(inventory), JSON.stringify([namespace, declared]), () => {
-    const groups = all
+  return remember(workspaceCache(inventory), JSON.stringify([namespace, declared]), () => {
+    // A group in Git will replace the group of the same name in the inventory.
+    const notReplaced = inventory.groups.filter((group) => !declared.some((other) => isSameGroup(other, group)));
+    const groupMatchers = [...declared, ...notReplaced]
       .filter((group) => group.selector && sharesNamespace(group.namespace, namespace))
-      .map((group) => ({ group, has: matcher(group.selector) }));
-    const clusters = clustersFor(inventory, 'fleet')?.filter((cluster) =>
-      sharesNamespace(cluster.namespace, namespace),
-    );
-    return clusters?.map((cluster): Member => {
-      const own = groups
-        .filter(({ group, has }) => sharesNamespace(group.namespace, cluster.namespace) && has(cluster.labels))
-        .map(({ group }) => group);
-      const selectable: Selectable = {
-        labels: cluster.labels,
-        isNamed: (name) => name === cluster.name || name === labelOf(cluster.labels, DISPLAY_NAME),
-        isIn: (name) => own.some((group) => group.name === name),
-      };
-      return {
-        ...selectable,
-        cluster,
-        groups: own,
-        target: { ...selectable, name: cluster.name, cluster: cluster.name },
-      };
-    });
+      .map((group) => ({ group, matches: matcher(group.selector) }));
+    return clustersFor(inventory, 'fleet')
+      ?.filter((cluster) => sharesNamespace(cluster.namespace, namespace))
+      .map((cluster) => toMember(cluster, groupMatchers));
   });
 }
 
-export function hasCriteria(target: TargetCriteria): boolean {
-  return Boolean(target.clusterName || target.clusterGroup || target.clusterSelector || target.clusterGroupSelector);
+export function hasCriteria(entry: TargetEntry): boolean {
+  return Boolean(entry.clusterName || entry.clusterGroup || entry.clusterSelector || entry.clusterGroupSelector);
 }
 
+/** Fleet treats a cluster that is in no group as if it were in one group with no name and no labels. */
 const NO_GROUP: readonly ClusterGroup[] = [{ name: '' }];
 
-/** A cluster is tried once for each of its groups, so both group criteria must hold for the same one. */
-export function targetMatcher(target: TargetCriteria): (member: Member) => boolean {
-  if (!hasCriteria(target)) return () => false;
-  const { clusterName, clusterGroup } = target;
-  const [byLabels, byGroupLabels] = [matcher(target.clusterSelector), matcher(target.clusterGroupSelector)];
-  const inGroup = (group: ClusterGroup): boolean =>
-    (!clusterGroup || group.name === clusterGroup) && byGroupLabels(group.labels);
+/** Returns a test for the clusters that an entry matches. Both group criteria must be true of the same group. */
+export function criteriaMatcher(entry: TargetEntry): (member: Member) => boolean {
+  if (!hasCriteria(entry)) return () => false;
+  const { clusterName, clusterGroup } = entry;
+  const matchesClusterLabels = matcher(entry.clusterSelector);
+  const matchesGroupLabels = matcher(entry.clusterGroupSelector);
+  const matchesGroup = (group: ClusterGroup): boolean =>
+    (!clusterGroup || group.name === clusterGroup) && matchesGroupLabels(group.labels);
   return (member) =>
     (!clusterName || member.isNamed(clusterName)) &&
-    byLabels(member.labels) &&
-    (member.groups.length > 0 ? member.groups : NO_GROUP).some(inGroup);
+    matchesClusterLabels(member.labels) &&
+    (member.groups.length > 0 ? member.groups : NO_GROUP).some(matchesGroup);
 }
 
 export function groupOf(document: Document): ClusterGroup {

@@ -8,18 +8,18 @@ export interface ResolvedPartition extends Checkpoint {
   readonly isBarrier?: boolean;
 }
 
-/** What only Fleet's own code knows about a bundle. */
+/** The facts about a bundle that only the Fleet engine reads. */
 export interface BundleDetail {
   /** In Fleet's order, with the barriers. */
   readonly partitions: readonly ResolvedPartition[];
-  /** The limits for the whole bundle. They are absent if Fleet cannot read them, and the first also without an inventory. */
+  /** The limits for the whole bundle. All are absent if Fleet cannot read one. `maxUnavailable` also needs an inventory. */
   readonly maxUnavailable?: number;
   readonly maxUnavailablePartitions?: number;
   readonly maxNew?: number;
 }
 
 export interface BundleStepDetail {
-  /** The step's place among `partitions`. */
+  /** The index of the step's partition in `partitions`. */
   readonly partitionIndex: number;
 }
 

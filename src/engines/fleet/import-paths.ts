@@ -12,15 +12,15 @@ import { isFleetYaml } from './kinds';
 import { localDependenciesOf, optionSetsOf } from './references';
 import type { FleetYaml, HelmOptions } from './types';
 
-/** Where values files from outside a bundle go in its new folder. */
-const COPIES = 'imported';
+/** The subfolder of a bundle's new folder that gets copies of the values files from outside the bundle. */
+const COPIES_FOLDER = 'imported';
 
-/** A path of the repository as the app must write it. */
+/** Converts a path in the repository to a path relative to the app. */
 export function pathFromApp(repository: Repository, path: string): string {
   return relativePath(process.cwd(), resolve(repository.root, path)) || '.';
 }
 
-/** Whether synth copies what is at `path`, which starts at the bundle's folder. */
+/** Whether synth copies the file or folder at `path`, which is relative to the bundle's folder. */
 function isCopied(repository: Repository, { folder }: Bundle, path: string): boolean {
   const parts = joinPath(path).split('/').filter(Boolean);
   const isOtherBundle = (depth: number): boolean =>
@@ -30,10 +30,10 @@ function isCopied(repository: Repository, { folder }: Bundle, path: string): boo
 }
 
 /**
- * Synth moves a bundle to a new folder, where a values file outside the old one is not found.
- * Returns the options with the paths of copies, and the `files` that make those copies.
+ * Synth moves a bundle to a new folder, from which Fleet cannot find a values file outside the old folder.
+ * Returns the options changed to name copies of such files, and the `files` prop that makes the copies.
  */
-export function withValuesFiles(
+export function relocateValuesFiles(
   repository: Repository,
   bundle: Bundle,
   program: Program,
@@ -45,85 +45,95 @@ export function withValuesFiles(
     const original = joinPath(bundle.folder, written);
     if (repository.tree.read(original) === undefined) {
       program.differences.push(
-        `${document.file}: the values file ${quote(written)} is not in this repository, and its path will start at the bundle's new folder`,
+        `${document.file}: the values file ${quote(written)} is not in this repository, and its path will be relative to the bundle's new folder`,
       );
       return written;
     }
-    // Fleet treats a values file by its base name too, so that stays.
-    const copy = joinPath(COPIES, original);
+    // Fleet also recognises a values file by its base name, so the copy keeps that name.
+    const copy = joinPath(COPIES_FOLDER, original);
     files[copy] = new Code(`${program.use('readFileSync')}(${literal(pathFromApp(repository, original))}, 'utf8')`);
     program.differences.push(
       `${document.file}: the values file ${quote(written)} is copied into the bundle at each synth, and is listed as ${quote(copy)}`,
     );
     return copy;
   };
-  const relocated = <T extends { helm?: HelmOptions }>(options: T): T =>
-    options.helm?.valuesFiles
-      ? { ...options, helm: { ...options.helm, valuesFiles: options.helm.valuesFiles.map(relocate) } }
-      : options;
+  const relocateIn = <T extends { helm?: HelmOptions }>(options: T): T => {
+    if (!options.helm?.valuesFiles) return options;
+    return { ...options, helm: { ...options.helm, valuesFiles: options.helm.valuesFiles.map(relocate) } };
+  };
   const options = defined({
-    ...relocated(value),
-    targets: value.targets?.map(relocated),
-    targetCustomizations: value.targetCustomizations?.map(relocated),
+    ...relocateIn(value),
+    targets: value.targets?.map(relocateIn),
+    targetCustomizations: value.targetCustomizations?.map(relocateIn),
   });
   return { options, files: unlessEmpty(files) };
 }
 
+/** A path that one of a bundle's files refers to. */
 interface Reference {
   readonly file: string;
-  readonly what: string;
-  /** From the bundle's folder. */
+  /** How a message refers to it, such as `the chart "../web"`. */
+  readonly description: string;
+  /** Relative to the bundle's folder. */
   readonly path: string;
 }
 
 function referencesInOptions({ manifest: { value, document } }: Bundle): Reference[] {
   const { file } = document;
-  return optionSetsOf(value).flatMap(({ helm, kustomize }) => {
-    const localChart = helm?.repo || helm?.chart?.includes(':') ? undefined : helm?.chart;
-    return [
-      ...(localChart ? [{ file, what: `the chart ${quote(localChart)}`, path: localChart }] : []),
-      ...(kustomize?.dir ? [{ file, what: `the kustomization ${quote(kustomize.dir)}`, path: kustomize.dir }] : []),
-    ];
-  });
+  const references: Reference[] = [];
+  for (const { helm, kustomize } of optionSetsOf(value)) {
+    const isRemoteChart = helm?.repo || helm?.chart?.includes(':');
+    if (helm?.chart && !isRemoteChart)
+      references.push({ file, description: `the chart ${quote(helm.chart)}`, path: helm.chart });
+    if (kustomize?.dir)
+      references.push({ file, description: `the kustomization ${quote(kustomize.dir)}`, path: kustomize.dir });
+  }
+  return references;
 }
 
-/** The `file://` dependencies of a Chart.yaml, and the inputs of a kustomization. */
+/** The `file://` dependencies of a Chart.yaml, or the inputs of a kustomization. */
 function referencesInFile(repository: Repository, { folder }: Bundle, file: string): Reference[] {
   const isChart = baseName(file) === 'Chart.yaml';
-  const [document] = isChart || isKustomization(file) ? repository.documentsIn(file) : [];
+  if (!isChart && !isKustomization(file)) return [];
+  const [document] = repository.documentsIn(file);
   if (!document) return [];
-  const here = posix.relative(`/${folder}`, `/${parentPath(file)}`);
-  if (!isChart)
-    return inputsOf(document).map((input) => ({
+  const relativeToBundle = (path: string): string => posix.relative(`/${folder}`, `/${path}`);
+  if (isChart) {
+    return localDependenciesOf(document.raw).map((dependency) => ({
       file,
-      what: `the input ${quote(input)}`,
-      path: posix.relative(`/${folder}`, `/${input}`),
+      description: `the dependency ${quote(`file://${dependency}`)}`,
+      path: joinPath(relativeToBundle(parentPath(file)), dependency),
     }));
-  return localDependenciesOf(document.raw).map((dependency) => ({
+  }
+  return inputsOf(document).map((input) => ({
     file,
-    what: `the dependency ${quote(`file://${dependency}`)}`,
-    path: joinPath(here, dependency),
+    description: `the input ${quote(input)}`,
+    path: relativeToBundle(input),
   }));
 }
 
-/** Says which other paths of a bundle will lead nowhere, and which files will be in it that are not today. */
-export function reportLostPaths(repository: Repository, bundle: Bundle, program: Program): void {
-  const { folder, manifest } = bundle;
+/** Reports the paths, other than values files, that Fleet will not find from the bundle's new folder. */
+export function reportBrokenPaths(repository: Repository, bundle: Bundle, program: Program): void {
   const references = [
     ...referencesInOptions(bundle),
     ...bundle.files().flatMap((file) => referencesInFile(repository, bundle, file)),
   ];
-  for (const { file, what } of references.filter(({ path }) => !isCopied(repository, bundle, path)))
+  for (const { file, description, path } of references) {
+    if (isCopied(repository, bundle, path)) continue;
     program.differences.push(
-      `${file}: ${what} is not among the files that synth copies to the bundle's new folder, so Fleet will not find it. Move it into ${folder || 'the bundle'}, and correct the path`,
+      `${file}: ${description} is not among the files that synth copies to the bundle's new folder, so Fleet will not find it. Move it into ${bundle.folder || 'the bundle'}, and correct the path`,
     );
-  const note = (text: string): void => {
-    program.differences.push(`${manifest.document.file}: ${text}`);
-  };
-  if (!isFleetYaml(manifest.document.file))
-    note('it is copied into the bundle, where Fleet takes it for a manifest. Delete it');
-  if (isWithin(relativePath(repository.root, process.cwd()), folder))
-    note(
-      'its folder also holds the app, whose files would be copied into the bundle. Move the bundle to a folder of its own',
+  }
+}
+
+/** Reports the files that synth would copy into the bundle, and that are not a part of it today. */
+export function reportExtraFiles(repository: Repository, { folder, manifest }: Bundle, program: Program): void {
+  const { file } = manifest.document;
+  if (!isFleetYaml(file))
+    program.differences.push(`${file}: it is copied into the bundle, where Fleet reads it as a manifest. Delete it`);
+  if (isWithin(relativePath(repository.root, process.cwd()), folder)) {
+    program.differences.push(
+      `${file}: its folder also contains the app, whose files would be copied into the bundle. Move the bundle to a folder of its own`,
     );
+  }
 }

@@ -1,5 +1,5 @@
 import type { Engine } from '../../model/engine';
-import { scan } from './bundles';
+import { scanBundles } from './bundles';
 import { FLEET_CLUSTERS } from './inventory';
 import { CLUSTER_GROUP, GIT_REPO } from './kinds';
 import { readFleet } from './read';
@@ -13,8 +13,9 @@ export const engine: Engine = {
   read: readFleet,
   kinds: [GIT_REPO, CLUSTER_GROUP],
   otherManifests: (repository) =>
-    scan(repository).bundles.map(({ manifest, broken }) => ({ manifest, isBroken: broken })),
-  unchecked: (repository) => scan(repository).absent.map(({ document }) => ({ document, ...BUNDLES_ELSEWHERE })),
+    scanBundles(repository).bundles.map(({ manifest, isBroken }) => ({ manifest, isBroken })),
+  unchecked: (repository) =>
+    scanBundles(repository).externalGitRepos.map(({ document }) => ({ document, ...BUNDLES_ELSEWHERE })),
   inventory: FLEET_CLUSTERS,
 
   // Each of these is loaded only by the commands that need it.

@@ -37,7 +37,7 @@ export const FLEET_YAML = new Kind<FleetYaml>({
   toleratedFields: ['annotations'],
   leniency: {
     ignoreCase: true,
-    // Fleet's reader turns a bare number or boolean into text, except in the fields that its struct gets by embedding.
+    // Fleet converts an unquoted number or boolean to text only here. Other fields come from embedded Go structs, where it fails.
     takesAsText: ([field, , option]) =>
       field === 'overrideTargets' || (field === 'targetCustomizations' && /^(name$|cluster)/.test(String(option))),
   },

@@ -6,19 +6,19 @@ import type { Limit } from '../../model/limit';
 import type { Member } from './clusters';
 import type { ResolvedPartition } from './details';
 import { fleetLimit, percentOf } from './limit';
-import { matching, targetText } from './targeting';
+import { criteriaText, matchingMembers } from './targeting';
 import type { FleetRolloutStrategy } from './types';
 
 export const DEFAULT_THRESHOLD = 200;
 export const DEFAULT_MAX_NEW = 50;
 
-/** A setting that fails the reconcile. */
-export class UnreadableLimit extends Error {}
+/** Thrown for a setting that makes Fleet's reconcile fail. */
+export class UnreadableLimitError extends Error {}
 
 export function limitOf(size: number, setting: IntOrString | undefined): number {
   const limit = fleetLimit(size, setting);
   if (limit === undefined)
-    throw new UnreadableLimit(`Fleet cannot read the limit ${quote(setting)}, so every reconcile fails`);
+    throw new UnreadableLimitError(`Fleet cannot read the limit ${quote(setting)}, so every reconcile fails`);
   return limit;
 }
 
@@ -34,24 +34,23 @@ function partitionLimit(size: number | undefined, setting: IntOrString | undefin
   return { ...source, value: limitOf(size, setting), derivation: { type: 'percentage', of: size, isRaised } };
 }
 
-/** `all` is the workspace, and `targets` the bundle's clusters in it; both are undefined without an inventory. */
+/** The partitions that are listed in `rolloutStrategy.partitions`. */
 function manualPartitions(
   strategy: FleetRolloutStrategy,
   document: Document,
-  all: readonly Member[] | undefined,
-  targets: readonly Member[] | undefined,
+  workspace: readonly Member[] | undefined,
+  clusters: readonly Member[] | undefined,
 ): ResolvedPartition[] {
   const earlierMembers = new Set<Member>();
   const earlierSelectors = new Set<string>();
   return (strategy.partitions ?? []).map((partition, index) => {
-    const matches = matching(all ?? [], partition);
-    const members = (targets ?? []).filter((member) => matches.has(member));
+    const matches = matchingMembers(workspace ?? [], partition);
+    const members = (clusters ?? []).filter((member) => matches.has(member));
     const setting = partition.maxUnavailable ?? strategy.maxUnavailable;
-    const selector = targetText(partition);
+    const selector = criteriaText(partition);
     const isZero = typeof setting === 'number' && setting <= 0;
-    const isBarrier =
-      isZero &&
-      (earlierSelectors.has(selector) || (members.length > 0 && members.every((member) => earlierMembers.has(member))));
+    const repeatsClusters = members.length > 0 && members.every((member) => earlierMembers.has(member));
+    const isBarrier = isZero && (earlierSelectors.has(selector) || repeatsClusters);
     if (!isZero) {
       earlierSelectors.add(selector);
       for (const member of members) earlierMembers.add(member);
@@ -59,7 +58,7 @@ function manualPartitions(
     return {
       name: partition.name ?? `#${index + 1}`,
       targets: members.map(({ cluster }) => cluster.name),
-      limit: partitionLimit(targets && members.length, setting),
+      limit: partitionLimit(clusters && members.length, setting),
       selector,
       isBarrier,
       at: at(document, 'rolloutStrategy', 'partitions', index),
@@ -67,7 +66,7 @@ function manualPartitions(
   });
 }
 
-/** Whether Fleet cuts `size` clusters into automatic partitions. */
+/** Whether Fleet splits `size` clusters into automatic partitions. */
 export function partitionsAutomatically(
   { autoPartitionSize, autoPartitionThreshold = DEFAULT_THRESHOLD, partitions }: FleetRolloutStrategy,
   size: number,
@@ -80,24 +79,28 @@ export function partitionsAutomatically(
   );
 }
 
+/**
+ * The partitions that Fleet computes for a bundle. `clusters` are those of the `workspace` that the bundle is deployed to.
+ * Both are undefined without an inventory.
+ */
 export function partitionsOf(
   strategy: FleetRolloutStrategy,
   document: Document,
-  all: readonly Member[] | undefined,
-  targets: readonly Member[] | undefined,
+  workspace: readonly Member[] | undefined,
+  clusters: readonly Member[] | undefined,
 ): ResolvedPartition[] {
-  if (strategy.partitions?.length) return manualPartitions(strategy, document, all, targets);
-  const names = (targets ?? []).map(({ cluster }) => cluster.name);
-  const partition = (name: string, members: string[]): ResolvedPartition => ({
+  if (strategy.partitions?.length) return manualPartitions(strategy, document, workspace, clusters);
+  const names = (clusters ?? []).map(({ cluster }) => cluster.name);
+  const toPartition = (name: string, members: string[]): ResolvedPartition => ({
     name,
     targets: members,
-    limit: partitionLimit(targets && members.length, strategy.maxUnavailable),
+    limit: partitionLimit(clusters && members.length, strategy.maxUnavailable),
     at: at(document, 'rolloutStrategy'),
   });
-  if (!partitionsAutomatically(strategy, names.length)) return [partition('All', names)];
+  if (!partitionsAutomatically(strategy, names.length)) return [toPartition('All', names)];
   const size = limitOf(names.length, strategy.autoPartitionSize ?? '25%');
   return Array.from({ length: Math.ceil(names.length / size) }, (_, index) => {
     const members = names.slice(index * size, (index + 1) * size);
-    return partition(`Partition ${index * size} - ${index * size + members.length}`, members);
+    return toPartition(`Partition ${index * size} - ${index * size + members.length}`, members);
   });
 }

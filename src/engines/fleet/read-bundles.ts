@@ -10,87 +10,90 @@ import type { Repository } from '../../model/repository';
 import { intendedStep } from '../../model/strategy';
 import type { Unit } from '../../model/unit';
 import { withGatesApproved } from './approval';
-import { type Bundle, scan } from './bundles';
+import { type Bundle, scanBundles } from './bundles';
 import type { Member } from './clusters';
+import { type Dependency, dependenciesOf, referenceFault } from './dependencies';
 import type { BundleDetail, BundleStepDetail } from './details';
-import { type ResolvedNeed, referenceFault, resolvedNeeds } from './needs';
-import { DEFAULT_MAX_NEW, limitOf, partitionsOf, UnreadableLimit } from './partitions';
+import { DEFAULT_MAX_NEW, limitOf, partitionsOf, UnreadableLimitError } from './partitions';
 import { bundleDefinition, bundleSpecs } from './specs';
 import { stepsOfPartitions } from './steps';
-import { customizationsOf, restrictionsOf, targetsOf, workspaceOf } from './targeting';
+import { customizationsOf, targetEntriesOf, targetedClusters, workspaceOf } from './targeting';
 import { BUNDLE_TYPE } from './unit-types';
 
 export interface BundleUnit extends Unit<BundleDetail, BundleStepDetail> {
   readonly bundle: Bundle;
   /** The clusters of its workspace. It is undefined without an inventory. */
-  readonly members?: readonly Member[];
-  /** Those of them that it is deployed to. */
+  readonly workspace?: readonly Member[];
+  /** The clusters that it is deployed to. It is undefined if they are not known. */
   readonly clusters?: readonly Member[];
-  readonly needs: readonly ResolvedNeed[];
+  readonly dependencies: readonly Dependency[];
 }
 
-function whyUnreadable({ broken, manifest: { value, faults } }: Bundle): string | undefined {
-  if (broken) return 'it is not valid YAML';
+function whyUnreadable({ isBroken, manifest: { value, faults } }: Bundle): string | undefined {
+  if (isBroken) return 'it is not valid YAML';
   const mistyped = faults.find(({ kind }) => kind === 'type');
   if (mistyped) return `${pathText(mistyped.path) || 'it'} has the wrong type`;
   const entryFault = value.dependsOn?.map(referenceFault).find(Boolean);
   return entryFault && `an entry of dependsOn ${entryFault}`;
 }
 
-/** Why Fleet does nothing with a bundle, whatever its clusters. */
-function refusalOf(bundle: Bundle): string | undefined {
+/** Why Fleet deploys a bundle to no cluster at all. Undefined if Fleet accepts it. */
+function whyRejected(bundle: Bundle): string | undefined {
   const { value } = bundle.manifest;
   const why = whyUnreadable(bundle);
-  if (why) return `Fleet cannot read its fleet.yaml, as ${why}; that fails every bundle of the GitRepo`;
-  const targets = [
-    ...[...restrictionsOf(bundle), ...customizationsOf(bundle)].map(({ target }) => target),
+  if (why) return `Fleet cannot read its fleet.yaml, because ${why}; this makes every bundle of the GitRepo fail`;
+  const entries = [
+    ...[...targetEntriesOf(bundle), ...customizationsOf(bundle)].map(({ entry }) => entry),
     ...(value.rolloutStrategy?.partitions ?? []),
   ];
-  const [fault] = targets.flatMap(({ clusterSelector, clusterGroupSelector }) => [
+  const [fault] = entries.flatMap(({ clusterSelector, clusterGroupSelector }) => [
     ...selectorFaults(clusterSelector),
     ...selectorFaults(clusterGroupSelector),
   ]);
-  return fault && `every reconcile fails, as ${fault.message}`;
+  return fault && `every reconcile fails, because ${fault.message}`;
 }
 
 interface Partitioning {
   readonly detail: BundleDetail;
   /** The clusters that are in no partition. */
-  readonly outside: readonly Member[];
+  readonly unpartitioned: readonly Member[];
   readonly error?: string;
 }
 
-function partitioningOf(bundle: Bundle, members?: readonly Member[], clusters?: readonly Member[]): Partitioning {
+function partitioningOf(bundle: Bundle, workspace?: readonly Member[], clusters?: readonly Member[]): Partitioning {
   const { value, document } = bundle.manifest;
-  // With no targets Fleet never looks at the strategy.
+  // Fleet ignores the strategy of a bundle that has no clusters.
   const strategy = clusters?.length === 0 ? {} : (value.rolloutStrategy ?? {});
   try {
-    const partitions = partitionsOf(strategy, document, members, clusters);
-    const placed = new Set<string>();
-    for (const { targets, isBarrier } of partitions) if (!isBarrier) for (const name of targets) placed.add(name);
+    const partitions = partitionsOf(strategy, document, workspace, clusters);
+    const partitioned = new Set<string>();
+    for (const { targets, isBarrier } of partitions) {
+      if (isBarrier) continue;
+      for (const name of targets) partitioned.add(name);
+    }
     const detail = {
       partitions,
       maxUnavailable: clusters && limitOf(clusters.length, strategy.maxUnavailable),
       maxUnavailablePartitions: limitOf(partitions.length, strategy.maxUnavailablePartitions ?? 0),
       maxNew: strategy.maxNew ?? DEFAULT_MAX_NEW,
     };
-    return { detail, outside: (clusters ?? []).filter(({ cluster }) => !placed.has(cluster.name)) };
+    return { detail, unpartitioned: (clusters ?? []).filter(({ cluster }) => !partitioned.has(cluster.name)) };
   } catch (error) {
-    if (!(error instanceof UnreadableLimit)) throw error;
-    return { detail: { partitions: [] }, outside: [], error: error.message };
+    if (!(error instanceof UnreadableLimitError)) throw error;
+    return { detail: { partitions: [] }, unpartitioned: [], error: error.message };
   }
 }
 
-/** The clusters of a bundle's workspace and its own among them, or why those are not known. */
+/** The clusters of a bundle's workspace and those that it is deployed to, or the reason why they are not known. */
 function clustersOf(
   repository: Repository,
   bundle: Bundle,
-): Pick<BundleUnit, 'members' | 'clusters'> & { unknown?: Unknown } {
-  const members = workspaceOf(repository, bundle);
-  if (!members) return { unknown: NO_INVENTORY };
-  const clusters = targetsOf(bundle, members);
+): Pick<BundleUnit, 'workspace' | 'clusters'> & { unknown?: Unknown } {
+  const workspace = workspaceOf(repository, bundle);
+  if (!workspace) return { unknown: NO_INVENTORY };
+  const clusters = targetedClusters(bundle, workspace);
   const mayMatchOthers = clusters.length === 0 && repository.inventoryFor(bundle.manifest.document.file)?.partial;
-  return mayMatchOthers ? { unknown: NONE_IN_REPOSITORY } : { members, clusters };
+  return mayMatchOthers ? { unknown: NONE_IN_REPOSITORY } : { workspace, clusters };
 }
 
 function namesWhere(members: readonly Member[] | undefined, test: (member: Member) => unknown): string[] {
@@ -99,31 +102,32 @@ function namesWhere(members: readonly Member[] | undefined, test: (member: Membe
 
 function bundleAssumptions(
   repository: Repository,
-  { bundle, clusters, needs }: Pick<BundleUnit, 'bundle' | 'clusters' | 'needs'>,
+  { bundle, clusters, dependencies }: Pick<BundleUnit, 'bundle' | 'clusters' | 'dependencies'>,
   offline: readonly string[],
 ): string[] {
   const { value, document } = bundle.manifest;
   const assumptions: string[] = [];
-  if (!bundle.gitRepo && !value.overrideTargets)
-    assumptions.push(
-      `a GitRepo that is not here deploys it to every cluster${bundle.named ? '' : ', under a longer name'}`,
-    );
+  if (!bundle.gitRepo && !value.overrideTargets) {
+    const otherName = bundle.isNameKnown ? '' : ', under a longer name';
+    assumptions.push(`a GitRepo outside this repository deploys it to every cluster${otherName}`);
+  }
   if (clusters && repository.inventoryFor(document.file)?.partial)
-    assumptions.push('the Clusters in this repository are all that there are');
+    assumptions.push('there are no Clusters other than those in this repository');
   if (offline.length > 0)
-    assumptions.push(`what the inventory shows as not ready stays offline: ${formatList(offline)}`);
-  for (const { text } of needs.filter(({ matches }) => matches.length === 0))
-    assumptions.push(`its dependency on ${text} is met by a bundle that is not here`);
+    assumptions.push(`the clusters that the inventory shows as not ready stay offline: ${formatList(offline)}`);
+  for (const { text, matches } of dependencies) {
+    if (matches.length === 0) assumptions.push(`its dependency on ${text} is met by a bundle outside this repository`);
+  }
   return assumptions;
 }
 
-function bundleCaveats({ manifest }: Bundle, needs: readonly ResolvedNeed[]): string[] {
+function bundleCaveats({ manifest }: Bundle, dependencies: readonly Dependency[]): string[] {
   const caveats: string[] = [];
   if (manifest.value.rolloutStrategy)
-    caveats.push('No limit holds on a first install: an open partition starts whole.');
-  if (needs.length > 0)
+    caveats.push('Limits do not apply on a first install: all clusters of a partition start at once.');
+  if (dependencies.length > 0)
     caveats.push(
-      'dependsOn ignores versions: where a dependency has not been reached yet, its old version counts as Ready.',
+      'dependsOn ignores versions: on a cluster where the update of a dependency has not begun, its old version counts as Ready.',
     );
   return caveats;
 }
@@ -134,16 +138,16 @@ const membersByTarget = cached(
 
 function readBundle(repository: Repository, bundle: Bundle): BundleUnit {
   const { document, value } = bundle.manifest;
-  const { members, clusters, unknown } = clustersOf(repository, bundle);
-  const partitioning = partitioningOf(bundle, members, clusters);
-  const { detail, outside } = partitioning;
-  const error = refusalOf(bundle) ?? partitioning.error;
+  const { workspace, clusters, unknown } = clustersOf(repository, bundle);
+  const partitioning = partitioningOf(bundle, workspace, clusters);
+  const { detail, unpartitioned } = partitioning;
+  const error = whyRejected(bundle) ?? partitioning.error;
   const intent = repository.intentOf(document);
   const isBehindGate = (member: Member): boolean =>
     intent?.gate !== undefined && intendedStep(intent.steps ?? [], member) >= 0;
   const offline = namesWhere(clusters, ({ cluster }) => cluster.offline);
-  const needs = resolvedNeeds(repository)(bundle);
-  const specs = once(() => bundleSpecs(repository, bundle, members));
+  const dependencies = dependenciesOf(repository, bundle);
+  const specs = once(() => bundleSpecs(repository, bundle, workspace));
   const unit: BundleUnit = {
     type: BUNDLE_TYPE,
     id: bundle.id,
@@ -157,19 +161,19 @@ function readBundle(repository: Repository, bundle: Bundle): BundleUnit {
     sharedStrategy: intent?.strategy,
     targets: { value: error ? undefined : clusters?.map(({ target }) => target), unknown, error },
     steps: stepsOfPartitions(detail.partitions),
-    unmatched: namesWhere(outside, (member) => !isBehindGate(member)),
+    unmatched: namesWhere(unpartitioned, (member) => !isBehindGate(member)),
     manual: unlessEmpty(namesWhere(clusters, ({ cluster }) => cluster.paused)),
     offline: unlessEmpty(offline),
     isPaused: value.paused || bundle.gitRepo?.value.spec?.paused,
-    closedGate: intent?.gate && { ...intent.gate, targets: namesWhere(outside, isBehindGate) },
-    assumptions: bundleAssumptions(repository, { bundle, clusters, needs }, offline),
-    caveats: bundleCaveats(bundle, needs),
+    closedGate: intent?.gate && { ...intent.gate, targets: namesWhere(unpartitioned, isBehindGate) },
+    assumptions: bundleAssumptions(repository, { bundle, clusters, dependencies }, offline),
+    caveats: bundleCaveats(bundle, dependencies),
     detail,
     bundle,
-    members,
+    workspace,
     clusters,
-    needs,
-    specOf: (target) => specs()(target && members && membersByTarget(members).get(target)),
+    dependencies,
+    specOf: (target) => specs()(target && workspace && membersByTarget(workspace).get(target)),
     definition: once(() => bundleDefinition(bundle)),
     withGatesApproved: (isApproved) =>
       intent && clusters ? withGatesApproved(unit, intent, clusters, isApproved) : unit,
@@ -178,7 +182,7 @@ function readBundle(repository: Repository, bundle: Bundle): BundleUnit {
 }
 
 export const bundleUnitsOf = cached((repository: Repository): BundleUnit[] => {
-  const bundles = scan(repository).bundles.filter(({ empty }) => !empty);
+  const bundles = scanBundles(repository).bundles.filter(({ isEmpty }) => !isEmpty);
   return Array.from(tracked('targeting bundle', bundles), (bundle) => readBundle(repository, bundle));
 });
 

@@ -9,7 +9,7 @@ import { bundleUnitsOf } from './read-bundles';
 import type { GitRepoManifest } from './types';
 import { GIT_REPO_TYPE } from './unit-types';
 
-/** `hasBundlesHere` says that its bundles are units themselves, which then say what is deleted. */
+/** With `hasBundlesHere`, its bundles are units too, so deleted resources are reported for them and not for the GitRepo. */
 function readGitRepo({ document, value }: Manifest<GitRepoManifest>, hasBundlesHere: boolean): Unit {
   const { paths, bundles, targets, ...spec } = value.spec ?? {};
   const cascades = !hasBundlesHere && !value.spec?.keepResources;

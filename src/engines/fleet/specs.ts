@@ -8,14 +8,14 @@ import type { Bundle } from './bundles';
 import type { Member } from './clusters';
 import { bundleDigest } from './digest';
 import { releaseOf } from './names';
-import { customizationsOf, customizer } from './targeting';
+import { customizationFinder, customizationsOf } from './targeting';
 import type { FleetYaml, TargetCustomization } from './types';
 
-function merged(base: Data, over: Data): Data {
+function deepMerge(base: Data, overrides: Data): Data {
   const result = { ...base };
-  for (const [key, value] of Object.entries(over)) {
-    const under = Object.hasOwn(result, key) ? result[key] : undefined;
-    put(result, key, isData(under) && isData(value) ? merged(under, value) : value);
+  for (const [key, value] of Object.entries(overrides)) {
+    const existing = Object.hasOwn(result, key) ? result[key] : undefined;
+    put(result, key, isData(existing) && isData(value) ? deepMerge(existing, value) : value);
   }
   return result;
 }
@@ -27,31 +27,36 @@ function deployedOptions(bundle: FleetYaml): FleetYaml {
   return options;
 }
 
-/** The files that a bundle deploys or reads values from: their path in the bundle, and their path in the repository. */
-const filesOf = cached((bundle: Bundle): (readonly [inBundle: string, inRepository: string])[] => {
+interface BundleFile {
+  readonly pathInBundle: string;
+  readonly pathInRepository: string;
+}
+
+/** The files that a bundle deploys or reads values from. */
+const filesOf = cached((bundle: Bundle): BundleFile[] => {
   const { value, document } = bundle.manifest;
   const valuesFiles = [value, ...(value.targetCustomizations ?? [])].flatMap(({ helm }) => helm?.valuesFiles ?? []);
   const deployed = bundle.files().filter((path) => path !== document.file);
   return [
-    ...deployed.map((path) => [pathFrom(bundle.folder, path), path] as const),
-    ...valuesFiles.map((file) => [joinPath(file), joinPath(bundle.folder, file)] as const),
+    ...deployed.map((path) => ({ pathInBundle: pathFrom(bundle.folder, path), pathInRepository: path })),
+    ...valuesFiles.map((file) => ({ pathInBundle: joinPath(file), pathInRepository: joinPath(bundle.folder, file) })),
   ];
 });
 
 function withCustomization(options: Data, customization: TargetCustomization): Data {
-  const { name, clusterName, clusterSelector, clusterGroup, clusterGroupSelector, ...own } = customization;
-  return merged(options, own);
+  const { name, clusterName, clusterSelector, clusterGroup, clusterGroupSelector, ...overrides } = customization;
+  return deepMerge(options, overrides);
 }
 
-/** Gives what a bundle runs on one of `members`, the clusters of its workspace, or before any customization. */
+/** Returns a function that gives what a bundle runs on one cluster. Without a cluster, no customization is applied. */
 export function bundleSpecs(
   repository: Repository,
   bundle: Bundle,
-  members: readonly Member[] | undefined,
+  workspace: readonly Member[] | undefined,
 ): (member?: Member) => TargetSpec {
-  const digestOf = (name: string, path: string): string =>
-    bundleDigest({}, new Map([[name, repository.tree.read(path) ?? '']]));
-  const files = Object.fromEntries(filesOf(bundle).map(([name, path]) => [name, digestOf(name, path)]));
+  const digestOf = ({ pathInBundle, pathInRepository }: BundleFile): string =>
+    bundleDigest({}, new Map([[pathInBundle, repository.tree.read(pathInRepository) ?? '']]));
+  const files = Object.fromEntries(filesOf(bundle).map((file) => [file.pathInBundle, digestOf(file)]));
   const repo = bundle.gitRepo?.value.spec;
   const gitRepo = repo && {
     name: bundle.gitRepo?.document.name,
@@ -73,7 +78,8 @@ export function bundleSpecs(
       helmRelease: `${releaseNamespace}/${releaseOf(bundle.name, helm)}`,
     };
   };
-  const customizationsFor = members && customizationsOf(bundle).length > 0 ? customizer(bundle, members) : undefined;
+  const customizationsFor =
+    workspace && customizationsOf(bundle).length > 0 ? customizationFinder(bundle, workspace) : undefined;
   // Clusters with the same customizations share one spec.
   const specs = new Map<string, Omit<TargetSpec, 'name'>>();
   return (member) => {
@@ -108,6 +114,6 @@ export function bundleDefinition(bundle: Bundle): Definition {
     orderFields: ['rolloutStrategy', 'dependsOn'],
     strategy: { value: rolloutStrategy, at: at(document, 'rolloutStrategy') },
     isListed: bundle.gitRepo !== undefined,
-    files: [document.file, ...filesOf(bundle).map(([, path]) => path)],
+    files: [document.file, ...filesOf(bundle).map(({ pathInRepository }) => pathInRepository)],
   };
 }

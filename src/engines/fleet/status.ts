@@ -4,18 +4,17 @@ import { sharesNamespace } from '../../model/inventory';
 import type { StatusReader } from '../../model/status';
 import { FLEET_GROUP } from './kinds';
 
+/** The state that Fleet shows for a BundleDeployment. */
 function stateOf(raw: unknown): string {
-  const [given, staged, applied] = [
-    digText(raw, 'spec', 'deploymentID'),
-    digText(raw, 'spec', 'stagedDeploymentID'),
-    digText(raw, 'status', 'appliedDeploymentID'),
-  ];
-  const refused = digList(raw, 'status', 'conditions').some(
-    (item) => digText(item, 'type') === 'Deployed' && digText(item, 'status') === 'False',
+  const wantedId = digText(raw, 'spec', 'deploymentID');
+  const stagedId = digText(raw, 'spec', 'stagedDeploymentID');
+  const appliedId = digText(raw, 'status', 'appliedDeploymentID');
+  const hasFailedToDeploy = digList(raw, 'status', 'conditions').some(
+    (condition) => digText(condition, 'type') === 'Deployed' && digText(condition, 'status') === 'False',
   );
-  if (applied !== given) return refused ? 'ErrApplied' : 'WaitApplied';
+  if (appliedId !== wantedId) return hasFailedToDeploy ? 'ErrApplied' : 'WaitApplied';
   if (dig(raw, 'status', 'ready') !== true) return 'NotReady';
-  if (staged !== undefined && given !== staged) return 'OutOfSync';
+  if (stagedId !== undefined && wantedId !== stagedId) return 'OutOfSync';
   return dig(raw, 'status', 'nonModified') === true ? 'Ready' : 'Modified';
 }
 
@@ -23,12 +22,12 @@ export function readBundleStatus(documents: readonly Document[]): StatusReader {
   const label = ({ raw }: Document, name: string): string | undefined =>
     digText(raw, 'metadata', 'labels', `${FLEET_GROUP}/${name}`);
   const deployments = documents.filter(({ kind, group }) => kind === 'BundleDeployment' && group === FLEET_GROUP);
-  const byKey = groupBy(
+  const byBundleAndCluster = groupBy(
     deployments,
     (document) => `${label(document, 'bundle-name') ?? document.name}/${label(document, 'cluster')}`,
   );
   return ({ name, namespace }, cluster) => {
-    const candidates = byKey.get(`${name}/${cluster}`) ?? [];
+    const candidates = byBundleAndCluster.get(`${name}/${cluster}`) ?? [];
     const found = candidates.find((document) => sharesNamespace(label(document, 'bundle-namespace'), namespace));
     if (!found) return undefined;
     const state = stateOf(found.raw);

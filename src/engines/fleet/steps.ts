@@ -1,6 +1,6 @@
 import type { BundleStep, ResolvedPartition } from './details';
 
-/** Whether one of `barriers` has the partition's selector, or all of them together have its clusters. */
+/** Whether one of `barriers` has the partition's selector, or the barriers together include all its clusters. */
 function isAwaitedBy({ selector, targets }: ResolvedPartition, barriers: readonly ResolvedPartition[]): boolean {
   if (barriers.some((barrier) => barrier.selector === selector)) return true;
   const awaited = new Set(barriers.flatMap((barrier) => barrier.targets));
@@ -20,7 +20,7 @@ function withoutFinishedClusters(steps: readonly BundleStep[]): BundleStep[] {
 /** The steps of a bundle. A partition and the barrier that waits for it are one step. */
 export function stepsOfPartitions(partitions: readonly ResolvedPartition[]): BundleStep[] {
   const steps: BundleStep[] = [];
-  // Going backwards: a run of barriers covers the partitions before it, as far back as it waits for each of them.
+  // The loop goes backwards. Consecutive barriers cover the partitions before them, up to the first that they do not wait for.
   let barriers: ResolvedPartition[] = [];
   for (let index = partitions.length - 1; index >= 0; index--) {
     const partition = partitions[index];

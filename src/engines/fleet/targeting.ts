@@ -2,54 +2,60 @@ import { cached, remember, sortedBy } from '../../base/data';
 import { at, type Site } from '../../base/position';
 import type { Document } from '../../kube/manifest';
 import { requirementsOf, selectorText } from '../../kube/selector';
-import { type ClusterGroup, sharesNamespace } from '../../model/inventory';
+import type { ClusterGroup } from '../../model/inventory';
 import type { Repository } from '../../model/repository';
 import type { Bundle } from './bundles';
-import { groupOf, type Member, membersOf, targetMatcher } from './clusters';
+import { criteriaMatcher, groupOf, isSameGroup, type Member, membersOf } from './clusters';
 import { CLUSTER_GROUP } from './kinds';
-import type { Target, TargetCustomization } from './types';
+import type { TargetCustomization, Target as TargetEntry } from './types';
 
-export interface Placed<T> {
-  readonly target: T;
+// What Fleet calls a target is an entry in a list that selects clusters. Here it is a "target entry", because a
+// target in waves is one bundle on one cluster.
+
+/** An entry of a list, and where it is written. */
+export interface Located<T> {
+  readonly entry: T;
   readonly site: Site;
 }
 
-function placed<T>(targets: readonly T[] | undefined, document: Document, ...path: string[]): Placed<T>[] {
-  return (targets ?? []).map((target, index) => ({ target, site: at(document, ...path, index) }));
+function locate<T>(entries: readonly T[] | undefined, document: Document, ...path: string[]): Located<T>[] {
+  return (entries ?? []).map((entry, index) => ({ entry, site: at(document, ...path, index) }));
 }
 
-/** In the order in which Fleet tries them. */
-export function customizationsOf({ manifest: { value, document } }: Bundle): Placed<TargetCustomization>[] {
+/** A bundle's customizations, in the order in which Fleet tries them. */
+export function customizationsOf({ manifest: { value, document } }: Bundle): Located<TargetCustomization>[] {
   return [
-    ...placed(value.targets, document, 'targets'),
-    ...placed(value.targetCustomizations, document, 'targetCustomizations'),
+    ...locate(value.targets, document, 'targets'),
+    ...locate(value.targetCustomizations, document, 'targetCustomizations'),
   ];
 }
 
-/** The targets that add clusters, where they are written down. */
-export function restrictionsOf({ manifest: { value, document }, gitRepo }: Bundle): Placed<Target>[] {
-  if (value.overrideTargets || !gitRepo) return placed(value.overrideTargets, document, 'overrideTargets');
-  return placed(gitRepo.value.spec?.targets, gitRepo.document, 'spec', 'targets');
+/** The entries that select a bundle's clusters: its `overrideTargets`, or else the `targets` of its GitRepo. */
+export function targetEntriesOf({ manifest: { value, document }, gitRepo }: Bundle): Located<TargetEntry>[] {
+  if (value.overrideTargets || !gitRepo) return locate(value.overrideTargets, document, 'overrideTargets');
+  return locate(gitRepo.value.spec?.targets, gitRepo.document, 'spec', 'targets');
 }
 
-/** ClusterGroups in Git. One in a file that also lists Clusters belongs to that inventory alone. */
+/** The ClusterGroups in Git. A file that also has Clusters is an inventory, and its groups apply only to that inventory. */
 const groupsInGit = cached((repository: Repository) => {
-  const documents = repository.objects(CLUSTER_GROUP).map(({ document }) => document);
-  const alone = documents.filter(({ file }) => !repository.documentsIn(file).some(({ kind }) => kind === 'Cluster'));
-  return sortedBy(alone, ({ name }) => name).map((document) => ({
+  const isInventory = (file: string): boolean => repository.documentsIn(file).some(({ kind }) => kind === 'Cluster');
+  const documents = repository
+    .objects(CLUSTER_GROUP)
+    .map(({ document }) => document)
+    .filter(({ file }) => !isInventory(file));
+  return sortedBy(documents, ({ name }) => name).map((document) => ({
     group: groupOf(document),
     output: repository.outputOf(document.file),
   }));
 });
 
-/** The groups in Git that a bundle sees: those compiled with it, and hand-written ones that the inventory lacks. */
+/** The groups in Git that apply to a bundle: those synthesized with it, and hand-written ones that the inventory lacks. */
 function declaredGroups(repository: Repository, { manifest: { document } }: Bundle): ClusterGroup[] {
-  const reported = repository.inventoryFor(document.file)?.groups ?? [];
-  const own = repository.outputOf(document.file);
-  const isReported = (group: ClusterGroup): boolean =>
-    reported.some(({ name, namespace }) => name === group.name && sharesNamespace(namespace, group.namespace));
+  const inventoryGroups = repository.inventoryFor(document.file)?.groups ?? [];
+  const bundleOutput = repository.outputOf(document.file);
+  const isInInventory = (group: ClusterGroup): boolean => inventoryGroups.some((other) => isSameGroup(other, group));
   return groupsInGit(repository)
-    .filter(({ group, output }) => (output && own ? output === own : !isReported(group)))
+    .filter(({ group, output }) => (output && bundleOutput ? output === bundleOutput : !isInInventory(group)))
     .map(({ group }) => group);
 }
 
@@ -69,47 +75,59 @@ export function workspaceOf(repository: Repository, bundle: Bundle): readonly Me
   );
 }
 
-const answers = cached((_: readonly Member[]) => new Map<string, ReadonlySet<Member>>());
+const matchCache = cached((_: readonly Member[]) => new Map<string, ReadonlySet<Member>>());
 
-/** The members that a target matches. Bundles repeat their targets, so each is tried once. */
-export function matching(members: readonly Member[], target: Target): ReadonlySet<Member> {
-  const key = JSON.stringify([
-    target.clusterName,
-    target.clusterSelector,
-    target.clusterGroup,
-    target.clusterGroupSelector,
-  ]);
-  return remember(answers(members), key, () => new Set(members.filter(targetMatcher(target))));
+/** The clusters that an entry matches. Many bundles have the same entries, so the results are cached. */
+export function matchingMembers(workspace: readonly Member[], entry: TargetEntry): ReadonlySet<Member> {
+  const { clusterName, clusterSelector, clusterGroup, clusterGroupSelector } = entry;
+  const key = JSON.stringify([clusterName, clusterSelector, clusterGroup, clusterGroupSelector]);
+  return remember(matchCache(workspace), key, () => new Set(workspace.filter(criteriaMatcher(entry))));
 }
 
-/** The customizations that apply to one cluster. */
-export function customizer(bundle: Bundle, members: readonly Member[]): (member: Member) => TargetCustomization[] {
+/** Returns a function that gives the customizations which apply to one cluster. */
+export function customizationFinder(
+  bundle: Bundle,
+  workspace: readonly Member[],
+): (member: Member) => TargetCustomization[] {
   const { overrideTargets, targetCustomizationMode } = bundle.manifest.value;
-  const all = customizationsOf(bundle).map(({ target }) => ({ target, matches: matching(members, target) }));
-  const most = targetCustomizationMode === 'AllMatches' && overrideTargets?.length !== 0 ? all.length : 1;
-  return (member) =>
-    all
-      .filter(({ matches }) => matches.has(member))
-      .slice(0, most)
-      .map(({ target }) => target);
+  const customizations = customizationsOf(bundle).map(({ entry }) => ({
+    entry,
+    matches: matchingMembers(workspace, entry),
+  }));
+  const usesAllMatches = targetCustomizationMode === 'AllMatches' && overrideTargets?.length !== 0;
+  return (member) => {
+    const matched = customizations.filter(({ matches }) => matches.has(member)).map(({ entry }) => entry);
+    return usesAllMatches ? matched : matched.slice(0, 1);
+  };
 }
 
-/** The clusters that a bundle is deployed to, by name. With no GitRepo here, that is taken to be all of them. */
-export function targetsOf(bundle: Bundle, members: readonly Member[]): Member[] {
+/** The target entries that Fleet uses for a bundle, with the defaults for a bundle that has none. */
+function effectiveEntries(bundle: Bundle): TargetEntry[] {
   const { overrideTargets } = bundle.manifest.value;
-  // Under `overrideTargets: []` the customizations become the targets.
-  const written = (overrideTargets?.length === 0 ? customizationsOf(bundle) : restrictionsOf(bundle)).map(
-    ({ target }) => target,
-  );
-  const fallback: Target = bundle.gitRepo || overrideTargets ? { clusterGroup: 'default' } : { clusterSelector: {} };
-  const allowed = (written.length > 0 ? written : [fallback]).map((target) => matching(members, target));
-  const targeted = members.filter((member) => allowed.some((matches) => matches.has(member)));
-  if (!customizationsOf(bundle).some(({ target }) => target.doNotDeploy)) return targeted;
-  const customizations = customizer(bundle, members);
-  return targeted.filter((member) => !customizations(member).some(({ doNotDeploy }) => doNotDeploy));
+  // With `overrideTargets: []`, the customizations select the clusters.
+  const written = overrideTargets?.length === 0 ? customizationsOf(bundle) : targetEntriesOf(bundle);
+  if (written.length > 0) return written.map(({ entry }) => entry);
+  if (bundle.gitRepo || overrideTargets) return [{ clusterGroup: 'default' }];
+  // The GitRepo is not in this repository, so assume that it selects every cluster.
+  return [{ clusterSelector: {} }];
 }
 
-export function targetText({ clusterName, clusterSelector, clusterGroup, clusterGroupSelector }: Target): string {
+/** The clusters that a bundle is deployed to, sorted by name. */
+export function targetedClusters(bundle: Bundle, workspace: readonly Member[]): Member[] {
+  const matchesOfEntries = effectiveEntries(bundle).map((entry) => matchingMembers(workspace, entry));
+  const selected = workspace.filter((member) => matchesOfEntries.some((matches) => matches.has(member)));
+  if (!customizationsOf(bundle).some(({ entry }) => entry.doNotDeploy)) return selected;
+  const customizationsFor = customizationFinder(bundle, workspace);
+  return selected.filter((member) => !customizationsFor(member).some(({ doNotDeploy }) => doNotDeploy));
+}
+
+/** An entry's criteria in words, such as "group edge, env=prod". */
+export function criteriaText({
+  clusterName,
+  clusterSelector,
+  clusterGroup,
+  clusterGroupSelector,
+}: TargetEntry): string {
   const parts = [
     clusterName && `cluster ${clusterName}`,
     clusterGroup && `group ${clusterGroup}`,

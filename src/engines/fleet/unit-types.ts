@@ -18,12 +18,12 @@ const BUNDLE_WORDS: Words = {
   changedTarget: 'bundle deployment',
   step: (name) => namedStepText('partition', name),
   manual: { label: 'paused', verb: 'unpause', wait: 'a person to unpause the cluster', need: 'to be unpaused' },
-  neverMet: 'yields no bundle',
+  neverMet: 'produces no bundle',
   graphGroup: 'Fleet bundles',
   keepResources: KEEP_RESOURCES,
   deletion(name, clusters) {
-    const which = clusters ? `${formatCount(clusters.length, 'cluster')} (${formatList(clusters)})` : 'every cluster';
-    return `the bundle ${name} is uninstalled from ${which}`;
+    const where = clusters ? `${formatCount(clusters.length, 'cluster')} (${formatList(clusters)})` : 'every cluster';
+    return `the bundle ${name} is uninstalled from ${where}`;
   },
 };
 
@@ -31,7 +31,7 @@ function bundleFacts(unit: BundleOutline): [string, string][] {
   const { maxUnavailable, maxUnavailablePartitions } = unit.detail;
   const facts: [string, string][] = [];
   if (isKnown(unit) && maxUnavailable !== undefined && maxUnavailable < targetNamesOf(unit).length)
-    facts.push(['bundle limit', `${maxUnavailable} at a time over all steps`]);
+    facts.push(['bundle limit', `${maxUnavailable} at a time across all steps`]);
   if (maxUnavailablePartitions)
     facts.push(['tolerates', `${formatCount(maxUnavailablePartitions, 'unavailable partition')}, so steps overlap`]);
   return facts;
@@ -40,12 +40,12 @@ function bundleFacts(unit: BundleOutline): [string, string][] {
 function bundleControls({ steps, unmatched, closedGate, detail }: BundleOutline): Record<string, string | undefined> {
   const { maxUnavailable, maxUnavailablePartitions, partitions } = detail;
   const outsideSteps = unmatched.length + (closedGate?.targets.length ?? 0);
-  const size = steps.reduce((sum, { targets }) => sum + targets.length, outsideSteps);
-  const isLimited = maxUnavailable !== undefined && maxUnavailable < size;
-  const isTolerant = maxUnavailablePartitions && partitions.length > 1;
+  const clusterCount = steps.reduce((sum, { targets }) => sum + targets.length, outsideSteps);
+  const isLimited = maxUnavailable !== undefined && maxUnavailable < clusterCount;
+  const toleratesPartitions = maxUnavailablePartitions && partitions.length > 1;
   return {
     'bundle limit': isLimited ? `${maxUnavailable} at a time` : undefined,
-    'unavailable partitions': isTolerant ? `${maxUnavailablePartitions} tolerated` : undefined,
+    'unavailable partitions': toleratesPartitions ? `${maxUnavailablePartitions} tolerated` : undefined,
   };
 }
 
@@ -64,7 +64,7 @@ export const BUNDLE_TYPE: UnitType<BundleDetail, BundleStepDetail> = {
     overallLimit: detail.maxUnavailable,
   }),
   promises: {
-    // Pausing a cluster or a bundle is a person's choice. Only a gate on the first step pauses it on synth's behalf.
+    // A pause that the user set does not break the strategy. Synth itself pauses a bundle only for a gate on the first step.
     subject: (unit, [first]) => ({
       ...unit,
       manual: undefined,
@@ -74,7 +74,7 @@ export const BUNDLE_TYPE: UnitType<BundleDetail, BundleStepDetail> = {
     isUnlimited: (_, firstInstall) => firstInstall,
   },
   planFacts: bundleFacts,
-  // Automatic partitions can run into the hundreds.
+  // A bundle can have hundreds of automatic partitions.
   mostStepsShown: 24,
   planFields: ({ detail: { partitions, ...limits } }, writeStep) => ({
     ...limits,

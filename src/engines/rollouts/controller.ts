@@ -5,10 +5,16 @@ import type { PodStep, RolloutDetail, StepPods } from './details';
 /** The name of a blue/green's first step. */
 export const PREVIEW = 'preview';
 
-function pauseHold({ name, isGate, at, detail }: PodStep): Hold {
-  const afterOrAt = detail.weight === undefined ? 'at' : 'after';
+/** Where a pause is, relative to its step. A step without a weight is itself the pause. */
+function pausePosition({ isGate, detail }: PodStep): string {
+  if (isGate) return 'before';
+  return detail.weight === undefined ? 'at' : 'after';
+}
+
+function pauseHold(step: PodStep): Hold {
+  const { name, at } = step;
   return {
-    message: `it is paused ${isGate ? 'before' : afterOrAt} ${name} until a person promotes it`,
+    message: `it is paused ${pausePosition(step)} ${name} until a person promotes it`,
     setting: name === PREVIEW ? 'autoPromotionEnabled: false' : 'pause: {}',
     approval: name,
     at,
@@ -24,7 +30,7 @@ function podsHold({ name, at, detail: { weight, canary, proceedAt } }: PodStep):
   return { message, setting: weight === undefined ? undefined : 'setWeight', at };
 }
 
-/** Takes a Rollout's steps one at a time. Each step has one entry in the run, at the step's own index. */
+/** Runs a Rollout's steps one at a time. Each step has one entry in the run, at the step's own index. */
 export function rolloutController(run: Run<RolloutDetail, StepPods>): Controller {
   const { steps } = run.unit;
   const currentStep = (): number =>

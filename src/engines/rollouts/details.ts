@@ -1,29 +1,29 @@
 import type { Step } from '../../model/step';
 import type { UnitOutline } from '../../model/unit';
 
-/** What only Argo Rollouts' own code knows about a Rollout. */
+/** The facts about a Rollout that only the Argo Rollouts engine reads. */
 export interface RolloutDetail {
   readonly replicas: number;
 }
 
 /** The pods and traffic of one step. Released JSON has these names. */
 export interface StepPods {
-  /** Its `setWeight`. A blue/green has none, nor has a canary without any `setWeight`. */
+  /** Its `setWeight`. It is absent for a blue/green, and for a canary without any `setWeight`. */
   readonly weight?: number;
   /** The pods on the new version, and those on the old. */
   readonly canary: number;
   readonly stable: number;
   /** The percentage of traffic that the new version really gets. */
   readonly share: number;
-  /** The fewest available canary pods that let the step finish, or null if no number does. */
+  /** The fewest available canary pods that let the step finish, or null if it can never finish. */
   readonly proceedAt: number | null;
-  /** With a progress threshold: the fewest with which a basic canary can move on while it is still growing. */
+  /** With a progress threshold: the fewest available pods that let a canary without traffic routing proceed while it still grows. */
   readonly earliestAt?: number;
   /** What the canary does before its first weight. */
   readonly precededBy?: readonly string[];
   /** What it does before the next step. */
   readonly followedBy?: readonly string[];
-  /** One of those is a pause that only a person can end. */
+  /** Whether `followedBy` includes a pause that only a person can end. */
   readonly pauses?: boolean;
 }
 

@@ -10,33 +10,34 @@ import type { RolloutManifest } from './types/rollout';
 function importRollout(manifest: Manifest<RolloutManifest>, chart: Code, program: Program): void {
   const { document, value } = manifest;
   const { strategy: { canary, blueGreen } = {}, ...spec } = value.spec;
-  const [type, props] = blueGreen ? ['BlueGreenStrategy', blueGreen] : ['CanaryStrategy', canary ?? {}];
-  const strategy = program.once([type, props], () =>
-    program.constant(
+  const strategyClass = blueGreen ? 'BlueGreenStrategy' : 'CanaryStrategy';
+  const strategyProps = blueGreen ?? canary ?? {};
+  const declareStrategy = (): Code => {
+    const strategyId = program.free('app', `${document.name}-strategy`);
+    return program.constant(
       document.name,
       'Strategy',
-      program.construct(type, APP, program.free('app', `${document.name}-strategy`), props),
-    ),
-  );
+      program.construct(strategyClass, APP, strategyId, strategyProps),
+    );
+  };
+  // Rollouts with equal strategies share one variable.
+  const strategy = program.once([strategyClass, strategyProps], declareStrategy);
   const id = program.free(chart.text, document.name);
   const lowered = defined({
     ...spec,
     selector: selectorFor(spec),
-    strategy: blueGreen ? { blueGreen } : { canary: props },
+    strategy: blueGreen ? { blueGreen } : { canary: strategyProps },
   });
-  declare(
-    program.construct('Rollout', chart, id, { ...metadataProps(manifest, id, undefined, program), strategy, ...spec }),
-    manifest,
-    lowered,
-    program,
-  );
+  const props = { ...metadataProps(manifest, id, undefined, program), strategy, ...spec };
+  declare(program.construct('Rollout', chart, id, props), manifest, lowered, program);
 }
 
 export const IMPORTER: Importer = {
   importObject(document, chart, program) {
     if (!ROLLOUT.has(document)) return false;
-    reportFaults(ROLLOUT.read(document), program);
-    importRollout(ROLLOUT.read(document), chart, program);
+    const manifest = ROLLOUT.read(document);
+    reportFaults(manifest, program);
+    importRollout(manifest, chart, program);
     return true;
   },
 };

@@ -7,13 +7,12 @@ import type { Rule } from '../../model/rule';
 import { ANALYSIS_TEMPLATE, CLUSTER_ANALYSIS_TEMPLATE, ROLLOUT } from './kinds';
 import { rolloutsOf } from './read';
 
-/** A placeholder in a hand-written Rollout's strategy or pod labels could change any verdict on its steps. */
+/** A placeholder in a hand-written Rollout's strategy or pod labels could change any finding about its steps. */
 function doubtAboutRollout(document: Document, _rule: Rule, repository: Repository): 'placeholder' | undefined {
   if (!ROLLOUT.has(document) || repository.outputOf(document.file)) return undefined;
   const spec = dig(document.raw, 'spec');
-  return hasPlaceholder([dig(spec, 'strategy'), dig(spec, 'template', 'metadata', 'labels')], false)
-    ? 'placeholder'
-    : undefined;
+  const strategyAndLabels = [dig(spec, 'strategy'), dig(spec, 'template', 'metadata', 'labels')];
+  return hasPlaceholder(strategyAndLabels, false) ? 'placeholder' : undefined;
 }
 
 export const engine: Engine = {

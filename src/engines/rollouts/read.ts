@@ -31,7 +31,7 @@ function caveatsOf(steps: readonly PodStep[]): string[] {
     const { earliestAt, canary } = detail;
     if (earliestAt !== undefined && earliestAt < canary / 2)
       caveats.push(
-        `${name} can move on with ${earliestAt} of its ${canary} pods, since the threshold counts only those created so far. Raise maxSurge, or add trafficRouting.`,
+        `${name} can proceed with ${earliestAt} of its ${canary} pods, because the threshold counts only the pods created so far. Raise maxSurge, or add trafficRouting.`,
       );
   }
   return caveats;
@@ -55,7 +55,10 @@ function readRollout(manifest: Manifest<RolloutManifest>): RolloutUnit {
     },
     steps,
     unmatched: [],
-    assumptions: replicas === undefined ? ['it has 1 replica, as it sets none; an autoscaler changes every count'] : [],
+    assumptions:
+      replicas === undefined
+        ? ['it has 1 replica, because it does not set replicas; an autoscaler would change every pod count']
+        : [],
     caveats: caveatsOf(steps),
     detail: { replicas: replicas ?? 1 },
     specOf: () => ({ name, value: { spec }, cascades: true }),

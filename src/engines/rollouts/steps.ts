@@ -1,6 +1,7 @@
 import { unlessEmpty } from '../../base/data';
 import { at, below, type Site } from '../../base/position';
 import type { Document, Manifest } from '../../kube/manifest';
+import type { IntOrString } from '../../kube/types';
 import { NO_LIMIT } from '../../model/limit';
 import { PREVIEW } from './controller';
 import type { PodStep, StepPods } from './details';
@@ -10,14 +11,18 @@ import type { BlueGreenSpec, CanarySpec, CanaryStepSpec, RolloutManifest } from 
 
 const waitsForPerson = ({ pause }: CanaryStepSpec): boolean => pause !== undefined && pause.duration === undefined;
 
+function pauseText(duration: IntOrString | undefined): string {
+  if (duration === undefined) return 'a pause until it is promoted';
+  const isSeconds = /^\d+$/.test(String(duration));
+  return `a pause of ${duration}${isSeconds ? 's' : ''}`;
+}
+
 function actionText(step: CanaryStepSpec): string {
-  const duration = step.pause?.duration;
-  if (step.pause)
-    return duration === undefined
-      ? 'a pause until it is promoted'
-      : `a pause of ${duration}${/^\d+$/.test(String(duration)) ? 's' : ''}`;
-  if (step.analysis)
-    return `the analysis ${(step.analysis.templates ?? []).map(({ templateName }) => templateName).join(', ')}`;
+  if (step.pause) return pauseText(step.pause.duration);
+  if (step.analysis) {
+    const names = (step.analysis.templates ?? []).map(({ templateName }) => templateName);
+    return `the analysis ${names.join(', ')}`;
+  }
   return step.experiment ? 'an experiment' : Object.keys(step).join(' and ');
 }
 
@@ -26,7 +31,7 @@ function podStep(name: string, label: string, site: Site, detail: StepPods): Pod
   return { name, targets: [label], limit: NO_LIMIT, at: site, detail };
 }
 
-/** The `setCanaryScale` that is in force at the step at `index`. */
+/** The `setCanaryScale` that applies to the step at `index`. */
 function scaleAt(steps: readonly CanaryStepSpec[], index: number): CanaryStepSpec['setCanaryScale'] {
   return steps.slice(0, index + 1).findLast(({ setCanaryScale }) => setCanaryScale)?.setCanaryScale;
 }
@@ -34,33 +39,30 @@ function scaleAt(steps: readonly CanaryStepSpec[], index: number): CanaryStepSpe
 /** One step for each `setWeight`. */
 function weightedSteps(document: Document, spec: CanarySpec, replicas: number): PodStep[] {
   const steps = spec.steps ?? [];
-  const weighted = [...steps.keys()].filter((index) => steps[index].setWeight !== undefined);
+  const weightIndexes = [...steps.keys()].filter((index) => steps[index].setWeight !== undefined);
   let earliest = 0;
-  return weighted.map((index, order) => {
+  return weightIndexes.map((index, position) => {
     const weight = steps[index].setWeight ?? 0;
     const { canary, stable } = podsAt(spec, replicas, weight, scaleAt(steps, index));
     const needed = podsNeeded(spec, canary);
     earliest = earliestPass(spec, replicas, earliest, canary);
-    const before = order === 0 ? steps.slice(0, index) : [];
-    const after = steps.slice(index + 1, weighted[order + 1]);
+    const before = position === 0 ? steps.slice(0, index) : [];
+    const after = steps.slice(index + 1, weightIndexes[position + 1]);
     const share = spec.trafficRouting ? weight / maxWeightOf(spec) : canary / Math.max(1, canary + stable);
     const name = `setWeight ${weight}`;
-    const step = podStep(
-      name,
-      `step ${index + 1}: ${name}`,
-      at(document, ...CANARY_PATH, 'steps', index, 'setWeight'),
-      {
-        weight,
-        canary,
-        stable,
-        share: Math.round(share * 1000) / 10,
-        proceedAt: needed <= canary ? needed : null,
-        earliestAt: earliest < needed && needed <= canary ? earliest : undefined,
-        precededBy: unlessEmpty(before.map(actionText)),
-        followedBy: unlessEmpty(after.map(actionText)),
-        pauses: after.some(waitsForPerson) || undefined,
-      },
-    );
+    const canProceed = needed <= canary;
+    const site = at(document, ...CANARY_PATH, 'steps', index, 'setWeight');
+    const step = podStep(name, `step ${index + 1}: ${name}`, site, {
+      weight,
+      canary,
+      stable,
+      share: Math.round(share * 1000) / 10,
+      proceedAt: canProceed ? needed : null,
+      earliestAt: canProceed && earliest < needed ? earliest : undefined,
+      precededBy: unlessEmpty(before.map(actionText)),
+      followedBy: unlessEmpty(after.map(actionText)),
+      pauses: after.some(waitsForPerson) || undefined,
+    });
     return { ...step, isGate: before.some(waitsForPerson) };
   });
 }

@@ -7,13 +7,14 @@ import { rolloutController } from './controller';
 import type { PodStep, RolloutDetail, RolloutOutline, StepPods } from './details';
 import { weightedStepsOf } from './details';
 
-/** The pods that a release which never becomes available reaches. */
+/** How many pods get a release if none of its pods ever becomes available. */
 function podsReached(unit: RolloutOutline): BlastRadius | undefined {
   const steps = weightedStepsOf(unit);
   if (steps.length === 0) return undefined;
   const { replicas } = unit.detail;
-  const stop = steps.find(({ isGate, detail }) => isGate || detail.pauses || detail.proceedAt !== 0);
-  return { update: stop?.isGate ? 0 : (stop?.detail.canary ?? replicas), firstInstall: replicas, total: replicas };
+  const blockingStep = steps.find(({ isGate, detail }) => isGate || detail.pauses || detail.proceedAt !== 0);
+  const reached = blockingStep?.detail.canary ?? replicas;
+  return { update: blockingStep?.isGate ? 0 : reached, firstInstall: replicas, total: replicas };
 }
 
 function proceedText({ proceedAt, earliestAt }: StepPods): string {
@@ -29,10 +30,11 @@ function describePods({ detail }: PodStep): StepDescription {
   const traffic = `${share}% of traffic`;
   const previous = precededBy && `after ${precededBy.join(', ')}`;
   const next = followedBy && `then ${followedBy.join(', ')}`;
+  const actionsAfter = followedBy ?? (pauses ? ['pause'] : []);
   return {
     columns: [pods, traffic, proceedText(detail), [previous, next].filter(Boolean).join('; ')],
-    caption: formatCount(canary, 'pod') + (pauses ? ', then by hand' : ''),
-    pace: [`${canary} canary`, ...(followedBy ?? (pauses ? ['pause'] : []))].join(', then '),
+    caption: formatCount(canary, 'pod') + (pauses ? ', then manual promotion' : ''),
+    pace: [`${canary} canary`, ...actionsAfter].join(', then '),
     progress: { share, text: `${pods}, ${traffic}`, next },
   };
 }

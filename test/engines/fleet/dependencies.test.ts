@@ -17,7 +17,7 @@ describe('a dependency that Fleet does not deploy', () => {
     const root = project({});
     expect(firstRollout(root, 'simulate')).toMatchObject({ name: 'api', outcome: 'stalled', blocked: ['one'] });
     for (const command of [['plan'], ['why', 'api'], ['graph']])
-      expect(textOutput(root, ...command)).toContain('yields no bundle');
+      expect(textOutput(root, ...command)).toContain('produces no bundle');
   });
 
   test('because it is invalid blocks a first install', () =>

@@ -52,7 +52,7 @@ test('a threshold is rejected on a version of Argo Rollouts that lacks it', () =
 
 test('plan says when a basic canary can continue with far fewer pods than its weight needs', () => {
   const { root } = synth(canary({ progressThreshold: '90%', maxSurge: 1, maxUnavailable: 0 }));
-  expect(waves(root, 'plan').stdout).toMatch(/proceeds at 72, or as early as 9[^$]*can move on with 9 of its 80 pods/);
+  expect(waves(root, 'plan').stdout).toMatch(/proceeds at 72, or as early as 9[^$]*can proceed with 9 of its 80 pods/);
 });
 
 test('a pause can be a Duration, or an object with a duration', () => {

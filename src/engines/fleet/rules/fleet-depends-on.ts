@@ -1,18 +1,28 @@
-import { dig } from '../../../base/data';
+import { startsWith } from '../../../base/data';
 import { at } from '../../../base/position';
+import type { SchemaFault } from '../../../kube/schema';
 import type { Rule } from '../../../model/rule';
 import { broken, chart } from '../../samples';
+import { referenceFault } from '../dependencies';
 import { BUNDLE_STATES } from '../kinds';
-import { referenceFault } from '../needs';
-import { judgeSelector } from './fleet-selector';
-import { fleetYamls } from './subjects';
+import type { BundleReference } from '../types';
+import { fleetYamls } from './checked-bundles';
+import { checkSelector } from './selectors';
+
+/** `schemaFaults` are those of this entry. Returns undefined if the rule's own fix applies. */
+function fixFor(reference: BundleReference, schemaFaults: readonly SchemaFault[]): string | undefined {
+  if (reference.name || reference.selector) return `use one of ${BUNDLE_STATES.join(', ')}; they are case-sensitive`;
+  const hasMatchBesideSelector = schemaFaults.some(({ path }) => String(path[2]).startsWith('match'));
+  const isMisindented = hasMatchBesideSelector && reference.selector === undefined;
+  return isMisindented ? 'indent `matchLabels` below `selector`' : undefined;
+}
 
 export const rule: Rule = {
   id: 'fleet/depends-on',
   severity: 'error',
   summary: 'an entry of dependsOn that Fleet rejects or misreads',
   consequence:
-    'Fleet 0.16 refuses the fleet.yaml, which fails every bundle of its GitRepo. Earlier releases skip the entry, and do not wait.',
+    'Fleet 0.16 rejects the fleet.yaml, which makes every bundle of its GitRepo fail. Earlier versions skip the entry, and do not wait.',
   fix: 'give the entry a `name` or a `selector`',
   upstream: 'Fleet 0.16.1, internal/bundlereader/validate_fleetyaml.go',
   placeholders: 'nested',
@@ -25,28 +35,34 @@ export const rule: Rule = {
       { 'db/fleet.yaml': chart('db', 'labels: { bundle: db }\n') },
     ),
   ],
+  nearMisses: () => [
+    {
+      why: 'An entry may have both a `name` and a `selector`, and may accept states other than Ready.',
+      files: {
+        'api/fleet.yaml': chart(
+          'api',
+          'dependsOn: [{ name: db, selector: { matchLabels: { tier: data } }, acceptedStates: [Ready, Modified] }]\n',
+        ),
+        'db/fleet.yaml': chart('db', 'labels: { tier: data }\n'),
+      },
+    },
+  ],
   *check(repository) {
     for (const manifest of fleetYamls(repository)) {
       const { document, value, faults } = manifest;
       for (const [index, reference] of (value.dependsOn ?? []).entries()) {
         const path = ['dependsOn', index];
+        yield* checkSelector(manifest, [...path, 'selector'], reference.selector);
         const fault = referenceFault(reference);
-        yield* judgeSelector(manifest, [...path, 'selector'], reference.selector);
-        if (
-          !fault ||
-          faults.some((other) => other.kind === 'type' && other.path[0] === 'dependsOn' && other.path[1] === index)
-        )
-          continue;
-        const isMisindented =
-          faults.some((other) => other.path[1] === index && /^match/.test(String(other.path[2]))) &&
-          dig(reference, 'selector') === undefined;
-        const fix =
-          reference.name || reference.selector
-            ? `use ${BUNDLE_STATES.join(', ')}, in exactly that case`
-            : isMisindented
-              ? 'indent `matchLabels` below `selector`'
-              : undefined;
-        yield { site: at(document, ...path), message: `entry ${index + 1} of dependsOn ${fault}`, fix, claims: [path] };
+        const schemaFaults = faults.filter((other) => startsWith(other.path, path));
+        // A field of the wrong type only seems to be missing, and is already reported.
+        if (!fault || schemaFaults.some(({ kind }) => kind === 'type')) continue;
+        yield {
+          site: at(document, ...path),
+          message: `entry ${index + 1} of dependsOn ${fault}`,
+          fix: fixFor(reference, schemaFaults),
+          claims: [path],
+        };
       }
     }
   },

@@ -1,15 +1,18 @@
 import { quote } from '../../../base/text';
 import { infoIf } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
-import { brokenBundle } from '../../samples';
-import { mayHaveUnseenClusters, targetedBundles } from './subjects';
+import { brokenBundle, CLUSTERS, STAGED_BUNDLE } from '../../samples';
+import { DISPLAY_NAME } from '../kinds';
+import { mayHaveUnseenClusters, targetedBundles } from './checked-bundles';
+import { withInventory } from './samples';
 import { FLEET_ROLLOUT } from './upstream';
 
 export const rule: Rule = {
   id: 'fleet/empty-partition',
   severity: 'warning',
-  summary: 'a partition that matches no target',
-  consequence: 'An empty partition passes at once, so nothing is tried there before the later ones go.',
+  summary: "a partition that matches none of the bundle's clusters",
+  consequence:
+    'An empty partition finishes at once, so the later partitions start with a release that was not tested there.',
   fix: 'correct its criteria or the labels, or remove the partition',
   upstream: FLEET_ROLLOUT,
   yieldsTo: ['fleet/selector', 'fleet/unmatched', 'schema/unknown-field', 'strategy/promise'],
@@ -20,18 +23,27 @@ export const rule: Rule = {
       '  partitions:\n    - { name: lab, clusterSelector: { matchLabels: { env: lab } } }\n',
     ),
   ],
+  nearMisses: () => [
+    {
+      why: 'A `clusterName` also matches the display name that Rancher gives a cluster.',
+      files: {
+        ...withInventory(`${STAGED_BUNDLE}    - { name: lab, clusterName: lab }\n`),
+        'clusters.yaml': `${CLUSTERS}  - { name: c-m-4x7k2, labels: { ${DISPLAY_NAME}: lab } }\n`,
+      },
+    },
+  ],
   *check(repository) {
     for (const unit of targetedBundles(repository)) {
-      const { name, detail } = unit;
-      const rest = repository
-        .intentOf(unit.document)
-        ?.steps?.find(({ requirements, clusters, group }) => requirements.length === 0 && !clusters && !group);
-      for (const step of detail.partitions.filter(
-        ({ targets, isBarrier, name }) => targets.length === 0 && !isBarrier && name !== rest?.name,
-      )) {
+      const declaredSteps = repository.intentOf(unit.document)?.steps ?? [];
+      // A step without criteria takes the remaining clusters, and there may be none.
+      const catchAll = declaredSteps.find(
+        ({ requirements, clusters, group }) => requirements.length === 0 && !clusters && !group,
+      );
+      for (const partition of unit.detail.partitions) {
+        if (partition.targets.length > 0 || partition.isBarrier || partition.name === catchAll?.name) continue;
         yield {
-          site: step.at,
-          message: `partition ${quote(step.name)} of ${name} matches none of its clusters (${step.selector})`,
+          site: partition.at,
+          message: `partition ${quote(partition.name)} of ${unit.name} matches none of its clusters (${partition.selector})`,
           ...infoIf(mayHaveUnseenClusters(repository, unit)),
         };
       }

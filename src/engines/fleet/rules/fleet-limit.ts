@@ -3,11 +3,19 @@ import { quote } from '../../../base/text';
 import type { IntOrString } from '../../../kube/types';
 import type { Report } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
-import { brokenBundle } from '../../samples';
+import { brokenBundle, STAGED_BUNDLE } from '../../samples';
 import { fleetLimit, percentOf } from '../limit';
-import { fleetYamls } from './subjects';
+import { fleetYamls } from './checked-bundles';
+import { withInventory } from './samples';
 
-function* judge(site: Site, value: IntOrString | undefined): Iterable<Report> {
+const BUNDLE_LIMITS = [
+  'maxUnavailable',
+  'maxUnavailablePartitions',
+  'autoPartitionSize',
+  'autoPartitionThreshold',
+] as const;
+
+function* checkLimit(site: Site, value: IntOrString | undefined): Iterable<Report> {
   if (value === undefined) return;
   const field = site.path.at(-1);
   const setting = `${field} ${quote(value)}`;
@@ -27,17 +35,17 @@ function* judge(site: Site, value: IntOrString | undefined): Iterable<Report> {
       site,
       message: `Fleet reads ${setting} as 1`,
       consequence: 'A percentage never gives less than 1.',
-      fix: 'write 0 if none is meant, or else 1',
+      fix: 'write 0 if you mean zero, and 1 otherwise',
     };
   } else if (percent !== undefined && percent > 100) {
     yield {
       site,
       message: `${setting} is above 100%`,
-      consequence: 'Fleet takes it as 100%, so it limits nothing.',
+      consequence: 'Fleet treats it as 100%, so it limits nothing.',
       fix: 'write a percentage from 1% to 100%',
     };
   } else if (typeof value === 'number' && value < 0) {
-    yield { site, message: `${setting} is negative`, consequence: 'Fleet takes it as 0.', fix: 'write 0 or more' };
+    yield { site, message: `${setting} is negative`, consequence: 'Fleet treats it as 0.', fix: 'write 0 or more' };
   }
 }
 
@@ -45,7 +53,7 @@ export const rule: Rule = {
   id: 'fleet/limit',
   severity: 'error',
   summary: 'a count or percentage that Fleet rejects or misreads',
-  consequence: 'The bundle fails to reconcile, or rolls with another limit than the one written.',
+  consequence: 'The bundle fails to reconcile, or rolls out with a different limit from the one that you wrote.',
   fix: 'write a whole number without quotes, or a percentage from 1% to 100%',
   upstream: 'Fleet 0.16.1, `limit` in internal/cmd/controller/target/status.go',
   placeholders: 'nested',
@@ -53,26 +61,33 @@ export const rule: Rule = {
     brokenBundle('maxUnavailable: 0', 'maxUnavailable: "0"'),
     brokenBundle('maxUnavailable: 0', 'maxUnavailable: 0%'),
   ],
+  nearMisses: () => [
+    {
+      why: 'Fleet accepts a number in quotes if it is above 0.',
+      files: withInventory(STAGED_BUNDLE.replace('maxUnavailable: 1', 'maxUnavailable: "1"')),
+    },
+    {
+      why: 'Fleet accepts a percentage with a fraction, even below 1%.',
+      files: withInventory(STAGED_BUNDLE.replace('25%', '0.5%')),
+    },
+  ],
   *check(repository) {
     for (const { document, value } of fleetYamls(repository)) {
       const strategy = value.rolloutStrategy ?? {};
-      for (const field of [
-        'maxUnavailable',
-        'maxUnavailablePartitions',
-        'autoPartitionSize',
-        'autoPartitionThreshold',
-      ] as const) {
-        yield* judge(at(document, 'rolloutStrategy', field), strategy[field]);
+      for (const field of BUNDLE_LIMITS) {
+        yield* checkLimit(at(document, 'rolloutStrategy', field), strategy[field]);
       }
       for (const [index, partition] of (strategy.partitions ?? []).entries()) {
-        yield* judge(at(document, 'rolloutStrategy', 'partitions', index, 'maxUnavailable'), partition.maxUnavailable);
+        yield* checkLimit(
+          at(document, 'rolloutStrategy', 'partitions', index, 'maxUnavailable'),
+          partition.maxUnavailable,
+        );
       }
       if (strategy.maxNew !== undefined && strategy.maxNew <= 0) {
-        const consequence = 'Fleet creates no BundleDeployment, so the bundle never reaches a new cluster.';
         yield {
           site: at(document, 'rolloutStrategy', 'maxNew'),
           message: `maxNew ${strategy.maxNew} installs nothing`,
-          consequence,
+          consequence: 'Fleet creates no BundleDeployment, so the bundle never reaches a new cluster.',
           fix: 'remove it, or write 1 or more',
         };
       }

@@ -1,64 +1,39 @@
-import { type Path, startsWith } from '../../../base/data';
-import { at, keyOf } from '../../../base/position';
-import { nearest, quote } from '../../../base/text';
+import type { Path } from '../../../base/data';
+import { at } from '../../../base/position';
+import { quote } from '../../../base/text';
 import type { Manifest } from '../../../kube/manifest';
-import { OPERATORS, selectorFaults } from '../../../kube/selector';
-import type { LabelSelector } from '../../../kube/types';
+import { OPERATORS } from '../../../kube/selector';
 import type { Report } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
-import { brokenBundle } from '../../samples';
+import { brokenBundle, chart, STAGED_BUNDLE } from '../../samples';
 import { hasCriteria } from '../clusters';
 import { CLUSTER_GROUP, GIT_REPO } from '../kinds';
-import type { Target } from '../types';
-import { fleetYamls } from './subjects';
+import type { Target as TargetEntry } from '../types';
+import { fleetYamls } from './checked-bundles';
+import { ADD_CRITERION_FIX } from './fixes';
+import { withInventory } from './samples';
+import { checkSelector, isChildPath } from './selectors';
 
-const isAt = (path: Path, parent: Path): boolean => path.length === parent.length + 1 && startsWith(path, parent);
-
-export function* judgeSelector(
-  { document, faults }: Manifest<unknown>,
-  path: Path,
-  selector: LabelSelector | undefined,
-): Iterable<Report> {
-  const stray = faults.find((fault) => fault.kind === 'unknown' && isAt(fault.path, path));
-  const key = String(stray?.path.at(-1));
-  const near = nearest(key, ['matchLabels', 'matchExpressions']);
-  if (stray) {
-    const matchesAll = !selector?.matchLabels && !selector?.matchExpressions;
-    yield {
-      site: keyOf(at(document, ...stray.path)),
-      message: `Fleet drops ${quote(key)} from this ${path.at(-1)}${matchesAll ? ', which then matches everything' : ''}`,
-      consequence: 'A selector has only matchLabels and matchExpressions, so this one selects more than was meant.',
-      fix: near ? `rename it to ${near}` : 'put the labels under `matchLabels`',
-      claims: [path],
-    };
-  }
-  const [fault] = faults.some((other) => path.every((step, index) => other.path[index] === step))
-    ? []
-    : selectorFaults(selector);
-  if (fault)
-    yield {
-      site: at(document, ...path, ...fault.path),
-      message: `Fleet refuses this ${path.at(-1)}: ${fault.message}`,
-    };
-}
-
-function* judgeTargets(
+/** Checks a list of entries that select clusters. */
+function* checkEntries(
   manifest: Manifest<unknown>,
-  path: Path,
-  targets: readonly Target[] = [],
-  needCriteria = true,
+  listPath: Path,
+  entries: readonly TargetEntry[] | undefined,
+  { requireCriteria }: { requireCriteria: boolean },
 ): Iterable<Report> {
-  for (const [index, target] of targets.entries()) {
-    const place = [...path, index];
+  for (const [index, entry] of (entries ?? []).entries()) {
+    const path = [...listPath, index];
     for (const field of ['clusterSelector', 'clusterGroupSelector'] as const)
-      yield* judgeSelector(manifest, [...place, field], target[field]);
-    if (!needCriteria || hasCriteria(target) || manifest.faults.some((fault) => isAt(fault.path, place))) continue;
-    const message = `${target.name ? quote(target.name) : `entry ${index + 1}`} of ${path.at(-1)} has no criteria, so it matches no cluster`;
+      yield* checkSelector(manifest, [...path, field], entry[field]);
+    if (!requireCriteria || hasCriteria(entry)) continue;
+    // A criterion that is misspelt or has the wrong type is already reported.
+    if (manifest.faults.some((fault) => isChildPath(fault.path, path))) continue;
+    const name = entry.name ? quote(entry.name) : `entry ${index + 1}`;
     yield {
-      site: at(manifest.document, ...place),
-      message,
+      site: at(manifest.document, ...path),
+      message: `${name} of ${listPath.at(-1)} has no criteria, so it matches no cluster`,
       consequence: 'It has no effect.',
-      fix: 'add a criterion; `clusterSelector: {}` matches every cluster',
+      fix: ADD_CRITERION_FIX,
     };
   }
 }
@@ -66,28 +41,38 @@ function* judgeTargets(
 export const rule: Rule = {
   id: 'fleet/selector',
   severity: 'error',
-  summary: 'a selector or target that Fleet rejects or misreads',
+  summary: 'a selector or target entry that Fleet rejects or misreads',
   consequence: 'Every reconcile of the bundle fails, so no cluster is installed or updated.',
   fix: `use valid labels, and one of the operators ${OPERATORS.join(', ')}`,
   upstream: 'Fleet 0.16.1, internal/cmd/controller/target/matcher/clustermatcher.go',
   placeholders: 'nested',
   examples: () => [brokenBundle('{ matchLabels: { env: prod } }', '{ env: prod }')],
+  nearMisses: () => [
+    {
+      why: 'An empty `clusterSelector` is a criterion. It matches every cluster.',
+      files: withInventory(chart('web', 'overrideTargets: [{ clusterSelector: {} }]\n')),
+    },
+    {
+      why: 'Fleet ignores the case of the keys in a fleet.yaml, so it reads `matchlabels` as `matchLabels`.',
+      files: withInventory(STAGED_BUNDLE.replace('matchLabels: { env: prod }', 'matchlabels: { env: prod }')),
+    },
+  ],
   *check(repository) {
     for (const manifest of fleetYamls(repository)) {
       const { targets, targetCustomizations, overrideTargets, rolloutStrategy } = manifest.value;
-      yield* judgeTargets(manifest, ['targets'], targets, false);
-      yield* judgeTargets(manifest, ['targetCustomizations'], targetCustomizations, false);
-      yield* judgeTargets(manifest, ['overrideTargets'], overrideTargets);
-      yield* judgeTargets(manifest, ['rolloutStrategy', 'partitions'], rolloutStrategy?.partitions);
+      const partitions = rolloutStrategy?.partitions;
+      // fleet/shadowed-target reports a customization that has no criteria.
+      yield* checkEntries(manifest, ['targets'], targets, { requireCriteria: false });
+      yield* checkEntries(manifest, ['targetCustomizations'], targetCustomizations, { requireCriteria: false });
+      yield* checkEntries(manifest, ['overrideTargets'], overrideTargets, { requireCriteria: true });
+      yield* checkEntries(manifest, ['rolloutStrategy', 'partitions'], partitions, { requireCriteria: true });
     }
-    for (const manifest of repository.objects(GIT_REPO))
-      yield* judgeTargets(
-        manifest,
-        ['spec', 'targets'],
-        manifest.value.spec?.targets,
-        !repository.isUnfinished(manifest.document),
-      );
+    for (const manifest of repository.objects(GIT_REPO)) {
+      // A patch may still add the criteria.
+      const requireCriteria = !repository.isUnfinished(manifest.document);
+      yield* checkEntries(manifest, ['spec', 'targets'], manifest.value.spec?.targets, { requireCriteria });
+    }
     for (const manifest of repository.objects(CLUSTER_GROUP))
-      yield* judgeSelector(manifest, ['spec', 'selector'], manifest.value.spec?.selector);
+      yield* checkSelector(manifest, ['spec', 'selector'], manifest.value.spec?.selector);
   },
 };

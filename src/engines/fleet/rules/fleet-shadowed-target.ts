@@ -5,22 +5,41 @@ import { infoIf } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
 import { chart } from '../../samples';
 import { hasCriteria } from '../clusters';
-import { customizationsOf, matching } from '../targeting';
-import type { Target } from '../types';
-import { acceptedBundles, mayHaveUnseenClusters } from './subjects';
+import type { BundleUnit } from '../read-bundles';
+import { customizationsOf, type Located, matchingMembers } from '../targeting';
+import type { Target as TargetEntry } from '../types';
+import { acceptedBundles, mayHaveUnseenClusters } from './checked-bundles';
+import { ADD_CRITERION_FIX } from './fixes';
+import { withInventory } from './samples';
 
-/** Whether `earlier` matches every cluster that `later` can. */
-function covers(earlier: Target, later: Target): boolean {
-  const same = (field: 'clusterName' | 'clusterGroup'): boolean => !earlier[field] || earlier[field] === later[field];
-  const wider = (field: 'clusterSelector' | 'clusterGroupSelector'): boolean =>
+/** Whether `earlier` matches every cluster that `later` could ever match. */
+function covers(earlier: TargetEntry, later: TargetEntry): boolean {
+  const coversName = (field: 'clusterName' | 'clusterGroup'): boolean =>
+    !earlier[field] || earlier[field] === later[field];
+  const coversSelector = (field: 'clusterSelector' | 'clusterGroupSelector'): boolean =>
     implies(requirementsOf(later[field]), requirementsOf(earlier[field]));
   return (
     hasCriteria(earlier) &&
-    same('clusterName') &&
-    same('clusterGroup') &&
-    wider('clusterSelector') &&
-    wider('clusterGroupSelector')
+    coversName('clusterName') &&
+    coversName('clusterGroup') &&
+    coversSelector('clusterSelector') &&
+    coversSelector('clusterGroupSelector')
   );
+}
+
+/** The first of the `earlier` customizations that matches all the clusters which `entry` matches in the inventory. */
+function findCoverInInventory(
+  { workspace = [], clusters = [] }: BundleUnit,
+  entry: TargetEntry,
+  earlier: readonly Located<TargetEntry>[],
+): Located<TargetEntry> | undefined {
+  // A wide customization after narrow ones is a fallback, so it is normal that no cluster uses it today.
+  const isFallback = earlier.some((other) => covers(entry, other.entry));
+  if (earlier.length === 0 || isFallback) return undefined;
+  const matches = matchingMembers(workspace, entry);
+  const matched = clusters.filter((member) => matches.has(member));
+  if (matched.length === 0) return undefined;
+  return earlier.find((other) => matched.every((member) => matchingMembers(workspace, other.entry).has(member)));
 }
 
 const ALL = '  - { name: all, clusterSelector: {}, defaultNamespace: web }\n';
@@ -41,40 +60,45 @@ export const rule: Rule = {
       repair: [ALL + PROD, PROD + ALL],
     },
   ],
+  nearMisses: () => [
+    {
+      why: 'With `targetCustomizationMode: AllMatches`, a cluster gets every customization that matches it.',
+      files: withInventory(chart('web', `targetCustomizationMode: AllMatches\ntargetCustomizations:\n${ALL}${PROD}`)),
+    },
+    {
+      why: 'A wide customization after narrower ones is a fallback, even if no cluster uses it today.',
+      files: {
+        ...withInventory(chart('web', `targetCustomizations:\n${PROD}${ALL}`)),
+        'clusters.yaml': 'clusters: [{ name: prod-1, labels: { env: prod } }]\n',
+      },
+    },
+  ],
   *check(repository) {
     for (const unit of acceptedBundles(repository)) {
-      const { bundle, members = [], clusters = [] } = unit;
-      const all = customizationsOf(bundle);
-      for (const [index, { target, site }] of all.entries()) {
-        const name = `the customization ${target.name ? quote(target.name) : index + 1}`;
-        if (!hasCriteria(target)) {
+      const customizations = customizationsOf(unit.bundle);
+      const usesAllMatches = unit.bundle.manifest.value.targetCustomizationMode === 'AllMatches';
+      for (const [index, { entry, site }] of customizations.entries()) {
+        const name = `the customization ${entry.name ? quote(entry.name) : index + 1}`;
+        if (!hasCriteria(entry)) {
           yield {
             site,
             message: `${name} has no criteria, so it matches no cluster`,
             consequence: 'Its options are never used.',
-            fix: 'add a criterion; `clusterSelector: {}` matches every cluster',
+            fix: ADD_CRITERION_FIX,
           };
           continue;
         }
-        const before = bundle.manifest.value.targetCustomizationMode === 'AllMatches' ? [] : all.slice(0, index);
-        const always = before.find((earlier) => covers(earlier.target, target));
-        // A wide customization after narrow ones is a fallback, and may well have no cluster today.
-        const own =
-          before.length === 0 || before.some((earlier) => covers(target, earlier.target))
-            ? []
-            : clusters.filter((member) => matching(members, target).has(member));
-        const today =
-          own.length > 0
-            ? before.find((earlier) => own.every((member) => matching(members, earlier.target).has(member)))
-            : undefined;
-        const shadow = always ?? today;
-        if (shadow)
-          yield {
-            site,
-            message: `${name} never applies: an earlier one matches all its clusters`,
-            related: [{ site: shadow.site, note: 'matches first' }],
-            ...infoIf(!always && mayHaveUnseenClusters(repository, unit)),
-          };
+        if (usesAllMatches) continue;
+        const earlier = customizations.slice(0, index);
+        const certainCover = earlier.find((other) => covers(other.entry, entry));
+        const cover = certainCover ?? findCoverInInventory(unit, entry, earlier);
+        if (!cover) continue;
+        yield {
+          site,
+          message: `${name} never applies: an earlier one matches all its clusters`,
+          related: [{ site: cover.site, note: 'matches first' }],
+          ...infoIf(!certainCover && mayHaveUnseenClusters(repository, unit)),
+        };
       }
     }
   },

@@ -4,29 +4,36 @@ import type { Report } from '../../../model/finding';
 import { amountText } from '../../../model/limit';
 import type { Rule } from '../../../model/rule';
 import { CLUSTERS, INVENTORY, STAGED_BUNDLE } from '../../samples';
-import type { OpenPartition } from '../holding';
-import { openPartitions } from '../holding';
+import type { EarlyStart } from '../early-starts';
+import { earlyStartsOf } from '../early-starts';
 import type { BundleUnit } from '../read-bundles';
-import { acceptedBundles } from './subjects';
+import { acceptedBundles } from './checked-bundles';
+import { ADD_BARRIER_FIX, barrierFix, NO_TOLERANCE_FIX } from './fixes';
+import { BARRIER_LINE, BUNDLE_WITH_SHARED_BARRIER, withInventory } from './samples';
 import { FLEET_ROLLOUT } from './upstream';
 
-export const BARRIER_LINE =
-  '    - { name: canary-done, maxUnavailable: 0, clusterSelector: { matchLabels: { env: canary } } }\n';
-
-export function barrierFix(name: string, { detail }: BundleUnit): string {
-  const tolerance = detail.maxUnavailablePartitions ? ', and set `maxUnavailablePartitions` to 0' : '';
-  return `follow ${quote(name)} with a second partition that has the same criteria and \`maxUnavailable: 0\`${tolerance}. (0 on ${quote(name)} itself would never start an update.)`;
-}
-
-export const NO_TOLERANCE_FIX = 'set `maxUnavailablePartitions` to 0, or remove it';
-
-function toleratedBarrier({ document, name, detail }: BundleUnit, { step, next }: OpenPartition): Report {
+function toleratedBarrierReport({ document, name, detail }: BundleUnit, { step, next }: EarlyStart): Report {
   return {
     site: at(document, 'rolloutStrategy', 'maxUnavailablePartitions'),
-    message: `partition ${quote(step.name)} of ${name} cannot hold back ${quote(next.name)}, as its barrier is tolerated`,
+    message: `partition ${quote(step.name)} of ${name} cannot hold back ${quote(next.name)}, because maxUnavailablePartitions tolerates its barrier`,
     related: [{ site: next.at, note: 'starts at the same time' }],
-    consequence: `A barrier holds by being an unavailable partition, and this bundle tolerates ${detail.maxUnavailablePartitions} of those. A release that breaks all of ${quote(step.name)} still goes on to ${quote(next.name)}.`,
+    consequence: `A barrier works by counting as an unavailable partition, and this bundle tolerates ${detail.maxUnavailablePartitions} of those. A release that breaks all of ${quote(step.name)} still goes on to ${quote(next.name)}.`,
     fix: NO_TOLERANCE_FIX,
+  };
+}
+
+function missingBarrierReport(unit: BundleUnit, { step, next }: EarlyStart): Report {
+  const limit = step.limit.isDefault
+    ? 'no maxUnavailable here or on rolloutStrategy, so it is 100%'
+    : `its limit is ${amountText(step.limit)}`;
+  const nextClusters = unit.clusters ? `the ${formatCount(next.targets.length, 'cluster')} of ` : '';
+  return {
+    site: step.at,
+    message: `partition ${quote(step.name)} of ${unit.name} cannot hold back ${quote(next.name)}`,
+    note: unit.clusters ? `${limit}: ${step.limit.value} of ${formatCount(step.targets.length, 'cluster')}` : limit,
+    related: [{ site: next.at, note: 'starts at the same time' }],
+    consequence: `Fleet waits only while more clusters are unavailable than the limit allows, which cannot happen here. A release that breaks all of ${quote(step.name)} still goes on to ${nextClusters}${quote(next.name)}.`,
+    fix: barrierFix(step.name, unit),
   };
 }
 
@@ -36,9 +43,9 @@ export const rule: Rule = {
   summary: 'a partition that cannot hold back the next',
   consequence:
     'Fleet waits only while more clusters are unavailable than the limit allows, so a limit that is at least the size of the partition never makes it wait.',
-  fix: 'follow it with a barrier: a second partition with the same criteria and `maxUnavailable: 0`',
+  fix: ADD_BARRIER_FIX,
   details:
-    'A run of partitions that is followed by their barriers counts as one step. A barrier holds nothing if `maxUnavailablePartitions` tolerates it.',
+    'Several partitions in a row count as one step if their barriers follow them. A barrier has no effect if `maxUnavailablePartitions` tolerates it.',
   upstream: FLEET_ROLLOUT,
   yieldsTo: ['fleet/selector', 'fleet/limit', 'fleet/zero-deadlock', 'schema/unknown-field'],
   placeholders: 'nested',
@@ -52,26 +59,24 @@ export const rule: Rule = {
       repair: ['    - { name: prod,', `${BARRIER_LINE}    - { name: prod,`],
     },
   ],
+  nearMisses: () => [
+    {
+      why: 'Partitions of one cluster each do not need to hold back one another if a shared barrier follows them.',
+      files: withInventory(BUNDLE_WITH_SHARED_BARRIER),
+    },
+    {
+      why: 'A partition with more clusters than its limit stops a release that breaks all of them, even without a barrier.',
+      files: withInventory(STAGED_BUNDLE.replace(BARRIER_LINE, '')),
+    },
+  ],
   *check(repository) {
     for (const unit of acceptedBundles(repository)) {
-      const open = openPartitions(unit).filter(({ neverHolds }) => neverHolds);
-      // One setting undoes every barrier, so it is reported once.
-      const tolerated = open.find(({ step }) => !step.overlapsNext);
-      if (tolerated) yield toleratedBarrier(unit, tolerated);
-      for (const { step, next } of open.filter((item) => item.step.overlapsNext)) {
-        const size = step.targets.length;
-        const limit = step.limit.isDefault
-          ? 'no maxUnavailable here or on rolloutStrategy, so it is 100%'
-          : `its limit is ${amountText(step.limit)}`;
-        const reach = unit.clusters ? `the ${formatCount(next.targets.length, 'cluster')} of ` : '';
-        yield {
-          site: step.at,
-          message: `partition ${quote(step.name)} of ${unit.name} cannot hold back ${quote(next.name)}`,
-          note: unit.clusters ? `${limit}: ${step.limit.value} of ${formatCount(size, 'cluster')}` : limit,
-          related: [{ site: next.at, note: 'starts at the same time' }],
-          consequence: `Fleet waits only while more clusters are unavailable than the limit allows, which here can never be. A release that breaks all of ${quote(step.name)} still goes on to ${reach}${quote(next.name)}.`,
-          fix: barrierFix(step.name, unit),
-        };
+      const ungated = earlyStartsOf(unit).filter(({ neverHolds }) => neverHolds);
+      // One setting disables every barrier, so it is reported once.
+      const withBarrier = ungated.find(({ step }) => !step.overlapsNext);
+      if (withBarrier) yield toleratedBarrierReport(unit, withBarrier);
+      for (const earlyStart of ungated) {
+        if (earlyStart.step.overlapsNext) yield missingBarrierReport(unit, earlyStart);
       }
     }
   },

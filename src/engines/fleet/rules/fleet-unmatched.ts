@@ -3,16 +3,18 @@ import { formatCount, formatList } from '../../../base/text';
 import { infoIf } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
 import { broken, CLUSTERS, INVENTORY, STAGED_BUNDLE } from '../../samples';
-import { mayHaveUnseenClusters, targetedBundles } from './subjects';
+import { mayHaveUnseenClusters, targetedBundles } from './checked-bundles';
+import { withInventory } from './samples';
 import { FLEET_ROLLOUT } from './upstream';
 
 export const rule: Rule = {
   id: 'fleet/unmatched',
   severity: 'warning',
-  summary: 'a target that is in no partition',
-  consequence: 'Fleet never installs or updates such a cluster, and does not say so.',
-  fix: 'correct their labels, widen a partition, or stop targeting them',
-  details: 'Clusters behind a gate of waves are awaiting approval, and are not reported.',
+  summary: 'a cluster that a bundle targets, but that is not in any of its partitions',
+  consequence: 'Fleet never installs or updates such a cluster, and does not report that.',
+  fix: 'correct the labels of those clusters, widen a partition, or stop targeting them',
+  details:
+    'Synth leaves the steps after a closed gate out of the partitions. Their clusters are waiting for approval, and are not reported.',
   upstream: FLEET_ROLLOUT,
   yieldsTo: ['fleet/selector', 'fleet/zero-deadlock', 'schema/unknown-field', 'strategy/promise'],
   placeholders: 'nested',
@@ -21,6 +23,15 @@ export const rule: Rule = {
       'web/fleet.yaml': STAGED_BUNDLE,
       'waves.yaml': INVENTORY['waves.yaml'],
     }),
+  ],
+  nearMisses: () => [
+    {
+      why: 'A cluster that `doNotDeploy` removes from the bundle does not need a partition.',
+      files: {
+        ...withInventory(`${STAGED_BUNDLE}targetCustomizations: [{ clusterName: lab-1, doNotDeploy: true }]\n`),
+        'clusters.yaml': `${CLUSTERS}  - { name: lab-1, labels: { env: lab } }\n`,
+      },
+    },
   ],
   *check(repository) {
     for (const unit of targetedBundles(repository)) {

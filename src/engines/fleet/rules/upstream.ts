@@ -1,3 +1,3 @@
-// The code of Fleet that several rules follow.
+// The places in Fleet's source code that several rules are based on.
 export const FLEET_ROLLOUT = 'Fleet 0.16.1, partition.go and rollout.go in internal/cmd/controller/target';
 export const FLEET_AGENT = 'Fleet 0.16.1, `checkDependency` in internal/cmd/agent/deployer/deployer.go';

@@ -9,18 +9,22 @@ import { ROLLOUT } from '../kinds';
 import { validateAnalysis } from '../validate/analysis';
 import { validateArguments } from '../validate/arguments';
 import { argumentsOf, type Template, unresolvedTags, validateTemplate } from '../validate/template';
+import { canaryWith } from './samples';
 
-/** A template that no Rollout here is known to use may still get an argument from a template that runs beside it. */
-function* suspectTags(template: Template, declaredAnywhere: ReadonlySet<string>): Iterable<Report> {
+/**
+ * Warns about undeclared arguments in a template that no Rollout in the repository is known to use.
+ * An argument that any other template declares is not reported, because the two templates may run together.
+ */
+function* checkUnusedTemplate(template: Template, declaredAnywhere: ReadonlySet<string>): Iterable<Report> {
   const declared = argumentsOf(template).map(({ name }) => name);
   for (const report of unresolvedTags(template, declared)) {
-    if (!declaredAnywhere.has(report.about ?? ''))
-      yield {
-        ...report,
-        severity: 'warning',
-        consequence:
-          'A Rollout that waits for this template is marked InvalidSpec. Background analysis fails, unless another of its templates declares the argument.',
-      };
+    if (declaredAnywhere.has(report.about ?? '')) continue;
+    yield {
+      ...report,
+      severity: 'warning',
+      consequence:
+        'A Rollout that waits for this template is marked InvalidSpec. Background analysis fails, unless another of its templates declares the argument.',
+    };
   }
 }
 
@@ -35,11 +39,11 @@ spec:
 export const rule: Rule = {
   id: 'rollout/analysis',
   severity: 'error',
-  summary: 'an analysis argument, metric or set of templates that the controller refuses',
+  summary: 'an analysis argument, metric or set of templates that the controller rejects',
   consequence: 'The controller marks the Rollout InvalidSpec, and stops acting on it.',
   fix: 'pass it in `args`, or give it a `value` in the template',
   details:
-    'It checks each template, and each analysis of a Rollout with all the templates that it joins. A template that is not in the repository is taken to be elsewhere. A `{{args.NAME}}` that nothing declares is a warning if no Rollout here is known to use its template. Other `{{ }}` tags are taken to belong to another tool.',
+    'It checks each template, and each analysis of a Rollout with all the templates that it uses. A template that is not in the repository is assumed to exist elsewhere. An undeclared `{{args.NAME}}` is a warning if no Rollout in the repository is known to use its template. Other `{{ }}` tags are assumed to belong to another tool.',
   upstream: 'Argo Rollouts 1.9.1, utils/analysis and pkg/apis/rollouts/validation',
   needsFinalForm: true,
   examples: () => [
@@ -58,25 +62,44 @@ export const rule: Rule = {
       repair: ['args.servce', 'args.service'],
     },
   ],
+  nearMisses: () => [
+    {
+      why: 'A Rollout does not need to pass an argument that has a `value` in the template.',
+      files: {
+        ...canaryWith({ 'pause: { duration: 24h }': 'analysis: { templates: [{ templateName: errors }] }' }),
+        'errors.yaml': TEMPLATE.replace('{ name: service }', '{ name: service, value: web }'),
+      },
+    },
+    {
+      why: 'A metric with an `interval` and no `count` never ends, which is allowed in background analysis.',
+      files: {
+        ...canaryWith({
+          '      steps:':
+            '      analysis: { templates: [{ templateName: errors }], args: [{ name: service, value: web }] }\n      steps:',
+        }),
+        'errors.yaml': TEMPLATE.replace('provider:', 'interval: 1m, provider:'),
+      },
+    },
+  ],
   *check(repository) {
     const templates = new AnalysisTemplates(repository);
-    const judged = new Set<Template>();
+    const usedTemplates = new Set<Template>();
     for (const { document, value, faults } of repository.objects(ROLLOUT)) {
       if (repository.isUnfinished(document)) continue;
       const uses = analysisUses(value.spec);
       for (const use of uses) {
-        // A field that is misspelt or mistyped only seems to be missing.
+        // A field that is misspelt or has the wrong type only seems to be missing.
         if (faults.some(({ path }) => startsWith(path, use.path))) continue;
         const analysis = { ...templates.usedBy(document, use.templates), use, site: at(document, ...use.path) };
         yield* validateAnalysis(analysis, uses);
         yield* validateArguments(analysis);
-        for (const template of analysis.templates) judged.add(template);
+        for (const template of analysis.templates) usedTemplates.add(template);
       }
     }
     const declaredAnywhere = new Set(templates.all.flatMap(argumentsOf).map(({ name }) => `args.${name}`));
     for (const template of templates.all) {
       yield* validateTemplate(template);
-      if (!judged.has(template)) yield* suspectTags(template, declaredAnywhere);
+      if (!usedTemplates.has(template)) yield* checkUnusedTemplate(template, declaredAnywhere);
     }
   },
 };

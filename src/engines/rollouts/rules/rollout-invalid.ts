@@ -11,18 +11,19 @@ import { Neighbours } from '../validate/neighbours';
 import { validateReferences } from '../validate/references';
 import { forVersion, type Refusal } from '../validate/refusal';
 import { validateRollout } from '../validate/rollout';
+import { canaryWith, nginxRouting } from './samples';
 
 type Rollout = Manifest<RolloutManifest>;
 
-function* ownRefusals({ document, value, faults }: Rollout, repository: Repository): Iterable<Refusal> {
+function* specRefusals({ document, value, faults }: Rollout, repository: Repository): Iterable<Refusal> {
   for (const refusal of validateRollout(value.spec)) {
-    // A field that is misspelt or mistyped, or that a patch will bring, only seems to be missing.
+    // A field that is misspelt, has the wrong type or will be added by a patch only seems to be missing.
     if (refusal.missing && (faults.length > 0 || repository.isUnfinished(document))) continue;
     if (!faults.some(({ path }) => startsWith(path, refusal.path))) yield refusal;
   }
 }
 
-/** Objects are compared only in their final form: with no patch to come, and no placeholder in what is compared. */
+/** Compares a Rollout with the objects that it names, unless a patch or a placeholder could still change the result. */
 function referenceRefusals(rollout: Rollout, repository: Repository, neighbours: Neighbours): Iterable<Refusal> {
   const { document, value, faults } = rollout;
   const { selector, template, strategy } = value.spec;
@@ -33,9 +34,9 @@ function referenceRefusals(rollout: Rollout, repository: Repository, neighbours:
     find(reference) {
       const found = neighbours.find(document, reference);
       const spec = dig(found?.raw, 'spec');
-      // Of a workload only the labels of its pods are compared, and its containers often hold `$(VARIABLE)`.
-      const used = dig(spec, 'template', 'metadata', 'labels') ?? spec;
-      return hasPlaceholder([used, found?.namespace], true) ? undefined : found;
+      // Only the pod labels of a workload are compared. Its containers often have `$(VARIABLE)`, which does not matter here.
+      const comparedPart = dig(spec, 'template', 'metadata', 'labels') ?? spec;
+      return hasPlaceholder([comparedPart, found?.namespace], true) ? undefined : found;
     },
     mayGetLabel: (key) => neighbours.mayGetLabel(document, key),
     mayBeRenamed: () => neighbours.mayBeRenamed(document),
@@ -53,13 +54,13 @@ spec:
 export const rule: Rule = {
   id: 'rollout/invalid',
   severity: 'error',
-  summary: 'what the controller would mark InvalidSpec',
+  summary: 'a Rollout that the controller would mark InvalidSpec',
   consequence: 'The API server accepts it, and the controller then marks the Rollout Degraded and stops acting on it.',
   fix: 'correct the spec as the finding says',
   details: [
-    'It also checks the Services, Ingresses, VirtualServices, Mappings, VirtualRouters and workload that a Rollout names, if they are in its file or folder and no kustomization patches them. Any other is taken to be elsewhere.',
-    'Of the pod template it checks the labels, the restart policy, the deadline, and the names, images, mounts, ports and variables of the containers.',
-    'What only a later release accepts is allowed once `versions` in waves.yaml names that release. If that is newer than waves models, a feature that the controller did not support is info.',
+    'It also checks the Services, Ingresses, VirtualServices, Mappings, VirtualRouters and workload that a Rollout names, if they are in its file or folder and no kustomization patches them. Any other object is assumed to exist elsewhere.',
+    'In the pod template, it checks the labels, the restart policy, the deadline, and the names, images, mounts, ports and variables of the containers.',
+    'A spec that only a later version of the controller accepts is allowed once `versions` in waves.yaml names that version. If the named version is newer than the one that waves models, a finding about an unsupported feature has the severity info.',
   ].join(' '),
   upstream: 'Argo Rollouts 1.9.1, pkg/apis/rollouts/validation',
   examples: () => [
@@ -70,14 +71,29 @@ export const rule: Rule = {
       repair: ['app: website', 'app: web'],
     },
   ],
+  nearMisses: () => [
+    {
+      why: 'A weight may be above 100 if `maxTrafficWeight` allows it.',
+      files: canaryWith({
+        '      steps:': `${nginxRouting('maxTrafficWeight: 1000, ')}      steps:`,
+        'setWeight: 20': 'setWeight: 150',
+      }),
+    },
+    {
+      why: 'The duration of a pause may be a number without a unit, which means seconds.',
+      files: canaryWith({ '24h': '"90"' }),
+    },
+    {
+      why: 'A weight may be lower than the weight before it.',
+      files: canaryWith({ 'pause: { duration: 24h }': 'setWeight: 10' }),
+    },
+  ],
   *check(repository) {
     const neighbours = new Neighbours(repository);
     for (const rollout of repository.objects(ROLLOUT)) {
       const { document } = rollout;
-      for (const found of [
-        ...ownRefusals(rollout, repository),
-        ...referenceRefusals(rollout, repository, neighbours),
-      ]) {
+      const refusals = [...specRefusals(rollout, repository), ...referenceRefusals(rollout, repository, neighbours)];
+      for (const found of refusals) {
         const refusal = forVersion(found, repository.settings);
         if (!refusal) continue;
         const { path, message, fix, consequence, severity, related } = refusal;

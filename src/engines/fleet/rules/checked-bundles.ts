@@ -2,17 +2,17 @@ import { cached, unique } from '../../../base/data';
 import type { Manifest } from '../../../kube/manifest';
 import type { Repository } from '../../../model/repository';
 import { isKnown } from '../../../model/unit';
-import { scan } from '../bundles';
+import { scanBundles } from '../bundles';
 import type { BundleUnit } from '../read-bundles';
 import { bundleUnitsOf } from '../read-bundles';
-import { groupsFor, restrictionsOf } from '../targeting';
+import { groupsFor, targetEntriesOf } from '../targeting';
 import type { FleetYaml } from '../types';
 
 // The files and bundles that Fleet's rules look at.
 
-/** Every fleet.yaml, once, even if it gives several bundles. */
+/** Every fleet.yaml, once, even if it produces several bundles. */
 export const fleetYamls = cached((repository: Repository): Manifest<FleetYaml>[] =>
-  unique(scan(repository).bundles.map(({ manifest }) => manifest)),
+  unique(scanBundles(repository).bundles.map(({ manifest }) => manifest)),
 );
 
 /** The bundles that Fleet accepts, whether or not their clusters are known. */
@@ -29,13 +29,9 @@ export const targetedBundles = cached((repository: Repository): BundleUnit[] =>
 export function mayHaveUnseenClusters(repository: Repository, { bundle, document }: BundleUnit): boolean {
   if (repository.inventoryFor(document.file)?.partial) return true;
   if (groupsFor(repository, bundle).length > 0) return false;
-  const restrictions = restrictionsOf(bundle).map(({ target }) => target);
+  const entries = targetEntriesOf(bundle).map(({ entry }) => entry);
   const partitions = bundle.manifest.value.rolloutStrategy?.partitions ?? [];
-  const usesDefaultGroup = bundle.gitRepo !== undefined && restrictions.length === 0;
-  return (
-    usesDefaultGroup ||
-    [...restrictions, ...partitions].some(
-      ({ clusterGroup, clusterGroupSelector }) => clusterGroup || clusterGroupSelector,
-    )
-  );
+  const usesDefaultGroup = bundle.gitRepo !== undefined && entries.length === 0;
+  const usesGroups = [...entries, ...partitions].some((entry) => entry.clusterGroup || entry.clusterGroupSelector);
+  return usesDefaultGroup || usesGroups;
 }
