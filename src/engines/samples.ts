@@ -1,4 +1,4 @@
-// The sound files that the rules' examples start from.
+// Valid files from which the rules build their examples and near misses.
 
 export const URL = 'https://git.example.com/platform.git';
 
@@ -13,7 +13,7 @@ export const CLUSTERS = `clusters:
 
 export const INVENTORY = { 'clusters.yaml': CLUSTERS, 'waves.yaml': 'inventory: clusters.yaml\n' };
 
-/** `metadata` is further lines of it. */
+/** An Application. `metadata` has more lines for its metadata, already indented. */
 export function application(name: string, metadata = '', path = `charts/${name}`): string {
   return `apiVersion: argoproj.io/v1alpha1
 kind: Application
@@ -60,6 +60,7 @@ spec:
         automated: { prune: true }
 `;
 
+/** A fleet.yaml that deploys a Helm chart. `rest` has more top-level lines. */
 export function chart(name: string, rest = ''): string {
   return `name: ${name}\nhelm: { repo: "https://charts.example.com", chart: ${name}, version: 1.0.0 }\n${rest}`;
 }
@@ -74,15 +75,15 @@ export const STAGED_BUNDLE = chart(
 `,
 );
 
-/** An example made by putting a mistake in place of `right` in one sound file. */
+/** An example in which `wrong` replaces `right` in the text of one valid file. */
 export function broken(
   file: string,
-  sound: string,
+  valid: string,
   right: string,
   wrong: string,
   others: Record<string, string> = {},
 ): { files: Record<string, string>; repair: [string, string] } {
-  return { files: { [file]: sound.replace(right, () => wrong), ...others }, repair: [wrong, right] };
+  return { files: { [file]: valid.replace(right, () => wrong), ...others }, repair: [wrong, right] };
 }
 
 export function brokenSet(right: string, wrong: string, others?: Record<string, string>): ReturnType<typeof broken> {
@@ -93,7 +94,7 @@ export function brokenBundle(right: string, wrong: string): ReturnType<typeof br
   return broken('web/fleet.yaml', STAGED_BUNDLE, right, wrong, INVENTORY);
 }
 
-/** A cdk8s app around `body`. */
+/** A cdk8s app that runs `body`, in which `app`, `repoURL` and `source` are defined. */
 export function program(body: string): Record<string, string> {
   return {
     'main.js': `const waves = require('cdk8s-waves');
@@ -113,8 +114,10 @@ metadata: { name: edge, namespace: fleet-default }
 spec: { repo: "${URL}", paths: [apps], targets: [{ clusterSelector: {} }] }
 `;
 
+/** A GitRepo that deploys the folder `apps` to every cluster, and the inventory of those clusters. */
 export const ESTATE = { 'gitrepo.yaml': GIT_REPO, ...INVENTORY };
 
+/** The line of metadata that puts an object in a sync wave. */
 export const wave = (number: string): string => `  annotations: { argocd.argoproj.io/sync-wave: ${number} }\n`;
 
 const CANARY = `apiVersion: argoproj.io/v1alpha1
@@ -137,7 +140,7 @@ export function brokenCanary(right: string, wrong: string, others?: Record<strin
   return broken('rollout.yaml', CANARY, right, wrong, others);
 }
 
-/** Two folders for `diff`, the newer with `wrong` in place of `right`. */
+/** The folders `old` and `new` for `diff`. In the set in `new`, `wrong` replaces `right`. */
 export function changedSet(right: string, wrong: string): ReturnType<typeof broken> {
   return broken('new/web.yaml', APPLICATION_SET, right, wrong, { 'old/web.yaml': APPLICATION_SET });
 }

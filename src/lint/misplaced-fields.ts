@@ -8,63 +8,82 @@ import { fieldMeantBy } from '../model/schema-faults';
 import type { Settings } from '../model/settings';
 import { newerThanModelled } from '../model/versions';
 
-/** Unknown fields of one map that are all fields of a map just below it or above it: one slip of indentation. */
-export interface Misplaced {
+/** Unknown fields of one map that are all valid in a map below or above it. One indentation mistake explains them. */
+export interface MisplacedFields {
   readonly faults: readonly SchemaFault[];
-  /** The map that they belong in. */
-  readonly home: Path;
+  /** The path of the map that they belong in. */
+  readonly intendedParent: Path;
 }
 
 const nameOf = ({ path }: SchemaFault): string => String(path.at(-1));
 
-/** Whether a field is missing only because of these, which hold it or would bring its map into being. */
-export function explains({ faults, home }: Misplaced, missing: SchemaFault): boolean {
-  return startsWith(home, missing.path) || faults.some((fault) => startsWith(missing.path, [...home, nameOf(fault)]));
+/** Whether a missing field would be present if the misplaced fields were in the right place. */
+export function explainsMissing({ faults, intendedParent }: MisplacedFields, missing: SchemaFault): boolean {
+  if (startsWith(intendedParent, missing.path)) return true;
+  return faults.some((fault) => startsWith(missing.path, [...intendedParent, nameOf(fault)]));
 }
 
 /** The maps one level below `parent`, then those above it, nearest first. */
 function neighboursOf(parent: Path, schema: Schema | undefined): Path[] {
   const below = Object.keys(schema?.properties ?? {}).map((key) => [...parent, key]);
-  return [...below, ...parent.map((_, index) => parent.slice(0, -1 - index))];
+  const above = parent.map((_, index) => parent.slice(0, -1 - index));
+  return [...below, ...above];
 }
 
-export function misplacedFields({ document, faults, kind }: Manifest<unknown>, settings: Settings): Misplaced[] {
-  // A newer release may have moved the fields.
+function schemaAt({ kind }: Manifest<unknown>, path: Path): Schema | undefined {
+  return path.reduce(childSchema, schemaNamed(kind.schema));
+}
+
+/** Whether the map at `parent` may have this field with this value, and does not have the field yet. */
+function fitsIn(manifest: Manifest<unknown>, parent: Path, fault: SchemaFault): boolean {
+  const { raw } = manifest.document;
+  const field = dig(schemaAt(manifest, parent)?.properties, nameOf(fault)) as Schema | undefined;
+  const isFree = dig(raw, ...parent, nameOf(fault)) === undefined;
+  return field !== undefined && isFree && typed(dig(raw, ...fault.path), field) !== undefined;
+}
+
+/** Finds the nearby map that fits most of the unknown fields of one map. In a tie, a map that already exists wins. */
+function findBestPlace(manifest: Manifest<unknown>, siblings: readonly SchemaFault[]): MisplacedFields | undefined {
+  const parent = siblings[0].path.slice(0, -1);
+  const candidates = neighboursOf(parent, schemaAt(manifest, parent)).map((intendedParent) => ({
+    intendedParent,
+    faults: siblings.filter((fault) => fitsIn(manifest, intendedParent, fault)),
+  }));
+  const missing = manifest.faults.filter((fault) => fault.kind === 'missing');
+  const isLikely = (group: MisplacedFields): boolean => {
+    // A single field may fit by chance, so it counts only if moving it also supplies a missing field.
+    if (group.faults.length === 1) return missing.some((fault) => explainsMissing(group, fault));
+    return group.faults.length > 1;
+  };
+  const exists = ({ intendedParent }: MisplacedFields): boolean =>
+    dig(manifest.document.raw, ...intendedParent) !== undefined;
+  const ranked = candidates
+    .filter(isLikely)
+    .sort((a, b) => b.faults.length - a.faults.length || Number(exists(b)) - Number(exists(a)));
+  return ranked[0];
+}
+
+export function misplacedFields(manifest: Manifest<unknown>, settings: Settings): MisplacedFields[] {
+  const { faults, kind } = manifest;
+  // A newer version of the controller may have moved the fields.
   if (faults.length === 0 || newerThanModelled(settings, kind.controller)) return [];
   const unknown = faults.filter((fault) => fault.kind === 'unknown' && fieldMeantBy(fault) === undefined);
-  const missing = faults.filter((fault) => fault.kind === 'missing');
-  const schemaAt = (path: Path): Schema | undefined => path.reduce(childSchema, schemaNamed(kind.schema));
-  const fitsIn = (home: Path, fault: SchemaFault): boolean => {
-    const field = dig(schemaAt(home)?.properties, nameOf(fault)) as Schema | undefined;
-    const isFree = dig(document.raw, ...home, nameOf(fault)) === undefined;
-    return field !== undefined && isFree && typed(dig(document.raw, ...fault.path), field) !== undefined;
-  };
-  return [...groupBy(unknown, ({ path }) => pathText(path.slice(0, -1))).values()].flatMap((siblings) => {
-    const parent = siblings[0].path.slice(0, -1);
-    const isWritten = ({ home }: Misplaced): number => Number(dig(document.raw, ...home) !== undefined);
-    return (
-      neighboursOf(parent, schemaAt(parent))
-        .map((home): Misplaced => ({ home, faults: siblings.filter((fault) => fitsIn(home, fault)) }))
-        // One field alone may fit by chance, unless its place lacks it.
-        .filter(
-          (group) =>
-            group.faults.length > 1 || (group.faults.length === 1 && missing.some((fault) => explains(group, fault))),
-        )
-        .sort((a, b) => b.faults.length - a.faults.length || isWritten(b) - isWritten(a))
-        .slice(0, 1)
-    );
-  });
+  const byParent = groupBy(unknown, ({ path }) => pathText(path.slice(0, -1)));
+  return [...byParent.values()].flatMap((siblings) => findBestPlace(manifest, siblings) ?? []);
 }
 
-export function misplacedReport(document: Document, { faults, home }: Misplaced): Report {
+export function misplacedReport(document: Document, { faults, intendedParent }: MisplacedFields): Report {
   const [{ path }] = faults;
   const parent = pathText(path.slice(0, -1));
-  const place = home.length > 0 ? `under ${pathText(home)}` : 'at the top level';
-  const [fields, belong, them] = faults.length > 1 ? ['fields', 'they belong', 'them'] : ['field', 'it belongs', 'it'];
+  const owner = parent ? `${parent} of ${document.subject}` : document.subject;
+  const place = intendedParent.length > 0 ? `under ${pathText(intendedParent)}` : 'at the top level';
   const names = formatList(faults.map(nameOf).map(quote));
+  const isSingle = faults.length === 1;
   return {
     site: keyOf(at(document, ...path)),
-    message: `${parent && `${parent} of `}${document.subject} has no ${fields} ${names}; ${belong} ${place}`,
-    fix: `put ${them} ${place}; in YAML, check the indentation`,
+    message: isSingle
+      ? `${owner} has no field ${names}; it belongs ${place}`
+      : `${owner} has no fields ${names}; they belong ${place}`,
+    fix: `put ${isSingle ? 'it' : 'them'} ${place}; in YAML, check the indentation`,
   };
 }

@@ -8,9 +8,10 @@ export const rule: Rule = {
   severity: 'warning',
   summary: 'a bundle or Helm release that gets another name',
   consequence:
-    'The old release is uninstalled and the new one installed from nothing, everywhere at once: no limit holds on a first install.',
-  fix: 'keep the old name: set `name` in fleet.yaml before moving a folder, and leave `helm.releaseName` and the namespace as they are',
-  details: 'Only `waves diff` reports it. Fleet names a bundle after its GitRepo and folder unless `name` pins it.',
+    'The old Helm release is uninstalled and the new one is installed from scratch. This happens everywhere at once, because limits do not apply to a first install.',
+  fix: 'keep the old name: set `name` in fleet.yaml before you move a folder, and do not change `helm.releaseName` or the namespace',
+  details:
+    'Only `waves diff` reports this. Fleet names a bundle after its GitRepo and its folder, unless fleet.yaml sets `name`.',
   upstream: 'fleet internal/cmd/cli/apply/apply.go bundleFromDir',
   examples: () => [
     {
@@ -20,6 +21,12 @@ export const rule: Rule = {
         ...INVENTORY,
       },
       repair: ['name: site', 'name: web'],
+    },
+  ],
+  nearMisses: () => [
+    {
+      why: 'The folder of a bundle moves, but its fleet.yaml sets `name`, so the bundle keeps its name.',
+      files: { 'new/site/fleet.yaml': chart('web'), 'old/web/fleet.yaml': chart('web'), ...INVENTORY },
     },
   ],
   provesDeletion: true,
@@ -32,13 +39,13 @@ export const rule: Rule = {
         site,
         message: `the ${words.unit} ${unit.name} becomes ${successor}, so it is uninstalled and then installed again`,
       };
-    // A unit that is installed on clusters keeps its old release too if it keeps its resources.
+    // If the targets are clusters, a unit that keeps its resources also keeps its old Helm release.
     const uninstalls = (old: TargetSpec): boolean => old.cascades || !targetsAreClusters;
     const renamed = kept.find(
       ([old, now]) => old.helmRelease && now.helmRelease && old.helmRelease !== now.helmRelease && uninstalls(old),
     );
     if (!renamed) return;
     const [old, now] = renamed;
-    yield { site, message: `the Helm release of ${unit.name} goes from ${old.helmRelease} to ${now.helmRelease}` };
+    yield { site, message: `the Helm release of ${unit.name} changes from ${old.helmRelease} to ${now.helmRelease}` };
   },
 };

@@ -8,7 +8,7 @@ import type { Rule } from '../../model/rule';
 import type { Unit } from '../../model/unit';
 import type { UnitGraph } from '../../model/unit-graph';
 
-/** One unit's wait for another, and where it comes from. */
+/** A dependency of one unit on another, with the edge that declares it. */
 interface Wait extends Dependency<Unit> {
   readonly edge: Edge;
   readonly ref: Ref;
@@ -28,8 +28,8 @@ export const rule: Rule = {
   id: 'graph/cycle',
   severity: 'error',
   summary: 'dependencies that form a cycle',
-  consequence: 'Each waits for the next, so none of them is ever deployed.',
-  fix: 'remove one of these dependencies; what both sides need, such as CRDs, can go in a third that they depend on',
+  consequence: 'Each one waits for the next, so none of them is ever deployed.',
+  fix: 'remove one of these dependencies; if both sides need something, such as CRDs, move it to a third unit that both depend on',
   upstream: 'Fleet 0.16.1, `checkDependency` in internal/cmd/agent/deployer/deployer.go',
   placeholders: 'nested',
   examples: () => [
@@ -46,6 +46,16 @@ const db = new waves.Application(root, 'db', { source });
 const api = new waves.Application(root, 'api', { source, dependsOn: [db] });
 db.addDependsOn(api);`),
       repair: ['db.addDependsOn(api);\n', ''],
+    },
+  ],
+  nearMisses: () => [
+    {
+      why: 'A bundle depends on another both directly and through a third, but no dependency leads back.',
+      files: {
+        'db/fleet.yaml': chart('db'),
+        'api/fleet.yaml': chart('api', 'dependsOn: [{ name: db }]\n'),
+        'web/fleet.yaml': chart('web', 'dependsOn: [{ name: api }, { name: db }]\n'),
+      },
     },
   ],
   check(repository) {

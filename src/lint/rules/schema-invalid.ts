@@ -11,7 +11,7 @@ import { fieldMeantBy, versionedFaultReport } from '../../model/schema-faults';
 import { invalidLabels, invalidText } from '../../model/text-faults';
 import { allManifests, kindsOf } from '../../repository/manifests';
 import { misspeltKinds } from '../../repository/unusable-documents';
-import { explains, misplacedFields } from '../misplaced-fields';
+import { explainsMissing, misplacedFields } from '../misplaced-fields';
 
 function* invalidMetadata({ document, value, kind }: Manifest<KubernetesObject>): Iterable<Report> {
   const { name, generateName, namespace, labels } = value.metadata;
@@ -37,23 +37,33 @@ function isMisspellingOf(missing: SchemaFault, other: SchemaFault): boolean {
 export const rule: Rule = {
   id: 'schema/invalid',
   severity: 'error',
-  summary: 'a wrong type, an illegal name or a missing field',
-  consequence: 'The API server or Fleet refuses the object, so nothing in it is applied.',
+  summary: 'a wrong type, an invalid name or a missing field',
+  consequence: 'The API server or Fleet rejects the object, so nothing in it is applied.',
   fix: 'correct the value',
   upstream: 'the CRDs of Argo CD 3.5.1, Argo Rollouts 1.9.1 and Fleet 0.16.1',
   examples: () => [
     { ...brokenSet('targetRevision: main', 'targetRevision: 1.10'), repair: ['1.10', '"1.10"'] },
     broken('web.yaml', application('web'), 'name: web', 'name: Web_App'),
   ],
+  nearMisses: () => [
+    {
+      why: 'A revision such as `1.10.0` needs no quotes, because YAML does not read it as a number.',
+      files: brokenSet('targetRevision: main', 'targetRevision: 1.10.0').files,
+    },
+    {
+      why: 'The name of an Application may contain dots and hyphens.',
+      files: { 'web.yaml': application('web').replace('name: web', 'name: web.eu-1') },
+    },
+  ],
   *check(repository) {
     for (const manifest of allManifests(repository)) {
       const { document, faults, kind } = manifest;
       const misplaced = misplacedFields(manifest, repository.settings);
-      // A field that is misspelt or misplaced, or that a patch will bring, only seems to be missing.
+      // A field that is misspelt or misplaced, or that a patch will add, only seems to be missing.
       const isMissing = (fault: SchemaFault): boolean =>
         fault.kind === 'missing' &&
         !faults.some((other) => isMisspellingOf(fault, other)) &&
-        !misplaced.some((group) => explains(group, fault)) &&
+        !misplaced.some((group) => explainsMissing(group, fault)) &&
         !repository.isUnfinished(document);
       for (const fault of faults)
         if (fault.kind === 'type' || isMissing(fault))
@@ -62,7 +72,7 @@ export const rule: Rule = {
     for (const { document, field, meant } of misspeltKinds(repository)) {
       yield {
         site: at(document, field),
-        message: `the ${field} of ${document.name} is misspelt, so it names no kind that exists`,
+        message: `the ${field} of ${document.name} is misspelt, so no such kind exists`,
         fix: `write ${meant}`,
       };
     }

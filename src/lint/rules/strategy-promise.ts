@@ -1,41 +1,60 @@
-import { type Breach, breachOf } from '../../analysis/prove';
+import { type Breach, findBreach } from '../../analysis/prove';
 import { unitGraphOf } from '../../analysis/units';
 import { at } from '../../base/position';
 import { CLUSTERS, program } from '../../engines/samples';
-import type { Rule } from '../../model/rule';
+import type { ExampleFiles, Rule } from '../../model/rule';
 import { isKnown } from '../../model/unit';
 
-const UNPATCH = 'remove the patch or the option that changes the emitted steps or their labels';
+const REMOVE_PATCH = 'remove the patch or the option that changes the generated steps or their labels';
+
 const ADVICE: Record<Breach['promise'], { consequence: string; fix: string }> = {
   coverage: {
-    consequence: 'They would never be installed or updated.',
+    consequence: 'These targets would never be installed or updated.',
     fix: 'correct their labels, add a last step with no `select`, or narrow `clusters`',
   },
   gate: {
-    consequence: 'A release would go on with nobody approving it.',
-    fix: `mark a step that has targets as manual, or ${UNPATCH}`,
+    consequence: 'A release would continue without approval.',
+    fix: `mark a step that has targets as manual, or ${REMOVE_PATCH}`,
   },
-  order: { consequence: 'A bad release would not stop in its step.', fix: UNPATCH },
-  limit: { consequence: 'A bad release would reach more targets than the strategy allows.', fix: UNPATCH },
-  finish: { consequence: 'Even a good release would stall there.', fix: UNPATCH },
+  order: { consequence: 'A bad release would not stop in the step in which it fails.', fix: REMOVE_PATCH },
+  limit: { consequence: 'A bad release would reach more targets than the strategy allows.', fix: REMOVE_PATCH },
+  finish: { consequence: 'Even a good release would stall in that step.', fix: REMOVE_PATCH },
 };
 
-const PROMISE_WORDS: Record<Breach['promise'], string> = {
-  coverage: 'of coverage',
-  gate: 'of a gate',
-  order: 'of order',
-  limit: 'of limit',
-  finish: 'to finish',
+const BREACH_TEXT: Record<Breach['promise'], string> = {
+  coverage: 'has targets that its strategy does not cover',
+  gate: 'skips a gate of its strategy',
+  order: 'breaks the order of its strategy',
+  limit: 'exceeds a limit of its strategy',
+  finish: 'cannot finish its rollout',
 };
+
+/** An app with a bundle whose last step allows one cluster at a time, followed by `patch`. */
+function patchedBundle(patch: string): ExampleFiles {
+  return {
+    ...program(`new waves.Inventory(app, 'clusters', { file: 'clusters.yaml' });
+const web = new waves.FleetBundle(new waves.FleetRepo(app, 'edge'), 'web', {
+  helm: { repo: 'https://charts.example.com', chart: 'web', version: '1.0.0' },
+  strategy: { steps: [{ name: 'canary', select: { env: 'canary' } }, { name: 'prod', maxUpdate: 1 }] },
+});
+${patch}`),
+    'clusters.yaml': CLUSTERS,
+  };
+}
+
+/** A line of the app that overwrites the limit of that last step. */
+function limitPatch(limit: string): string {
+  return `ApiObject.of(web).addJsonPatch(JsonPatch.replace('/rolloutStrategy/partitions/2/maxUnavailable', ${limit}));`;
+}
 
 export const rule: Rule = {
   id: 'strategy/promise',
   severity: 'error',
-  summary: 'emitted manifests that break the order, limit, coverage or a gate of their strategy',
+  summary: 'generated manifests that break the order, limit, coverage or a gate of their strategy',
   consequence: 'The rollout would not do what its strategy says.',
-  fix: UNPATCH,
+  fix: REMOVE_PATCH,
   details:
-    'Only synth runs it. It simulates an update and a first install of what was emitted, after any patches, and needs to know the targets.',
+    'Only synth runs this rule. It simulates an update and a first install of the generated manifests, after any patches. It needs to know the targets.',
   upstream: 'the models of Argo CD 3.5.1 and Fleet 0.16.1 that `waves simulate` uses',
   yieldsTo: [
     'appset/unmatched',
@@ -50,21 +69,11 @@ export const rule: Rule = {
     'fleet/selector',
     'wave/invalid',
   ],
-  examples: () => [
+  examples: () => [{ files: patchedBundle(limitPatch('3')), repair: [`${limitPatch('3')}\n`, ''] }],
+  nearMisses: () => [
     {
-      files: {
-        ...program(`new waves.Inventory(app, 'clusters', { file: 'clusters.yaml' });
-const web = new waves.FleetBundle(new waves.FleetRepo(app, 'edge'), 'web', {
-  helm: { repo: 'https://charts.example.com', chart: 'web', version: '1.0.0' },
-  strategy: { steps: [{ name: 'canary', select: { env: 'canary' } }, { name: 'prod', maxUpdate: 1 }] },
-});
-ApiObject.of(web).addJsonPatch(JsonPatch.replace('/rolloutStrategy/partitions/2/maxUnavailable', 3));`),
-        'clusters.yaml': CLUSTERS,
-      },
-      repair: [
-        "ApiObject.of(web).addJsonPatch(JsonPatch.replace('/rolloutStrategy/partitions/2/maxUnavailable', 3));\n",
-        '',
-      ],
+      why: 'A patch changes a limit to a percentage, which allows the same number of clusters as the strategy does.',
+      files: patchedBundle(limitPatch("'25%'")),
     },
   ],
   *check(repository) {
@@ -74,11 +83,11 @@ ApiObject.of(web).addJsonPatch(JsonPatch.replace('/rolloutStrategy/partitions/2/
       const { type, name, document } = unit;
       const declared = repository.intentOf(document)?.steps;
       if (!declared || !isKnown(unit) || !repository.isSelected(document.file)) continue;
-      const breach = breachOf(unit, graph, declared);
+      const breach = findBreach(unit, graph, declared);
       if (!breach) continue;
       yield {
         site: at(document),
-        message: `${type.kind} ${name} breaks its promise ${PROMISE_WORDS[breach.promise]}: ${breach.message}`,
+        message: `${type.kind} ${name} ${BREACH_TEXT[breach.promise]}: ${breach.message}`,
         about: breach.promise,
         ...ADVICE[breach.promise],
       };

@@ -5,9 +5,10 @@ export const rule: Rule = {
   id: 'strategy/unsupported',
   severity: 'error',
   summary: 'a declared strategy that its engine cannot express',
-  consequence: 'The manifests would not keep what the strategy promises.',
+  consequence: 'The manifests would not do what the strategy says.',
   fix: 'change the step as the finding says',
-  details: 'A limit on a manual step of Argo CD gives a warning: the gate holds, but a person sets the pace.',
+  details:
+    'On Argo CD, a limit on a manual step gives a warning. The gate works, but the person who syncs decides how many Applications update at once.',
   upstream: 'Kubernetes label selectors, and Fleet 0.16.1, internal/cmd/controller/target/rollout.go',
   examples: () => [
     {
@@ -16,6 +17,15 @@ export const rule: Rule = {
   strategy: { steps: [{ name: 'canary', select: { env: 'prod', canary: 'true' } }, { name: 'rest' }] },
 });`),
       repair: ["{ name: 'rest' }", "{ name: 'rest', select: { env: 'prod' } }"],
+    },
+  ],
+  nearMisses: () => [
+    {
+      why: 'The first step selects by one label, so the selector of the last step can exclude it.',
+      files: program(`new waves.ApplicationSet(new Chart(app, 'apps'), 'web', {
+  source,
+  strategy: { steps: [{ name: 'canary', select: { canary: 'true' } }, { name: 'rest' }] },
+});`),
     },
   ],
 };

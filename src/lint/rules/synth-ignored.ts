@@ -5,9 +5,10 @@ export const rule: Rule = {
   id: 'synth/ignored',
   severity: 'warning',
   summary: 'output that Git ignores',
-  consequence: 'It is never committed, so no controller deploys it, and `waves lint` and `waves diff` do not see it.',
+  consequence:
+    'The output is never committed, so no controller deploys it, and `waves lint` and `waves diff` do not see it.',
   fix: 'remove the pattern from .gitignore',
-  details: 'Turn it off if your CI commits the output to another branch or repository.',
+  details: 'Turn this rule off if your CI commits the output to another branch or repository.',
   upstream: 'Git, gitignore(5)',
   examples: () => [
     {
@@ -16,6 +17,15 @@ export const rule: Rule = {
         ...program("new waves.Application(new Chart(app, 'apps'), 'web', { source });"),
       },
       repair: ['dist\n', ''],
+    },
+  ],
+  nearMisses: () => [
+    {
+      why: '.gitignore ignores every `dist` folder, but a later line makes an exception for the output.',
+      files: {
+        '.gitignore': 'node_modules\ndist\n!/dist\n',
+        ...program("new waves.Application(new Chart(app, 'apps'), 'web', { source });"),
+      },
     },
   ],
 };

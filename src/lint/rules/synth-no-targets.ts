@@ -7,11 +7,13 @@ import { isKnown, targetNamesOf } from '../../model/unit';
 export const rule: Rule = {
   id: 'synth/no-targets',
   severity: 'warning',
-  summary: 'a compiled set or bundle that runs nowhere',
-  consequence: 'Nothing is deployed, and whatever it has deployed so far is deleted.',
+  summary: 'a compiled set or bundle that has no targets',
+  consequence: 'Nothing is deployed, and anything that the set or bundle deployed earlier is deleted.',
   fix: 'correct its `clusters`, or the labels in the inventory',
-  details: 'Only synth runs it, and only with an inventory: hand-written sets often wait for a cluster to opt in.',
-  upstream: 'Argo CD 3.5.1 and Fleet 0.16.1, which both remove what no longer has a target',
+  details:
+    'Only synth runs this rule, and only with an inventory. Hand-written sets are not checked, because they often have no targets until a cluster gets a label.',
+  upstream: 'Argo CD 3.5.1 and Fleet 0.16.1, which both delete the resources of a target that is no longer selected',
+  yieldsTo: ['appset/duplicate-name'],
   examples: () => [
     {
       files: {
@@ -22,13 +24,18 @@ new waves.ApplicationSet(new Chart(app, 'apps'), 'web', { source, clusters: { en
       repair: ["'prd'", "'prod'"],
     },
   ],
+  nearMisses: () => [
+    {
+      why: 'The app has no inventory, so waves cannot know whether a cluster matches.',
+      files: program("new waves.ApplicationSet(new Chart(app, 'apps'), 'web', { source, clusters: { env: 'prd' } });"),
+    },
+  ],
   *check(repository) {
     if (!repository.synth?.hasInventory) return;
     for (const unit of unitGraphOf(repository).planned) {
       const { type, name, document } = unit;
       if (type.stepsHold === 'targets' && isKnown(unit) && targetNamesOf(unit).length === 0)
-        yield { site: at(document), message: `${type.kind} ${name} has no target at all` };
+        yield { site: at(document), message: `${type.kind} ${name} has no targets` };
     }
   },
-  yieldsTo: ['appset/duplicate-name'],
 };

@@ -6,30 +6,40 @@ import { syntaxFaults } from '../../repository/unusable-documents';
 export const rule: Rule = {
   id: 'yaml/syntax',
   severity: 'error',
-  summary: 'a file of one of our kinds that does not parse',
-  consequence: 'The controller cannot read the file, so the sync or the GitRepo that holds it fails whole.',
-  fix: 'correct the YAML here or just above; most often it is indentation, a tab, or a missing quote',
+  summary: 'an Argo or Fleet manifest that is not valid YAML',
+  consequence: 'The controller cannot read the file, so the whole sync or GitRepo that contains it fails.',
+  fix: 'correct the YAML here or just above; the usual cause is wrong indentation, a tab, or a missing quote',
   details:
-    "Helm templates, and files with an installer's placeholders, are left alone. A document past a [limit](../limits.md) is reported here too.",
-  upstream: 'sigs.k8s.io/yaml, with which all three controllers read',
+    "Helm templates, and files with an installer's placeholders, are not reported. This rule also reports a document that exceeds a [limit](../limits.md).",
+  upstream: 'sigs.k8s.io/yaml, which all three controllers use to read YAML',
   examples: () => [
     broken('web.yaml', application('web'), '  source:', '   source:'),
     brokenSet('name: "{{.cluster}}"', 'name: {{.cluster}}'),
   ],
+  nearMisses: () => [
+    {
+      why: 'The file is not valid YAML yet, but it is a template of a Helm chart.',
+      files: {
+        'apps/Chart.yaml': 'apiVersion: v2\nname: apps\nversion: 1.0.0\n',
+        'apps/templates/web.yaml': `{{- if .Values.web }}\n${application('web')}{{- end }}\n`,
+      },
+    },
+  ],
   *check(repository) {
     for (const { file, ...fault } of syntaxFaults(repository)) {
-      const written = repository.writtenIn(file);
-      const { line, column } = written === file ? fault : (repository.parse(written).broken[0]?.fault ?? fault);
-      const site = siteAt({ file: written, line, column }, file);
-      const limit = {
+      // For a file that synth copied, the finding points into the original.
+      const original = repository.writtenIn(file);
+      const faultInOriginal = original === file ? undefined : repository.parse(original).broken[0]?.fault;
+      const { line, column } = faultInOriginal ?? fault;
+      const tooLarge = {
         message: `this document cannot be read: ${fault.message}`,
         consequence: 'Nothing in it is checked.',
         fix: 'make it smaller, or add the file to `ignore` in waves.yaml',
       };
       yield {
-        site,
+        site: siteAt({ file: original, line, column }, file),
         about: fault.message,
-        ...(fault.limit ? limit : { message: `this is not valid YAML: ${fault.message}` }),
+        ...(fault.limit ? tooLarge : { message: `this is not valid YAML: ${fault.message}` }),
         ...(fault.unquotedTemplate && { fix: 'put the whole value in quotes' }),
       };
     }
