@@ -12,7 +12,7 @@ interface Size {
   readonly height: number;
 }
 
-/** A connected part of the graph, with places in pixels. One that is too large to draw has no boxes. */
+/** A connected part of the graph, with positions in pixels. A part that is too large to draw has no boxes. */
 export interface Diagram extends Size {
   readonly title: string;
   readonly nodes: readonly string[];
@@ -35,13 +35,36 @@ interface Dagre {
   layout(graph: DagreGraph): void;
 }
 
-/** Nodes and edges together. Beyond this a layout takes long, and nobody can read it. */
-const MOST_DRAWN = 900;
+/** The most nodes and edges, counted together. A larger diagram is slow to lay out and too large to read. */
+const MAX_ELEMENTS = 900;
 const MARGIN = 6;
 
-const cut = (text: string, most: number): string => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
+function truncate(text: string, maxLength: number): string {
+  return text.length > maxLength ? `${text.slice(0, maxLength - 1)}…` : text;
+}
 
-/** The nodes that share an edge or their outermost group. */
+/** The top left and bottom right corners of a box whose centre is at `x` and `y`. */
+function cornersOf({ x, y, width, height }: Point & Size): Point[] {
+  return [
+    { x: x - width / 2, y: y - height / 2 },
+    { x: x + width / 2, y: y + height / 2 },
+  ];
+}
+
+/** The top left and bottom right corners of the smallest rectangle that contains all the points. */
+function boundsOf(points: readonly Point[]): { min: Point; max: Point } {
+  const min = { x: Infinity, y: Infinity };
+  const max = { x: -Infinity, y: -Infinity };
+  for (const { x, y } of points) {
+    min.x = Math.min(min.x, x);
+    min.y = Math.min(min.y, y);
+    max.x = Math.max(max.x, x);
+    max.y = Math.max(max.y, y);
+  }
+  return { min, max };
+}
+
+/** Splits a graph into parts. Nodes are in the same part if they share an edge or their outermost group. */
 function partsOf({ nodes, edges }: Graph): GraphNode[][] {
   const groupOf = new Map(nodes.map(({ id, groups }) => [id, groups[0] ?? id]));
   const members = groupBy(nodes, ({ id }) => groupOf.get(id));
@@ -53,18 +76,18 @@ function partsOf({ nodes, edges }: Graph): GraphNode[][] {
 
 function diagramOf(nodes: readonly GraphNode[], edges: readonly GraphEdge[]): Diagram {
   const titles = unique(nodes.flatMap(({ groups }) => groups.slice(0, 1)));
-  const heading = { title: cut(titles.join(', '), 160), nodes: nodes.map(({ id }) => id) };
-  if (nodes.length + edges.length > MOST_DRAWN) return { ...heading, width: 0, height: 0, boxes: [], arrows: [] };
+  const heading = { title: truncate(titles.join(', '), 160), nodes: nodes.map(({ id }) => id) };
+  if (nodes.length + edges.length > MAX_ELEMENTS) return { ...heading, width: 0, height: 0, boxes: [], arrows: [] };
   const dagre: Dagre = require('@dagrejs/dagre');
   const graph = new dagre.Graph();
   graph.setGraph({ rankdir: 'LR', nodesep: 14, edgesep: 14, ranksep: 36 });
-  // dagre keeps nodes in plain objects, so users' names are not its keys.
+  // dagre keeps nodes in plain objects, so users' names are not safe to use as its keys.
   const keys = new Map(nodes.map(({ id }, index) => [id, `n${index}`]));
   const keyOf = (id: string): string => keys.get(id) ?? '';
   const texts = nodes.map(({ id, label, detail, groups }) => ({
     id,
-    label: cut(label, 40),
-    caption: cut(detail ?? groups.slice(titles.length > 1 ? 0 : 1).join(', '), 44),
+    label: truncate(label, 40),
+    caption: truncate(detail ?? groups.slice(titles.length > 1 ? 0 : 1).join(', '), 44),
   }));
   for (const { id, label, caption } of texts) {
     const width = Math.round(Math.max(48, label.length * 7.8, caption.length * 5.6) + 32);
@@ -75,23 +98,16 @@ function diagramOf(nodes: readonly GraphNode[], edges: readonly GraphEdge[]): Di
   const boxes = texts.map((text) => ({ text, box: graph.node(keyOf(text.id)) }));
   const routes = edges.map((edge) => ({ edge, points: graph.edge(keyOf(edge.from), keyOf(edge.to)).points }));
   // dagre's own size leaves out the edges that go around the nodes.
-  const extremes = [
+  const { min, max } = boundsOf([
     ...routes.flatMap(({ points }) => points),
-    ...boxes.flatMap(({ box: { x, y, width, height } }) =>
-      [-0.5, 0.5].map((side) => ({ x: x + side * width, y: y + side * height })),
-    ),
-  ];
-  const [left, top] = (['x', 'y'] as const).map((axis) =>
-    extremes.reduce((least, point) => Math.min(least, point[axis]), Infinity),
-  );
-  const placed = ({ x, y }: Point): Point => ({ x: Math.round(x - left) + MARGIN, y: Math.round(y - top) + MARGIN });
-  const [width, height] = (['x', 'y'] as const).map((axis) =>
-    extremes.reduce((most, point) => Math.max(most, placed(point)[axis] + MARGIN), 0),
-  );
+    ...boxes.flatMap(({ box }) => cornersOf(box)),
+  ]);
+  const placed = ({ x, y }: Point): Point => ({ x: Math.round(x - min.x) + MARGIN, y: Math.round(y - min.y) + MARGIN });
+  const bottomRight = placed(max);
   return {
     ...heading,
-    width,
-    height,
+    width: bottomRight.x + MARGIN,
+    height: bottomRight.y + MARGIN,
     boxes: boxes.map(({ text, box }) => ({ ...text, ...placed(box), width: box.width, height: box.height })),
     arrows: routes.map(({ edge, points }) => ({ ...edge, points: points.map(placed) })),
   };
@@ -99,10 +115,8 @@ function diagramOf(nodes: readonly GraphNode[], edges: readonly GraphEdge[]): Di
 
 export function layOut(graph: Graph): Diagram[] {
   const leaving = groupBy(graph.edges, ({ from }) => from);
-  return partsOf(graph).map((nodes) =>
-    diagramOf(
-      nodes,
-      nodes.flatMap(({ id }) => leaving.get(id) ?? []),
-    ),
-  );
+  return partsOf(graph).map((nodes) => {
+    const edges = nodes.flatMap(({ id }) => leaving.get(id) ?? []);
+    return diagramOf(nodes, edges);
+  });
 }

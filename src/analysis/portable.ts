@@ -22,7 +22,7 @@ function mapSites<From, To>(value: unknown, change: (site: From) => To): unknown
   return mapValues(value, (item, key) => (key === 'at' ? change(item as From) : mapSites(item, change)));
 }
 
-/** Leaves out all that the page has no use for. Of the targets it keeps those whose cluster has another name. */
+/** Keeps only what the page needs. A target is kept only if its name differs from the name of its cluster. */
 function outlineOf(unit: UnitOutline): Record<keyof UnitOutline, unknown> {
   const { type, id, name, namespace, file, at, description, sharedStrategy, steps, detail } = unit;
   const { unmatched, manual, offline, unawaited, isPaused, closedGate, race, assumptions, caveats } = unit;

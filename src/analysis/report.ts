@@ -9,7 +9,7 @@ import type { PortableGraph } from './portable';
 import { toPortable } from './portable';
 import { connectedUnits } from './simulate';
 
-/** All that the report's page knows. */
+/** The data that is embedded in the page of `waves report`. */
 export interface ReportData {
   /** The units to show, and the others that their simulation needs. */
   readonly units: PortableGraph;

@@ -3,9 +3,12 @@ import type { Unit, UnitOutline } from '../model/unit';
 import { targetNamesOf } from '../model/unit';
 import { UnitGraph } from '../model/unit-graph';
 import type { Simulation } from './simulate';
-import type { Scenario } from './world';
+import type { Scenario } from './simulator';
 
-/** Globs match a target's name, and one with a `/` matches `UNIT/TARGET`. A unit with one target goes by its own name. */
+/**
+ * A glob matches the name of a target. A glob with a `/` matches `UNIT/TARGET`.
+ * If a unit's steps only measure the progress of one target, the unit's name is used as the target's name.
+ */
 export function targetGlobs(patterns: readonly string[] = []): NonNullable<Scenario['fails']> {
   const plain = anyNameGlob(patterns.filter((pattern) => !pattern.includes('/')));
   const qualified = anyNameGlob(patterns.filter((pattern) => pattern.includes('/')));
@@ -13,7 +16,7 @@ export function targetGlobs(patterns: readonly string[] = []): NonNullable<Scena
     plain(type.stepsHold === 'progress' ? name : target) || qualified(`${name}/${target}`);
 }
 
-/** The same units with the gates that `patterns` name passed, and the patterns that name none. */
+/** Approves the gates that `patterns` name. Returns the new graph, and the patterns that name no gate. */
 export function withApprovals(
   graph: UnitGraph<Unit>,
   patterns: readonly string[],
@@ -61,7 +64,7 @@ export function whyIdle(
   return hasMatch ? undefined : { cause: 'no-target' };
 }
 
-/** A unit does not assume that what it waits for becomes healthy if one of `patterns` says that it does not. */
+/** Removes a unit's assumption that a dependency becomes healthy, if one of `patterns` matches that dependency. */
 export function withoutOverruledAssumptions(
   unit: UnitOutline,
   graph: UnitGraph,

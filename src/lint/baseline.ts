@@ -12,14 +12,14 @@ export const keyOf = ({ rule, file, subject }: BaselineEntry): string => [file, 
 export function readBaseline(path: string, name: string): readonly BaselineEntry[] {
   const text = existsSync(path) ? readText(path, name) : '';
   const documents = parseOrThrow(name, text);
-  // A file of comments, such as Markdown headings, holds no document, and must not be overwritten as an empty baseline.
+  // A file with only comments, or Markdown headings, has no document. It must not pass as empty and be overwritten.
   if (text.trim() !== '' && documents.length !== 1)
     throw new InputError(`${name} is not a baseline. Name a baseline, or a file that does not exist yet.`);
   const [document] = documents;
   const baseline = document && conformOrThrow<Baseline>('baseline', document.raw, document);
   if (baseline && baseline.version !== 1)
     throw new InputError(
-      `${name} has format version ${baseline.version}, and this waves reads 1. Upgrade cdk8s-waves.`,
+      `${name} has format version ${baseline.version}, but this version of waves reads only version 1. Upgrade cdk8s-waves.`,
     );
   return baseline?.findings ?? [];
 }
@@ -29,12 +29,20 @@ export function baselineText(entries: readonly BaselineEntry[]): string {
   return `${JSON.stringify({ version: 1, findings }, null, 2)}\n`;
 }
 
-/** Each entry excuses one finding with its key, so a second of the same kind is still new. */
+/**
+ * Returns the findings that no entry matches, and the entries that match no finding.
+ * Each entry matches only one finding, so a second finding with the same key is new.
+ */
 export function subtract<T extends BaselineEntry>(
   findings: readonly Finding[],
   entries: readonly T[],
   key: (item: BaselineEntry) => string = keyOf,
 ): { fresh: Finding[]; stale: T[] } {
-  const left = groupBy(entries, key);
-  return { fresh: findings.filter((finding) => !left.get(key(finding))?.pop()), stale: [...left.values()].flat() };
+  const unmatched = groupBy(entries, key);
+  const fresh: Finding[] = [];
+  for (const finding of findings) {
+    const entry = unmatched.get(key(finding))?.pop();
+    if (!entry) fresh.push(finding);
+  }
+  return { fresh, stale: [...unmatched.values()].flat() };
 }

@@ -6,7 +6,7 @@ import type { Finding, Problem } from '../model/finding';
 import type { Repository } from '../model/repository';
 import type { Rule } from '../model/rule';
 import type { IndexedRepository } from '../repository/repository';
-import { afterDoubts } from './doubts';
+import { dropOrDowngrade } from './uncertainty';
 import { sortFindings, toFindings } from './findings';
 import { findRule, rulesFor, unknownRuleError } from './registry';
 import { applySuppressions } from './suppressions';
@@ -50,6 +50,8 @@ export function reportable(
   const remaining = suppressible.filter((problem) => !isSuppressedByConstruct(problem));
   const findings = toFindings(remaining, settings, repository);
   const { kept, problems: unused } = applySuppressions(repository, findings);
+  const suppressedByConstructs = suppressible.length - remaining.length;
+  const suppressedByComments = findings.length - kept.length;
   return {
     findings: sortFindings([
       // No setting applies to a fatal problem.
@@ -57,12 +59,12 @@ export function reportable(
       ...kept,
       ...toFindings(reportsUnusedSuppressions ? unused : [], settings, repository),
     ]),
-    suppressed: suppressible.length - remaining.length + findings.length - kept.length,
+    suppressed: suppressedByConstructs + suppressedByComments,
   };
 }
 
-/** What a rule's own check finds, and the checks that the engines add to it. */
-function problemsOf(rule: Rule, repository: Repository): Problem[] {
+/** Runs a rule's own check, and the checks that the engines add to it. */
+function runRule(rule: Rule, repository: Repository): Problem[] {
   const checks = [rule.check, ...repository.engines().map(({ sharedChecks }) => sharedChecks?.[rule.id])];
   return checks.flatMap((run) =>
     Array.from(run?.(repository) ?? [], (report): Problem => ({ ...report, rule: rule.id })),
@@ -80,12 +82,13 @@ function isInSelectedFile(repository: IndexedRepository, { site, related = [] }:
 export function check(repository: IndexedRepository, fromLowering: readonly Problem[] = []): Checked {
   requireKnownRules(repository);
   const active = rulesFor(repository).filter(({ id }) => repository.settings.rules?.[id] !== 'off');
-  const found = Array.from(tracked('checking rule', active), (rule) => problemsOf(rule, repository)).flat();
+  const found = Array.from(tracked('checking rule', active), (rule) => runRule(rule, repository)).flat();
   const certain = withoutConsequences(repository, found)
     .filter((problem) => isInSelectedFile(repository, problem))
     .flatMap((problem) => {
       const rule = findRule(problem.rule, repository);
-      return (rule && afterDoubts(repository, rule, problem)) ?? [];
+      if (!rule) return [];
+      return dropOrDowngrade(repository, rule, problem) ?? [];
     });
   return reportable(repository, [...fromLowering, ...certain]);
 }

@@ -1,5 +1,6 @@
 import { selectedUnits } from '../analysis/units';
 import { groupBy, sorted, unique } from '../base/data';
+import type { Document } from '../kube/manifest';
 import { isPlaceholderName } from '../kube/placeholders';
 import { UNRENDERED, type Unknown } from '../model/finding';
 import { allManifests } from '../repository/manifests';
@@ -19,36 +20,42 @@ export interface Coverage {
   readonly unchecked: readonly Unchecked[];
 }
 
-const UNFILLED = {
-  reason: 'they have placeholders that do not parse',
-  remedy: 'fill those in, and pipe the result to `waves lint -`',
-};
+/** One object or file that could not be checked in full. With `file`, it is reported only if that file is selected. */
+interface Gap extends Unknown {
+  readonly subject: string;
+  readonly file?: string;
+}
 
-const UNNAMED = { reason: 'their names are placeholders', remedy: UNFILLED.remedy };
+const FILL_PLACEHOLDERS = 'fill those in, and pipe the result to `waves lint -`';
+const UNPARSABLE_PLACEHOLDERS = { reason: 'they have placeholders that do not parse', remedy: FILL_PLACEHOLDERS };
+const PLACEHOLDER_NAMES = { reason: 'their names are placeholders', remedy: FILL_PLACEHOLDERS };
 
+function* findGaps(repository: IndexedRepository, documents: readonly Document[]): Iterable<Gap> {
+  for (const { type, name, targets } of selectedUnits(repository, () => true)) {
+    if (targets.unknown) yield { subject: `${type.kind} ${name}`, ...targets.unknown };
+  }
+  for (const document of documents) {
+    if (repository.isUnfinished(document)) yield { subject: document.subject, ...UNRENDERED };
+  }
+  for (const { name, file, subject } of documents) {
+    if (isPlaceholderName(name) && !repository.outputOf(file)) yield { subject, ...PLACEHOLDER_NAMES };
+  }
+  for (const engine of repository.engines()) {
+    for (const { document, reason, remedy } of engine.unchecked?.(repository) ?? [])
+      yield { subject: document.subject, file: document.file, reason, remedy };
+  }
+  for (const file of repository.parsedFiles()) {
+    if (isTemplateForAnotherTool(repository, file)) yield { subject: file, file, ...UNPARSABLE_PLACEHOLDERS };
+  }
+  for (const skipped of repository.skipped()) yield { ...skipped, subject: skipped.file };
+  for (const { path, ...note } of unreadNotes(repository)) yield { ...note, subject: path };
+}
+
+/** What lint checked, and what it could not check. */
 export function coverageOf(repository: IndexedRepository): Coverage {
   const manifests = allManifests(repository).filter(({ document }) => repository.isSelected(document.file));
-  const gaps: (Unknown & { subject: string; file?: string })[] = [
-    ...selectedUnits(repository, () => true).flatMap(({ type, name, targets }) =>
-      targets.unknown ? [{ subject: `${type.kind} ${name}`, ...targets.unknown }] : [],
-    ),
-    ...manifests
-      .filter(({ document }) => repository.isUnfinished(document))
-      .map(({ document }) => ({ subject: document.subject, ...UNRENDERED })),
-    ...manifests
-      .filter(({ document }) => isPlaceholderName(document.name) && !repository.outputOf(document.file))
-      .map(({ document }) => ({ subject: document.subject, ...UNNAMED })),
-    ...repository
-      .engines()
-      .flatMap((engine) => engine.unchecked?.(repository) ?? [])
-      .map(({ document, reason, remedy }) => ({ subject: document.subject, file: document.file, reason, remedy })),
-    ...repository
-      .parsedFiles()
-      .filter((file) => isTemplateForAnotherTool(repository, file))
-      .map((file) => ({ subject: file, file, ...UNFILLED })),
-    ...repository.skipped().map((gap) => ({ ...gap, subject: gap.file })),
-    ...unreadNotes(repository).map(({ path, ...gap }) => ({ ...gap, subject: path })),
-  ];
+  const documents = manifests.map(({ document }) => document);
+  const gaps = [...findGaps(repository, documents)];
   const reported = gaps.filter(({ file }) => file === undefined || repository.isSelected(file));
   const kinds = groupBy(manifests, ({ kind }) => kind.name);
   return {

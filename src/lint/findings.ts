@@ -8,7 +8,7 @@ import type { Repository } from '../model/repository';
 import type { Settings } from '../model/settings';
 import { findRule } from './registry';
 
-/** The object and field at a site. List items go by their name or value, so that it survives reordering. */
+/** The object and field at a site. A list item is identified by its name or value, so reordering changes nothing. */
 function subjectOf({ source, path }: Site, about: string | undefined): string {
   const raw = source instanceof Document ? source.raw : undefined;
   const stable = path.map((key, depth) => {
@@ -18,14 +18,15 @@ function subjectOf({ source, path }: Site, about: string | undefined): string {
   return [source.subject, pathText(stable), about].filter(Boolean).join(': ');
 }
 
-/** waves.yaml sets a rule's severity, but cannot raise what a rule could not be sure of. */
-function severityOf(problem: Problem, usual: Severity, settings: Settings): Severity | 'off' {
+/** waves.yaml can set a rule's severity, but it cannot raise a finding that is info because the rule was not sure. */
+function severityOf(problem: Problem, ruleSeverity: Severity, settings: Settings): Severity | 'off' {
   const configured = settings.rules?.[problem.rule];
-  const own = problem.severity ?? usual;
-  return configured === undefined || (configured !== 'off' && own === 'info' && usual !== 'info') ? own : configured;
+  if (configured === undefined) return problem.severity ?? ruleSeverity;
+  const isUnsure = problem.severity === 'info' && ruleSeverity !== 'info';
+  return isUnsure && configured !== 'off' ? 'info' : configured;
 }
 
-/** Looks up positions and fills in the rules' defaults. The result is sorted, and says nothing twice. */
+/** Looks up positions and fills in the rules' defaults. The result is sorted, and has no duplicates. */
 export function toFindings(problems: readonly Problem[], settings: Settings, repository?: Repository): Finding[] {
   const findings = new Map<string, Finding>();
   for (const problem of problems) {
@@ -34,7 +35,8 @@ export function toFindings(problems: readonly Problem[], settings: Settings, rep
     const severity = severityOf(problem, rule.severity, settings);
     if (severity === 'off') continue;
     const { site, consequence = rule.consequence, note, about } = problem;
-    const [message, fix] = [problem.message, problem.fix ?? rule.fix].map(maskCredentials);
+    const message = maskCredentials(problem.message);
+    const fix = maskCredentials(problem.fix ?? rule.fix);
     const position = positionOf(site);
     const related = problem.related?.length
       ? problem.related.map((other) => ({ ...positionOf(other.site), note: other.note }))

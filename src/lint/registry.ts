@@ -24,20 +24,18 @@ export function allRules(): Rule[] {
 
 const rulesById = cached((repository: Repository) => new Map(rulesFor(repository).map((rule) => [rule.id, rule])));
 
-/** Given a repository, it loads other engines only if none of that repository's has the rule. */
+/** Looks among the repository's own engines first, and loads the other engines only if the rule is not there. */
 export function findRule(id: string, repository?: Repository): Rule | undefined {
   return (repository && rulesById(repository).get(id)) ?? allRules().find((rule) => rule.id === id);
 }
 
-/** `did you mean "x"? ` for an id that no rule has, or nothing. */
+/** `did you mean "x"? ` for an id that no rule has, or an empty string if no id is similar. */
 export function suggestRule(id: string): string {
-  return didYouMean(
-    id,
-    allRules().map((rule) => rule.id),
-  );
+  const ids = allRules().map((rule) => rule.id);
+  return didYouMean(id, ids);
 }
 
 /** The error for an id that no rule has. */
 export function unknownRuleError(id: string, position?: Position): InputError {
-  return new InputError(`there is no rule ${quote(id)}; ${suggestRule(id)}\`waves explain\` lists them`, position);
+  return new InputError(`there is no rule ${quote(id)}; ${suggestRule(id)}\`waves explain\` lists the rules`, position);
 }

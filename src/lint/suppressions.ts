@@ -9,27 +9,29 @@ interface Suppression {
   readonly file: string;
   readonly line: number;
   readonly column: number;
-  /** The line that it applies to: its own, or the next that is no comment. */
-  readonly target: number;
+  /** The line that it applies to: its own line, or the next line that is not blank or a comment. */
+  readonly targetLine: number;
   readonly rule: string;
   readonly reason: string;
 }
 
-function suppressionsIn(file: string, text: string): Suppression[] {
+const SUPPRESSION = /(?<!\S)#\s*waves-ignore\b:?\s*([^\s:]*)\s*:?(.*)/;
+const BLANK_OR_COMMENT = /^\s*(#|$)/;
+
+function parseSuppressions(file: string, text: string): Suppression[] {
   const lines = text.split(/\r?\n/);
-  const isComment = (line: string): boolean => /^\s*(#|$)/.test(line);
   return lines.flatMap((line, index) => {
-    const match = /(?<!\S)#\s*waves-ignore\b:?\s*([^\s:]*)\s*:?(.*)/.exec(line);
+    const match = SUPPRESSION.exec(line);
     if (!match) return [];
+    const [, rule, reason] = match;
     let target = index;
-    while (target < lines.length && isComment(lines[target])) target++;
-    return [
-      { file, line: index + 1, column: match.index + 1, target: target + 1, rule: match[1], reason: match[2].trim() },
-    ];
+    while (target < lines.length && BLANK_OR_COMMENT.test(lines[target])) target++;
+    return [{ file, line: index + 1, column: match.index + 1, targetLine: target + 1, rule, reason: reason.trim() }];
   });
 }
 
-function problemOf({ file, line, column, rule, reason }: Suppression, repository: Repository): Problem {
+/** Says why a suppression has no effect. */
+function unusedSuppressionProblem({ file, line, column, rule, reason }: Suppression, repository: Repository): Problem {
   const base = {
     rule: 'waves/suppression',
     about: rule,
@@ -38,7 +40,7 @@ function problemOf({ file, line, column, rule, reason }: Suppression, repository
   if (!findRule(rule, repository))
     return {
       ...base,
-      message: `waves-ignore names ${quote(rule)}, which is no rule`,
+      message: `waves-ignore names ${quote(rule)}, which is not a rule`,
       fix: `${suggestRule(rule)}\`waves explain\` lists the rules`,
     };
   if (!reason)
@@ -60,24 +62,21 @@ export function applySuppressions(
   repository: IndexedRepository,
   findings: readonly Finding[],
 ): { kept: Finding[]; problems: Problem[] } {
-  const all = repository
-    .filesWithSuppressions()
-    .flatMap((file) =>
-      suppressionsIn(repository.writtenIn(file), repository.tree.read(repository.writtenIn(file)) ?? ''),
-    );
-  const byPlace = new Map(
-    all.filter(({ reason }) => reason).map((item) => [`${item.file}:${item.target}:${item.rule}`, item]),
-  );
-  const used = new Set<Suppression | undefined>();
-  const kept = findings.filter(({ file, line, rule }) => {
-    const suppression = byPlace.get(`${file}:${line}:${rule}`);
-    used.add(suppression);
-    return !suppression;
+  const all = repository.filesWithSuppressions().flatMap((file) => {
+    const original = repository.writtenIn(file);
+    return parseSuppressions(original, repository.tree.read(original) ?? '');
   });
+  const withReason = all.filter(({ reason }) => reason);
+  const byPlace = new Map(withReason.map((item) => [`${item.file}:${item.targetLine}:${item.rule}`, item]));
+  const used = new Set<Suppression>();
+  const kept: Finding[] = [];
+  for (const finding of findings) {
+    const suppression = byPlace.get(`${finding.file}:${finding.line}:${finding.rule}`);
+    if (suppression) used.add(suppression);
+    else kept.push(finding);
+  }
   // Only `diff` can tell whether a suppression of one of its rules is used.
-  const idle = all.filter(
-    (item) =>
-      !used.has(item) && repository.isSelected(item.file) && !(item.reason && findRule(item.rule, repository)?.compare),
-  );
-  return { kept, problems: idle.map((item) => problemOf(item, repository)) };
+  const isForDiff = ({ rule, reason }: Suppression): boolean => Boolean(reason && findRule(rule, repository)?.compare);
+  const unused = all.filter((item) => !used.has(item) && repository.isSelected(item.file) && !isForDiff(item));
+  return { kept, problems: unused.map((item) => unusedSuppressionProblem(item, repository)) };
 }

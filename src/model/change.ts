@@ -2,8 +2,9 @@ import type { TargetSpec } from './target';
 import type { Unit } from './unit';
 import type { BlastRadius } from './unit-type';
 
-/** Stands for a value that may be a credential, and for the content of a file. */
+/** Printed instead of a value that may be a credential. */
 export const HIDDEN_VALUE = '(hidden)';
+/** Printed instead of the content of a file. */
 export const FILE_CONTENT = '(content)';
 
 /** One edited field. The values are ready to print, and each is absent on the side that lacks the field. */
@@ -16,7 +17,7 @@ export interface FieldEdit {
 export interface FieldChange extends FieldEdit {
   /** The targets that have this edit. */
   readonly targets: readonly string[];
-  /** Their values differ, and those given are the first target's. */
+  /** Their values differ, and `before` and `after` are those of the first target. */
   readonly varies?: boolean;
 }
 

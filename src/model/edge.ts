@@ -6,13 +6,13 @@ export interface Ref {
   readonly unit: string;
   readonly target?: string;
   readonly step?: string;
-  /** The edge names it, but may mean another with the same name, such as one at another site. */
+  /** The name matches, but the edge may mean another unit with the same name, such as one in another installation. */
   readonly isUncertain?: boolean;
 }
 
 /** What to tell the user about a dependency that matches nothing in the repository. */
 export interface Absence {
-  /** A unit here seems to be meant. Otherwise the dependency may well be in another repository. */
+  /** The user seems to mean a unit in this repository. If false, the dependency may be in another repository. */
   readonly isLikelyMistake: boolean;
   readonly consequence: string;
   readonly fix: string;
@@ -21,7 +21,7 @@ export interface Absence {
 /** One unit, step or target waits for others, or contains another unit. */
 export interface Edge {
   readonly from: Ref;
-  /** All that it matches in this repository, which may be nothing. */
+  /** Everything that it matches in this repository. The list may be empty. */
   readonly to: readonly Ref[];
   readonly relation: 'depends-on' | 'contains';
   /** When the controller keeps the order that the edge stands for. */
@@ -35,13 +35,13 @@ export interface Edge {
   readonly isNeverMet?: boolean;
   /** Synth turned it into the order of the steps. The controller does not see the edge itself. */
   readonly isCompiled?: boolean;
-  /** The entry among the unit's `assumptions` that takes this dependency to be met. */
+  /** The entry among the unit's `assumptions` that says that this dependency is met. */
   readonly assumption?: string;
   /** For `contains`: the container also holds things that waves cannot see. */
   readonly isPartOfUnseen?: boolean;
-  /** False for one of `to` that never runs in the same place as `from`, so nothing waits. It may be slow. */
+  /** Returns false for an entry of `to` that never runs in the same place as `from`. This function may be slow. */
   readonly appliesTo?: (ref: Ref) => boolean;
-  /** Replaces the usual advice for an edge that matches nothing. With no result, the edge is not reported. */
+  /** Replaces the usual advice for an edge that matches nothing. If it returns undefined, the edge is not reported. */
   readonly explainAbsence?: () => Absence | undefined;
 }
 

@@ -19,7 +19,7 @@ export interface EngineEntry {
   readonly apiGroup: RegExp;
   /** The engine loads if such a file also matches this. It tells apart engines that share an API group. */
   readonly objects?: RegExp;
-  /** Files with these names are its own whatever their text. They are parsed, and load the engine. */
+  /** A file with one of these names belongs to the engine, whatever its text. It is parsed, and loads the engine. */
   readonly fileNames?: readonly string[];
   /** Files that match this may say how its controller is set up. They do not load the engine. */
   readonly settings?: RegExp;
@@ -46,8 +46,9 @@ export interface Expanded {
   readonly unknown?: Unknown;
 }
 
-/** One of Argo CD, Argo Rollouts and Fleet, or the like. Only `read` and `rules` are required. */
+/** Support for one tool, such as Argo CD, Argo Rollouts or Fleet. Only `read` and `rules` are required. */
 export interface Engine {
+  /** Finds its units in a repository, and the edges that start at them. */
   read(repository: Repository): { readonly units: readonly Unit[]; readonly edges: readonly Edge[] };
   readonly rules: readonly Rule[];
   /** What it adds to the checks of shared rules, by their ids. */
@@ -62,11 +63,12 @@ export interface Engine {
   /** Its objects that lint can check only in part. */
   unchecked?(repository: Repository): readonly (Unknown & { readonly document: Document })[];
   /**
-   * For a rule that `needsFinalForm`: whether its finding on a document rests on a `placeholder`, and is dropped, or
-   * on a `guess`, and is only info.
+   * For a rule that `needsFinalForm`: whether its finding on a document is uncertain. A finding that depends on a
+   * `placeholder` is dropped. One that depends on a `guess` becomes info.
    */
   doubtAbout?(document: Document, rule: Rule, repository: Repository): 'placeholder' | 'guess' | undefined;
 
+  /** For inventories that are written as the engine's own objects. */
   readonly inventory?: InventoryReader;
   /** For `waves expand`. */
   expand?(repository: Repository, isWanted: (document: Document) => boolean): readonly Expanded[];
@@ -76,7 +78,7 @@ export interface Engine {
   readonly importer?: Importer;
 }
 
-/** Whether a file is an engine's by its name alone. */
+/** Whether the name of a file is enough to show that it belongs to an engine. */
 export function hasOwnName({ fileNames }: EngineEntry, file: string): boolean {
   return fileNames?.includes(baseName(file)) ?? false;
 }

@@ -6,7 +6,7 @@ export type Severity = 'error' | 'warning' | 'info';
 /** What a check has to say about one place. */
 export interface Report {
   readonly site: Site;
-  /** Stands alone in a log: the user's names and numbers. */
+  /** It must make sense alone in a log, so it includes the user's names and numbers. */
   readonly message: string;
   /** Defaults to the rule's. */
   readonly consequence?: string;
@@ -19,18 +19,18 @@ export interface Report {
   readonly related?: readonly { readonly site: Site; readonly note: string }[];
   /** Fields whose schema faults this report explains, so that they are not reported again. */
   readonly claims?: readonly Path[];
-  /** Tells apart, in a baseline, findings of one rule at one place. */
+  /** Lets a baseline tell apart several findings of one rule at one place. */
   readonly about?: string;
 }
 
-/** A report from lowering, where intent cannot become a manifest. */
+/** A report together with its rule. It comes from a check, or from lowering, which turns intent into manifests. */
 export interface Problem extends Report {
   readonly rule: string;
   /** Lowering had to leave out a strategy or a selector. No setting or suppression may let such output pass. */
   readonly isFatal?: boolean;
 }
 
-/** Where lowering leaves its problems. */
+/** The function that lowering calls to report a problem. */
 export type Complain = (problem: Problem) => void;
 
 /** One result of `lint`, `synth` or `diff`. `file` is relative to the repository's root. */
@@ -66,7 +66,7 @@ export const UNRENDERED: Unknown = {
   remedy: 'pass --render',
 };
 
-/** Makes a report info where it rests on something that waves cannot be sure of. */
+/** Lowers a report's severity to info if it depends on something that waves cannot be sure of. */
 export function infoIf(isUnsure: boolean): { severity?: Severity } {
   return isUnsure ? { severity: 'info' } : {};
 }

@@ -13,14 +13,14 @@ export type Derivation =
 
 /** How many targets of a step may be updating at the same time. */
 export interface Limit {
-  /** As the controller computes it. It is null if nothing limits the step, or if that takes unknown targets to tell. */
+  /** As the controller computes it. It is null if nothing limits the step, or if it depends on unknown targets. */
   readonly value: number | null;
   /** The setting that the controller uses: what the user wrote, or else the engine's default if it has one. */
   readonly written?: number | string;
   /** The user wrote no limit. */
   readonly isDefault: boolean;
   readonly derivation?: Derivation;
-  /** How many targets that are in no step the controller counts as part of this one. */
+  /** The number of targets that are not in any step, but that the controller counts as part of this step. */
   readonly unmatchedCounted?: number;
 }
 
@@ -34,10 +34,11 @@ export function fixedLimit(value: number): Limit {
 function derivedValueText({ value, written }: Limit, derivation: Derivation): string {
   if (derivation.type === 'misread') return `${quote(written)} is misread as ${value}`;
   if (derivation.of === undefined) return String(written);
-  return `${written} of ${derivation.of} is ${derivation.isRaised ? 'raised to ' : ''}${value}`;
+  const verb = derivation.isRaised ? 'is raised to' : 'is';
+  return `${written} of ${derivation.of} ${verb} ${value}`;
 }
 
-/** How a limit comes about, such as "10% of 47 is 4". It is undefined for a plain number. */
+/** How a limit is calculated, such as "10% of 47 is 4". It is undefined for a plain number. */
 export function arithmeticText(limit: Limit): string | undefined {
   const { derivation, isDefault, unmatchedCounted } = limit;
   if (!derivation) return undefined;

@@ -3,6 +3,6 @@ export interface NamedPath {
   readonly path: string;
   /** The file or option that names it. */
   readonly by: string;
-  /** Set if its absence breaks more than this folder: what then happens. */
+  /** What else fails if the path is missing. It is set only if more than this folder is affected. */
   readonly widerFailure?: string;
 }

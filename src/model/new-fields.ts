@@ -50,6 +50,6 @@ export function newFieldReport(
     fix,
     severity: 'info',
     consequence:
-      'waves knows that release only from its previews, which lack the field. A controller without the field drops it.',
+      'waves knows that version only from its previews, which do not have the field. A controller without the field drops it.',
   };
 }

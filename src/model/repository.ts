@@ -6,7 +6,7 @@ import type { Intent } from './intent';
 import type { Inventory } from './inventory';
 import type { Settings } from './settings';
 
-/** What kustomizations and charts make of the files around them. */
+/** How kustomizations and charts use the files around them. */
 export interface FileRoles {
   /** Whether a file is in the `templates` folder of a Helm chart. */
   isTemplate(file: string): boolean;
@@ -30,7 +30,7 @@ export interface Repository {
   objects<T>(kind: Kind<T>): readonly Manifest<T>[];
   /** The documents of every file that mentions an engine, and what `--render` gave. Helm templates are left out. */
   documents(): readonly Document[];
-  /** The same, without patches. */
+  /** The same documents, without patches. */
   deployed(): readonly Document[];
   /** The files that those documents were parsed from. */
   parsedFiles(): readonly string[];
@@ -49,7 +49,7 @@ export interface Repository {
   roles(): FileRoles;
   /** Whether a kustomization may still change an object. */
   isUnfinished(document: Document): boolean;
-  /** What `--render` made of the kustomization or chart in a folder. */
+  /** The documents that `--render` produced from the kustomization or chart in a folder. */
   rendered(folder: string): readonly Document[] | undefined;
 
   /**

@@ -22,30 +22,36 @@ export interface NearMiss {
 export type Check = (repository: Repository) => Iterable<Report>;
 
 export interface Rule {
+  /** Such as `fleet/limit`. Users write it in settings, suppressions and baselines, so it never changes. */
   readonly id: string;
   /** The severity of a finding that sets none. */
   readonly severity: Severity;
-  /** What it finds, as a phrase. */
+  /** What it finds, as a phrase that can follow "Finds". */
   readonly summary: string;
+  /** What goes wrong if nobody fixes it, in full sentences. A finding may give its own. */
   readonly consequence: string;
+  /** What to do, as an instruction with no capital letter or full stop. A finding may give its own. */
   readonly fix: string;
-  /** More for its page: when the severity differs, and what it does not report. */
+  /** More text for its page, such as when the severity differs. */
   readonly details?: string;
   /** The controller's code that it follows. */
   readonly upstream: string;
   /** If one of these rules has a finding on the same object, that is the cause, and this rule's finding is dropped. */
   readonly yieldsTo?: readonly string[];
-  /** A patch or a placeholder could change its verdict, so it says nothing about an object that still has one. */
+  /** Set it if a patch or a placeholder could change the result. Objects that still have one are then not reported. */
   readonly needsFinalForm?: boolean;
   /**
    * A finding is dropped if the text that it points at has a placeholder, which another tool will fill in.
-   * With `nested`, a placeholder anywhere in a map or list counts too. With `expected`, the rule is about templates,
-   * and only other fields can put its finding in doubt. With `irrelevant`, no placeholder ever drops a finding.
+   * - `nested`: a placeholder anywhere inside a map or list counts too.
+   * - `expected`: the rule is about templates, so only a placeholder in another field can drop its finding.
+   * - `irrelevant`: a placeholder never drops a finding.
    */
   readonly placeholders?: 'nested' | 'expected' | 'irrelevant';
+  /** The first one is shown on the rule's page. */
   readonly examples: () => readonly Example[];
+  /** Their reasons are listed on the rule's page. */
   readonly nearMisses?: () => readonly NearMiss[];
-  /** It is absent where only synth, `diff` or the engines' `sharedChecks` can tell. */
+  /** For `lint` and `synth`. A rule has none if its findings come from lowering, `compare` or `sharedChecks`. */
   readonly check?: Check;
   /** For `diff`: runs on each unit that differs. */
   readonly compare?: (change: UnitChange) => Iterable<Report>;
@@ -53,6 +59,7 @@ export interface Rule {
   readonly provesDeletion?: boolean;
 }
 
+/** The files of an example after its repair, and the name of the file that the repair changes. */
 export function repaired({ files, repair: [from, to] }: Example): { file: string; files: Record<string, string> } {
   const file = Object.keys(files).find((name) => files[name].includes(from)) ?? '';
   return { file, files: { ...files, [file]: files[file].replace(from, () => to) } };

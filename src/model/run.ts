@@ -23,7 +23,7 @@ export interface Hold {
 export interface Controller {
   /** Reconciles until nothing changes, and calls `Run.start` for each target that it starts. */
   reconcile(): void;
-  /** Is told that a target has started or has become healthy. */
+  /** Called when a target has started or has become healthy. */
   changed(target: number): void;
   /** Why a started target cannot be applied yet. `others` has the runs of related units, by id. */
   obstacle?(target: number, others: ReadonlyMap<string, Run>): Hold | undefined;
@@ -31,7 +31,7 @@ export interface Controller {
   stateOf?(target: number): string | undefined;
   /** Whether a target finishes only when the unit that it stands for is done. By default it does. */
   awaitsNested?(target: number, inner: UnitOutline, isNestedItself: boolean): boolean;
-  /** Once nothing moves: what keeps the remaining targets from starting. */
+  /** What prevents the remaining targets from starting. It is called when the simulation has stopped. */
   holds(): Hold[];
 }
 

@@ -15,7 +15,7 @@ export interface Edit {
   readonly origin?: Site;
 }
 
-/** Where the lowering of the YAML source leaves its results. */
+/** Collects the results of lowering the YAML source. */
 export interface SourceEditor {
   readonly edit: (document: Document, edit: Edit) => void;
   readonly declare: (document: Document, intent: Intent) => void;
@@ -26,7 +26,7 @@ export interface SourceEditor {
 export interface SourceCompiler {
   /** The fields that the YAML source adds to the engine's kinds. */
   readonly addedFields?: readonly string[];
-  /** Turns those fields into stock ones. `repository` has the `documents` where they will stand in the output. */
+  /** Turns those fields into standard ones. In `repository`, the `documents` are at their paths in the output. */
   lower?(repository: Repository, documents: readonly Document[], editor: SourceEditor): void;
   /** Files that the output needs beside the compiled ones, given all that was declared. */
   supportFiles?(intents: readonly Intent[]): readonly (readonly [path: string, text: string])[];
@@ -35,9 +35,10 @@ export interface SourceCompiler {
 }
 
 /** A copy of `value` with an edit made. */
-export function edited(value: unknown, { path: [key, ...path], value: next }: Edit): unknown {
-  if (key === undefined) return next;
-  const inner = edited(dig(value, key), { path, value: next });
+export function edited(value: unknown, edit: Edit): unknown {
+  if (edit.path.length === 0) return edit.value;
+  const [key, ...innerPath] = edit.path;
+  const inner = edited(dig(value, key), { path: innerPath, value: edit.value });
   if (Array.isArray(value)) {
     const replacement = inner === undefined ? [] : [inner];
     return value.flatMap((item, index) => (index === key ? replacement : [item]));

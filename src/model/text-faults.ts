@@ -7,7 +7,7 @@ import type { Report } from './finding';
 
 // Reports for `schema/invalid` on names, labels and other text that has a fixed form.
 
-/** Gives the end of a sentence that says what is wrong with a text, or undefined if it is valid. */
+/** Returns the end of a sentence that says what is wrong with a text, or undefined if it is valid. */
 type TextCheck = (text: string) => string | undefined;
 
 /** `what` is the text's name in a sentence, such as "namespace". */

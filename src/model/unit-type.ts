@@ -24,6 +24,7 @@ export interface Checkpoint extends Pick<Step, 'name' | 'targets' | 'limit' | 'i
   readonly tolerance?: number;
 }
 
+/** When a controller waits, and when it continues. */
 export interface Pacing {
   readonly checkpoints: readonly Checkpoint[];
   /** How many checkpoints may be unmet before the controller stops. */
@@ -46,7 +47,7 @@ export interface Promises<Detail = unknown, StepDetail = unknown> {
 export type StepJsonWriter = (step: Checkpoint & Pick<Step, 'revisions'>, ownFields?: Data) => object;
 
 /**
- * All that shared code needs to know about one type of unit. It asks these members, and never tests `kind`.
+ * All that shared code needs to know about one type of unit. It uses these members, and never tests `kind`.
  * The page of `waves report` loads unit types in a browser, so they must not import Node.js modules.
  */
 export interface UnitType<Detail = unknown, StepDetail = unknown> {
@@ -63,6 +64,7 @@ export interface UnitType<Detail = unknown, StepDetail = unknown> {
   readonly stepsHold: 'targets' | 'units' | 'progress' | 'nothing';
   /** Each target is the unit on one cluster, and has that cluster's name. */
   readonly targetsAreClusters?: boolean;
+  /** On a first install, its controller ignores the steps. */
   readonly skipsStepsOnFirstInstall?: boolean;
   readonly words: Words;
 
@@ -79,11 +81,11 @@ export interface UnitType<Detail = unknown, StepDetail = unknown> {
   /** For steps that hold `progress`: whether an edit to the field at this path starts them. */
   startsSteps?(path: string): boolean;
 
-  /** For steps that hold `progress`. */
+  /** For steps that hold `progress`: how to show one of them. */
   describeStep?(step: Step<StepDetail>): StepDescription;
   /** Further lines for `waves plan`, each a label and its text. */
   planFacts?(unit: UnitOutline<Detail, StepDetail>, edges: readonly Edge[]): [label: string, text: string][];
-  /** `waves plan` folds the steps of a longer plan. By default it shows them all. */
+  /** If a unit has more steps than this, `waves plan` shortens the list. By default it shows them all. */
   readonly mostStepsShown?: number;
   /** Its own fields in `waves plan --format json`. Only those that src/output/json-v1.ts lists are written. */
   planFields?(unit: UnitOutline<Detail, StepDetail>, writeStep: StepJsonWriter): Data;

@@ -8,7 +8,7 @@ import type { Step } from './step';
 import type { Target, TargetSpec } from './target';
 import type { Pacing, UnitType } from './unit-type';
 
-/** How an update can leave the order of the steps. */
+/** How an update can break the order of the steps. */
 export interface Race {
   /** Targets follow a branch, or several steps share one pinned revision. */
   readonly cause: 'branch' | 'shared-pin';
@@ -55,7 +55,7 @@ export interface UnitOutline<Detail = unknown, StepDetail = unknown> {
   readonly isPaused?: boolean;
   readonly closedGate?: ClosedGate;
   readonly race?: Race;
-  /** What waves takes for granted about it. */
+  /** What waves assumes about it, because the files do not say. */
   readonly assumptions: readonly string[];
   /** What its engine does not guarantee. */
   readonly caveats: readonly string[];
@@ -65,7 +65,7 @@ export interface UnitOutline<Detail = unknown, StepDetail = unknown> {
 
 /** What Git says about a unit, apart from what its targets run. */
 export interface Definition {
-  /** Its own fields that reach no target. */
+  /** Its own fields, which are not passed on to any target. */
   readonly settings?: object;
   /** The fields that choose its targets and their order. */
   readonly targeting?: object;
@@ -88,7 +88,7 @@ export interface Unit<Detail = unknown, StepDetail = unknown> extends UnitOutlin
   readonly document: Document;
   /** Other files that take part in declaring it. Naming one of them on the command line selects the unit. */
   readonly relatedFiles?: readonly string[];
-  /** What one target runs. Without a target, what stands for each of them while they are not known. */
+  /** What one target runs. Without a target, it returns one spec that represents all the unknown targets. */
   specOf(target?: Target): TargetSpec;
   definition(): Definition;
   /** The unit as it runs once a person has passed some of its gates. A gate may have several names. */
@@ -134,7 +134,7 @@ export function isKnown({ targets }: UnitOutline): boolean {
   return targets.unknown === undefined && targets.error === undefined;
 }
 
-/** Every name that its steps hold or leave out, once, in the order of the steps. */
+/** The names of all its targets, once each: first in the order of the steps, then those that are not in any step. */
 export function targetNamesOf({ steps, closedGate, unmatched }: UnitOutline): string[] {
   const lists = [...steps.map((step) => step.targets), closedGate?.targets ?? [], unmatched];
   const names = new Set<string>();

@@ -1,13 +1,13 @@
 import { formatCount } from '../base/text';
 import { namedStepText } from './step';
 
-/** How a step is shown where its targets and limit say nothing, such as one weight of a canary. */
+/** How to show a step that its targets and limit do not describe, such as one weight of a canary. */
 export interface StepDescription {
   /** Its cells in the table of `waves plan`, after its number and name. */
   readonly columns: readonly string[];
-  /** Under its name in a graph. */
+  /** The text under its name in a graph. */
   readonly caption: string;
-  /** In the order that `waves diff` lists. */
+  /** The text after its name where `waves diff` lists the order of a change. */
   readonly pace: string;
   /** For the report: the percentage of traffic on the new version, the same in words, and what follows the step. */
   readonly progress: { readonly share: number; readonly text: string; readonly next?: string };
@@ -17,7 +17,7 @@ export interface StepDescription {
 export interface Words {
   /** What such a unit is called in a sentence. */
   readonly unit: string;
-  /** What its steps hold, in the singular and the plural. */
+  /** What its steps contain, in the singular and the plural. */
   readonly target: string;
   readonly targets: string;
   /** What `waves diff` counts as created, changed or deleted. */
@@ -38,22 +38,23 @@ export interface Words {
   readonly unfinished: string;
   /** Why a target went to another step, if no label or dependency explains it. */
   readonly stepsChanged: string;
-  /** What one of its steps can wait for, and the same for one that is not in the repository. */
+  /** The noun for what one of its steps can wait for. */
   readonly awaited: string;
+  /** The phrase for such a thing if it is not in the repository. */
   readonly awaitedElsewhere: string;
-  /** Said of a dependency that is never met. */
+  /** Why a dependency is never met. It follows "It" in a sentence. */
   readonly neverMet: string;
   /** If set, `waves graph` draws every such unit in one group with this title, by the level of its dependencies. */
   readonly graphGroup?: string;
   /** How to remove a target and keep its resources. */
   readonly keepResources: string;
-  /** What happens when a target is deleted and does not delete resources itself. */
+  /** What happens to the resources when a target is deleted without them. */
   readonly deletedAlone: string;
   /** Says that some targets are deleted. `targets` is undefined if they cannot be listed. */
   readonly deletion?: (unitName: string, targets: readonly string[] | undefined, isUnitDeleted: boolean) => string;
 }
 
-/** An engine replaces those for which it has terms of its own. */
+/** An engine overrides the words for which it has terms of its own. */
 export const DEFAULT_WORDS: Words = {
   unit: 'unit',
   target: 'target',
@@ -64,13 +65,13 @@ export const DEFAULT_WORDS: Words = {
   manual: {
     label: 'synced by hand',
     verb: 'sync',
-    wait: 'a person to sync it, as nothing does so automatically',
+    wait: 'a person to sync it, because it is not synced automatically',
     need: 'a manual sync',
   },
   unfinished: 'its own rollout is not done',
   stepsChanged: 'the steps changed',
   awaited: 'target',
-  awaitedElsewhere: 'a target from elsewhere',
+  awaitedElsewhere: 'a target outside this repository',
   neverMet: 'deploys nothing',
   keepResources: 'keep it and its name',
   deletedAlone: 'leaving the resources running',

@@ -32,17 +32,8 @@ export interface Comparison {
   readonly mayDelete: boolean;
 }
 
-function isChanged({
-  status,
-  created,
-  deleted,
-  abandoned,
-  fields,
-  moves,
-  controls,
-  edges,
-  order,
-}: UnitChange): boolean {
+function isChanged(change: UnitChange): boolean {
+  const { status, created, deleted, abandoned, fields, moves, controls, edges, order } = change;
   const lists = [created, deleted, abandoned, fields, moves, controls, edges, order];
   return status !== 'changed' || lists.some(({ length }) => length > 0);
 }
@@ -54,7 +45,7 @@ function isManifestEdited({ unit, status, fields, created, deleted, controls }: 
   return hasOtherTargets || fields.some(({ path }) => !path.startsWith('files'));
 }
 
-/** A unit that contains others rolls the edits to their manifests out, step by step. */
+/** Sets `order` for each unit that contains others. Such a unit applies the edits to their manifests step by step. */
 function withContainerOrder(changes: readonly UnitChange[], graph: UnitGraph): UnitChange[] {
   const containerName = ({ unit }: UnitChange): string | undefined => {
     const edge = graph.containedBy(unit);
@@ -71,7 +62,7 @@ function withContainerOrder(changes: readonly UnitChange[], graph: UnitGraph): U
 
 /** Finds the new target that deploys the same thing to the same place as a deleted one. */
 function successorFinder(pairs: readonly UnitPair[]): ComparisonContext['successorOf'] {
-  // Where targets are clusters, the cluster is part of the place, and it is the unit that has a new name.
+  // If the targets are clusters, the cluster must be the same too, and the successor is named after its unit.
   const keyOf = ({ type }: Unit, { name, identity }: TargetSpec): string =>
     `${type.targetsAreClusters ? name : ''}\0${identity}`;
   const successors = new Map<string, string>();
@@ -93,9 +84,12 @@ function sharedStrategyChanges(changes: readonly UnitChange[]): SharedStrategyCh
     .map(([strategy, users]) => ({ strategy, units: users.map(({ unit }) => unit.name) }));
 }
 
-function byFolder(files: readonly string[]): Map<string, string[]> {
+/** Maps each file, and each folder above it, to the files at or below that path. The root is the empty path. */
+function indexByPath(files: readonly string[]): Map<string, string[]> {
   const below = new Map<string, string[]>([['', [...files]]]);
-  for (const file of files) for (let path = file; path !== ''; path = parentPath(path)) append(below, path, file);
+  for (const file of files) {
+    for (let path = file; path !== ''; path = parentPath(path)) append(below, path, file);
+  }
   return below;
 }
 
@@ -111,7 +105,7 @@ export function compareRepositories(sides: Sides, only: Glob): Comparison {
   const before = unitGraphOf(sides.before);
   const after = unitGraphOf(sides.after);
   const pairs = pairsOf(before, after);
-  const context = { before, after, changedBelow: byFolder(files), successorOf: successorFinder(pairs) };
+  const context = { before, after, changedBelow: indexByPath(files), successorOf: successorFinder(pairs) };
   const all = Array.from(tracked('comparing object', pairs), (pair) => compareUnit(pair, context));
   const isSelected = (unit: Unit | undefined): boolean => unit !== undefined && sides.after.isSelected(unit.file);
   const selected = withContainerOrder(all, after).filter(

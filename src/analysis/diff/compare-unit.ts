@@ -6,7 +6,7 @@ import type { Unit } from '../../model/unit';
 import { isPlanned } from '../../model/unit';
 import type { UnitGraph } from '../../model/unit-graph';
 import { blastRadiusOf, reachedTargets } from '../blast-radius';
-import { editsBetween, gathered } from './fields';
+import { editsBetween, mergeEdits } from './fields';
 import { edgeChanges, movesOf } from './moves';
 import { controlChanges, turnsOf } from './order';
 
@@ -20,7 +20,7 @@ export interface ComparisonContext {
   readonly successorOf: (unit: Unit, spec: TargetSpec) => string | undefined;
 }
 
-/** Targets often share their values, so each two values are compared once. */
+/** Targets often share their values, so each pair of values is compared only once. */
 const editsByValues = cached((before: object) => cached((after: object) => editsBetween(before, after)));
 
 /** The edits to the fields of each target that stays, and to the files that it deploys. */
@@ -39,7 +39,8 @@ function targetEdits({ kept }: UnitPair, { changedBelow }: ComparisonContext): {
 function whyUnlisted(unit: Unit | undefined): string | undefined {
   if (!unit || unit.targets.value) return undefined;
   const { error, unknown } = unit.targets;
-  return error ? `the controller stops, as ${error}` : unknown && `${unknown.reason}; ${unknown.remedy}`;
+  if (error) return `the controller stops, because ${error}`;
+  return unknown && `${unknown.reason}; ${unknown.remedy}`;
 }
 
 /** How the dependencies, the steps and their members differ. */
@@ -84,13 +85,13 @@ export function compareUnit(pair: UnitPair, context: ComparisonContext): UnitCha
   const targetingEdits = old && now ? editsBetween(old.targeting, now.targeting) : [];
   const hasHiddenEffects = pair.hasUnknownTargets || Boolean(old?.deploysUnseen);
   const hasEffects = [created, removed, changed, moves, controls, edges].some(({ length }) => length > 0);
-  // Where the effects of an edit to the targeting are listed, they say more than the edit itself.
+  // An edit to the targeting is shown only if its effects cannot be, because the effects are more useful.
   const shownTargeting = hasEffects && !hasHiddenEffects ? [] : targetingEdits;
   const ownEdits = old && now ? [...editsBetween(old.settings, now.settings), ...shownTargeting] : [];
   const isOrderField = ({ path }: FieldEdit): boolean =>
     Boolean(now?.orderFields?.some((field) => path.startsWith(field)));
 
-  const isKept = Boolean(now?.keepsUnlistedTargets);
+  const keepsRemoved = Boolean(now?.keepsUnlistedTargets);
   const deletionOf = (spec: TargetSpec): Deletion => ({
     name: spec.name,
     cascades: spec.cascades,
@@ -100,10 +101,10 @@ export function compareUnit(pair: UnitPair, context: ComparisonContext): UnitCha
     ...pair,
     status: statusOf(pair),
     unknown: whyUnlisted(after) ?? whyUnlisted(before),
-    deleted: isKept ? [] : removed.map(deletionOf),
-    abandoned: isKept ? removed.map(({ name }) => name) : [],
+    deleted: keepsRemoved ? [] : removed.map(deletionOf),
+    abandoned: keepsRemoved ? removed.map(({ name }) => name) : [],
     changed,
-    fields: gathered([...edits, ...ownEdits.map((edit) => ({ target: '', edit }))]),
+    fields: mergeEdits([...edits, ...ownEdits.map((edit) => ({ target: '', edit }))]),
     moves,
     controls,
     edges,

@@ -5,7 +5,8 @@ import type { FieldChange, FieldEdit } from '../../model/change';
 import { FILE_CONTENT, HIDDEN_VALUE } from '../../model/change';
 import { parseChunk, splitDocuments } from '../../yaml/read';
 
-function shown(value: unknown, path: Path): string | undefined {
+/** A value as the diff prints it. Possible credentials, texts of several lines and the content of files are hidden. */
+function displayValue(value: unknown, path: Path): string | undefined {
   if (value === undefined) return undefined;
   if (path[0] === 'files') return FILE_CONTENT;
   const isLabelKey = path.at(-1) === 'key' && path.includes('matchExpressions');
@@ -14,8 +15,8 @@ function shown(value: unknown, path: Path): string | undefined {
   return quote(value);
 }
 
-/** Helm values in a string, and lists of named items, compare as the maps that they stand for. */
-function opened(value: unknown, path: Path): unknown {
+/** Converts Helm values in a string, and lists of named items, to maps, so that they are compared key by key. */
+function toComparable(value: unknown, path: Path): unknown {
   if (typeof value === 'string' && path.at(-1) === 'values') {
     const [first] = splitDocuments(value).map(parseChunk);
     return isData(first?.value) ? first.value : value;
@@ -27,38 +28,49 @@ function opened(value: unknown, path: Path): unknown {
   return Object.fromEntries(value.map(({ name, ...rest }) => [name, Object.keys(rest).length > 0 ? rest : name]));
 }
 
-function* edits(old: unknown, now: unknown, path: Path): Generator<FieldEdit> {
+/** The keys of a map, or the indexes of a list. */
+function keysOf(container: object): Path {
+  return Array.isArray(container) ? [...container.keys()] : Object.keys(container);
+}
+
+function withHiddenValues(edit: FieldEdit): FieldEdit {
+  return defined({ ...edit, before: edit.before && HIDDEN_VALUE, after: edit.after && HIDDEN_VALUE });
+}
+
+function* findEdits(old: unknown, now: unknown, path: Path): Generator<FieldEdit> {
   if (old === now) return;
-  const [before, after] = [opened(old ?? undefined, path), opened(now ?? undefined, path)];
-  const nested = [before, after].filter((value): value is object => typeof value === 'object');
-  const keys = unique(nested.flatMap((value): Path => (Array.isArray(value) ? [...value.keys()] : Object.keys(value))));
+  const before = toComparable(old ?? undefined, path);
+  const after = toComparable(now ?? undefined, path);
+  const containers = [before, after].filter((value): value is object => typeof value === 'object');
+  const keys = unique(containers.flatMap(keysOf));
   for (const key of keys) {
-    for (const edit of edits(dig(before, key), dig(after, key), [...path, key])) {
-      const isSecret = nested.some((container) => isMarkedSecret(container, key));
-      yield isSecret
-        ? defined({ ...edit, before: edit.before && HIDDEN_VALUE, after: edit.after && HIDDEN_VALUE })
-        : edit;
+    for (const edit of findEdits(dig(before, key), dig(after, key), [...path, key])) {
+      const isSecret = containers.some((container) => isMarkedSecret(container, key));
+      yield isSecret ? withHiddenValues(edit) : edit;
     }
   }
-  // An empty map can mean something, as in `automated: {}`.
-  const [from, to] = [before, after].map((value) => (typeof value === 'object' && keys.length > 0 ? undefined : value));
+  // The loop has covered maps and lists that have keys. An empty map can mean something, as in `automated: {}`.
+  const leafOf = (value: unknown): unknown => (typeof value === 'object' && keys.length > 0 ? undefined : value);
+  const from = leafOf(before);
+  const to = leafOf(after);
   if (canonical(from) !== canonical(to))
-    yield defined({ path: pathText(path), before: shown(from, path), after: shown(to, path) });
+    yield defined({ path: pathText(path), before: displayValue(from, path), after: displayValue(to, path) });
 }
 
+/** The fields that differ between two values, ready to print. */
 export function editsBetween(before: unknown, after: unknown): FieldEdit[] {
-  return [...edits(before, after, [])];
+  return [...findEdits(before, after, [])];
 }
 
-const MOST_VARIANTS = 3;
+/** If the targets have more different edits to one field than this, only the first is shown. */
+const MAX_VARIANTS = 3;
 
-/** Each edit once, however many deployments have it. */
-export function gathered(all: readonly { target: string; edit: FieldEdit }[]): FieldChange[] {
-  const names = (same: typeof all): string[] => same.map(({ target }) => target).filter(Boolean);
+/** Lists each edit once, with the targets that have it. */
+export function mergeEdits(all: readonly { target: string; edit: FieldEdit }[]): FieldChange[] {
+  const targetsOf = (same: typeof all): string[] => same.map(({ target }) => target).filter(Boolean);
   return [...groupBy(all, ({ edit }) => edit.path).values()].flatMap((atPath): FieldChange[] => {
     const variants = [...groupBy(atPath, ({ edit }) => `${edit.before}\0${edit.after}`).values()];
-    return variants.length > MOST_VARIANTS
-      ? [{ ...atPath[0].edit, targets: names(atPath), varies: true }]
-      : variants.map((same) => ({ ...same[0].edit, targets: names(same) }));
+    if (variants.length > MAX_VARIANTS) return [{ ...atPath[0].edit, targets: targetsOf(atPath), varies: true }];
+    return variants.map((same) => ({ ...same[0].edit, targets: targetsOf(same) }));
   });
 }

@@ -14,7 +14,7 @@ export interface Side {
 
 export const NO_STEP = 'no step';
 
-/** Each target's step, in words. A step behind a closed gate is not in the manifest, and is a step all the same. */
+/** Each target's step, in words. A step behind a closed gate counts too, although it is not in the manifest. */
 function stepsByTarget({ type, steps, closedGate, unmatched }: UnitOutline): Map<string, string> {
   const result = new Map<string, string>();
   for (const name of closedGate?.targets ?? []) result.set(name, type.words.step(closedGate?.step ?? ''));
@@ -57,7 +57,7 @@ function labelEdits(selectors: string, before: Labels = {}, after: Labels = {}):
     .filter((key) => before[key] !== after[key] && selectors.includes(key))
     .map((key) => {
       const [edit] = editsBetween({ label: before[key] }, { label: after[key] });
-      return `label ${key} went from ${edit.before ?? 'unset'} to ${edit.after ?? 'unset'}`;
+      return `label ${key} changed from ${edit.before ?? 'unset'} to ${edit.after ?? 'unset'}`;
     });
 }
 
@@ -79,17 +79,18 @@ export function movesOf({ kept }: UnitPair, before: Side, after: Side, edges: re
   const checkpoints = [before, after].flatMap(({ unit }) => pacingOf(unit).checkpoints);
   const selectors = checkpoints.map(({ selector }) => selector).join(' ');
   const dependencies = dependenciesByTarget(after);
-  const rewired = new Set(after.unit.type.stepsHold === 'units' ? edges.map(({ dependent }) => dependent) : []);
+  const withNewDependencies = new Set(after.unit.type.stepsHold === 'units' ? edges.map(({ dependent }) => dependent) : []);
   const whyMoved = (target: string): string => {
-    if (rewired.has(target)) return 'its dependencies changed';
-    if (dependencies.get(target)?.some((name) => old.get(name) !== now.get(name))) return 'what it depends on moved';
-    const [was, is] = specs.get(target) ?? [];
-    return labelEdits(selectors, was?.labels, is?.labels).join(', ') || after.unit.type.words.stepsChanged;
+    if (withNewDependencies.has(target)) return 'its dependencies changed';
+    if (dependencies.get(target)?.some((name) => old.get(name) !== now.get(name))) return 'one of its dependencies moved';
+    const [oldSpec, newSpec] = specs.get(target) ?? [];
+    return labelEdits(selectors, oldSpec?.labels, newSpec?.labels).join(', ') || after.unit.type.words.stepsChanged;
   };
   const isApproval = approvalTest(before.unit, after.unit);
   const moved = [...now].flatMap(([target, to]) => {
     const from = old.get(target) ?? to;
-    if (from === to || (from !== NO_STEP && to !== NO_STEP && isApproval(target))) return [];
+    if (from === to) return [];
+    if (from !== NO_STEP && to !== NO_STEP && isApproval(target)) return [];
     return [{ target, from, to, why: whyMoved(target) }];
   });
   return [...groupBy(moved, ({ from, to, why }) => canonical([from, to, why])).values()].map((same) => {

@@ -7,7 +7,7 @@ import { NO_STEP } from './moves';
 
 function paceOf({ type }: UnitOutline, step: Step): string {
   if (type.describeStep) return type.describeStep(step).pace;
-  return step.isGate ? 'gate, synced by hand' : (limitText(step.limit) ?? 'all at once');
+  return step.isGate ? 'a gate that needs a manual sync' : (limitText(step.limit) ?? 'all at once');
 }
 
 /** A unit's steps, gate and limits in words, by their label. */

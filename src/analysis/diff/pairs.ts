@@ -4,7 +4,7 @@ import type { TargetSpec } from '../../model/target';
 import type { Unit, UnitOutline } from '../../model/unit';
 import type { UnitGraph } from '../../model/unit-graph';
 
-/** What stands for each target of a unit while they cannot be listed. */
+/** The spec that represents all the targets of a unit, for when they cannot be listed. */
 export const templateOf = cached((unit: Unit): TargetSpec => unit.specOf());
 
 /** What each target of a unit runs, if they can be listed. */
@@ -47,7 +47,7 @@ interface Matching {
   readonly fits?: (before: Unit, after: Unit) => boolean;
 }
 
-/** From the strictest to the loosest. Units of one name, such as one for each cluster, are first told apart by file. */
+/** From the strictest to the loosest. Units with the same name, such as one for each cluster, are first told apart by file. */
 const MATCHINGS: readonly Matching[] = [
   { keyOf: ({ namespace, file }) => [namespace, file] },
   { keyOf: (unit) => [unit.namespace, templateOf(unit).identity] },
@@ -56,7 +56,7 @@ const MATCHINGS: readonly Matching[] = [
   { keyOf: () => [], fits: (before, after) => !before.namespace || !after.namespace },
 ];
 
-/** The units of one side. One that is listed for deployment only on the other side is not deployed on this one. */
+/** The units of one side, without those that only the other side lists for deployment. */
 function deployedUnits(side: UnitGraph<Unit>, other: UnitGraph<Unit>): Set<Unit> {
   const listedThere = new Set(other.units.filter((unit) => unit.definition().isListed).map(({ file }) => file));
   return new Set(side.units.filter((unit) => unit.definition().isListed !== false || !listedThere.has(unit.file)));

@@ -33,11 +33,11 @@ export interface ChangeSummary
 /** `unknown` means that nothing changed in what could be compared, and that something could not be compared. */
 export type DiffVerdict = 'deletes' | 'may-delete' | 'changes' | 'unknown' | 'none';
 
-/** What `waves diff` says. */
+/** The result of `waves diff`. */
 export interface Review extends Pick<Comparison, 'sharedStrategies' | 'unknown'> {
   readonly verdict: DiffVerdict;
   readonly changes: readonly ChangeSummary[];
-  /** Those of the `change/*` rules, and the lint findings that the old side does not have. */
+  /** The findings of the `change/*` rules, and the lint findings that the old side does not have. */
   readonly findings: readonly Finding[];
 }
 

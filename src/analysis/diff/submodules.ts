@@ -21,7 +21,7 @@ function gapText({ path, reason, change }: SubmoduleGap): string {
     change === 'removed'
       ? 'run `git submodule update --init --recursive` on the base first'
       : 'run `git submodule update --init --recursive` and fetch its whole history (in actions/checkout, `submodules: recursive` and `fetch-depth: 0`)';
-  return `what ${CHANGES[change]} ${path} deploys or deletes: this clone lacks a commit of it; ${remedy}`;
+  return `what ${CHANGES[change]} ${path} deploys or deletes: this clone does not have one of its commits; ${remedy}`;
 }
 
 /** The submodules that could not be compared, in words. */
@@ -46,7 +46,7 @@ function mayReach(pattern: string, folder: string): boolean {
 }
 
 /**
- * For each object, the unread submodules into which its deleted targets may have moved.
+ * For each unit, the unread submodules into which its deleted targets may have moved.
  * Those are the submodules that are new, at a new commit, or reached by a new pattern.
  */
 export function possibleNewPlaces({ gaps = [] }: Sides, pairs: readonly UnitPair[]): (pair: UnitPair) => string[] {
@@ -61,7 +61,8 @@ export function possibleNewPlaces({ gaps = [] }: Sides, pairs: readonly UnitPair
     .map(({ path }) => path);
   return ({ after, removed }) => {
     if (removed.length === 0) return [];
-    return after ? folders.filter((folder) => patternsOf(after).some((pattern) => mayReach(pattern, folder))) : folders;
+    if (!after) return folders;
+    return folders.filter((folder) => patternsOf(after).some((pattern) => mayReach(pattern, folder)));
   };
 }
 

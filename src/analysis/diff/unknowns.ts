@@ -10,7 +10,7 @@ import { isDeployable } from './files';
 import { specsOf, templateOf } from './pairs';
 
 /** Changed files that only a chart or kustomize can turn into the objects that we compare. */
-function unrendered({ before, after }: Sides, files: readonly string[]): string[] {
+function filesToRender({ before, after }: Sides, files: readonly string[]): string[] {
   const templates = new Set([before, after].flatMap((side) => side.skipped().map(({ file }) => file)));
   const renames = (file: string): boolean =>
     !after.options.render &&
@@ -22,9 +22,9 @@ function unrendered({ before, after }: Sides, files: readonly string[]): string[
   return files.filter((file) => after.isSelected(file) && (templates.has(file) || renames(file)));
 }
 
-/** Whether such a file is gone, or renames what it makes. */
+/** Whether a file that needs rendering was removed, or renames the objects that it produces. */
 export function hidesDeletion(sides: Sides, files: readonly string[]): boolean {
-  return unrendered(sides, files).some((file) => isKustomization(file) || sides.after.tree.read(file) === undefined);
+  return filesToRender(sides, files).some((file) => isKustomization(file) || sides.after.tree.read(file) === undefined);
 }
 
 /** The files and folders that a unit is compared by, or that its targets deploy. */
@@ -41,11 +41,11 @@ export function unknownsOf(
 ): string[] {
   const { before, after } = sides;
   const files = below.get('') ?? [];
-  const hidden = unrendered(sides, files);
-  const claims = [before, after].flatMap((side) => unitGraphOf(side).units).flatMap(pathsOf);
+  const unrendered = filesToRender(sides, files);
+  const usedPaths = [before, after].flatMap((side) => unitGraphOf(side).units).flatMap(pathsOf);
   const explained = new Set([
-    ...unique(claims).flatMap((path) => below.get(path) ?? []),
-    ...hidden,
+    ...unique(usedPaths).flatMap((path) => below.get(path) ?? []),
+    ...unrendered,
     ...syntaxFaults(after).map(({ file }) => file),
   ]);
   const unexplained = files.filter(
@@ -60,14 +60,13 @@ export function unknownsOf(
     changes.filter(({ unknown }) => unknown),
     ({ unknown }) => unknown,
   );
-  return [
-    ...[...unlisted].map(([why, same]) => `the targets of ${formatList(same.map(({ unit }) => unit.name))}: ${why}`),
-    ...leftOut(after),
-    ...(hidden.length > 0
-      ? [`what the edits to ${formatList(hidden)} create or delete: run \`waves diff OLD NEW --render\``]
-      : []),
-    ...(unexplained.length > 0
-      ? [`what the edits to ${formatList(unexplained)} do: they are no part of a rollout or source that is in view`]
-      : []),
-  ];
+  const lines: string[] = [];
+  for (const [why, same] of unlisted)
+    lines.push(`the targets of ${formatList(same.map(({ unit }) => unit.name))}: ${why}`);
+  lines.push(...leftOut(after));
+  if (unrendered.length > 0)
+    lines.push(`what the edits to ${formatList(unrendered)} create or delete: run \`waves diff OLD NEW --render\``);
+  if (unexplained.length > 0)
+    lines.push(`what the edits to ${formatList(unexplained)} do: waves found no unit that uses these files`);
+  return lines;
 }

@@ -53,11 +53,11 @@ function missingSlot(unit: UnitOutline, step: Checkpoint, target: string, live: 
   const inStep = inFlight(step.targets);
   const limit = step.limit.value;
   if (limit !== null && inStep.length >= limit)
-    return link(`${where} has no free slot, of ${limit}`, step.at, withStates(unit, inStep, live));
+    return link(`${where} has reached its limit of ${limit} in flight`, step.at, withStates(unit, inStep, live));
   const { overallLimit } = pacingOf(unit);
   const inUnit = inFlight(targetNamesOf(unit));
   if (overallLimit === undefined || inUnit.length < overallLimit) return undefined;
-  return link(`${unit.name} has no free slot, of ${overallLimit}`, unit.at, withStates(unit, inUnit, live));
+  return link(`${unit.name} has reached its limit of ${overallLimit} in flight`, unit.at, withStates(unit, inUnit, live));
 }
 
 /** The unit's dependencies that are not met on some of `targets`. */
@@ -74,7 +74,8 @@ function unmetDependencies(unit: UnitOutline, targets: readonly string[], graph:
       return state ? [`${target} (${state})`] : [];
     });
     if (unmet.length === 0) return [];
-    return [link(`its dependency ${edge.text} is not ${acceptedStatesText(edge)} on`, edge.at, unmet)];
+    const where = unmet.length === 1 ? `this ${unit.type.words.target}` : `these ${unit.type.words.targets}`;
+    return [link(`its dependency ${edge.text} is not ${acceptedStatesText(edge)} on ${where}`, edge.at, unmet)];
   });
 }
 
@@ -96,20 +97,20 @@ function missingApproval({ name, closedGate, isPaused, at }: UnitOutline, isInSt
   return isPaused ? link(`${name} is paused`, at) : undefined;
 }
 
-/** What holds a subject now, according to the live status. */
+/** What blocks a subject now, according to the live status. */
 export function blockersOf({ unit, target, isAncestor }: Subject, graph: UnitGraph, live: LiveStatus): Link[] {
   const own = target === undefined ? undefined : live(unit, target);
-  // A unit above the subject holds nothing once it has started the subject.
+  // A unit that contains the subject no longer blocks it once it has started it.
   if (unit.type.stepsHold === 'progress' || (isAncestor && own)) return [];
   const subjects = target === undefined ? targetNamesOf(unit) : [target];
   const unfinished = subjects.filter((name) => !live(unit, name)?.isDone);
   const dependencies = unmetDependencies(unit, unfinished, graph, live);
   if (own?.isInFlight) {
-    const itself = link(`nothing but itself: it has started, and is ${own.detail ?? own.state}`, unit.at);
+    const itself = link(`its own update: it has started, and is ${own.detail ?? own.state}`, unit.at);
     return dependencies.length > 0 ? dependencies : [itself];
   }
   if (target !== undefined && unit.unmatched.includes(target))
-    return [link(`it is in no step of ${unit.name}`, unit.at)];
+    return [link(`it is not in any step of ${unit.name}`, unit.at)];
 
   const { checkpoints } = pacingOf(unit);
   const found = checkpoints.findIndex(({ targets }) => target !== undefined && targets.includes(target));

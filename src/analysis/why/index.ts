@@ -25,7 +25,7 @@ export interface Explanation {
   /** Outermost and earliest first. */
   readonly waitsFor: readonly Link[];
   readonly awaitedBy: readonly Link[];
-  /** With live status: the target's own state, and what holds the subject now. */
+  /** With live status: the target's own state, and what blocks the subject now. */
   readonly state?: string;
   readonly blockedBy?: readonly Link[];
 }
@@ -94,9 +94,9 @@ function notFound(name: string, units: readonly UnitOutline[]): InputError {
   const unlisted = units.find(({ targets }) => targets.unknown);
   const hint = unlisted
     ? `The targets of ${unlisted.name} are not known: ${unlisted.targets.unknown?.reason}; ${unlisted.targets.unknown?.remedy}.`
-    : '`waves plan` lists the rollouts; an Application in none of them waits for nothing.';
+    : '`waves plan` lists the units. An Application that is not in any of them does not wait for anything.';
   return new InputError(
-    `no rollout here has an Application, bundle or cluster named ${quote(name)}; ${didYouMean(name, sorted(unique(known)))}${hint}`,
+    `no unit here has an Application, bundle or cluster named ${quote(name)}; ${didYouMean(name, sorted(unique(known)))}${hint}`,
   );
 }
 

@@ -20,7 +20,7 @@ export interface Links {
 export interface Subject {
   readonly unit: UnitOutline;
   readonly target?: string;
-  /** It is not what the user asked about, but the place of that in a unit which contains it. */
+  /** Set if this target contains what the user asked about, at any depth. */
   readonly isAncestor?: boolean;
 }
 

@@ -6,12 +6,14 @@ import type { UnitGraph } from '../../model/unit-graph';
 import type { Link, Links, Subject } from './links';
 import { link } from './links';
 
-/** What qualifies the wait for a step. `isEarlier` says that the step comes before the subject's own. */
+/** A clause that says what is special about the wait for a step. `isEarlier` says that the step comes before the subject's own. */
 function remarkOn(unit: UnitOutline, { targets, isGate, overlapsNext, limit }: Step, isEarlier: boolean): string {
   if (isGate) return ', a gate that a person must sync';
   if (targets.length > 0 && targets.every((name) => unit.unawaited?.includes(name)))
-    return ', which is applied first but not awaited';
-  return overlapsNext && isEarlier ? `, until at most ${limit.value} of it are not ready` : '';
+    return ', which is applied first, although nothing waits for it to finish';
+  if (!overlapsNext || !isEarlier) return '';
+  const verb = limit.value === 1 ? 'is' : 'are';
+  return `, until at most ${limit.value} of its ${unit.type.words.targets} ${verb} not ready`;
 }
 
 /** What the whole unit, or its steps up to the one at `own`, wait for apart from earlier steps. */
@@ -37,7 +39,7 @@ function waitsWithinStep(unit: UnitOutline, { name, targets, isGate, limit, at }
   if (isGate) links.push(link(`a person to sync it: ${step} is a gate`, at));
   else if (limit.value !== null && ahead.length >= limit.value)
     links.push(
-      link(`a free slot: ${step} takes ${limit.value} at a time, in name order, and before it come`, at, ahead),
+      link(`a free slot: ${step} updates ${limit.value} at a time, in name order, and these come first`, at, ahead),
     );
   if (unit.manual?.includes(target)) links.push(link(unit.type.words.manual.wait, unit.at));
   return links;
@@ -47,7 +49,7 @@ function waitsWithinStep(unit: UnitOutline, { name, targets, isGate, limit, at }
 export function stepLinks({ unit, target }: Subject, graph: UnitGraph): Links {
   const { steps, type } = unit;
   if (target !== undefined && unit.unmatched.includes(target))
-    return { before: [link(`nothing will ever start it: it is in no step of ${unit.name}`, unit.at)], after: [] };
+    return { before: [link(`nothing will ever start it: it is not in any step of ${unit.name}`, unit.at)], after: [] };
   const own = target === undefined ? -1 : steps.findIndex(({ targets }) => targets.includes(target));
   const startsAtOnce = target !== undefined && graph.startedAtOnceIn(unit).includes(target);
   const linkTo = (index: number): Link => {

@@ -22,7 +22,7 @@ interface Parent {
 }
 
 /** One unit's run, and what has happened in it so far. */
-export interface Track {
+export interface RunRecord {
   readonly run: Run;
   readonly rounds: string[][];
   readonly roundNumbers: number[];
@@ -33,8 +33,8 @@ export interface Track {
 }
 
 /** Runs units that wait for each other, in common rounds. */
-export class World {
-  readonly tracks = new Map<string, Track>();
+export class Simulator {
+  readonly records = new Map<string, RunRecord>();
   private readonly runs = new Map<string, Run>();
 
   constructor(
@@ -45,29 +45,29 @@ export class World {
     for (const unit of units) {
       const run = new Run(unit, graph, Boolean(scenario.firstInstall));
       this.runs.set(unit.id, run);
-      this.tracks.set(unit.id, { run, rounds: [], roundNumbers: [], pending: [], offline: [], parents: [] });
+      this.records.set(unit.id, { run, rounds: [], roundNumbers: [], pending: [], offline: [], parents: [] });
     }
     for (const run of this.runs.values()) {
       for (const { name, inner, edge } of graph.nestedIn(run.unit).values())
-        this.tracks.get(inner.id)?.parents.push({ run, target: run.indexes.get(name) ?? 0, edge });
+        this.records.get(inner.id)?.parents.push({ run, target: run.indexes.get(name) ?? 0, edge });
     }
   }
 
-  private hasBegun({ parents }: Track): boolean {
+  private hasBegun({ parents }: RunRecord): boolean {
     const letsItBegin = ({ run, target, edge }: Parent): boolean =>
       run.states[target] !== WAITING || (edge.holds === 'first-install' && !run.firstInstall);
     return parents.length === 0 || parents.some(letsItBegin);
   }
 
   /** The nested unit that a target stands for, if the target finishes only when that unit is done. */
-  private awaitedInner({ run, parents }: Track, target: number): Track | undefined {
+  private awaitedInner({ run, parents }: RunRecord, target: number): RunRecord | undefined {
     const inner = this.graph.nestedIn(run.unit).get(run.names[target])?.inner;
     if (!inner) return undefined;
     const isAwaited = run.controller.awaitsNested?.(target, inner, parents.length > 0) ?? true;
-    return isAwaited ? this.tracks.get(inner.id) : undefined;
+    return isAwaited ? this.records.get(inner.id) : undefined;
   }
 
-  /** A nested unit counts as done without its targets that are in no step. */
+  /** The parent of a nested unit does not wait for targets that are not in any step. */
   private isDoneForParent(run: Run): boolean {
     if (run.isDone) return true;
     const isHealthy = (target: number): boolean => run.states[target] === HEALTHY;
@@ -75,13 +75,13 @@ export class World {
     return unmatched.length > 0 && steps.every(({ targets }) => run.indexesOf(targets).every(isHealthy));
   }
 
-  private obstacle(track: Track, target: number): Hold | undefined {
-    const inner = this.awaitedInner(track, target)?.run;
+  private obstacle(record: RunRecord, target: number): Hold | undefined {
+    const inner = this.awaitedInner(record, target)?.run;
     if (inner && !this.isDoneForParent(inner)) return { message: inner.unit.type.words.unfinished, at: inner.unit.at };
-    return track.run.controller.obstacle?.(target, this.runs);
+    return record.run.controller.obstacle?.(target, this.runs);
   }
 
-  /** What a step waits for is healthy if no run here has it, unless the scenario names it. */
+  /** Whether the target that a step waits for is healthy. One that is not simulated is, unless the scenario names it. */
   private isMet(waiter: UnitOutline, { to, text }: Edge): boolean {
     const run = to.map(({ unit }) => this.runs.get(unit)).findLast(Boolean);
     if (run) return run.states[run.indexes.get(text) ?? -1] === HEALTHY;
@@ -89,7 +89,7 @@ export class World {
   }
 
   /** Lets one controller start what it can. Returns whether it started anything. */
-  private reconcile({ run, rounds, roundNumbers, pending, offline }: Track, roundNumber: number): boolean {
+  private reconcile({ run, rounds, roundNumbers, pending, offline }: RunRecord, roundNumber: number): boolean {
     run.unmetWaits.clear();
     for (const edge of this.graph.stepWaitsOf(run.unit)) if (!this.isMet(run.unit, edge)) run.unmetWaits.add(edge);
     const started = run.advance();
@@ -107,37 +107,37 @@ export class World {
 
   /** Every controller reconciles, and then whatever can be applied is applied. Returns whether anything moved. */
   round(number: number): boolean {
-    const active = [...this.tracks.values()].filter((track) => !track.run.isDone && this.hasBegun(track));
+    const active = [...this.records.values()].filter((record) => !record.run.isDone && this.hasBegun(record));
     let hasMoved = false;
-    for (const track of active) if (this.reconcile(track, number)) hasMoved = true;
-    const ready = active.map((track) => new Set(track.pending.filter((target) => !this.obstacle(track, target))));
-    for (const [index, track] of active.entries()) {
-      const { run } = track;
+    for (const record of active) if (this.reconcile(record, number)) hasMoved = true;
+    const ready = active.map((record) => new Set(record.pending.filter((target) => !this.obstacle(record, target))));
+    for (const [index, record] of active.entries()) {
+      const { run } = record;
       for (const target of ready[index]) run.finish(target, !this.scenario.fails?.(run.unit, run.names[target]));
-      track.pending = track.pending.filter((target) => !ready[index].has(target));
+      record.pending = record.pending.filter((target) => !ready[index].has(target));
       if (ready[index].size > 0) hasMoved = true;
     }
     return hasMoved;
   }
 
   /** The step to approve, if nothing but a gate keeps a unit from going on: its own gate, or that of a nested unit. */
-  gateOf(track: Track, seen: readonly Track[] = []): string | undefined {
-    const { run, pending, offline } = track;
-    if (seen.includes(track) || !this.hasBegun(track) || offline.length > 0 || run.states.includes(FAILED))
+  gateOf(record: RunRecord, seen: readonly RunRecord[] = []): string | undefined {
+    const { run, pending, offline } = record;
+    if (seen.includes(record) || !this.hasBegun(record) || offline.length > 0 || run.states.includes(FAILED))
       return undefined;
     const nestedGate = (target: number): string | undefined => {
-      const inner = this.awaitedInner(track, target);
-      return inner && this.gateOf(inner, [...seen, track]);
+      const inner = this.awaitedInner(record, target);
+      return inner && this.gateOf(inner, [...seen, record]);
     };
     const gates = pending.length > 0 ? pending.map(nestedGate) : run.controller.holds().map(({ approval }) => approval);
     return gates.includes(undefined) ? undefined : gates[0];
   }
 
   /** One hold for each reason why started targets cannot finish. */
-  private obstaclesOf(track: Track): Hold[] {
-    const blocked = track.pending.flatMap((target) => {
-      const hold = this.obstacle(track, target);
-      return hold ? [{ name: track.run.names[target], hold }] : [];
+  private obstaclesOf(record: RunRecord): Hold[] {
+    const blocked = record.pending.flatMap((target) => {
+      const hold = this.obstacle(record, target);
+      return hold ? [{ name: record.run.names[target], hold }] : [];
     });
     return [...groupBy(blocked, ({ hold }) => hold.message).values()].map((same) => {
       const [{ hold }] = same;
@@ -145,19 +145,19 @@ export class World {
     });
   }
 
-  holdsOf(track: Track): Hold[] {
-    const { run, parents } = track;
-    if (!run.isDone && !this.hasBegun(track)) {
+  holdsOf(record: RunRecord): Hold[] {
+    const { run, parents } = record;
+    if (!run.isDone && !this.hasBegun(record)) {
       const parent = parents[0].run.unit;
       return [{ message: `its ${parent.type.words.unit} ${parent.name} never reaches it`, at: parent.at }];
     }
-    const holds = [...this.obstaclesOf(track), ...run.controller.holds()];
+    const holds = [...this.obstaclesOf(record), ...run.controller.holds()];
     const { unmatched, at } = run.unit;
-    if (unmatched.length > 0)
-      holds.push({
-        message: `${formatCount(unmatched.length, 'target')} in no step (${formatList(unmatched)}) will never start`,
-        at,
-      });
+    if (unmatched.length > 0) {
+      const count = formatCount(unmatched.length, 'target');
+      const reason = unmatched.length === 1 ? 'no step selects it' : 'no step selects them';
+      holds.push({ message: `${count} (${formatList(unmatched)}) will never start, because ${reason}`, at });
+    }
     return holds;
   }
 }

@@ -7,7 +7,7 @@ import type { Repository } from '../model/repository';
 import type { Rule } from '../model/rule';
 import { kindsOf } from '../repository/manifests';
 
-// A finding may rest on text that another tool has yet to fill in or patch, or on something that waves only guesses.
+// A finding may depend on text that another tool will fill in or patch later, or on something that waves only guesses.
 
 const NAME_FIELDS = ['metadata.name', 'metadata.namespace', 'name'];
 
@@ -15,14 +15,15 @@ const NAME_FIELDS = ['metadata.name', 'metadata.namespace', 'name'];
 function pointsAtPlaceholder(repository: Repository, rule: Rule, document: Document, path: Path): boolean {
   const value = dig(document.raw, ...path);
   if (rule.id === 'schema/invalid' && NAME_FIELDS.includes(path.join('.')) && isPlaceholderName(value)) return true;
-  if (rule.placeholders === 'expected' || (typeof value !== 'string' && rule.placeholders !== 'nested')) return false;
+  if (rule.placeholders === 'expected') return false;
+  if (typeof value !== 'string' && rule.placeholders !== 'nested') return false;
   const kind = kindsOf(repository).find(({ name }) => name === document.kind);
   const controllerFillsBraces = kind?.options.isTemplate?.(path) ?? false;
   return hasPlaceholder(value, !controllerFillsBraces);
 }
 
-/** Drops a problem that rests on a placeholder or an unapplied patch, and makes one that rests on a guess info. */
-export function afterDoubts(repository: Repository, rule: Rule, problem: Problem): Problem | undefined {
+/** Drops a problem that depends on a placeholder or an unapplied patch. One that depends on a guess becomes info. */
+export function dropOrDowngrade(repository: Repository, rule: Rule, problem: Problem): Problem | undefined {
   const { source, path } = problem.site;
   if (!(source instanceof Document)) return problem;
   // What synth wrote is final.
