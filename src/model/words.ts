@@ -31,7 +31,7 @@ export interface Words {
     readonly label: string;
     readonly verb: string;
     readonly wait: string;
-    /** Completes "these targets need …". */
+    /** What they need, such as "a manual sync". It follows "these targets need" in a sentence. */
     readonly need: string;
   };
   /** Why the unit that contains this one is still waiting for it. */

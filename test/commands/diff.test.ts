@@ -104,7 +104,7 @@ describe('--base', () => {
     const root = commit(folder({ ...inventoryFiles({ dev: 1, prod: 2 }), 'web.yaml': rollingSet('web') }));
     edit(root, 'clusters.yaml', '"env":"prod"', '"env":"dev"');
     expect(json(root, 'diff', '--base', 'HEAD').changes[0].moves).toEqual([
-      { targets: ['web-prod-1'], from: 'step 2', to: 'step 1', why: 'label env went from "prod" to "dev"' },
+      { targets: ['web-prod-1'], from: 'step 2', to: 'step 1', why: 'label env changed from "prod" to "dev"' },
     ]);
   });
 

@@ -12,9 +12,9 @@ describe('why', () => {
   test('shows what a target waits for through nested roots, and what waits for it', () => {
     const [{ waitsFor, awaitedBy }] = json(nestedRoots(), 'why', 'replica').explanations;
     expect(messages(waitsFor)).toEqual([
-      'certs, as data depends on it',
+      'certs, because data depends on it',
       'wave 0 of root, on a first install only | certs',
-      'db, as replica depends on it',
+      'db, because replica depends on it',
       'wave 0 of data | db',
     ]);
     expect(messages(awaitedBy)).toContain('shop, which depends on data');
@@ -76,5 +76,5 @@ test("why points at a child's own file, and not at another file in its sync wave
     for (const name of ['api', 'web']) new Application(parent, name, { source, dependsOn: [db] });
   });
   expect(textOutput(root, 'why', 'web')).toContain('dist/root/web.yaml');
-  expect(textOutput(root, 'why', 'web')).toMatch(/db, as web depends on it.*dist\/root\/db\.yaml/);
+  expect(textOutput(root, 'why', 'web')).toMatch(/db, because web depends on it.*dist\/root\/db\.yaml/);
 });

@@ -14,7 +14,7 @@ for (const name of ['a', 'b', 'c', 'd', 'e', 'f'])
   test('in synth', () => {
     const root = folder(sets("{ steps: [{ name: 'dev', select: { env: 'dev' } }] }"));
     expect(json(root, 'synth').findings.filter(({ severity }) => severity === 'error')).toMatchObject([
-      { rule: 'appset/unmatched', message: expect.stringMatching(/^ApplicationSet a .*goes for b, c, d, e, f$/) },
+      { rule: 'appset/unmatched', message: expect.stringMatching(/^ApplicationSet a .*also applies to b, c, d, e, f$/) },
     ]);
   });
 
@@ -27,7 +27,7 @@ for (const name of ['a', 'b', 'c', 'd', 'e', 'f'])
   test('in lint, while the baseline and --only still work on single objects', () => {
     const root = folder({ 'a.yaml': list('two') });
     const messages = (...flags) => json(root, 'lint', ...flags).findings.map(({ message }) => message);
-    expect(messages()).toEqual(['spec.source of Application one has no field "pth"; the same goes for two']);
+    expect(messages()).toEqual(['spec.source of Application one has no field "pth"; this also applies to two']);
     expect(messages('--only', 'two')).toEqual(['spec.source of Application two has no field "pth"']);
     waves(root, 'lint', '--update-baseline');
     write(root, { 'a.yaml': list('two', 'three') });

@@ -64,7 +64,8 @@ export function turnsOf(unit: UnitOutline, touched?: ReadonlySet<string>): Turn[
       hold: 'approval',
     });
   if (!touched) return turns;
-  turns.push({ step: 'by hand', targets: touchedAmong(unit.manual), pace: 'only when a person acts', hold: 'manual' });
+  const manualPace = `needs ${type.words.manual.need}`;
+  turns.push({ step: 'by hand', targets: touchedAmong(unit.manual), pace: manualPace, hold: 'manual' });
   turns.push({ step: NO_STEP, targets: touchedAmong(unit.unmatched), pace: 'never', hold: 'no-step' });
   return turns.filter(({ targets }) => targets.length > 0);
 }

@@ -124,7 +124,7 @@ test('a move to another sync wave is blamed on a dependency only if the dependen
     }).root;
   const { moves } = json(PACKAGE_ROOT, 'diff', output('0'), output('5')).changes.find(({ name }) => name === 'root');
   expect(Object.fromEntries(moves.map(({ targets, why }) => [targets[0], why]))).toEqual({
-    api: 'what it depends on moved',
+    api: 'one of its dependencies moved',
     db: 'its sync wave changed',
   });
 });

@@ -32,20 +32,20 @@ describe('synth fails when the output breaks a promise of the strategy', () => {
   const labPartition = { name: 'rest', maxUnavailable: 1, clusterSelector: { matchLabels: { env: 'lab' } } };
 
   test.each([
-    ['of a gate', set, [JsonPatch.remove(`${argo}/1/maxUpdate`)]],
-    ['of limit', set, [JsonPatch.replace(`${argo}/2/maxUpdate`, 2)]],
-    ['of order', plainSet, [JsonPatch.move(`${argo}/2`, `${argo}/0`)]],
-    ['of coverage', set, [JsonPatch.remove(`${argo}/2/matchExpressions`)], withUnmatchedCluster],
-    ['to finish', set, [JsonPatch.replace(`${argo}/2/maxUpdate`, 0)]],
-    ['of a gate', gatedBundle, [JsonPatch.remove('/rolloutStrategy')]],
-    ['of limit', bundle, [JsonPatch.remove(`${fleet}/4/maxUnavailable`)]],
-    ['of order', bundle, [JsonPatch.remove(`${fleet}/1`), JsonPatch.add(`${fleet}/0/maxUnavailable`, 1)]],
+    ['skips a gate', set, [JsonPatch.remove(`${argo}/1/maxUpdate`)]],
+    ['exceeds a limit', set, [JsonPatch.replace(`${argo}/2/maxUpdate`, 2)]],
+    ['breaks the order', plainSet, [JsonPatch.move(`${argo}/2`, `${argo}/0`)]],
+    ['has targets that its strategy does not cover', set, [JsonPatch.remove(`${argo}/2/matchExpressions`)], withUnmatchedCluster],
+    ['cannot finish', set, [JsonPatch.replace(`${argo}/2/maxUpdate`, 0)]],
+    ['skips a gate', gatedBundle, [JsonPatch.remove('/rolloutStrategy')]],
+    ['exceeds a limit', bundle, [JsonPatch.remove(`${fleet}/4/maxUnavailable`)]],
+    ['breaks the order', bundle, [JsonPatch.remove(`${fleet}/1`), JsonPatch.add(`${fleet}/0/maxUnavailable`, 1)]],
     // A limit of one over the whole bundle keeps an update in order. It does not hold on a first install.
-    ['of order', bundle, [JsonPatch.remove(`${fleet}/1`), JsonPatch.add('/rolloutStrategy/maxUnavailable', 1)]],
-    ['of coverage', bundle, [JsonPatch.add(`${fleet}/-`, labPartition)], withUnmatchedCluster],
-    ['to finish', bundle, [JsonPatch.remove(`${fleet}/4`)]],
-  ])('a patch breaks the promise %s, case %#', (promise, make, patches, sizes) =>
-    expect(patched(make, patches, sizes)).toMatch(new RegExp(`error: \\w+ web breaks its promise ${promise}`)),
+    ['breaks the order', bundle, [JsonPatch.remove(`${fleet}/1`), JsonPatch.add('/rolloutStrategy/maxUnavailable', 1)]],
+    ['has targets that its strategy does not cover', bundle, [JsonPatch.add(`${fleet}/-`, labPartition)], withUnmatchedCluster],
+    ['cannot finish', bundle, [JsonPatch.remove(`${fleet}/4`)]],
+  ])('after a patch the unit %s, case %#', (breach, make, patches, sizes) =>
+    expect(patched(make, patches, sizes)).toMatch(new RegExp(`error: \\w+ web ${breach}`)),
   );
 
   test('an empty gate on Argo CD would be skipped', () =>

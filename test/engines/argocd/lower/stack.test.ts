@@ -57,7 +57,7 @@ describe("a stack's limit", () => {
       const created = stack(addons, limited('25%'), { prod: 4 })(app);
       ApiObject.of(created).addJsonPatch(JsonPatch.replace('/spec/strategy/rollingSync/steps/0/maxUpdate', 2));
     });
-    expect(report).toContain('breaks its promise of limit');
+    expect(report).toContain('exceeds a limit of its strategy');
   });
 
   test('does not split the steps when it is a count', () =>
