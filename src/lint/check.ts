@@ -6,10 +6,10 @@ import type { Finding, Problem } from '../model/finding';
 import type { Repository } from '../model/repository';
 import type { Rule } from '../model/rule';
 import type { IndexedRepository } from '../repository/repository';
-import { dropOrDowngrade } from './uncertainty';
 import { sortFindings, toFindings } from './findings';
 import { findRule, rulesFor, unknownRuleError } from './registry';
 import { applySuppressions } from './suppressions';
+import { dropOrDowngrade } from './uncertainty';
 
 /** Drops each problem that only follows from another one on the same object. */
 function withoutConsequences(repository: Repository, problems: readonly Problem[]): Problem[] {

@@ -14,7 +14,10 @@ for (const name of ['a', 'b', 'c', 'd', 'e', 'f'])
   test('in synth', () => {
     const root = folder(sets("{ steps: [{ name: 'dev', select: { env: 'dev' } }] }"));
     expect(json(root, 'synth').findings.filter(({ severity }) => severity === 'error')).toMatchObject([
-      { rule: 'appset/unmatched', message: expect.stringMatching(/^ApplicationSet a .*also applies to b, c, d, e, f$/) },
+      {
+        rule: 'appset/unmatched',
+        message: expect.stringMatching(/^ApplicationSet a .*also applies to b, c, d, e, f$/),
+      },
     ]);
   });
 

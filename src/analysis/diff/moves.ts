@@ -79,10 +79,13 @@ export function movesOf({ kept }: UnitPair, before: Side, after: Side, edges: re
   const checkpoints = [before, after].flatMap(({ unit }) => pacingOf(unit).checkpoints);
   const selectors = checkpoints.map(({ selector }) => selector).join(' ');
   const dependencies = dependenciesByTarget(after);
-  const withNewDependencies = new Set(after.unit.type.stepsHold === 'units' ? edges.map(({ dependent }) => dependent) : []);
+  const withNewDependencies = new Set(
+    after.unit.type.stepsHold === 'units' ? edges.map(({ dependent }) => dependent) : [],
+  );
   const whyMoved = (target: string): string => {
     if (withNewDependencies.has(target)) return 'its dependencies changed';
-    if (dependencies.get(target)?.some((name) => old.get(name) !== now.get(name))) return 'one of its dependencies moved';
+    if (dependencies.get(target)?.some((name) => old.get(name) !== now.get(name)))
+      return 'one of its dependencies moved';
     const [oldSpec, newSpec] = specs.get(target) ?? [];
     return labelEdits(selectors, oldSpec?.labels, newSpec?.labels).join(', ') || after.unit.type.words.stepsChanged;
   };

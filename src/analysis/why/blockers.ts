@@ -57,7 +57,11 @@ function missingSlot(unit: UnitOutline, step: Checkpoint, target: string, live: 
   const { overallLimit } = pacingOf(unit);
   const inUnit = inFlight(targetNamesOf(unit));
   if (overallLimit === undefined || inUnit.length < overallLimit) return undefined;
-  return link(`${unit.name} has reached its limit of ${overallLimit} in flight`, unit.at, withStates(unit, inUnit, live));
+  return link(
+    `${unit.name} has reached its limit of ${overallLimit} in flight`,
+    unit.at,
+    withStates(unit, inUnit, live),
+  );
 }
 
 /** The unit's dependencies that are not met on some of `targets`. */

@@ -51,7 +51,10 @@ const indexDependencies = cached((graph: UnitGraph): NodeFinder => {
 });
 
 /** Everything that `start` leads to, nearest first, each with the one that it was reached from. */
-function reachedFrom(start: DependencyNode, direction: 'dependencies' | 'dependents'): [reached: DependencyNode, from: DependencyNode][] {
+function reachedFrom(
+  start: DependencyNode,
+  direction: 'dependencies' | 'dependents',
+): [reached: DependencyNode, from: DependencyNode][] {
   const origins = new Map([[start, start]]);
   // The loop also visits the nodes that it adds.
   for (const node of origins.keys())
@@ -67,7 +70,10 @@ function unitLinks(start: DependencyNode, { unit, target }: Subject): Links {
   const before = dependents.flatMap(({ name, edges }) =>
     edges.map((edge) => {
       const never = edge.isNeverMet ? `. It ${words.neverMet}, so that never happens` : '';
-      return link(`${edge.text} to be ${acceptedStatesText(edge)}${where}, because ${name} depends on it${never}`, edge.at);
+      return link(
+        `${edge.text} to be ${acceptedStatesText(edge)}${where}, because ${name} depends on it${never}`,
+        edge.at,
+      );
     }),
   );
   const after = reachedFrom(start, 'dependents').map(([dependent, dependency]) => {

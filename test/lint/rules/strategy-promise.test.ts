@@ -35,14 +35,24 @@ describe('synth fails when the output breaks a promise of the strategy', () => {
     ['skips a gate', set, [JsonPatch.remove(`${argo}/1/maxUpdate`)]],
     ['exceeds a limit', set, [JsonPatch.replace(`${argo}/2/maxUpdate`, 2)]],
     ['breaks the order', plainSet, [JsonPatch.move(`${argo}/2`, `${argo}/0`)]],
-    ['has targets that its strategy does not cover', set, [JsonPatch.remove(`${argo}/2/matchExpressions`)], withUnmatchedCluster],
+    [
+      'has targets that its strategy does not cover',
+      set,
+      [JsonPatch.remove(`${argo}/2/matchExpressions`)],
+      withUnmatchedCluster,
+    ],
     ['cannot finish', set, [JsonPatch.replace(`${argo}/2/maxUpdate`, 0)]],
     ['skips a gate', gatedBundle, [JsonPatch.remove('/rolloutStrategy')]],
     ['exceeds a limit', bundle, [JsonPatch.remove(`${fleet}/4/maxUnavailable`)]],
     ['breaks the order', bundle, [JsonPatch.remove(`${fleet}/1`), JsonPatch.add(`${fleet}/0/maxUnavailable`, 1)]],
     // A limit of one over the whole bundle keeps an update in order. It does not hold on a first install.
     ['breaks the order', bundle, [JsonPatch.remove(`${fleet}/1`), JsonPatch.add('/rolloutStrategy/maxUnavailable', 1)]],
-    ['has targets that its strategy does not cover', bundle, [JsonPatch.add(`${fleet}/-`, labPartition)], withUnmatchedCluster],
+    [
+      'has targets that its strategy does not cover',
+      bundle,
+      [JsonPatch.add(`${fleet}/-`, labPartition)],
+      withUnmatchedCluster,
+    ],
     ['cannot finish', bundle, [JsonPatch.remove(`${fleet}/4`)]],
   ])('after a patch the unit %s, case %#', (breach, make, patches, sizes) =>
     expect(patched(make, patches, sizes)).toMatch(new RegExp(`error: \\w+ web ${breach}`)),
