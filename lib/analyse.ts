@@ -17,6 +17,8 @@ import type {
   SimulateResult,
   WhyResult,
 } from '../src/output/json-v1-types';
+import { checkOptions, checkOptionTypes, type OptionShapes } from './internal/check-options';
+import { BOOLEAN, listOf, mapOf, shapeOf, TEXT } from './internal/shapes';
 
 /** Where the repository is, and what to report on. Every function that reads a repository takes these. */
 export interface RepositoryOptions {
@@ -125,6 +127,30 @@ export interface DiffOptions extends RepositoryOptions {
   readonly after?: string;
 }
 
+const REPOSITORY_OPTIONS: OptionShapes<RepositoryOptions> = {
+  cwd: TEXT,
+  paths: listOf(TEXT),
+  only: listOf(TEXT),
+  inventory: TEXT,
+  repos: mapOf(TEXT),
+  // Any value that is truthy turns it on, so that it can come from an environment variable.
+  render: () => [],
+};
+const LINT_OPTIONS: OptionShapes<LintOptions> = { ...REPOSITORY_OPTIONS, baseline: TEXT };
+const PLAN_OPTIONS: OptionShapes<PlanOptions> = {
+  ...REPOSITORY_OPTIONS,
+  onWarning: shapeOf('a function', (value) => typeof value === 'function'),
+};
+const SIMULATE_OPTIONS: OptionShapes<SimulateOptions> = {
+  ...PLAN_OPTIONS,
+  fail: listOf(TEXT),
+  offline: listOf(TEXT),
+  approve: listOf(TEXT),
+  firstInstall: BOOLEAN,
+};
+const WHY_OPTIONS: OptionShapes<WhyOptions> = { ...PLAN_OPTIONS, name: TEXT, status: TEXT };
+const DIFF_OPTIONS: OptionShapes<DiffOptions> = { ...REPOSITORY_OPTIONS, base: TEXT, before: TEXT, after: TEXT };
+
 /** Copies only the public options, so that no internal one can be reached from here. */
 function readOptionsOf({ cwd, paths, only, inventory, repos, render, onWarning }: PlanOptions): ReadOptions {
   return { cwd, paths, only, inventory, repos, render, onWarning };
@@ -132,28 +158,35 @@ function readOptionsOf({ cwd, paths, only, inventory, repos, render, onWarning }
 
 /** Checks Argo CD, Argo Rollouts and Fleet manifests, as `waves lint` does. Findings do not make it throw. */
 export function lint(options: LintOptions = {}): LintResult {
+  // lint and plan accept unknown options, because released programs may pass some.
+  checkOptionTypes('lint', options, LINT_OPTIONS);
   return lintJson(runLint({ ...readOptionsOf(options), baseline: options.baseline }));
 }
 
 /** Gives the steps, targets and limits of each unit, and how far a bad release gets, as `waves plan` does. */
 export function plan(options: PlanOptions = {}): PlanResult {
+  checkOptionTypes('plan', options, PLAN_OPTIONS);
   return planJson(runPlan(readOptionsOf(options)));
 }
 
 /** Plays one release through each unit, round by round, as `waves simulate` does. */
 export function simulate(options: SimulateOptions = {}): SimulateResult {
+  checkOptions('simulate', options, SIMULATE_OPTIONS);
   const { fail, offline, approve, firstInstall } = options;
   return simulateJson(runSimulate({ ...readOptionsOf(options), fail, offline, approve, firstInstall }));
 }
 
 /** Lists the Applications that each ApplicationSet generates, as `waves expand` does. */
 export function expand(options: PlanOptions = {}): ExpandResult {
+  checkOptions('expand', options, PLAN_OPTIONS);
   return expandJson(runExpand(readOptionsOf(options)));
 }
 
 /** Says what a unit, an Application or a cluster waits for, as `waves why` does. It throws if nothing has that name. */
 export function why(options: WhyOptions): WhyResult {
+  checkOptions('why', options, WHY_OPTIONS);
   const { name, status } = options;
+  if (!name) throw new InputError("why needs 'name', which is the name of a unit, an Application or a cluster");
   return whyJson(name, runWhy({ ...readOptionsOf(options), name, status }));
 }
 
@@ -168,5 +201,6 @@ function diffPathsOf({ base, before, after, paths }: DiffOptions): readonly stri
 
 /** Says what a change does to the units and their targets, as `waves diff` does. */
 export function diff(options: DiffOptions): DiffResult {
+  checkOptions('diff', options, DIFF_OPTIONS);
   return diffJson(runDiff({ ...readOptionsOf(options), base: options.base, paths: diffPathsOf(options) }));
 }

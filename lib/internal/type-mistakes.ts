@@ -26,15 +26,22 @@ function describe({ found, expected }: TypeMistake): string {
   return String(found);
 }
 
+function fieldOf({ path }: TypeMistake): string {
+  return path.length > 0 ? pathText(path) : 'the props';
+}
+
 /** `subject` names what has the mistake. */
+export function mistakeText(mistake: TypeMistake, subject: string): string {
+  return `${fieldOf(mistake)} of ${subject} must be ${mistake.expected}, and is ${describe(mistake)}`;
+}
+
 export function typeWarning(mistake: TypeMistake, subject: string, site: Site): Problem {
-  const field = mistake.path.length > 0 ? pathText(mistake.path) : 'the props';
   return {
     rule: 'synth/invalid',
     severity: 'warning',
     site,
-    message: `${field} of ${subject} must be ${mistake.expected}, and is ${describe(mistake)}`,
-    about: field,
+    message: mistakeText(mistake, subject),
+    about: fieldOf(mistake),
     consequence: 'The value does not have the effect that was meant.',
     fix: `make it ${mistake.expected}`,
   };

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { diff, expand, lint, plan, simulate, why } from 'cdk8s-waves';
+import { diff, expand, lint, plan, simulate, WavesError, why } from 'cdk8s-waves';
 import { describe, expect, test } from 'vitest';
 import { json } from '../support/cli';
 import { folder, write } from '../support/files';
@@ -68,4 +68,25 @@ test('onWarning is told about input that has no effect', () => {
   const warnings = [];
   simulate({ cwd, fail: ['nowhere'], onWarning: (message) => warnings.push(message) });
   expect(warnings).toEqual([expect.stringMatching(/^bad\.yaml:.* is left out/), expect.stringContaining('"nowhere"')]);
+});
+
+test.each([
+  ['paths of lint must be a list, and is text', lint, { paths: 'dist' }],
+  ['cwd of plan must be text, and is 5', plan, { cwd: 5 }],
+  ['fail[0] of simulate must be text, and is undefined', simulate, { fail: [undefined] }],
+  ['simulate has no option "fails"; did you mean "fail"?', simulate, { fails: ['dev'] }],
+  ['onWarning of expand must be a function, and is true', expand, { onWarning: true }],
+  ['why takes its options as one object', why, 'web'],
+  ["why needs 'name'", why, {}],
+  ['diff takes its options as one object', diff, undefined],
+])('wrong options throw a WavesError: %s', (message, call, options) => {
+  expect(() => call(options)).toThrow(WavesError);
+  expect(() => call(options)).toThrow(message);
+});
+
+test('lint and plan accept options that they do not have, and null for an option that is not given', () => {
+  const cwd = folder({ 'web.yaml': applicationSet('web') });
+  for (const call of [lint, plan]) {
+    expect(call({ cwd, path: 'web.yaml', paths: null, render: '' })).toStrictEqual(call({ cwd }));
+  }
 });
