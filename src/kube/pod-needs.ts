@@ -1,8 +1,8 @@
 import { dig, digList, digText, type Path } from '../base/data';
 import type { Document } from './manifest';
 
-/** Kinds whose pods start when the object is applied, and whose health a sync waits for. */
-const WORKLOADS = ['Pod', 'Job', 'Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'Rollout'];
+/** The built-in kinds whose pods start when the object is applied. */
+const WORKLOADS = ['Pod', 'Job', 'Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'];
 
 /** An object that a pod refers to, and the path of that reference. */
 export interface PodNeed {
@@ -17,13 +17,17 @@ const REFERENCE_FIELDS = [
   { kind: 'Secret', projected: 'secret', envFrom: 'secretRef', env: 'secretKeyRef' },
 ];
 
-function startsPods({ kind, raw }: Document): boolean {
-  return WORKLOADS.includes(kind) && dig(raw, 'spec', 'replicas') !== 0 && dig(raw, 'spec', 'suspend') !== true;
+function startsPods({ kind, raw }: Document, customWorkloads: readonly string[]): boolean {
+  const isWorkload = WORKLOADS.includes(kind) || customWorkloads.includes(kind);
+  return isWorkload && dig(raw, 'spec', 'replicas') !== 0 && dig(raw, 'spec', 'suspend') !== true;
 }
 
-/** The ServiceAccount, ConfigMaps, Secrets and PersistentVolumeClaims that a workload's pods need in order to start. */
-export function podNeeds(document: Document): PodNeed[] {
-  if (!startsPods(document)) return [];
+/**
+ * The ServiceAccount, ConfigMaps, Secrets and PersistentVolumeClaims that a workload's pods need in order to start.
+ * `customWorkloads` are further kinds that have a pod template, as a Deployment has.
+ */
+export function podNeeds(document: Document, customWorkloads: readonly string[] = []): PodNeed[] {
+  if (!startsPods(document, customWorkloads)) return [];
   const { raw } = document;
   const pod = document.kind === 'Pod' ? ['spec'] : ['spec', 'template', 'spec'];
   const needs: PodNeed[] = [];

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { parseOrThrow } from '../../src/kube/parse-file';
 import { podNeeds } from '../../src/kube/pod-needs';
 
-const needsOf = (kind: string, spec: object) =>
-  podNeeds(parseOrThrow('a.yaml', JSON.stringify({ apiVersion: 'v1', kind, spec }))[0]);
+const needsOf = (kind: string, spec: object, customWorkloads?: string[]) =>
+  podNeeds(parseOrThrow('a.yaml', JSON.stringify({ apiVersion: 'v1', kind, spec }))[0], customWorkloads);
 
 test('finds references in volumes and in the environment of all containers', () => {
   const needs = needsOf('Pod', {
@@ -30,6 +30,11 @@ test('reads the pod template of a workload', () => {
   expect(needsOf('Deployment', { template })).toEqual([
     { kind: 'ServiceAccount', name: 'web', path: ['spec', 'template', 'spec', 'serviceAccountName'] },
   ]);
+});
+
+test('reads a custom kind only if it is named as a workload', () => {
+  expect(needsOf('Rollout', { template })).toEqual([]);
+  expect(needsOf('Rollout', { template }, ['Rollout'])).toHaveLength(1);
 });
 
 test.each([
