@@ -49,8 +49,8 @@ export interface Rule {
   readonly placeholders?: 'nested' | 'expected' | 'irrelevant';
   /** The first one is shown on the rule's page. */
   readonly examples: () => readonly Example[];
-  /** Their reasons are listed on the rule's page. */
-  readonly nearMisses?: () => readonly NearMiss[];
+  /** At least one. Their reasons are listed on the rule's page. */
+  readonly nearMisses: () => readonly NearMiss[];
   /** For `lint` and `synth`. A rule has none if its findings come from lowering, `compare` or `sharedChecks`. */
   readonly check?: Check;
   /** For `diff`: runs on each unit that differs. */

@@ -30,8 +30,7 @@ function repairLines(example: Example): string[] {
 }
 
 function nearMissLines({ nearMisses }: Rule): string[] {
-  const reasons = (nearMisses?.() ?? []).map(({ why }) => `- ${why}`);
-  return reasons.length > 0 ? ['## Not reported', '', ...reasons, ''] : [];
+  return ['## Not reported', '', ...nearMisses().map(({ why }) => `- ${why}`), ''];
 }
 
 /** A rule's page, in Markdown that also reads well on a terminal. `outputOf` gives what waves prints for an example. */

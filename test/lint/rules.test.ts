@@ -19,7 +19,7 @@ function findingsOf(rule, files) {
 
 describe.each(rules)('$id', (rule) => {
   const examples = rule.examples();
-  const nearMisses = rule.nearMisses?.() ?? [];
+  const nearMisses = rule.nearMisses();
 
   /** The rules of all errors and warnings, and of this rule's findings whatever their severity. */
   const reportedIn = (files) =>
@@ -30,6 +30,7 @@ describe.each(rules)('$id', (rule) => {
   test('is described in full', () => {
     for (const key of ['severity', 'summary', 'consequence', 'fix', 'upstream']) expect(rule[key]).toBeTruthy();
     expect(examples.length).toBeGreaterThan(0);
+    expect(nearMisses.length).toBeGreaterThan(0);
   });
 
   test.each(examples)('is the only cause in example %#, and its repair is clean', ({ files, repair: [from, to] }) => {
