@@ -9,7 +9,7 @@ import { SYNC_WAVE } from '../../src/engines/argocd/kinds';
 import { lowerApplicationSpec } from '../../src/engines/argocd/lower/application';
 import { withRootRetry } from '../../src/engines/argocd/lower/waves';
 import { isPinned } from '../../src/engines/argocd/revisions';
-import { syncsByItself } from '../../src/engines/argocd/rolling-sync';
+import { hasAutomatedSync } from '../../src/engines/argocd/rolling-sync';
 import type { Destination } from '../../src/engines/argocd/types/application';
 import type { ApplicationOptions } from '../../src/engines/argocd/types/options';
 import type { ObjectMeta } from '../../src/kube/types';
@@ -109,7 +109,7 @@ export class AppOfApps extends Chart implements IApplication {
       declaration,
       root: {
         cascades: deletion ? deletion === 'cascade' : (parent?.cascades ?? false),
-        syncsOwnFolder: once(() => !isPinned(targetRevision) && syncsByItself(lowerApplicationSpec(options))),
+        syncsOwnFolder: once(() => !isPinned(targetRevision) && hasAutomatedSync(lowerApplicationSpec(options))),
       },
       lower: (pass) => {
         checkDeletion(pass, deletion, declaration);

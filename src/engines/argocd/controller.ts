@@ -14,7 +14,13 @@ function manualSyncHolds({ unit }: Run): Hold[] {
   const { manual = [], steps } = unit;
   if (manual.length === 0) return [];
   const { at } = steps.find(({ targets }) => targets.includes(manual[0])) ?? unit;
-  return [{ message: `nothing syncs ${formatList(manual)} but a person`, setting: 'syncPolicy.automated', at }];
+  return [
+    {
+      message: `${formatList(manual)} ${manual.length === 1 ? 'needs' : 'need'} a manual sync`,
+      setting: 'syncPolicy.automated',
+      at,
+    },
+  ];
 }
 
 /** Why RollingSync does not get past the step at `index`. */

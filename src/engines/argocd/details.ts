@@ -4,7 +4,7 @@ export interface SetDetail {
   readonly isRollingOff: boolean;
 }
 
-/** The same for a root. */
+/** What only Argo CD's own code knows about a root. */
 export interface RootDetail {
   /** The root is one of its own children, and waits for itself. */
   readonly awaitsItself: boolean;

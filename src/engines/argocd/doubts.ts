@@ -6,7 +6,7 @@ import type { Rule } from '../../model/rule';
 import { APPLICATION_SET } from './kinds';
 import { leavesOf } from './parameters';
 
-/** Whether the findings on a set's Applications rest on a placeholder, or on clusters that may not be its own. */
+/** Whether the findings on a set's Applications depend on a placeholder, or on clusters that may not be its own. */
 export function doubtAboutSet(
   document: Document,
   rule: Rule,

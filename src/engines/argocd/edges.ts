@@ -10,15 +10,15 @@ import type { RootUnit } from './read-roots';
 import { followsBranch, isSameApplication } from './read-roots';
 import type { SetUnit } from './read-sets';
 
-/** Lists the units whose steps have a name: the roots first, and then the sets. */
-type Holders = (name: string) => readonly Unit[];
+/** Finds the units that have a target of this name: the roots first, and then the sets. */
+type UnitFinder = (name: string) => readonly Unit[];
 
-function holdersAmong(units: readonly Unit[]): Holders {
+function indexByTarget(units: readonly Unit[]): UnitFinder {
   const byName = once(() => {
-    const holders = new Map<string, Unit[]>();
+    const index = new Map<string, Unit[]>();
     for (const unit of sortedBy(units, ({ type, name, id }) => [type.kind, name, id].join('\0')))
-      for (const name of targetNamesOf(unit)) append(holders, name, unit);
-    return holders;
+      for (const name of targetNamesOf(unit)) append(index, name, unit);
+    return index;
   });
   return (name) => byName().get(name) ?? [];
 }
@@ -41,14 +41,14 @@ function containsEdges(root: RootUnit, rootDocuments: ReadonlySet<Document>): Ed
 }
 
 /** The dependencies that the children of a compiled root were declared with. */
-function declaredEdges(repository: Repository, root: RootUnit, rootsWith: Holders): Edge[] {
+function declaredEdges(repository: Repository, root: RootUnit, rootsWith: UnitFinder): Edge[] {
   // Children that share a selector share one list of identities, and so one list of references.
   const refsTo = cached((identities: readonly string[]): Ref[] =>
     identities.map((identity) => {
       const target = identity.slice(identity.lastIndexOf('/') + 1);
-      const holders = rootsWith(target);
-      const holder = holders.includes(root) ? root : (holders[0] ?? root);
-      return { unit: holder.id, target };
+      const parents = rootsWith(target);
+      const parent = parents.includes(root) ? root : (parents[0] ?? root);
+      return { unit: parent.id, target };
     }),
   );
   return root.children.flatMap(({ document }): Edge[] => {
@@ -68,7 +68,7 @@ function declaredEdges(repository: Repository, root: RootUnit, rootsWith: Holder
   });
 }
 
-function waitEdges(root: RootUnit, unitsWith: Holders): Edge[] {
+function waitEdges(root: RootUnit, unitsWith: UnitFinder): Edge[] {
   return root.externalWaits.map(({ application, before, assumption, at }) => ({
     from: { unit: root.id, step: before },
     to: unitsWith(application).map(({ id }) => ({ unit: id, target: application })),
@@ -84,8 +84,8 @@ function waitEdges(root: RootUnit, unitsWith: Holders): Edge[] {
 /** What each root contains, and what its children and sync waves wait for. */
 export function edgesOfRoots(repository: Repository, roots: readonly RootUnit[], sets: readonly SetUnit[]): Edge[] {
   const rootDocuments = new Set(roots.map(({ document }) => document));
-  const rootsWith = holdersAmong(roots);
-  const unitsWith = holdersAmong([...roots, ...sets]);
+  const rootsWith = indexByTarget(roots);
+  const unitsWith = indexByTarget([...roots, ...sets]);
   return roots.flatMap((root) => [
     ...containsEdges(root, rootDocuments),
     ...declaredEdges(repository, root, rootsWith),

@@ -10,17 +10,22 @@ import { type ApplicationOptions, lowerApplicationSpec } from './lower/applicati
 import { lowerSet, type SetContext, type SetOptions } from './lower/set';
 import { rootsOf } from './read-roots';
 import type { ApplicationManifest, ApplicationSpec } from './types/application';
-import type { ApplicationSetManifest, ApplicationSetStrategy } from './types/application-set';
+import type {
+  ApplicationSetManifest,
+  ApplicationSetSpec,
+  ApplicationSetStrategy,
+  RollingSyncStep,
+} from './types/application-set';
 
-/** Turns off each default that would add to the spec. */
+/** The props that give exactly this spec: each default of the construct that would add a field is turned off. */
 function optionsOf(spec: ApplicationSpec): ApplicationOptions {
   const { project, destination, syncPolicy } = spec;
-  const creates = syncPolicy?.syncOptions?.some((option) => option.startsWith('CreateNamespace='));
+  const setsCreateNamespace = syncPolicy?.syncOptions?.some((option) => option.startsWith('CreateNamespace='));
   return defined({
     ...spec,
     project: project === 'default' ? undefined : project,
     autoSync: syncPolicy?.automated ? undefined : false,
-    createNamespace: destination.namespace && !creates ? false : undefined,
+    createNamespace: destination.namespace && !setsCreateNamespace ? false : undefined,
   });
 }
 
@@ -35,68 +40,85 @@ function importApplication(manifest: Manifest<ApplicationManifest>, chart: Code,
   );
 }
 
-/** The nearest thing in our own terms, which lowering may or may not turn back into the same steps. */
+const MAX_STEP_NAME_LENGTH = 30;
+
+/** A name made from the values that a step selects, if that gives a short one. */
+function suggestedStepName({ matchExpressions: [first] = [] }: RollingSyncStep): string | undefined {
+  if (!first) return 'rest';
+  const name = first.operator === 'In' ? first.values?.join('-') : undefined;
+  return name && name.length <= MAX_STEP_NAME_LENGTH ? name : undefined;
+}
+
+function selectOf({ matchExpressions = [] }: RollingSyncStep): RolloutStep['select'] {
+  const entries = matchExpressions.map(({ key = '', operator, values = [] }) => {
+    if (operator !== 'In') return [key, { not: values }];
+    return [key, values.length === 1 ? values[0] : values];
+  });
+  return unlessEmpty(Object.fromEntries(entries));
+}
+
+/** The closest props for a `RolloutStrategy`. Lowering them does not always give the same steps again. */
 function strategyProps({ rollingSync, deletionOrder }: ApplicationSetStrategy): RolloutStrategyProps {
-  const names = new Set<string>();
-  const steps = (rollingSync?.steps ?? []).map(({ matchExpressions = [], maxUpdate }, index): RolloutStep => {
-    const [first] = matchExpressions;
-    const natural = (first ? first.operator === 'In' && first.values?.join('-') : 'rest') || '';
-    const name = natural === '' || natural.length > 30 || names.has(natural) ? `step-${index + 1}` : natural;
-    names.add(name);
-    const tests = matchExpressions.map(({ key = '', operator, values = [] }) => [
-      key,
-      operator === 'In' ? (values.length === 1 ? values[0] : values) : { not: values },
-    ]);
-    return defined({
-      name,
-      select: unlessEmpty(Object.fromEntries(tests)),
-      ...(maxUpdate === 0 ? { manual: true } : { maxUpdate: maxUpdate as RolloutStep['maxUpdate'] }),
-    });
+  const usedNames = new Set<string>();
+  const steps = (rollingSync?.steps ?? []).map((step, index): RolloutStep => {
+    const suggested = suggestedStepName(step);
+    const name = suggested && !usedNames.has(suggested) ? suggested : `step-${index + 1}`;
+    usedNames.add(name);
+    const limit = step.maxUpdate === 0 ? { manual: true } : { maxUpdate: step.maxUpdate as RolloutStep['maxUpdate'] };
+    return defined({ name, select: selectOf(step), ...limit });
   });
   return defined({ steps, deletionOrder: deletionOrder as RolloutStrategyProps['deletionOrder'] });
 }
 
-function importSet(manifest: Manifest<ApplicationSetManifest>, chart: Code, program: Program): void {
-  const { document, value } = manifest;
-  const { template, strategy, syncPolicy, goTemplate = false, goTemplateOptions = [], ...rest } = value.spec;
-  const usual = goTemplate ? ['missingkey=error'] : [];
-  const options: SetOptions = defined({
+/** The props that give exactly this spec, apart from its strategy. */
+function setOptionsOf(spec: ApplicationSetSpec): SetOptions {
+  const { template, strategy: _, syncPolicy, goTemplate = false, goTemplateOptions = [], ...rest } = spec;
+  const defaultTemplateOptions = goTemplate ? ['missingkey=error'] : [];
+  const hasDefaultOptions = canonical(goTemplateOptions) === canonical(defaultTemplateOptions);
+  return defined({
     goTemplate: goTemplate ? undefined : false,
-    goTemplateOptions: canonical(goTemplateOptions) === canonical(usual) ? undefined : goTemplateOptions,
+    goTemplateOptions: hasDefaultOptions ? undefined : goTemplateOptions,
     ...rest,
     ...syncPolicy,
     template: { metadata: template.metadata },
     ...optionsOf(template.spec),
   });
-  let sound = true;
+}
+
+function importSet(manifest: Manifest<ApplicationSetManifest>, chart: Code, program: Program): void {
+  const { document, value } = manifest;
+  const { strategy } = value.spec;
+  const options = setOptionsOf(value.spec);
+  let hasFault = false;
   const complain = (): void => {
-    sound = false;
+    hasFault = true;
   };
   const context: SetContext = { name: document.name, site: at(document), groups: [], settings: {}, complain };
-  const verbatim = lowerSet(options, { ...context, verbatim: strategy }).spec;
-  const props = strategy && strategyProps(strategy);
-  const native = props && lowerSet(options, { ...context, strategy: readStrategy(props, context.site, complain) }).spec;
-  const isExact = sound && canonical(native) === canonical(verbatim);
-  const shared =
-    strategy &&
-    program.once([isExact, strategy], () =>
-      program.constant(
-        document.name,
-        'Strategy',
-        isExact
-          ? program.construct('RolloutStrategy', APP, program.free('app', `${document.name}-strategy`), props)
-          : literal(strategy),
-      ),
-    );
+  const asWritten = lowerSet(options, { ...context, verbatim: strategy }).spec;
+
+  /** A constant for the strategy: a `RolloutStrategy` if that gives the same spec, or else the strategy as written. */
+  const declareStrategy = (written: ApplicationSetStrategy): Code => {
+    const props = strategyProps(written);
+    const fromProps = lowerSet(options, { ...context, strategy: readStrategy(props, context.site, complain) }).spec;
+    const isExact = !hasFault && canonical(fromProps) === canonical(asWritten);
+    return program.once([isExact, written], () => {
+      const code = isExact
+        ? program.construct('RolloutStrategy', APP, program.free('app', `${document.name}-strategy`), props)
+        : literal(written);
+      return program.constant(document.name, 'Strategy', code);
+    });
+  };
+  const sharedStrategy = strategy && declareStrategy(strategy);
+
   const id = program.free(chart.text, document.name);
-  // Without either of these keys, the construct would take it for a strategy in our own terms.
+  // The construct needs one of these keys to tell Argo CD's form of a strategy from the props of a `RolloutStrategy`.
   const isRecognized = strategy !== undefined && ('type' in strategy || 'rollingSync' in strategy);
   const construct = program.construct('ApplicationSet', chart, id, {
     ...metadataProps(manifest, id, 'argocd', program),
-    strategy: isRecognized ? shared : undefined,
+    strategy: isRecognized ? sharedStrategy : undefined,
     ...options,
   });
-  declare(construct, manifest, isRecognized ? verbatim : { ...verbatim, strategy: undefined }, program);
+  declare(construct, manifest, isRecognized ? asWritten : { ...asWritten, strategy: undefined }, program);
 }
 
 export const IMPORTER: Importer = {

@@ -23,7 +23,7 @@ export function normalizeName(name: string): string {
     .replace(/^[-.]+|[-.]+$/g, '');
 }
 
-/** The generators that are no matrix or merge, at any depth. */
+/** The generators, with each matrix and merge replaced by the generators inside it. */
 export function leavesOf(generators: readonly Generator[]): Generator[] {
   return generators.flatMap((generator) => {
     const children = (generator.matrix ?? generator.merge)?.generators;
@@ -31,7 +31,12 @@ export function leavesOf(generators: readonly Generator[]): Generator[] {
   });
 }
 
-/** How a template reads what its generators say about a target. */
+/** Whether a cluster generator has a selector that asks for something. */
+function hasSelector({ selector }: NonNullable<Generator['clusters']>): boolean {
+  return Object.keys(selector?.matchLabels ?? selector?.matchExpressions ?? {}).length > 0;
+}
+
+/** Writes the template text that reads a parameter of the given generators. */
 export class Parameters {
   private readonly leaves: readonly Generator[];
   /** Whether every parameter set describes a cluster. */
@@ -41,16 +46,18 @@ export class Parameters {
     generators: readonly Generator[],
     readonly goTemplate: boolean,
   ) {
+    const givesClusters = (generator: Generator): boolean =>
+      leavesOf([generator]).some(({ clusters }) => clusters && !clusters.flatList);
     this.leaves = leavesOf(generators);
-    this.overClusters =
-      generators.length > 0 &&
-      generators.every((generator) => leavesOf([generator]).some((leaf) => leaf.clusters && !leaf.clusters.flatList));
+    this.overClusters = generators.length > 0 && generators.every(givesClusters);
   }
 
-  /** The first of `keys` that every list element has. */
+  /** The first of `keys` that every list element has. It is undefined if there is any other kind of generator. */
   elementKey(...keys: string[]): string | undefined {
-    const elements = this.leaves.flatMap((leaf) => (leaf.list ? (leaf.list.elements ?? []) : [undefined]));
-    return keys.find((key) => elements.length > 0 && elements.every((element) => dig(element, key) !== undefined));
+    if (!this.leaves.every(({ list }) => list)) return undefined;
+    const elements = this.leaves.flatMap(({ list }) => list?.elements ?? []);
+    if (elements.length === 0) return undefined;
+    return keys.find((key) => elements.every((element) => dig(element, key) !== undefined));
   }
 
   /** A template for a parameter that is always there. */
@@ -58,37 +65,37 @@ export class Parameters {
     return this.goTemplate ? `{{ .${key} }}` : `{{${key}}}`;
   }
 
-  private inElements(key: string): boolean {
+  private isInSomeElement(key: string): boolean {
     return this.leaves.some((leaf) =>
       leaf.list?.elements?.some((element) => isData(element) && Object.hasOwn(element, key)),
     );
   }
 
-  /** A Go pipeline for the cluster label or element field `key`. It gives `""` where there is none. */
-  pipeline(key: string): string {
-    if (key === CLUSTER_LABEL)
-      return this.overClusters ? '.nameNormalized' : `normalize .${this.elementKey('cluster', 'name') ?? 'name'}`;
-    const field = `dig ${goString(key)} "" . | toString`;
-    if (!this.leaves.some((leaf) => leaf.clusters)) return field;
-    // Only the built-in cluster lacks `metadata`, and any selector leaves that one out.
-    const labelled =
-      this.overClusters &&
-      this.leaves.every(
-        ({ clusters }) =>
-          !clusters ||
-          Object.keys(clusters.selector?.matchLabels ?? clusters.selector?.matchExpressions ?? {}).length > 0,
-      );
-    const label = `index ${labelled ? '.metadata.labels' : '(dig "metadata" "labels" (dict) .)'} ${goString(key)}`;
-    const elsewhere = this.inElements(key) || this.leaves.some((leaf) => !leaf.clusters && !leaf.list?.elements);
-    if (elsewhere) return `${label} | default (${field})`;
-    return labelled ? label : `${label} | default ""`;
+  /** The parameter that has the cluster's name, for generators that are not over clusters. */
+  private clusterNameKey(): string {
+    return this.elementKey('cluster', 'name') ?? 'name';
   }
 
-  /** A template for the same. */
+  /** A Go pipeline for the cluster label or element field `key`. It gives `""` where there is none. */
+  pipeline(key: string): string {
+    if (key === CLUSTER_LABEL) return this.overClusters ? '.nameNormalized' : `normalize .${this.clusterNameKey()}`;
+    const field = `dig ${goString(key)} "" . | toString`;
+    if (!this.leaves.some(({ clusters }) => clusters)) return field;
+
+    // Only the built-in cluster lacks `metadata`, and any selector leaves that one out.
+    const alwaysHasLabels =
+      this.overClusters && this.leaves.every(({ clusters }) => !clusters || hasSelector(clusters));
+    const labels = alwaysHasLabels ? '.metadata.labels' : '(dig "metadata" "labels" (dict) .)';
+    const label = `index ${labels} ${goString(key)}`;
+    const hasUnknownFields = this.leaves.some(({ clusters, list }) => !clusters && !list?.elements);
+    if (hasUnknownFields || this.isInSomeElement(key)) return `${label} | default (${field})`;
+    return alwaysHasLabels ? label : `${label} | default ""`;
+  }
+
+  /** A whole template for the cluster label or element field `key`. */
   label(key: string): string {
     if (this.goTemplate) return `{{ ${this.pipeline(key)} }}`;
-    if (key === CLUSTER_LABEL)
-      return this.field(this.overClusters ? 'nameNormalized' : (this.elementKey('cluster', 'name') ?? 'name'));
-    return this.field(this.overClusters && !this.inElements(key) ? `metadata.labels.${key}` : key);
+    if (key === CLUSTER_LABEL) return this.field(this.overClusters ? 'nameNormalized' : this.clusterNameKey());
+    return this.field(this.overClusters && !this.isInSomeElement(key) ? `metadata.labels.${key}` : key);
   }
 }

@@ -15,7 +15,7 @@ import type { RootDetail } from './details';
 import { applicationHealth, progressiveSyncs } from './installation';
 import { APPLICATION, APPLICATION_SET, ARGO_CD, IGNORE_HEALTH, SYNC_WAVE, sourcesOf } from './kinds';
 import { isPinned } from './revisions';
-import { rollingStepsOf, syncsByItself } from './rolling-sync';
+import { hasAutomatedSync, rollingStepsOf } from './rolling-sync';
 import { applicationSpecOf } from './specs';
 import { compareTurns, type Resource, type Turn, turnText, withTurns } from './sync-order';
 import type { ApplicationManifest } from './types/application';
@@ -51,7 +51,7 @@ const namesOf = (documents: readonly Document[]): string[] => sorted(documents.m
 /** Whether an Application syncs a commit without any edit to its own manifest. */
 export function followsBranch(application: Document): boolean {
   const { spec } = APPLICATION.read(application).value;
-  return syncsByItself(spec) && sourcesOf(spec).some(({ targetRevision }) => !isPinned(targetRevision));
+  return hasAutomatedSync(spec) && sourcesOf(spec).some(({ targetRevision }) => !isPinned(targetRevision));
 }
 
 /** A root may sync its own file, or a second copy of it. */
@@ -133,7 +133,7 @@ function rootAssumptions(
     assumptions.push('the children are as their files show them, before any patch or chart; pass --render to be sure');
   if (waves > 1 && applicationHealth(repository).isOn === undefined)
     assumptions.push('Argo CD has a sound health check for Applications, which it does not ship');
-  if (!syncsByItself(root.spec)) assumptions.push('a person syncs the root, which has no `automated`');
+  if (!hasAutomatedSync(root.spec)) assumptions.push('a person syncs the root, which has no `automated`');
   return assumptions;
 }
 
@@ -180,7 +180,7 @@ function readRoot(repository: Repository, { document, value }: Manifest<Applicat
     type: ROOT_TYPE,
     relatedFiles: others.map(({ file }) => file),
     steps,
-    manual: unlessEmpty(namesOf(applications.filter((child) => !syncsByItself(APPLICATION.read(child).value.spec)))),
+    manual: unlessEmpty(namesOf(applications.filter((child) => !hasAutomatedSync(APPLICATION.read(child).value.spec)))),
     unawaited: unlessEmpty(childNames.filter((name) => !awaited.has(name))),
     race: steps.length > 1 && branchFollowers.length > 0 ? { cause: 'branch', targets: branchFollowers } : undefined,
     assumptions: [

@@ -17,7 +17,7 @@ import { assumptionsOf, expansionOf } from './expand';
 import { progressiveSyncs } from './installation';
 import { APPLICATION_SET, ARGO_CD } from './kinds';
 import { assumedTags } from './revisions';
-import { rollingStepsOf, syncsByItself } from './rolling-sync';
+import { hasAutomatedSync, rollingStepsOf } from './rolling-sync';
 import type { ExpandedSet, SetOrder } from './set-steps';
 import { orderOfSet } from './set-steps';
 import { applicationSpecOf, setDefinition, templateSpecOf } from './specs';
@@ -48,7 +48,7 @@ function neverSyncs({ manifest, rollingSteps }: ExpandedSet): boolean {
 
 function manualApplications(set: ExpandedSet): string[] {
   if (set.rollingSteps.length > 0 && !neverSyncs(set)) return [];
-  const manual = set.applications.filter(({ application }) => neverSyncs(set) || !syncsByItself(application.spec));
+  const manual = set.applications.filter(({ application }) => neverSyncs(set) || !hasAutomatedSync(application.spec));
   return manual.map(({ name }) => name);
 }
 

@@ -17,19 +17,19 @@ const BRANCH = /^(refs\/heads\/.*|(release|stable)s?[-/]v?\d+\.\d+)$/;
 /** Such as `1.2.*` or `>=1.0.0`, which Argo CD resolves to the newest tag or chart version that fits. */
 const RANGE = /^[\^~<>=*]|^v?\d+(\.\d+)?\.[*xX]|^v?\d[\d.]* +(-|\|\|) /;
 
-/** Whether a step at this revision stays where it is until someone edits the set. */
-function staysPut(revision = ''): boolean {
+/** Whether a step at this revision runs the same code until someone edits the set. */
+function isFixed(revision = ''): boolean {
   if (BRANCH.test(revision) || RANGE.test(revision)) return false;
   return isPinned(revision) || SHORT_VERSION.test(revision) || revision.startsWith('refs/tags/');
 }
 
-/** One name for the spellings of a branch. HEAD is taken to be main or master. */
+/** One name for the spellings of a branch. HEAD is assumed to be main or master. */
 function branchName(revision: string | undefined): string {
   return (revision || 'HEAD').replace(/^refs\/heads\//, '').replace(/^(main|master)$/, 'HEAD');
 }
 
-/** Whether both sources are ranges that one new tag or chart version can fit. */
-function overlap(a: ApplicationSource, b: ApplicationSource): boolean {
+/** Whether both sources are version ranges, and one new tag or chart version can match both. */
+function rangesOverlap(a: ApplicationSource, b: ApplicationSource): boolean {
   const texts = [a.targetRevision ?? '', b.targetRevision ?? ''];
   if (a.repoURL !== b.repoURL || a.chart !== b.chart || !texts.every((text) => RANGE.test(text))) return false;
   const { validRange, intersects }: typeof Semver = require('semver');
@@ -37,7 +37,7 @@ function overlap(a: ApplicationSource, b: ApplicationSource): boolean {
   return !first || !second || intersects(first, second);
 }
 
-/** The Applications of one step. Where they are not known, the set's template stands in for them. */
+/** The Applications of one step. Where they are not known, this has the set's template instead. */
 export interface StepSources {
   readonly step: Step;
   readonly specs: readonly ApplicationSpec[];
@@ -50,10 +50,10 @@ export function revisionsOf({ specs }: StepSources): string[] {
 /** Whether a plan should show the revision of each step: they differ, or each step has a pin of its own. */
 export function areWorthShowing(revisions: readonly (readonly string[])[], isPinnedByStep: boolean): boolean {
   const distinct = unique(revisions.filter((own) => own.length > 0).map((own) => own.join('\0')));
-  return distinct.length > 1 || (isPinnedByStep && revisions.flat().some(staysPut));
+  return distinct.length > 1 || (isPinnedByStep && revisions.flat().some(isFixed));
 }
 
-/** The revisions of several steps that are taken for tags, and that would race if they were branches. */
+/** The revisions that several steps share and that are assumed to be tags. If they are branches, the steps race. */
 export function assumedTags(steps: readonly Step[]): string[] {
   const all = steps.flatMap(({ revisions = [] }) => revisions).filter((revision) => SHORT_VERSION.test(revision));
   return unique(all.filter((revision, index) => all.indexOf(revision) < index));
@@ -68,11 +68,11 @@ export function raceAmong(steps: readonly StepSources[], isPinnedByStep: boolean
   const keyOf = ({ repoURL, chart, targetRevision }: ApplicationSource): string =>
     [repoURL, chart, branchName(targetRevision)].join('\0');
   const isOwnPin = ({ targetRevision = '' }: ApplicationSource): boolean =>
-    isPinnedByStep && (staysPut(targetRevision) || targetRevision.includes('{{'));
+    isPinnedByStep && (isFixed(targetRevision) || targetRevision.includes('{{'));
   const earlier = new Map<string, ApplicationSource>();
   const isShared = (source: ApplicationSource): boolean =>
     earlier.has(keyOf(source)) ||
-    (RANGE.test(source.targetRevision ?? '') && [...earlier.values()].some((other) => overlap(source, other)));
+    (RANGE.test(source.targetRevision ?? '') && [...earlier.values()].some((other) => rangesOverlap(source, other)));
   const shared: ApplicationSource[] = [];
   const targets: string[] = [];
   let isBehindGate = false;
@@ -89,6 +89,6 @@ export function raceAmong(steps: readonly StepSources[], isPinnedByStep: boolean
     for (const source of sources) earlier.set(keyOf(source), source);
   }
   if (shared.length === 0) return undefined;
-  const cause = shared.every(({ targetRevision }) => staysPut(targetRevision)) ? 'shared-pin' : 'branch';
+  const cause = shared.every(({ targetRevision }) => isFixed(targetRevision)) ? 'shared-pin' : 'branch';
   return { cause, targets, ...(passesGate && { passesGate }) };
 }

@@ -5,17 +5,21 @@ import { fixedLimit, NO_LIMIT } from '../../model/limit';
 import type { ApplicationSpec } from './types/application';
 import type { ApplicationSetSpec, RollingSyncStep } from './types/application-set';
 
-/** The steps that the controller follows: none unless the type is spelt exactly so. */
+/** The steps that the controller follows: none unless the type is exactly `RollingSync`. */
 export function rollingStepsOf({ strategy }: ApplicationSetSpec): readonly RollingSyncStep[] {
   return (strategy?.type === 'RollingSync' && strategy.rollingSync?.steps) || [];
 }
 
-/** Unlike a Kubernetes selector, any operator but `In` is true where the label is absent, and an unknown one false where it is there. */
+/**
+ * Whether a step selects an Application with these labels. This differs from a Kubernetes selector: if the label is
+ * missing, every operator except `In` matches. If the label is there, an unknown operator does not match.
+ */
 export function selects({ matchExpressions = [] }: RollingSyncStep, labels: Labels | undefined): boolean {
   return matchExpressions.every(({ key = '', operator, values = [] }) => {
     const value = labelOf(labels, key);
     if (value === undefined) return operator !== 'In';
-    return operator === 'In' ? values.includes(value) : operator === 'NotIn' && !values.includes(value);
+    if (operator === 'In') return values.includes(value);
+    return operator === 'NotIn' && !values.includes(value);
   });
 }
 
@@ -23,7 +27,7 @@ export function wholePercent(maxUpdate: IntOrString): number | undefined {
   return typeof maxUpdate === 'string' && /^[-+]?\d+%$/.test(maxUpdate) ? Number.parseInt(maxUpdate, 10) : undefined;
 }
 
-/** What the controller makes of `maxUpdate` over `total` Applications. */
+/** The limit that the controller computes from `maxUpdate`, for a step with `total` Applications. */
 export function stepLimit(maxUpdate: IntOrString | undefined, total: number): Limit {
   if (maxUpdate === undefined) return NO_LIMIT;
   if (typeof maxUpdate === 'number') return fixedLimit(maxUpdate);
@@ -35,6 +39,6 @@ export function stepLimit(maxUpdate: IntOrString | undefined, total: number): Li
   return { ...written, value: isRaised ? 1 : share, derivation: { type: 'percentage', of: total, isRaised } };
 }
 
-export function syncsByItself({ syncPolicy }: ApplicationSpec): boolean {
+export function hasAutomatedSync({ syncPolicy }: ApplicationSpec): boolean {
   return syncPolicy?.automated !== undefined && syncPolicy.automated.enabled !== false;
 }

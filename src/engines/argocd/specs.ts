@@ -1,60 +1,15 @@
-import { cached, canonical, dig, remember } from '../../base/data';
+import { canonical, dig } from '../../base/data';
 import { at } from '../../base/position';
-import { joinPath } from '../../base/tree';
-import { inputsOf, kustomizationIn } from '../../kube/kustomize';
 import type { Manifest } from '../../kube/manifest';
 import type { Repository } from '../../model/repository';
 import type { TargetSpec } from '../../model/target';
 import type { Definition } from '../../model/unit';
+import { followedPaths } from './followed-paths';
 import { RESOURCES_FINALIZER, sourcesOf } from './kinds';
-import { isPinned } from './revisions';
-import type { ApplicationManifest, ApplicationSource } from './types/application';
+import type { ApplicationManifest } from './types/application';
 import type { ApplicationSetManifest, ApplicationSetSpec } from './types/application-set';
 
 type Application = Pick<ApplicationManifest, 'spec'> & { readonly metadata?: Partial<ApplicationManifest['metadata']> };
-
-const reaches = cached((_: Repository) => new Map<string, string[]>());
-
-/** A folder, and whatever its kustomization pulls in. */
-function reachOf(repository: Repository, folder: string): string[] {
-  return remember(reaches(repository), folder, () => {
-    const paths = new Set([folder]);
-    for (const path of paths) {
-      const file = kustomizationIn(repository.tree, path);
-      for (const kustomization of file ? repository.documentsIn(file) : [])
-        for (const input of inputsOf(kustomization)) paths.add(input);
-    }
-    return [...paths];
-  });
-}
-
-/** What the sources that follow a branch of this repository read. */
-function followedBy(repository: Repository, sources: readonly ApplicationSource[]): string[] {
-  const rootOf = (source: ApplicationSource | undefined, path: string): string | undefined =>
-    !source || source.chart || isPinned(source.targetRevision)
-      ? undefined
-      : repository.folderOf(
-          source.repoURL ?? '',
-          (root) =>
-            (repository.tree.list(joinPath(root, path)) ?? repository.tree.read(joinPath(root, path))) !== undefined,
-          path === '',
-        );
-  return sources.flatMap((source) => {
-    const path = joinPath(source.path ?? '');
-    const root = source.ref && source.path === undefined ? undefined : rootOf(source, path);
-    const values = (source.helm?.valueFiles ?? []).flatMap((file) => {
-      const [, ref, rest] = /^\$([^/]+)\/(.*)/.exec(file) ?? [];
-      const base = ref
-        ? rootOf(
-            sources.find((other) => other.ref === ref),
-            rest,
-          )
-        : root;
-      return base === undefined ? [] : joinPath(base, ref || file.startsWith('/') ? '' : path, rest ?? file);
-    });
-    return [...(root === undefined ? [] : reachOf(repository, joinPath(root, path))), ...values];
-  });
-}
 
 /** What one Application runs. */
 export interface ApplicationTargetSpec extends TargetSpec {
@@ -62,7 +17,7 @@ export interface ApplicationTargetSpec extends TargetSpec {
   readonly syncsOnRevision?: { readonly trigger: unknown; readonly edit: unknown };
 }
 
-/** `needsRevision` says that only a new revision makes the controller sync it. */
+/** `needsRevision` says that the controller syncs the Application only when its revision changes. */
 export function applicationSpecOf(
   repository: Repository,
   { metadata = {}, spec }: Application,
@@ -70,7 +25,7 @@ export function applicationSpecOf(
 ): ApplicationTargetSpec {
   const { name = '', labels, annotations, finalizers } = metadata;
   const sources = sourcesOf(spec);
-  const inputs = followedBy(repository, sources);
+  const inputs = followedPaths(repository, sources);
   const releases = sources.flatMap(({ chart, helm }) => (chart || helm ? (helm?.releaseName ?? name) : []));
   const prunes = spec.syncPolicy?.automated?.prune;
   const revisions = sources.map(({ repoURL, chart, targetRevision }) => [repoURL, chart, targetRevision || 'HEAD']);
@@ -89,7 +44,7 @@ export function applicationSpecOf(
   };
 }
 
-/** What stands for each Application of a set while they are not known. */
+/** The spec to use for every Application of a set whose Applications are not known. */
 export function templateSpecOf(
   repository: Repository,
   { template, syncPolicy }: ApplicationSetSpec,

@@ -59,7 +59,7 @@ export function readSetStatus(documents: readonly Document[]): StatusReader {
     const application = findApplication(target, namespace);
     const own = application && statusOfApplication(application);
     const set = findSet(name, namespace);
-    // The set goes by its own record, in which an Application stays Healthy once it has been.
+    // The set's controller uses its own record, in which an Application that was Healthy once stays Healthy.
     const recorded = set && recordedStates(set).get(target);
     if (!recorded) return own;
     return {

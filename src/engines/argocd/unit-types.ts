@@ -48,7 +48,7 @@ export const ROOT_TYPE: UnitType<RootDetail> = {
     if (steps.length > 1 && nestedRoots.length > 0)
       facts.push([
         'nested roots',
-        `on an update, these start at once, whatever their wave: ${formatList(nestedRoots)}`,
+        `on an update, these start at once, whatever their sync wave: ${formatList(nestedRoots)}`,
       ]);
     return facts;
   },

@@ -14,9 +14,12 @@ import { expandedSets } from '../read-sets';
 import { compareTurns, type Turn, turnText, withTurns } from '../sync-order';
 import { SYNC } from './upstream';
 
+/** The custom kinds that start pods and that Argo CD has a health check for, so that a sync waits for their pods. */
+const CUSTOM_WORKLOADS = ['Rollout'];
+
 /** What a workload's pods need, with only the first reference to each object. */
 function distinctNeeds(workload: Document): PodNeed[] {
-  const references = groupBy(podNeeds(workload), ({ kind, name }) => `${kind}/${name}`);
+  const references = groupBy(podNeeds(workload, CUSTOM_WORKLOADS), ({ kind, name }) => `${kind}/${name}`);
   return [...references.values()].map(([first]) => first);
 }
 
