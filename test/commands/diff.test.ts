@@ -96,7 +96,7 @@ describe('--base', () => {
     expect(filesIn(root)).toEqual(before);
     expect(waves(root, 'diff', '--base', 'mian')).toMatchObject({
       status: 2,
-      stderr: expect.stringContaining('no commit "mian"'),
+      stderr: expect.stringContaining('cannot find the commit "mian"'),
     });
   });
 

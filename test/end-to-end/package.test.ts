@@ -111,29 +111,24 @@ describe('the packed package, installed in a new folder', () => {
     expect(validate(10).status).toBe(0);
   });
 
-  test(
-    'provides hooks for the real pre-commit, from a Git URL',
-    needs('pre-commit'),
-    () => {
-      const origin = snapshot();
-      const hooks = [{ id: 'waves-lint' }, { id: 'waves-synth-check' }];
-      write(root, {
-        '.gitignore': 'node_modules\nplugin\n',
-        '.pre-commit-config.yaml': JSON.stringify({
-          repos: [{ repo: `file://${origin}`, rev: git(origin, 'rev-parse', 'HEAD').trim(), hooks }],
-        }),
-      });
-      const env = { PRE_COMMIT_HOME: folder() };
-      const hook = () => run(commit(root), 'pre-commit', ['run', '--all-files'], { env });
-      expect(hook().all).toMatch(/waves lint\.+Passed\nwaves synth --check\.+Passed/);
-      write(root, { 'dist/apps.k8s.yaml': filesIn(join(root, 'dist'))['apps.k8s.yaml'].replace('25%', 'some') });
-      expect(hook()).toMatchObject({
-        status: 1,
-        all: expect.stringMatching(/appset\/max-update.*differs +dist\/apps.k8s.yaml/s),
-      });
-    },
-    300_000,
-  );
+  test('provides hooks for the real pre-commit, from a Git URL', { ...needs('pre-commit'), timeout: 300_000 }, () => {
+    const origin = snapshot();
+    const hooks = [{ id: 'waves-lint' }, { id: 'waves-synth-check' }];
+    write(root, {
+      '.gitignore': 'node_modules\nplugin\n',
+      '.pre-commit-config.yaml': JSON.stringify({
+        repos: [{ repo: `file://${origin}`, rev: git(origin, 'rev-parse', 'HEAD').trim(), hooks }],
+      }),
+    });
+    const env = { PRE_COMMIT_HOME: folder() };
+    const hook = () => run(commit(root), 'pre-commit', ['run', '--all-files'], { env });
+    expect(hook().all).toMatch(/waves lint\.+Passed\nwaves synth --check\.+Passed/);
+    write(root, { 'dist/apps.k8s.yaml': filesIn(join(root, 'dist'))['apps.k8s.yaml'].replace('25%', 'some') });
+    expect(hook()).toMatchObject({
+      status: 1,
+      all: expect.stringMatching(/appset\/max-update.*differs +dist\/apps.k8s.yaml/s),
+    });
+  });
 
   test('loads from an ES module', () => {
     write(root, { 'main.mjs': "import { GitOpsApp } from 'cdk8s-waves';\nconsole.log(typeof GitOpsApp);" });

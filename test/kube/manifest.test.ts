@@ -15,7 +15,7 @@ test('a document without an apiVersion has no kind, and its subject is its file'
 
 test('a kind matches the group as well as the name, and reads each document once', () => {
   const controller = { id: 'argocd', title: 'Argo CD', modelledVersion: '3.0.0' };
-  const kind = new Kind(controller, 'argoproj.io', 'Application', 'application');
+  const kind = new Kind({ controller, apiVersion: 'argoproj.io/v1alpha1', name: 'Application', schema: 'application' });
   const application = documentOf({ apiVersion: 'argoproj.io/v1alpha1', kind: 'Application' });
   expect(kind.has(application)).toBe(true);
   expect(kind.has(documentOf({ apiVersion: 'app.k8s.io/v1beta1', kind: 'Application' }))).toBe(false);

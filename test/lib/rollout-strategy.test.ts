@@ -32,7 +32,7 @@ describe.each([
 
   test('a cluster in no step is one error', () => {
     const report = failure(over({ dev: 1, lab: 1, prod: 2 }, [step('dev'), step('prod', { manual: true })]));
-    expect(report).toMatch(/error: .*in no step.*lab-1/);
+    expect(report).toMatch(/error: .*no step.*lab-1/);
     expect(report).toMatch(/\b1 error\b/);
   });
 

@@ -6,6 +6,8 @@ import { BIN } from './paths';
 /** Runs a program to its end. `all` is stdout followed by stderr. */
 export function run(cwd, command, args, options = {}) {
   const { FORCE_COLOR, NODE_PATH, ...env } = process.env;
+  // Node.js reads these certificates each time it starts, which doubles the time of a short run. Only npm needs them.
+  if (command === process.execPath) delete env.NODE_EXTRA_CA_CERTS;
   const { status, stdout, stderr } = spawnSync(command, args, {
     cwd,
     encoding: 'utf8',

@@ -20,8 +20,9 @@ export const rule: Rule = {
       why: 'The file is in the folder that `source` in waves.yaml names, so synth compiles it.',
       files: {
         'waves.yaml': 'source: src\n',
-        'src/db.yaml': application('db'),
-        'src/web.yaml': application('web').replace('spec:\n', `spec:\n${DEPENDS_ON}`),
+        'src/root.yaml': application('root', '', 'dist/apps'),
+        'src/apps/db.yaml': application('db'),
+        'src/apps/web.yaml': application('web').replace('spec:\n', `spec:\n${DEPENDS_ON}`),
       },
     },
   ],
