@@ -52,6 +52,12 @@ function engineOf(path) {
 /** The files that list the engines: for the commands, for the schemas of waves' own files, and for the public API. */
 const ENGINE_LISTS = ['src/engines/index.ts', 'src/engines/file-formats.ts', 'lib/index.ts'];
 
+const SEAM_ADVICE =
+  'Move this code into src/engines/NAME/, or add what it needs to src/model/engine.ts or src/model/unit-type.ts.';
+
+/** A comment with these words, on the line above, allows a text that only happens to be the name of a kind. */
+const EXEMPTION = 'not a kind';
+
 function importFault(file, target) {
   const own = folderOf(file);
   if (NETWORK_MODULES.test(target)) return 'nothing may use the network';
@@ -61,10 +67,12 @@ function importFault(file, target) {
   const path = posix.join(posix.dirname(file), target);
   const engine = engineOf(path);
   if (engine && engine !== engineOf(file) && !ENGINE_LISTS.includes(file))
-    return `only the engine ${engine} may import its own files; add what you need to Engine or UnitType`;
+    return `only the engine ${engine} may import its own files. ${SEAM_ADVICE}`;
   const other = folderOf(path);
-  const pointsDown = layerOf(own) >= 0 && layerOf(other) > layerOf(own);
-  return other === own || pointsDown ? undefined : `${own} may not import ${other}`;
+  if (other === own) return undefined;
+  const unlisted = [own, other].find((folder) => layerOf(folder) < 0);
+  if (unlisted) return `src/${unlisted} is in no layer; add it to LAYERS in scripts/check-imports.mjs`;
+  return layerOf(other) > layerOf(own) ? undefined : `${own} may not import ${other}`;
 }
 
 /** A node and all the nodes below it. */
@@ -99,20 +107,31 @@ function kindsDeclaredIn(source) {
 
 const engineWords = [...engines, ...sources.flatMap(kindsDeclaredIn)];
 
-/** Whether code chooses by a string literal: it compares with it, switches on it, lists it or looks it up. */
+/** Whether code chooses by a string literal: it compares with it, switches on it, lists it, names it or looks it up. */
 function isTested(literal) {
   const { parent } = literal;
   if (ts.isBinaryExpression(parent)) return /^[=!]==?$/.test(parent.operatorToken.getText());
-  if (ts.isCaseClause(parent)) return true;
-  if (ts.isArrayLiteralExpression(parent)) return true;
+  if (ts.isCaseClause(parent) || ts.isArrayLiteralExpression(parent) || ts.isVariableDeclaration(parent)) return true;
   return ts.isCallExpression(parent) && /\.(includes|has|startsWith|endsWith)$/.test(parent.expression.getText());
 }
 
-/** The engine's name or kind that a string literal or a regular expression tests for. */
+/** Whether a node is the key in a table such as `{ Rollout: … }`. Keys in lower case are ordinary fields. */
+function isTableKey(node) {
+  return ts.isPropertyAssignment(node.parent) && node.parent.name === node && /^[A-Z]/.test(node.text);
+}
+
+/** The engine's name or kind that a string literal, a table's key or a regular expression tests for. */
 function engineWordIn(literal) {
+  if (isTableKey(literal)) return engineWords.find((word) => word === literal.text);
   if (ts.isStringLiteral(literal))
     return isTested(literal) ? engineWords.find((word) => word === literal.text) : undefined;
   return literal.text.match(/[A-Za-z]+/g)?.find((word) => engineWords.includes(word));
+}
+
+function lineAbove(node) {
+  const source = node.getSourceFile();
+  const { line } = source.getLineAndCharacterOfPosition(node.getStart());
+  return source.text.split('\n')[line - 1] ?? '';
 }
 
 function literalFault(file, literal) {
@@ -122,12 +141,15 @@ function literalFault(file, literal) {
     return fault && `imports ${target}: ${fault}`;
   }
   const word = engineOf(file) || ENGINE_LISTS.includes(file) ? undefined : engineWordIn(literal);
-  return word && `tests for "${word}": only its own engine may do that; ask the unit's type or the Kind instead`;
+  if (!word || lineAbove(literal).includes(EXEMPTION)) return undefined;
+  const exemptionAdvice = `If the word means something else here, write "${EXEMPTION}" in a comment on the line above.`;
+  return `tests for "${word}": only its own engine may do that. ${SEAM_ADVICE} ${exemptionAdvice}`;
 }
 
+const isKeyName = (node) => ts.isIdentifier(node) && isTableKey(node);
 const faults = sources.flatMap((source) =>
   nodesOf(source)
-    .filter((node) => ts.isStringLiteral(node) || ts.isRegularExpressionLiteral(node))
+    .filter((node) => ts.isStringLiteral(node) || ts.isRegularExpressionLiteral(node) || isKeyName(node))
     .flatMap((literal) => {
       const fault = literalFault(source.fileName, literal);
       const { line } = source.getLineAndCharacterOfPosition(literal.getStart());

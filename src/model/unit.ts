@@ -103,7 +103,10 @@ export function identityFields(
   return { id, name, namespace, file, at: at(document, 'metadata', 'name'), document };
 }
 
-/** A unit with no steps, which is its own only target. */
+/**
+ * A unit that only `waves diff` compares, so its type must have no `controller`. It is its own only target.
+ * To be planned and simulated, a unit needs at least one step that lists its targets.
+ */
 export function unitWithoutSteps(
   type: UnitType,
   document: Document,

@@ -9,6 +9,7 @@ const ALLOWED = {
   'src/engines/index.ts': "export const load = () => require('./tiny');",
   'src/engines/tiny/kinds.ts': "export const CONVOY = new Kind({ name: 'Convoy' });",
   'src/engines/tiny/unit-types.ts': "export const TYPE = { kind: 'Column' }; TYPE.kind === 'Convoy';",
+  'src/kube/files.ts': "// A file name, not a kind.\nconst FILE_NAMES = ['Convoy'];",
   'src/output/text.ts': "import '../model/unit'; const example = `import '../cli/main'`; type Kind = 'Convoy';",
 };
 
@@ -31,6 +32,9 @@ test('each way to break a layer or the engine seam is refused, with its place', 
     'src/lint/h.ts': ["['Convoy', 'Pod'].includes(kind);", 'tests for "Convoy"'],
     'src/lint/i.ts': ["unit.type.engine !== 'tiny';", 'tests for "tiny"'],
     'src/kube/m.ts': ['/kind: (Pod|Convoy)/.test(text);', 'tests for "Convoy"'],
+    'src/lint/n.ts': ["const KIND = 'Convoy';", 'tests for "Convoy"'],
+    'src/lint/o.ts': ['const weight = { Convoy: 1 }[kind];', 'tests for "Convoy"'],
+    'src/plan/p.ts': ["import '../base/data';", 'src/plan is in no layer'],
     'src/model/j.ts': ["import '../analysis/a';", 'model may not import analysis'],
     'src/model/k.ts': ["import 'node:fs';", 'may not read or write files'],
     'src/cli/l.ts': ["import 'node:https';", 'nothing may use the network'],
