@@ -17,7 +17,7 @@ import type {
   SimulateResult,
   WhyResult,
 } from '../src/output/json-v1-types';
-import { checkOptions, checkOptionTypes, type OptionShapes } from './internal/check-options';
+import { checkOptions, checkOptionsLeniently, type OptionShapes } from './internal/check-options';
 import { BOOLEAN, listOf, mapOf, shapeOf, TEXT } from './internal/shapes';
 
 /** Where the repository is, and what to report on. Every function that reads a repository takes these. */
@@ -52,17 +52,16 @@ export interface RepositoryOptions {
    * @default false, so a chart's templates are not checked, and objects are read before their patches
    */
   readonly render?: boolean;
-}
-
-/** The options of `plan`. `expand`, `simulate` and `why` take them too. */
-export interface PlanOptions extends RepositoryOptions {
   /**
    * Is called for each input that has no effect, such as a file that does not parse or a glob that matches nothing.
    * The CLI prints these on stderr.
-   * @default nothing is called. `lint` reports the files that do not parse
+   * @default nothing is called. `lint` has a finding for each file that does not parse
    */
   readonly onWarning?: (message: string) => void;
 }
+
+/** The options of `plan`. `expand`, `simulate` and `why` take them too. */
+export interface PlanOptions extends RepositoryOptions {}
 
 /** The options of `lint`. */
 export interface LintOptions extends RepositoryOptions {
@@ -135,12 +134,10 @@ const REPOSITORY_OPTIONS: OptionShapes<RepositoryOptions> = {
   repos: mapOf(TEXT),
   // Any value that is truthy turns it on, so that it can come from an environment variable.
   render: () => [],
-};
-const LINT_OPTIONS: OptionShapes<LintOptions> = { ...REPOSITORY_OPTIONS, baseline: TEXT };
-const PLAN_OPTIONS: OptionShapes<PlanOptions> = {
-  ...REPOSITORY_OPTIONS,
   onWarning: shapeOf('a function', (value) => typeof value === 'function'),
 };
+const LINT_OPTIONS: OptionShapes<LintOptions> = { ...REPOSITORY_OPTIONS, baseline: TEXT };
+const PLAN_OPTIONS: OptionShapes<PlanOptions> = REPOSITORY_OPTIONS;
 const SIMULATE_OPTIONS: OptionShapes<SimulateOptions> = {
   ...PLAN_OPTIONS,
   fail: listOf(TEXT),
@@ -152,20 +149,19 @@ const WHY_OPTIONS: OptionShapes<WhyOptions> = { ...PLAN_OPTIONS, name: TEXT, sta
 const DIFF_OPTIONS: OptionShapes<DiffOptions> = { ...REPOSITORY_OPTIONS, base: TEXT, before: TEXT, after: TEXT };
 
 /** Copies only the public options, so that no internal one can be reached from here. */
-function readOptionsOf({ cwd, paths, only, inventory, repos, render, onWarning }: PlanOptions): ReadOptions {
+function readOptionsOf({ cwd, paths, only, inventory, repos, render, onWarning }: RepositoryOptions): ReadOptions {
   return { cwd, paths, only, inventory, repos, render, onWarning };
 }
 
 /** Checks Argo CD, Argo Rollouts and Fleet manifests, as `waves lint` does. Findings do not make it throw. */
 export function lint(options: LintOptions = {}): LintResult {
-  // lint and plan accept unknown options, because released programs may pass some.
-  checkOptionTypes('lint', options, LINT_OPTIONS);
+  checkOptionsLeniently('lint', options, LINT_OPTIONS);
   return lintJson(runLint({ ...readOptionsOf(options), baseline: options.baseline }));
 }
 
 /** Gives the steps, targets and limits of each unit, and how far a bad release gets, as `waves plan` does. */
 export function plan(options: PlanOptions = {}): PlanResult {
-  checkOptionTypes('plan', options, PLAN_OPTIONS);
+  checkOptionsLeniently('plan', options, PLAN_OPTIONS);
   return planJson(runPlan(readOptionsOf(options)));
 }
 

@@ -10,7 +10,7 @@ import { readText } from '../src/repository/disk';
 import { readInventory, shortInventory } from '../src/repository/inventory';
 import { addCheck, hasManifestChecks } from './internal/checks';
 import { inventoryOf } from './internal/context';
-import { Declaration } from './internal/declaration';
+import { checkedId, Declaration } from './internal/declaration';
 import type { Pass } from './internal/pass';
 import { copyProps } from './internal/props';
 import { INVENTORY } from './internal/roles';
@@ -132,7 +132,7 @@ function checkUnusedInventory(pass: Pass, declaration: Declaration): void {
 /** The clusters that exist. Synth checks every strategy against them, and stores them for the other commands. */
 export class Inventory extends Construct {
   constructor(scope: Construct, id: string, props: InventoryProps) {
-    super(scope, id);
+    super(scope, checkedId('Inventory', id));
     const declaration = new Declaration(`Inventory ${id}`);
     const { file, ...inline } = defined(copyProps(props));
     const hasFile = file !== undefined;

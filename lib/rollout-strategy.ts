@@ -2,7 +2,7 @@ import { Construct } from 'constructs';
 import type { Selector } from '../src/kube/types';
 import { addCheck, addManifestChecks } from './internal/checks';
 import { readSharedStrategy } from './internal/context';
-import { Declaration } from './internal/declaration';
+import { checkedId, Declaration } from './internal/declaration';
 import { copyProps } from './internal/props';
 import { STRATEGY } from './internal/roles';
 import { STRATEGY_SHAPE } from './internal/strategy-shape';
@@ -74,7 +74,7 @@ export class RolloutStrategy extends Construct {
   readonly steps: readonly RolloutStep[];
 
   constructor(scope: Construct, id: string, props: RolloutStrategyProps) {
-    super(scope, id);
+    super(scope, checkedId('RolloutStrategy', id));
     const given = copyProps(props);
     this.steps = given.steps ?? [];
     const declaration = new Declaration(`RolloutStrategy ${id}`);

@@ -2,7 +2,7 @@ import { Construct } from 'constructs';
 import { at } from '../src/base/position';
 import { checkKeys } from '../src/model/check-keys';
 import { addCheck, warningReporter } from './internal/checks';
-import { Declaration } from './internal/declaration';
+import { checkedId, Declaration } from './internal/declaration';
 import { OUTPUT_LOCATION, SOURCE } from './internal/roles';
 
 /** The props of a `YamlSource`. */
@@ -14,7 +14,7 @@ export interface YamlSourceProps {
 /** Compiles a folder of YAML, as `waves synth --from` does, into the app's output at the same relative paths. */
 export class YamlSource extends Construct {
   constructor(scope: Construct, id: string, props: YamlSourceProps) {
-    super(scope, id);
+    super(scope, checkedId('YamlSource', id));
     const declaration = new Declaration(`YamlSource ${id}`);
     if (!OUTPUT_LOCATION.of(this.node.root)) {
       throw declaration.error(

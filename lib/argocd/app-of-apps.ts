@@ -13,7 +13,7 @@ import { hasAutomatedSync } from '../../src/engines/argocd/rolling-sync';
 import type { Destination } from '../../src/engines/argocd/types/application';
 import type { ApplicationOptions } from '../../src/engines/argocd/types/options';
 import type { ObjectMeta } from '../../src/kube/types';
-import { Declaration } from '../internal/declaration';
+import { checkedId, Declaration } from '../internal/declaration';
 import { settingsOf } from '../internal/environment';
 import { objectsIn } from '../internal/layout';
 import { OBJECT_FIELDS } from '../internal/object-options';
@@ -89,6 +89,7 @@ export class AppOfApps extends Chart implements IApplication {
   readonly name: string;
 
   constructor(scope: Construct, id: string, props: AppOfAppsProps = {}) {
+    checkedId('AppOfApps', id);
     const given = copyProps(props);
     const namespace = given.namespace ?? scope.node.scopes.findLast(Chart.isChart)?.namespace ?? 'argocd';
     super(scope, id, { namespace });

@@ -3,7 +3,7 @@ import { lowerSet } from '../../src/engines/argocd/lower/set';
 import { goLiteral } from '../../src/engines/argocd/parameters';
 import type { ApplicationSetStrategy } from '../../src/engines/argocd/types/application-set';
 import type { SetOptions } from '../../src/engines/argocd/types/options';
-import { Declaration } from '../internal/declaration';
+import { checkedId, Declaration } from '../internal/declaration';
 import { copyProps } from '../internal/props';
 import { BOOLEAN, LIST, mapOf, mapWith, TEXT } from '../internal/shapes';
 import { checkTypes } from '../internal/type-mistakes';
@@ -57,7 +57,7 @@ export class ApplicationSet extends Construct implements IApplication {
   readonly name: string;
 
   constructor(scope: Construct, id: string, props: ApplicationSetProps) {
-    super(scope, id);
+    super(scope, checkedId('ApplicationSet', id));
     const given = copyProps(props);
     this.name = given.name ?? id;
     const declaration = new Declaration(`ApplicationSet ${this.name}`, given.suppress, OWN_OPTIONS);

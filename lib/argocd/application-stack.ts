@@ -1,12 +1,12 @@
 import { Construct } from 'constructs';
-import { toList } from '../../src/base/data';
+import { isData, toList } from '../../src/base/data';
 import { at } from '../../src/base/position';
 import type { SetContext } from '../../src/engines/argocd/lower/set';
 import { lowerStack } from '../../src/engines/argocd/lower/stack';
 import type { ComponentOptions, StackOptions } from '../../src/engines/argocd/types/options';
 import { checkKeys } from '../../src/model/check-keys';
 import type { DependencySelector } from '../dependency';
-import { Declaration } from '../internal/declaration';
+import { checkedId, Declaration } from '../internal/declaration';
 import { Pass, Role } from '../internal/pass';
 import { copyProps, snapshot } from '../internal/props';
 import { MAP, mapOf, mapWith, oneOf, TEXT } from '../internal/shapes';
@@ -105,7 +105,7 @@ export class ApplicationStack extends Construct implements IApplication {
   readonly #components = new Map<StackComponent, ComponentNode>();
 
   constructor(scope: Construct, id: string, props: ApplicationStackProps = {}) {
-    super(scope, id);
+    super(scope, checkedId('ApplicationStack', id));
     const given = copyProps(props);
     this.name = given.name ?? id;
     const declaration = new Declaration(`ApplicationStack ${this.name}`, given.suppress);
@@ -124,6 +124,8 @@ export class ApplicationStack extends Construct implements IApplication {
 
   /** Adds a component, which becomes one Application for each target of the stack. */
   addComponent(name: string, props: StackComponentProps): StackComponent {
+    if (name === undefined || isData(name))
+      throw new Declaration(`a component of ${this.name}`).error("has no name: write `addComponent('NAME', { … })`");
     const { dependsOn, ...options } = copyProps(props);
     const declaration = new Declaration(`the component ${name}`, undefined, COMPONENT_OPTIONS);
     const isNameTaken = [...this.#components.keys()].some((other) => other.name === name);

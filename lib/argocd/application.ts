@@ -2,7 +2,7 @@ import { Construct } from 'constructs';
 import { at } from '../../src/base/position';
 import { checkSource, lowerApplicationSpec } from '../../src/engines/argocd/lower/application';
 import type { ApplicationOptions } from '../../src/engines/argocd/types/options';
-import { Declaration } from '../internal/declaration';
+import { checkedId, Declaration } from '../internal/declaration';
 import { OBJECT_FIELDS } from '../internal/object-options';
 import { copyProps } from '../internal/props';
 import { mapWith } from '../internal/shapes';
@@ -35,7 +35,7 @@ export class Application extends Construct implements IApplication {
   readonly name: string;
 
   constructor(scope: Construct, id: string, props: ApplicationProps) {
-    super(scope, id);
+    super(scope, checkedId('Application', id));
     const given = copyProps(props);
     this.name = given.name ?? id;
     const declaration = new Declaration(`Application ${this.name}`, given.suppress, APPLICATION_OPTIONS);

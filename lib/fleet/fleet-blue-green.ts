@@ -7,7 +7,7 @@ import { releaseOf } from '../../src/engines/fleet/names';
 import { serviceNameFault } from '../../src/kube/names';
 import type { Labels } from '../../src/kube/types';
 import { addCheck } from '../internal/checks';
-import { Declaration } from '../internal/declaration';
+import { checkedId, Declaration } from '../internal/declaration';
 import type { Pass } from '../internal/pass';
 import { copyProps } from '../internal/props';
 import { listOf, mapWith, shapeOf, TEXT } from '../internal/shapes';
@@ -87,7 +87,7 @@ export class FleetBlueGreen extends Construct {
   readonly service: FleetBundle;
 
   constructor(scope: Construct, id: string, props: FleetBlueGreenProps) {
-    super(scope, id);
+    super(scope, checkedId('FleetBlueGreen', id));
     const given = copyProps(props);
     const { live, blue, green, ports, podLabels = instanceLabel, ...serviceProps } = given;
     const declaration = new Declaration(`FleetBlueGreen ${id}`);

@@ -5,7 +5,7 @@ import { at } from '../../src/base/position';
 import { FLEET_API } from '../../src/engines/fleet/kinds';
 import type { BundleOptions } from '../../src/engines/fleet/types';
 import type { Selector } from '../../src/kube/types';
-import { Declaration } from '../internal/declaration';
+import { checkedId, Declaration } from '../internal/declaration';
 import { ManifestObject } from '../internal/manifest-object';
 import { toPathPart } from '../internal/output-location';
 import { Pass } from '../internal/pass';
@@ -91,7 +91,7 @@ export class FleetBundle extends Chart implements IFleetBundle {
   readonly #declaration: Declaration;
 
   constructor(scope: Construct, id: string, props: FleetBundleProps = {}) {
-    super(scope, id);
+    super(scope, checkedId('FleetBundle', id));
     const given = copyProps(props);
     const { name = id, suppress, dependsOn, clusters, strategy, approved, ...rest } = given;
     const { directory, files, kustomization, ...options } = rest;

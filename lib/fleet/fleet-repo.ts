@@ -11,7 +11,7 @@ import type { Labels, Selector } from '../../src/kube/types';
 import { checkKeys } from '../../src/model/check-keys';
 import type { ClusterGroup } from '../../src/model/inventory';
 import { readSelector } from '../../src/model/read-selector';
-import { Declaration } from '../internal/declaration';
+import { checkedId, Declaration } from '../internal/declaration';
 import { jsonOf } from '../internal/layout';
 import { ManifestObject } from '../internal/manifest-object';
 import { METADATA_FIELDS, OBJECT_FIELDS, OBJECT_OPTIONS } from '../internal/object-options';
@@ -68,6 +68,7 @@ export interface FleetRepoProps extends ObjectProps, Readonly<Omit<GitRepoOption
 }
 
 const DEFAULT_WORKSPACE = 'fleet-default';
+/** The props that are not fields of the GitRepo's spec. */
 const OWN_OPTIONS = [...OBJECT_OPTIONS, 'clusters', 'groups'];
 const SHAPE = mapWith({
   ...OBJECT_FIELDS,
@@ -110,7 +111,7 @@ export class FleetRepo extends Chart {
     const given = copyProps(props);
     const { name = id, namespace = DEFAULT_WORKSPACE, labels, annotations, finalizers, suppress, ...rest } = given;
     const { clusters, groups = [], ...options } = rest;
-    super(scope, id, { namespace });
+    super(scope, checkedId('FleetRepo', id), { namespace });
     this.name = name;
     const declaration = new Declaration(`FleetRepo ${name}`, suppress, OWN_OPTIONS);
     requireTypes(declaration, given, { ...METADATA_FIELDS, groups: listOf(MAP) });

@@ -65,3 +65,11 @@ export class Declaration implements Source {
     return new InputError(`${this.subject} ${message}`, this.locate());
   }
 }
+
+/** Returns a construct's id. It throws if the id or the scope was left out, so that the props stand in the id's place. */
+export function checkedId(className: string, id: string): string {
+  if (typeof id === 'string') return id;
+  throw new Declaration(className).error(
+    `needs a scope and then an id, which is text: write \`new ${className}(scope, 'ID', { … })\``,
+  );
+}

@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import type { BlueGreenOptions, BlueGreenSpec } from '../../src/engines/rollouts/types/rollout';
-import { Declaration } from '../internal/declaration';
+import { checkedId, Declaration } from '../internal/declaration';
 import { copyProps } from '../internal/props';
 import { declarePodStrategy } from './pod-strategy';
 
@@ -22,7 +22,7 @@ export class BlueGreenStrategy extends Construct {
   readonly type = 'blueGreen';
 
   constructor(scope: Construct, id: string, props: BlueGreenStrategyProps = {}) {
-    super(scope, id);
+    super(scope, checkedId('BlueGreenStrategy', id));
     const blueGreen = copyProps(props) as BlueGreenSpec;
     const declaration = new Declaration(`BlueGreenStrategy ${id}`);
     declarePodStrategy(this, { declaration, lower: () => ({ blueGreen }) });

@@ -6,7 +6,7 @@ import { at } from '../../src/base/position';
 import { lowerThreshold } from '../../src/engines/rollouts/lower';
 import type { CanaryActions, CanaryOptions, CanaryStepSpec } from '../../src/engines/rollouts/types/rollout';
 import type { Complain } from '../../src/model/finding';
-import { Declaration } from '../internal/declaration';
+import { checkedId, Declaration } from '../internal/declaration';
 import { copyProps } from '../internal/props';
 import { declarePodStrategy } from './pod-strategy';
 
@@ -75,7 +75,7 @@ export class CanaryStrategy extends Construct {
   readonly type = 'canary';
 
   constructor(scope: Construct, id: string, props: CanaryStrategyProps) {
-    super(scope, id);
+    super(scope, checkedId('CanaryStrategy', id));
     const { steps, progressThreshold, ...options } = copyProps(props);
     const declaration = new Declaration(`CanaryStrategy ${id}`, undefined, ['progressThreshold']);
     const lower = (report: Complain) => {

@@ -9,7 +9,7 @@ import type { TrafficRouting } from '../../src/engines/rollouts/types/routing';
 import { checkKeys } from '../../src/model/check-keys';
 import type { Complain } from '../../src/model/finding';
 import { addManifestChecks } from '../internal/checks';
-import { Declaration } from '../internal/declaration';
+import { checkedId, Declaration } from '../internal/declaration';
 import { ManifestObject, type Rendered, requireChart } from '../internal/manifest-object';
 import { METADATA_FIELDS, OBJECT_FIELDS, OBJECT_OPTIONS } from '../internal/object-options';
 import type { Pass } from '../internal/pass';
@@ -115,7 +115,7 @@ export class Rollout extends Construct {
   readonly name: string;
 
   constructor(scope: Construct, id: string, props: RolloutProps) {
-    super(scope, id);
+    super(scope, checkedId('Rollout', id));
     const given = copyProps(props);
     const { name = id, namespace, labels, annotations, finalizers, suppress, ...rest } = given;
     const { strategy, workloadRef, services, trafficRouting, ...options } = rest;

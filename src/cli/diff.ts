@@ -3,6 +3,7 @@ import { diff } from '../commands/diff';
 import { diffMarkdown } from '../output/diff-markdown';
 import { diffText } from '../output/diff-text';
 import { diffJson, jsonText } from '../output/json-v1';
+import { warn } from './input';
 import type { SharedFlags } from './options';
 import { invocationOf, paletteOf } from './options';
 
@@ -15,7 +16,7 @@ interface Flags extends SharedFlags {
 
 export function run(paths: string[], flags: Flags): number {
   const { base, only, render, format } = flags;
-  const review = diff({ ...invocationOf(flags), paths, base, only, render });
+  const review = diff({ ...invocationOf(flags), paths, base, only, render, onWarning: warn });
   if (format === 'json') process.stdout.write(jsonText(diffJson(review)));
   else process.stdout.write(format === 'markdown' ? diffMarkdown(review) : diffText(review, paletteOf(flags)));
   return flags.failOnDeletion && warnsOfDeletion(review.verdict) ? 1 : 0;

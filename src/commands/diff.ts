@@ -16,9 +16,9 @@ import type { Sides } from '../repository/sides';
 import { sidesOf, sidesSince } from '../repository/sides';
 import { requireComparable } from '../repository/unreadable-paths';
 import type { ReadOptions } from './read';
-import { hiddenOutputNotes, nameFilterOf, readingOf } from './read';
+import { hiddenOutputNotes, nameFilterOf, readingOf, warnAboutUnmatchedNames } from './read';
 
-export interface DiffOptions extends Omit<ReadOptions, 'stdin' | 'onWarning'> {
+export interface DiffOptions extends Omit<ReadOptions, 'stdin'> {
   /** A branch, tag or commit. Without it, `paths` are the two folders to compare. */
   readonly base?: string;
 }
@@ -58,6 +58,7 @@ export function diff(options: DiffOptions): Review {
     ),
   );
   const lintFindings = newFindings(sides, only);
+  warnAboutUnmatchedNames(options, [sides.before, sides.after], lintFindings);
   const changeFindings = reportable(sides.after, problems, { reportsUnusedSuppressions: false }).findings;
 
   // A suppression hides the finding, but the verdict still says what the change does.

@@ -16,7 +16,7 @@ import type { IndexedRepository } from '../repository/repository';
 import { unseenOutput } from '../synth/ignored-output';
 import type { Opened } from '../synth/open-compiled';
 import type { ReadOptions } from './read';
-import { nameFilterOf, readQuietly } from './read';
+import { nameFilterOf, readQuietly, warnAboutUnmatchedNames } from './read';
 
 export interface LintOptions extends ReadOptions {
   /** The file of accepted findings. */
@@ -61,6 +61,7 @@ export function lintOpened({ repository, problems }: Opened, options: LintOption
   }
 
   const { fresh, stale } = subtract(findings, accepted);
+  warnAboutUnmatchedNames(options, [repository], findings);
   const only = nameFilterOf(options);
   const { checked, unchecked } = coverageOf(repository);
   return {

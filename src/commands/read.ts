@@ -1,8 +1,10 @@
 import { selectedUnits, unitGraphOf } from '../analysis/units';
 import type { Glob } from '../base/glob';
 import { anyNameGlob } from '../base/glob';
-import { formatList } from '../base/text';
+import { formatList, quote } from '../base/text';
 import { ENGINES } from '../engines';
+import type { Finding } from '../model/finding';
+import { isAbout } from '../model/finding';
 import type { Unit } from '../model/unit';
 import type { UnitGraph } from '../model/unit-graph';
 import type { Invocation } from '../repository/invocation';
@@ -32,6 +34,24 @@ export function nameFilterOf({ only }: Pick<ReadOptions, 'only'>): Glob {
   return only ? anyNameGlob(only) : () => true;
 }
 
+/**
+ * Warns about each glob of `only` that selects nothing, because a check with such a glob always passes.
+ * `findings` is for lint, whose findings can be about things that are neither a unit nor an object.
+ */
+export function warnAboutUnmatchedNames(
+  { only = [], onWarning }: ReadOptions,
+  repositories: readonly IndexedRepository[],
+  findings: readonly Finding[] = [],
+): void {
+  if (!onWarning || only.length === 0) return;
+  const named = repositories.flatMap((repository) => [...unitGraphOf(repository).units, ...repository.documents()]);
+  for (const pattern of only) {
+    const matches = anyNameGlob([pattern]);
+    const isUsed = named.some(({ name }) => matches(name)) || findings.some((finding) => isAbout(finding, matches));
+    if (!isUsed) onWarning(`--only ${quote(pattern)} matches no name in this repository, so it selects nothing`);
+  }
+}
+
 export function readingOf({ cwd, inventory, repos, render, stdin }: ReadOptions): Reading {
   return { cwd, inventory, repos, render, stdin, engines: ENGINES };
 }
@@ -48,11 +68,12 @@ export function hiddenOutputNotes(repository: IndexedRepository): string[] {
   );
 }
 
-/** Opens the repository, and warns about each file that is left out. */
+/** Opens the repository, and warns about each file that is left out and each glob that selects nothing. */
 export function readRepository(options: ReadOptions): IndexedRepository {
   const { repository } = readQuietly(options);
   const { onWarning } = options;
   if (onWarning) for (const note of [...leftOut(repository), ...hiddenOutputNotes(repository)]) onWarning(note);
+  warnAboutUnmatchedNames(options, [repository]);
   return repository;
 }
 

@@ -75,6 +75,8 @@ test.each([
   ['cwd of plan must be text, and is 5', plan, { cwd: 5 }],
   ['fail[0] of simulate must be text, and is undefined', simulate, { fail: [undefined] }],
   ['simulate has no option "fails"; did you mean "fail"?', simulate, { fails: ['dev'] }],
+  ['simulate has no option "failing"; its options are cwd, paths,', simulate, { failing: ['dev'] }],
+  ['diff has no option "failOnDeletion"', diff, { base: 'HEAD', failOnDeletion: true }],
   ['onWarning of expand must be a function, and is true', expand, { onWarning: true }],
   ['why takes its options as one object', why, 'web'],
   ["why needs 'name'", why, {}],
@@ -89,4 +91,10 @@ test('lint and plan accept options that they do not have, and null for an option
   for (const call of [lint, plan]) {
     expect(call({ cwd, path: 'web.yaml', paths: null, render: '' })).toStrictEqual(call({ cwd }));
   }
+});
+
+test.each([lint, plan])('%o warns about an option that it does not have', (call) => {
+  const warnings = [];
+  call({ cwd: folder(), path: ['web.yaml'], onWarning: (message) => warnings.push(message) });
+  expect(warnings).toEqual([`${call.name} has no option "path"; did you mean "paths"?`]);
 });

@@ -2,6 +2,7 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import * as k from 'cdk8s';
 import * as w from 'cdk8s-waves';
+import { Construct } from 'constructs';
 import { describe, expect, test, vi } from 'vitest';
 import { run, unwrapped, waves } from '../support/cli';
 import { filesIn, folder } from '../support/files';
@@ -166,5 +167,25 @@ describe('a prop of the wrong type is named, in place of a TypeError', () => {
   test("but a TypeError of the user's own code is left as it is", () => {
     const project = k.Lazy.any({ produce: () => undefined.name });
     expect(() => synth((app) => new w.Application(chart(app), 'a', { source, project }))).toThrow(TypeError);
+  });
+});
+
+describe('a name that is left out', () => {
+  const classes = Object.entries(w).filter(
+    ([name, value]) => value.prototype instanceof Construct && name !== 'GitOpsApp',
+  );
+
+  test('there are constructs to try', () => expect(classes).toContainEqual(['FleetRepo', w.FleetRepo]));
+
+  test.each(classes)('%s says that it needs a scope and an id', (name, Class) => {
+    for (const create of [() => new Class(new k.App(), { source }), () => new Class('web', { source })]) {
+      expect(create).toThrow(w.WavesError);
+      expect(create).toThrow(new RegExp(`wrong-arguments.test.ts:\\d+:\\d+: ${name} needs a scope and then an id`));
+    }
+  });
+
+  test('addComponent says that the name is missing', () => {
+    const stack = new w.ApplicationStack(new k.Chart(new k.App(), 'apps'), 'shop');
+    expect(() => stack.addComponent({ source })).toThrow('a component of shop has no name');
   });
 });

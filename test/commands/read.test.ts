@@ -1,0 +1,15 @@
+import { expect, test } from 'vitest';
+import { waves } from '../support/cli';
+import { folder } from '../support/files';
+import { applicationSet } from '../support/manifests';
+
+const root = folder({ 'old/gone.yaml': applicationSet('gone'), 'new/web.yaml': applicationSet('web') });
+
+test.each(['lint', 'plan', 'expand', 'simulate', 'graph', 'diff old new'])(
+  '`waves %s` warns about each --only that matches no name',
+  (command) => {
+    const globs = ['gone', 'w*', 'wbe'].flatMap((glob) => ['--only', glob]);
+    const { stderr } = waves(root, ...command.split(' '), ...globs);
+    expect(stderr).toBe('waves: --only "wbe" matches no name in this repository, so it selects nothing\n');
+  },
+);
