@@ -103,10 +103,7 @@ function readStep(step: RolloutStep, index: number, strategySite: Site, complain
   checkKeys(step, STEP_KEYS, subject, site, complain);
   if (typeof name !== 'string' || name === '') reportInvalid(`step ${index + 1} has no name`, 'give it a `name`');
   if (maxUpdate !== undefined && !isValidLimit(maxUpdate)) {
-    reportInvalid(
-      `maxUpdate of ${subject} is ${quote(maxUpdate)}, which the controllers would not read as it is written`,
-      limitAdvice(maxUpdate),
-    );
+    reportInvalid(`maxUpdate of ${subject} is ${quote(maxUpdate)}, which is not a valid limit`, limitAdvice(maxUpdate));
   }
   if (clusters !== undefined && !isListOfNames(clusters)) {
     reportInvalid(
@@ -115,7 +112,7 @@ function readStep(step: RolloutStep, index: number, strategySite: Site, complain
     );
   }
   if (manual !== undefined && typeof manual !== 'boolean') {
-    reportInvalid(`manual of ${subject} is ${quote(manual)}`, 'write true or false');
+    reportInvalid(`manual of ${subject} is ${quote(manual)}`, 'write true or false, without quotes');
   }
   return defined({
     name: String(name),

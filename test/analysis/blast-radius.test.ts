@@ -77,7 +77,7 @@ describe('the blast radius', () => {
       new Application(parent, 'api', { source, dependsOn: [new Application(parent, 'db', { source })] });
     });
     expect(blastRadiusLine(root)).toContain(
-      '1 of 2 children through their manifests, and up to 2 through the branches',
+      '1 of 2 children if it edits their manifests. It reaches up to 2 if it is a commit to a branch',
     );
   });
 });

@@ -101,7 +101,7 @@ describe('the output of simulate is consistent', () => {
       '--fail',
       'prod-1',
     );
-    expect(output).toContain('ends unhealthy: the release reaches every target, 1 not healthy');
+    expect(output).toContain('ends unhealthy: the release is sent to every target, 1 not healthy');
     expect(output).not.toMatch(/stalled|held by/);
   });
 });

@@ -132,7 +132,7 @@ function rootAssumptions(
   if (isPartial)
     assumptions.push('the children are as their files show them, before any patch or chart; pass --render to be sure');
   if (waves > 1 && applicationHealth(repository).isOn === undefined)
-    assumptions.push('Argo CD has a sound health check for Applications, which it does not ship');
+    assumptions.push('Argo CD is set up with a working health check for Applications; by default it has none');
   if (!hasAutomatedSync(root.spec)) assumptions.push('a person syncs the root, which has no `automated`');
   return assumptions;
 }

@@ -52,7 +52,7 @@ function checkThreshold(rollout: RolloutUnit, repository: Repository): Report | 
   const site = at(document, ...THRESHOLD_PATH, 'value');
   if (type === 'Percent' && value > 100) {
     const message = `the threshold of ${value}% in ${document.subject} can never be met`;
-    return { site, message, fix: 'write 100 or less' };
+    return { site, message, fix: 'lower it to 100% or less' };
   }
   const stuckStep = weightedStepsOf(rollout).find(({ detail }) => detail.proceedAt === null);
   if (!stuckStep) return undefined;
