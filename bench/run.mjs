@@ -1,4 +1,4 @@
-// npm run bench [-- PATTERN]: measures whole processes beside their baselines. docs/performance.md has the method.
+// npm run bench [-- PATTERN]: measures whole processes beside their references. docs/performance.md has the method.
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -63,26 +63,26 @@ const manyClusters = (clusters, version = 1) => [
 
 /** Ten times the input may take at most twelve times as long. */
 function scalingCase(name, size, jobOfSize) {
-  return { name, target: 12, runs: 3, jobs: () => [jobOfSize(size * 10), jobOfSize(size)] };
+  return { name, goal: 12, runs: 3, jobs: () => [jobOfSize(size * 10), jobOfSize(size)] };
 }
 
-/** `jobs` returns the work and its baseline. `target` is the highest ratio of their times that is acceptable. */
+/** `jobs` returns the work and its reference. `goal` is the highest ratio of their times that is acceptable. */
 const CASES = [
   {
     name: 'lint, 2,000 files / parsing them with `yaml`',
-    target: 0.8,
+    goal: 0.8,
     runs: 5,
     jobs: () => [wavesJob(mixed(2000), 'lint'), nodeJob(mixed(2000), '-e', PARSE_ONLY)],
   },
   {
     name: 'lint, one file / `node -e 0`',
-    target: 4,
+    goal: 4,
     runs: 21,
     jobs: () => [wavesJob([rollingSet(0, LIST_GENERATOR)], 'lint'), nodeJob([], '-e', '0')],
   },
   {
     name: 'synth, 2,000 objects / plain cdk8s',
-    target: 1,
+    goal: 1,
     runs: 5,
     jobs: () => [synthJob(2000, 3), withEmptyOutput(nodeJob([['main.js', plainApp(2000)]], 'main.js'))],
   },
@@ -104,13 +104,13 @@ function formatResult({ seconds, megabytes }) {
   return `${seconds.toFixed(decimals)} s, ${megabytes.toFixed(0)} MB`;
 }
 
-console.log('| work / baseline | work | baseline | time ratio | target |\n| --- | --- | --- | --- | --- |');
+console.log('| work / reference | work | reference | time ratio | goal |\n| --- | --- | --- | --- | --- |');
 try {
-  for (const { name, target, runs, jobs } of selectedCases) {
-    const [work, baseline] = measure(jobs(), runs);
-    const ratio = work.seconds / baseline.seconds;
-    const targetText = ratio > target ? `${target}, missed` : target;
-    const cells = [name, formatResult(work), formatResult(baseline), ratio.toFixed(2), targetText];
+  for (const { name, goal, runs, jobs } of selectedCases) {
+    const [work, reference] = measure(jobs(), runs);
+    const ratio = work.seconds / reference.seconds;
+    const goalText = ratio > goal ? `${goal}, missed` : goal;
+    const cells = [name, formatResult(work), formatResult(reference), ratio.toFixed(2), goalText];
     console.log(`| ${cells.join(' | ')} |`);
   }
 } finally {
