@@ -137,15 +137,14 @@ const REPOSITORY_OPTIONS: OptionShapes<RepositoryOptions> = {
   onWarning: shapeOf('a function', (value) => typeof value === 'function'),
 };
 const LINT_OPTIONS: OptionShapes<LintOptions> = { ...REPOSITORY_OPTIONS, baseline: TEXT };
-const PLAN_OPTIONS: OptionShapes<PlanOptions> = REPOSITORY_OPTIONS;
 const SIMULATE_OPTIONS: OptionShapes<SimulateOptions> = {
-  ...PLAN_OPTIONS,
+  ...REPOSITORY_OPTIONS,
   fail: listOf(TEXT),
   offline: listOf(TEXT),
   approve: listOf(TEXT),
   firstInstall: BOOLEAN,
 };
-const WHY_OPTIONS: OptionShapes<WhyOptions> = { ...PLAN_OPTIONS, name: TEXT, status: TEXT };
+const WHY_OPTIONS: OptionShapes<WhyOptions> = { ...REPOSITORY_OPTIONS, name: TEXT, status: TEXT };
 const DIFF_OPTIONS: OptionShapes<DiffOptions> = { ...REPOSITORY_OPTIONS, base: TEXT, before: TEXT, after: TEXT };
 
 /** Copies only the public options, so that no internal one can be reached from here. */
@@ -161,7 +160,7 @@ export function lint(options: LintOptions = {}): LintResult {
 
 /** Gives the steps, targets and limits of each unit, and how far a bad release gets, as `waves plan` does. */
 export function plan(options: PlanOptions = {}): PlanResult {
-  checkOptionsLeniently('plan', options, PLAN_OPTIONS);
+  checkOptionsLeniently('plan', options, REPOSITORY_OPTIONS);
   return planJson(runPlan(readOptionsOf(options)));
 }
 
@@ -174,7 +173,7 @@ export function simulate(options: SimulateOptions = {}): SimulateResult {
 
 /** Lists the Applications that each ApplicationSet generates, as `waves expand` does. */
 export function expand(options: PlanOptions = {}): ExpandResult {
-  checkOptions('expand', options, PLAN_OPTIONS);
+  checkOptions('expand', options, REPOSITORY_OPTIONS);
   return expandJson(runExpand(readOptionsOf(options)));
 }
 

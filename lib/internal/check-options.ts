@@ -3,7 +3,7 @@
 import { isData } from '../../src/base/data';
 import { InputError } from '../../src/base/errors';
 import { quote } from '../../src/base/text';
-import { intendedField } from '../../src/model/misspelling';
+import { unknownKeys } from '../../src/model/check-keys';
 import { mapWith, type Shape } from './shapes';
 import { mistakeText } from './type-mistakes';
 
@@ -22,9 +22,7 @@ function checkOptionTypes(name: string, options: unknown, shapes: Shapes): void 
 /** A message for each option that the function does not have. */
 function unknownOptionMessages(name: string, options: object, shapes: Shapes): string[] {
   const known = Object.keys(shapes);
-  const unknown = Object.keys(options).filter((key) => !known.includes(key));
-  return unknown.map((key) => {
-    const intended = intendedField(key, known, options);
+  return unknownKeys(options, known).map(({ key, intended }) => {
     const hint = intended ? `did you mean ${quote(intended)}?` : `its options are ${known.join(', ')}`;
     return `${name} has no option ${quote(key)}; ${hint}`;
   });

@@ -146,3 +146,8 @@ export function once<T>(compute: () => T): () => T {
     return result.value;
   };
 }
+
+/** Puts the items that pass `test` first, and otherwise keeps the order. */
+export function moveToFront<T>(items: readonly T[], test: (item: T) => boolean): T[] {
+  return [...items.filter(test), ...items.filter((item) => !test(item))];
+}

@@ -75,6 +75,11 @@ export const STAGED_BUNDLE = chart(
 `,
 );
 
+/** A fleet.yaml that deploys a Helm chart and sets no `name`, so Fleet derives one. */
+export function unnamedChart(chartName: string): string {
+  return chart(chartName).replace(`name: ${chartName}\n`, '');
+}
+
 /** An example in which `wrong` replaces `right` in the text of one valid file. */
 export function broken(
   file: string,
@@ -114,13 +119,10 @@ metadata: { name: edge, namespace: fleet-default }
 spec: { repo: "${URL}", paths: [apps], targets: [{ clusterSelector: {} }] }
 `;
 
-/** A GitRepo that deploys the folder `apps` to every cluster, and the inventory of those clusters. */
-export const ESTATE = { 'gitrepo.yaml': GIT_REPO, ...INVENTORY };
-
 /** The line of metadata that puts an object in a sync wave. */
 export const wave = (number: string): string => `  annotations: { argocd.argoproj.io/sync-wave: ${number} }\n`;
 
-const CANARY = `apiVersion: argoproj.io/v1alpha1
+export const CANARY = `apiVersion: argoproj.io/v1alpha1
 kind: Rollout
 metadata: { name: web }
 spec:

@@ -3,6 +3,12 @@ import { quote } from '../base/text';
 import type { Complain } from './finding';
 import { intendedField } from './misspelling';
 
+/** Each key of `options` that is not in `known`, with the known key that was probably meant. */
+export function unknownKeys(options: object, known: readonly string[]): { key: string; intended?: string }[] {
+  const unknown = Object.keys(options).filter((key) => !known.includes(key));
+  return unknown.map((key) => ({ key, intended: intendedField(key, known, options) }));
+}
+
 /** Reports the unknown keys of some options. TypeScript would refuse them, but JavaScript, tsx and spreads do not. */
 export function checkKeys(
   options: object,
@@ -11,8 +17,7 @@ export function checkKeys(
   site: Site,
   complain: Complain,
 ): void {
-  for (const key of Object.keys(options).filter((name) => !known.includes(name))) {
-    const intended = intendedField(key, known, options);
+  for (const { key, intended } of unknownKeys(options, known)) {
     const suggestion = intended ? `did you mean ${quote(intended)}? ` : '';
     complain({
       rule: 'schema/unknown-field',

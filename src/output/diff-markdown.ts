@@ -1,4 +1,5 @@
 import type { ChangeSummary, Review } from '../analysis/diff/review';
+import { moveToFront } from '../base/data';
 import { formatCount } from '../base/text';
 import type { Finding } from '../model/finding';
 import { drawChanges } from './diff-graph';
@@ -85,10 +86,7 @@ function joinSections(...sections: string[]): string {
 /** A review that fits in one comment on a pull request. */
 export function diffMarkdown(review: Review): string {
   // Deletions come first, so that they are the last to be left out.
-  const changes = [
-    ...review.changes.filter(({ deleted }) => deleted.length > 0),
-    ...review.changes.filter(({ deleted }) => deleted.length === 0),
-  ];
+  const changes = moveToFront(review.changes, ({ deleted }) => deleted.length > 0);
   const top = joinSections(`### ${verdictText(review)}\n`, summarySection(review), findingsSection(review.findings));
   const graph = graphSection(changes);
   const bytesLeft = MAX_BYTES.total - Buffer.byteLength(top + graph);

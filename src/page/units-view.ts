@@ -1,4 +1,5 @@
 import type { Simulation } from '../analysis/simulate';
+import { moveToFront } from '../base/data';
 import { positionOf } from '../base/position';
 import type { Step } from '../model/step';
 import { isNumbered } from '../model/step';
@@ -13,11 +14,6 @@ import { chip, holdsView, verdictBadge } from './status';
 
 const row = (label: string, ...content: Child[]): HTMLElement =>
   html('div', { class: 'row' }, html('b', {}, label), html('div', {}, ...content));
-
-/** Puts the items that pass `test` first, and otherwise keeps the order. */
-function moveToFront<T>(items: readonly T[], test: (item: T) => boolean): T[] {
-  return [...items.filter(test), ...items.filter((item) => !test(item))];
-}
 
 function stepRow(unit: UnitOutline, step: Step): HTMLElement {
   const { type, targets } = unit;

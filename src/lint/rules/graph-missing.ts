@@ -1,6 +1,6 @@
 import { unitGraphOf } from '../../analysis/units';
 import { nearest, quote } from '../../base/text';
-import { chart, GIT_REPO, program } from '../../engines/samples';
+import { chart, GIT_REPO, program, unnamedChart } from '../../engines/samples';
 import type { Absence, Edge } from '../../model/edge';
 import type { Rule } from '../../model/rule';
 import type { Unit } from '../../model/unit';
@@ -32,7 +32,7 @@ export const rule: Rule = {
     {
       files: {
         'apps/api/fleet.yaml': chart('api', 'dependsOn: [{ name: db }]\n'),
-        'apps/db/fleet.yaml': chart('db').replace('name: db\n', ''),
+        'apps/db/fleet.yaml': unnamedChart('db'),
         'gitrepo.yaml': GIT_REPO,
       },
       repair: ['{ name: db }', '{ name: edge-apps-db }'],
@@ -49,7 +49,7 @@ new waves.Application(root, 'api', { source, dependsOn: [{ names: ['databse'], b
       why: 'No fleet.yaml contains the name, but Fleet makes that name from the GitRepo and the folder of a bundle.',
       files: {
         'apps/api/fleet.yaml': chart('api', 'dependsOn: [{ name: edge-apps-data-db }]\n'),
-        'apps/data/db/fleet.yaml': chart('db').replace('name: db\n', ''),
+        'apps/data/db/fleet.yaml': unnamedChart('db'),
         'gitrepo.yaml': GIT_REPO,
       },
     },

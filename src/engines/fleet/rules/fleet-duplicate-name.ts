@@ -2,10 +2,8 @@ import { groupBy } from '../../../base/data';
 import { at } from '../../../base/position';
 import { quote } from '../../../base/text';
 import type { NearMiss, Rule } from '../../../model/rule';
-import { broken, chart, GIT_REPO } from '../../samples';
+import { broken, chart, GIT_REPO, unnamedChart } from '../../samples';
 import { bundleUnitsOf } from '../read-bundles';
-
-const UNNAMED_BUNDLE = chart('web').replace('name: web\n', '');
 
 export const rule: Rule = {
   id: 'fleet/duplicate-name',
@@ -25,8 +23,8 @@ export const rule: Rule = {
     {
       why: 'Folders with the same name under different parents are fine, because a default name includes the whole path.',
       files: {
-        'apps/eu/web/fleet.yaml': UNNAMED_BUNDLE,
-        'apps/us/web/fleet.yaml': UNNAMED_BUNDLE,
+        'apps/eu/web/fleet.yaml': unnamedChart('web'),
+        'apps/us/web/fleet.yaml': unnamedChart('web'),
         'gitrepo.yaml': GIT_REPO,
       },
     },

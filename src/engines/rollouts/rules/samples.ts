@@ -1,11 +1,11 @@
 // Parts of the near misses that several rules of Argo Rollouts share.
 
 import type { ExampleFiles } from '../../../model/rule';
-import { brokenCanary } from '../../samples';
+import { CANARY } from '../../samples';
 
 /** The sample Rollout after some replacements, each from a key to its value. It has 10 replicas and a weight of 20. */
 export function canaryWith(replacements: Readonly<Record<string, string>>): ExampleFiles {
-  let rollout = brokenCanary('', '').files['rollout.yaml'];
+  let rollout = CANARY;
   for (const [from, to] of Object.entries(replacements)) rollout = rollout.replace(from, () => to);
   return { 'rollout.yaml': rollout };
 }
