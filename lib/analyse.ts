@@ -28,7 +28,7 @@ export interface RepositoryOptions {
    */
   readonly cwd?: string;
   /**
-   * The files and folders to report on. The whole repository is read all the same.
+   * The files and folders to report on. The whole repository is still read.
    * @default everything in `cwd`
    */
   readonly paths?: readonly string[];

@@ -66,7 +66,7 @@ export class Declaration implements Source {
   }
 }
 
-/** Returns a construct's id. It throws if the id or the scope was left out, so that the props stand in the id's place. */
+/** Returns a construct's id. It throws if the id is not text, which happens when the id or the scope is left out. */
 export function checkedId(className: string, id: string): string {
   if (typeof id === 'string') return id;
   throw new Declaration(className).error(

@@ -36,7 +36,7 @@ export function nameFilterOf({ only }: Pick<ReadOptions, 'only'>): Glob {
 
 /**
  * Warns about each glob of `only` that selects nothing, because a check with such a glob always passes.
- * `findings` is for lint, whose findings can be about things that are neither a unit nor an object.
+ * A glob may also match one of `findings`, which can be about something that is neither a unit nor an object.
  */
 export function warnAboutUnmatchedNames(
   { only = [], onWarning }: ReadOptions,

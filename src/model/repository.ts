@@ -42,7 +42,7 @@ export interface Repository {
   /** The files that may say how a controller is set up. */
   settingFiles(): readonly string[];
 
-  /** Whether the command reports on a file. Other files are read all the same. */
+  /** Whether the command reports on a file. Other files are still read. */
   isSelected(file: string): boolean;
   /** Whether waves.yaml says not to read a file. */
   isIgnored(file: string): boolean;
