@@ -5,6 +5,7 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     // The tests use the built package, as users do.
     server: { deps: { external: [/\/build\//] } },
+    globalSetup: './test/support/cache-folder.mjs',
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 2,

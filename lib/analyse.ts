@@ -6,14 +6,16 @@ import { expand as runExpand } from '../src/commands/expand';
 import { lint as runLint } from '../src/commands/lint';
 import { plan as runPlan } from '../src/commands/plan';
 import type { ReadOptions } from '../src/commands/read';
+import { render as runRender } from '../src/commands/render';
 import { simulate as runSimulate } from '../src/commands/simulate';
 import { why as runWhy } from '../src/commands/why';
-import { diffJson, expandJson, lintJson, planJson, simulateJson, whyJson } from '../src/output/json-v1';
+import { diffJson, expandJson, lintJson, planJson, renderJson, simulateJson, whyJson } from '../src/output/json-v1';
 import type {
   DiffResult,
   ExpandResult,
   LintResult,
   PlanResult,
+  RenderResult,
   SimulateResult,
   WhyResult,
 } from '../src/output/json-v1-types';
@@ -48,8 +50,8 @@ export interface RepositoryOptions {
    */
   readonly repos?: Readonly<Record<string, string>>;
   /**
-   * Runs kustomize and helm from PATH, and reads what they give.
-   * @default false, so a chart's templates are not checked, and objects are read before their patches
+   * With `true`, it is an error if helm or kustomize is needed and is not on PATH. With `false`, neither is run.
+   * @default they are run if they are on PATH, unless waves.yaml has `render: false`
    */
   readonly render?: boolean;
   /**
@@ -107,6 +109,20 @@ export interface WhyOptions extends PlanOptions {
   readonly status?: string;
 }
 
+/** The options of `render`. */
+export interface RenderOptions extends RepositoryOptions {
+  /**
+   * Gives the merged Helm values of each target, and where each comes from, in place of its resources.
+   * @default false
+   */
+  readonly values?: boolean;
+  /**
+   * Leaves the data of Secrets, and values that look like credentials, as they are.
+   * @default false, so each is replaced by `***`
+   */
+  readonly showSecrets?: boolean;
+}
+
 /** The options of `diff`. Give either `base`, or `before` and `after`. */
 export interface DiffOptions extends RepositoryOptions {
   /**
@@ -145,11 +161,12 @@ const SIMULATE_OPTIONS: OptionShapes<SimulateOptions> = {
   firstInstall: BOOLEAN,
 };
 const WHY_OPTIONS: OptionShapes<WhyOptions> = { ...REPOSITORY_OPTIONS, name: TEXT, status: TEXT };
+const RENDER_OPTIONS: OptionShapes<RenderOptions> = { ...REPOSITORY_OPTIONS, values: BOOLEAN, showSecrets: BOOLEAN };
 const DIFF_OPTIONS: OptionShapes<DiffOptions> = { ...REPOSITORY_OPTIONS, base: TEXT, before: TEXT, after: TEXT };
 
 /** Copies only the public options, so that no internal one can be reached from here. */
 function readOptionsOf({ cwd, paths, only, inventory, repos, render, onWarning }: RepositoryOptions): ReadOptions {
-  return { cwd, paths, only, inventory, repos, render, onWarning };
+  return { cwd, paths, only, inventory, repos, render: render === undefined ? undefined : Boolean(render), onWarning };
 }
 
 /** Checks Argo CD, Argo Rollouts and Fleet manifests, as `waves lint` does. Findings do not make it throw. */
@@ -175,6 +192,13 @@ export function simulate(options: SimulateOptions = {}): SimulateResult {
 export function expand(options: PlanOptions = {}): ExpandResult {
   checkOptions('expand', options, REPOSITORY_OPTIONS);
   return expandJson(runExpand(readOptionsOf(options)));
+}
+
+/** Gives what each Application and bundle deploys, as `waves render` does. A target that fails does not make it throw. */
+export function render(options: RenderOptions = {}): RenderResult {
+  checkOptions('render', options, RENDER_OPTIONS);
+  const { values, showSecrets } = options;
+  return renderJson(runRender({ ...readOptionsOf(options), values, showSecrets }));
 }
 
 /** Says what a unit, an Application or a cluster waits for, as `waves why` does. It throws if nothing has that name. */

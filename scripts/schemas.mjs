@@ -5,6 +5,7 @@ import { schemaFaults } from './api-checks.mjs';
 const TYPES = {
   application: 'ApplicationManifest',
   applicationset: 'ApplicationSetManifest',
+  appproject: 'AppProjectManifest',
   rollout: 'RolloutManifest',
   analysistemplate: 'AnalysisTemplateManifest',
   fleet: 'FleetYaml',

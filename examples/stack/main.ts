@@ -2,6 +2,7 @@ import { Chart, Duration } from 'cdk8s';
 import { Application, ApplicationStack, AppOfApps, GitOpsApp, Inventory } from 'cdk8s-waves';
 
 const repoURL = 'https://git.example.com/platform.git';
+const shopURL = 'https://git.example.com/shop.git';
 const app = new GitOpsApp({ repoURL });
 const cluster = (name: string, env: string) => ({ name, server: `https://${name}.example.com`, labels: { env } });
 new Inventory(app, 'clusters', {
@@ -30,7 +31,7 @@ const ingress = shop.addComponent('ingress', {
   dependsOn: [certManager],
 });
 shop.addComponent('web', {
-  source: { repoURL, path: 'shop' },
+  source: { repoURL: shopURL, path: 'shop' },
   destination: { namespace: 'shop' },
   dependsOn: [ingress],
 });
@@ -40,7 +41,7 @@ const preview = new ApplicationStack(stacks, 'preview', {
   generators: [{ pullRequest: { github: { owner: 'example', repo: 'shop' } } }],
 });
 const part = (path: string) => ({
-  source: { repoURL, path, targetRevision: '{{ .head_sha }}' },
+  source: { repoURL: shopURL, path, targetRevision: '{{ .head_sha }}' },
   destination: { namespace: 'pr-{{ .number }}' },
 });
 const database = preview.addComponent('database', part('database'));
@@ -49,7 +50,7 @@ preview.addComponent('app', { ...part('shop'), dependsOn: [cache] });
 
 // This Application waits for "warehouse", which is defined in another team's repository.
 new Application(new AppOfApps(app, 'hub'), 'reports', {
-  source: { repoURL, path: 'reports' },
+  source: { repoURL: shopURL, path: 'reports' },
   destination: { namespace: 'reports' },
   dependsOn: [Application.fromName('warehouse', { timeout: Duration.minutes(15) })],
 });

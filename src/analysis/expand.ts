@@ -6,7 +6,7 @@ import type { Repository } from '../model/repository';
 
 /** What each selected generator of the repository generates, sorted by name. */
 export function expandAll(repository: Repository, only: Glob): Expanded[] {
-  const isWanted = ({ file, name }: Document): boolean => repository.isSelected(file) && only(name);
+  const isWanted = (document: Document): boolean => repository.selects(document) && only(document.name);
   const all = repository.engines().flatMap((engine) => engine.expand?.(repository, isWanted) ?? []);
   return sortedBy(all, ({ document }) => `${document.name}\0${document.file}`);
 }

@@ -15,7 +15,7 @@ export const unitGraphOf = cached((repository: Repository): UnitGraph<Unit> => {
 
 /** The units with steps that the command's paths and `--only` select. */
 export function selectedUnits(repository: Repository, only: Glob): Unit[] {
-  const isSelected = ({ file, relatedFiles = [] }: Unit): boolean =>
-    [file, ...relatedFiles].some((path) => repository.isSelected(path));
+  const isSelected = ({ document, relatedFiles = [] }: Unit): boolean =>
+    repository.selects(document) || relatedFiles.some((path) => repository.isSelected(path));
   return unitGraphOf(repository).planned.filter((unit) => isSelected(unit) && only(unit.name));
 }

@@ -47,6 +47,27 @@ export function mapValues<A, B>(
   return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
 }
 
+/** Merges maps at every depth. Any other value of `overrides`, null too, replaces what `base` has. */
+export function deepMerge(base: Data, overrides: Data): Data {
+  const result = { ...base };
+  for (const [key, value] of Object.entries(overrides)) {
+    const existing = dig(result, key);
+    put(result, key, isData(existing) && isData(value) ? deepMerge(existing, value) : value);
+  }
+  return result;
+}
+
+/** Applies a JSON merge patch: maps merge, null removes a key, and any other value replaces. */
+export function mergePatch(base: unknown, patch: unknown): unknown {
+  if (!isData(patch)) return patch;
+  const result: Data = isData(base) ? { ...base } : {};
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === null) delete result[key];
+    else put(result, key, mergePatch(dig(result, key), value));
+  }
+  return result;
+}
+
 /** A copy without the entries that are `undefined`. */
 export function defined<T extends object>(value: T): T {
   return Object.fromEntries(Object.entries(value).filter(([, item]) => item !== undefined)) as T;
@@ -117,6 +138,13 @@ export function* stringsIn(value: unknown, path: Path = []): Generator<[string, 
   } else if (isData(value)) {
     for (const [key, item] of Object.entries(value)) yield* stringsIn(item, [...path, key]);
   }
+}
+
+/** Every value in `value`, at any depth, with its path. Maps and lists come before what they contain. */
+export function* nodesIn(value: unknown, path: Path = []): Generator<[unknown, Path]> {
+  yield [value, path];
+  if (Array.isArray(value)) for (const [index, item] of value.entries()) yield* nodesIn(item, [...path, index]);
+  else if (isData(value)) for (const [key, item] of Object.entries(value)) yield* nodesIn(item, [...path, key]);
 }
 
 /** Returns the entry of `store` for `key`. If there is none, it calls `make` and stores the result. */

@@ -1,10 +1,12 @@
 /**
- * The controllers use three dialects of glob, which differ in `*`, `{}` and negated classes.
- * A general glob library would not match any of the three exactly.
+ * The controllers use several dialects of glob, which differ in `*`, `**`, `{}` and negated classes.
+ * A general glob library would not match any of them exactly.
  */
 interface Dialect {
   /** Whether `*` and `?` match a `/`. */
   readonly crossesFolders: boolean;
+  /** What `**` matches, if it is more than `*` does: any text, or, as `**` with a `/`, any number of folders. */
+  readonly doubleStar?: 'text' | 'folders';
   /** Whether `{a,b}` lists alternatives. */
   readonly braces: boolean;
   /** The characters that negate a class. */
@@ -18,6 +20,9 @@ interface Token {
   readonly accepts: (character: string) => boolean;
   readonly repeats?: boolean;
 }
+
+const ANY_TEXT: Token = { accepts: () => true, repeats: true };
+const SLASH: Token = { accepts: (character) => character === '/' };
 
 /** A pattern with more alternatives than this is treated as malformed. */
 const MAX_ALTERNATIVES = 4096;
@@ -59,6 +64,10 @@ function parseClass(input: string[], dialect: Dialect): Token | undefined {
 
 function parseToken(input: string[], dialect: Dialect): Token | undefined {
   const character = input.shift();
+  if (character === '*' && input[0] === '*' && dialect.doubleStar) {
+    input.shift();
+    if (dialect.doubleStar === 'text' || input.length === 0) return ANY_TEXT;
+  }
   if (character === '*' || character === '?') {
     return { accepts: (other) => dialect.crossesFolders || other !== '/', repeats: character === '*' };
   }
@@ -91,6 +100,10 @@ function parsePatterns(input: string[], dialect: Dialect, depth: number): Token[
       const alternatives = parseBraces(input, dialect, depth + 1);
       if (!alternatives || alternatives.length * patterns.length > MAX_ALTERNATIVES) return undefined;
       patterns = patterns.flatMap((head) => alternatives.map((tail) => [...head, ...tail]));
+    } else if (dialect.doubleStar === 'folders' && input.slice(0, 3).join('') === '**/') {
+      input.splice(0, 3);
+      if (patterns.length * 2 > MAX_ALTERNATIVES) return undefined;
+      patterns = patterns.flatMap((head) => [head, [...head, ANY_TEXT, SLASH]]);
     } else {
       const token = parseToken(input, dialect);
       if (!token) return undefined;
@@ -126,11 +139,29 @@ function matches(tokens: readonly Token[], text: readonly string[]): boolean {
   return tokens.slice(tokenIndex).every((token) => token.repeats);
 }
 
+/** For patterns in which an earlier `**` can match what a later `*` cannot. It tries all positions at once. */
+function matchesWithDoubleStar(tokens: readonly Token[], text: readonly string[]): boolean {
+  const withSkippedStars = (positions: Set<number>): Set<number> => {
+    // The loop also visits the positions that it adds.
+    for (const position of positions) if (tokens[position]?.repeats) positions.add(position + 1);
+    return positions;
+  };
+  let positions = withSkippedStars(new Set([0]));
+  for (const character of text) {
+    const accepted = [...positions].filter((position) => tokens[position]?.accepts(character));
+    positions = withSkippedStars(
+      new Set(accepted.map((position) => (tokens[position].repeats ? position : position + 1))),
+    );
+  }
+  return positions.has(tokens.length);
+}
+
 function compile(pattern: string, dialect: Dialect): Glob {
   if (!isPattern(pattern)) return (text) => text === pattern;
   const patterns = parsePatterns([...pattern], dialect, 0) ?? [];
   const prefix = pattern.slice(0, pattern.search(SPECIAL_CHARACTER));
-  return (text) => text.startsWith(prefix) && patterns.some((tokens) => matches(tokens, [...text]));
+  const match = dialect.doubleStar ? matchesWithDoubleStar : matches;
+  return (text) => text.startsWith(prefix) && patterns.some((tokens) => match(tokens, [...text]));
 }
 
 /** Whether the text contains a character that has a special meaning in a glob. */
@@ -152,6 +183,16 @@ export function anyNameGlob(patterns: readonly string[] = []): Glob {
 /** Go's `path.Match`: `*` stays within one folder, with `[^a]` and no braces. */
 export function goGlob(pattern: string): Glob {
   return compile(pattern, { crossesFolders: false, braces: false, negators: '^' });
+}
+
+/** Argo CD's globs for the URLs of repositories: `*` stays between two slashes, and `**` crosses them. */
+export function urlGlob(pattern: string): Glob {
+  return compile(pattern, { crossesFolders: false, doubleStar: 'text', braces: true, negators: '!' });
+}
+
+/** Argo CD's globs for values files: `*` stays within one folder, and `**` stands for any number of folders. */
+export function fileGlob(pattern: string): Glob {
+  return compile(pattern, { crossesFolders: false, doubleStar: 'folders', braces: true, negators: '!^' });
 }
 
 /** A Git pathspec: `*` crosses folders, and the name of a folder matches everything in it. */

@@ -16,4 +16,16 @@ export const LIMITS = {
   templateDepth: 250,
   /** Applications of one ApplicationSet. */
   applications: 100_000,
+  /** Seconds for one run of helm or kustomize. */
+  renderSeconds: 30,
+  /** Bytes that one such run prints. */
+  renderOutputBytes: 64 * 1024 * 1024,
+  /** Bytes of memory that one such run uses. */
+  renderMemoryBytes: 2 * 1024 * 1024 * 1024,
+  /** Bytes in a chart's archive once it is unpacked. Helm has the same limit. */
+  unpackedChartBytes: 100 * 1024 * 1024,
+  /** How often a chart or kustomization may be found inside its own output. */
+  selfNesting: 5,
+  /** Seconds for one download of `waves fetch`. */
+  fetchSeconds: 300,
 } as const;

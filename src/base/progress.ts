@@ -18,6 +18,9 @@ function* reportingProgress<T>(label: string, items: readonly T[], report: Watch
   }
 }
 
+/** Reports the progress of work that is not a loop. Call it without a state when the work has ended. */
+export const reportProgress: Watcher = (state) => watcher?.(state);
+
 /** Wraps the items of a loop that may take long, so that the loop reports its progress. */
 export function tracked<T>(label: string, items: readonly T[]): Iterable<T> {
   return watcher ? reportingProgress(label, items, watcher) : items;

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
-import { once, remember, sortedBy } from './data';
+import { cached, once, remember, sortedBy } from './data';
 import { InputError } from './errors';
+import { didYouMean } from './text';
 
 export interface Entry {
   readonly name: string;
@@ -27,6 +28,8 @@ export interface Tree {
   /** The entries, sorted by name. Undefined if there is no such directory. */
   list(directory: string): readonly Entry[] | undefined;
   read(file: string): string | undefined;
+  /** The content of a file as it is stored, for a file that may not be text. */
+  bytes(file: string): Uint8Array | undefined;
   /** `path` with its symbolic links followed. */
   real(path: string): string;
 }
@@ -74,6 +77,15 @@ export function hasFile(tree: Tree, directory: string, name: string): boolean {
   return tree.list(directory)?.some((entry) => entry.name === name && !entry.directory) ?? false;
 }
 
+const entriesByName = cached((entries: readonly Entry[]) => new Map(entries.map((entry) => [entry.name, entry])));
+
+/** What is at a path, as the listing of its folder shows it. Unlike `read`, this does not see a file that Git ignores. */
+export function entryAt(tree: Tree, path: string): Entry | undefined {
+  if (path === '') return { name: '', directory: true };
+  const siblings = isWithin(path, '..') || !entryAt(tree, parentPath(path)) ? undefined : tree.list(parentPath(path));
+  return siblings && entriesByName(siblings).get(baseName(path));
+}
+
 /**
  * Everything below `directory`, parents first. It does not enter linked folders, or folders for which `keep`
  * returns false. If `onUnreadable` is given, a subfolder that cannot be read is reported to it and skipped.
@@ -106,7 +118,12 @@ export function walk(
   return found;
 }
 
-export const EMPTY_TREE: Tree = { list: () => undefined, read: () => undefined, real: (path) => path };
+export const EMPTY_TREE: Tree = {
+  list: () => undefined,
+  read: () => undefined,
+  bytes: () => undefined,
+  real: (path) => path,
+};
 
 /** For each folder that contains one of the files at any depth, its entries by name. */
 function entriesByFolder(files: Files): Map<string, Map<string, Entry>> {
@@ -145,6 +162,11 @@ export function overlay(
       if (content === undefined) return removed.has(file) ? undefined : base.read(file);
       return typeof content === 'string' ? content : decode(content, file);
     },
+    bytes: (file) => {
+      const content = files.get(file);
+      if (content === undefined) return removed.has(file) ? undefined : base.bytes(file);
+      return typeof content === 'string' ? Buffer.from(content) : content;
+    },
     real: (path) => (files.has(path) ? path : base.real(path)),
   };
 }
@@ -153,9 +175,22 @@ export function overlay(
 export function subtree(tree: Tree, directory: string): Tree {
   if (directory === '') return tree;
   const fullPath = (path: string): string => joinPath(directory, path);
+  const isInside = (path: string): boolean => isWithin(tree.real(fullPath(path)), directory);
   return {
     list: (path) => (isWithin(fullPath(path), directory) ? tree.list(fullPath(path)) : undefined),
-    read: (path) => (isWithin(tree.real(fullPath(path)), directory) ? tree.read(fullPath(path)) : undefined),
-    real: (path) => pathFrom(directory, tree.real(fullPath(path))),
+    read: (path) => (isInside(path) ? tree.read(fullPath(path)) : undefined),
+    bytes: (path) => (isInside(path) ? tree.bytes(fullPath(path)) : undefined),
+    real: (path) => (isInside(path) ? pathFrom(directory, tree.real(fullPath(path))) : '..'),
   };
+}
+
+/** `did you mean "x"? ` for a path that does not exist, if its folder has an entry with a similar name. */
+export function similarEntry(tree: Tree, path: string): string {
+  const name = baseName(path);
+  const siblings = isWithin(path, '..') ? [] : (tree.list(parentPath(path)) ?? []);
+  // Short names are all within a few edits of each other.
+  const candidates = siblings
+    .map((entry) => entry.name)
+    .filter((other) => other[0].toLowerCase() === name[0]?.toLowerCase());
+  return didYouMean(name, candidates);
 }

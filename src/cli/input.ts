@@ -7,7 +7,6 @@ import { invocationOf } from './options';
 /** The flags of the commands that read a repository. */
 export interface ReadFlags extends SharedFlags {
   readonly only?: string[];
-  readonly render?: boolean;
   readonly stdinFilename?: string;
 }
 
@@ -21,7 +20,6 @@ export function readOptionsOf(paths: readonly string[], flags: ReadFlags): ReadO
     ...invocationOf(flags),
     paths: paths.filter((path) => path !== '-'),
     only: flags.only,
-    render: flags.render,
     stdin: paths.includes('-') ? { name: flags.stdinFilename ?? 'stdin', text: readText(0, 'stdin') } : undefined,
     onWarning: warn,
   };

@@ -31,7 +31,6 @@ function readingCommand(usage: string, description: string, formats: string[]): 
   return command(usage, description, formats)
     .argument('[path...]', 'the files and folders to report on, or - for stdin; the whole repository is still read')
     .addOption(onlyOption())
-    .option('--render', 'run kustomize and helm from PATH, and read their output')
     .option('--stdin-filename <path>', 'the file name to use for the input from stdin');
 }
 
@@ -54,6 +53,15 @@ command('explain', 'describe a rule, or list all rules')
 
 readingCommand('expand', 'list the Applications that each ApplicationSet generates', ['text', 'yaml', 'json']);
 
+readingCommand('render', 'print what each Application and bundle deploys', ['yaml', 'json'])
+  .option('--values', 'print the merged Helm values instead, and where each comes from')
+  .option('--show-secrets', 'do not hide the data of Secrets, or values that look like credentials');
+
+command('fetch', 'download the remote charts, bases and repositories that rendering needs', ['text', 'json']).option(
+  '--base <ref>',
+  'also download what `waves diff --base` needs for this Git ref',
+);
+
 readingCommand('plan', 'show the steps, limits and blast radius of each unit', ['text', 'json']);
 
 readingCommand('simulate', 'simulate the rollout of each unit, round by round', ['text', 'json'])
@@ -73,8 +81,7 @@ command('diff', 'show what a change does to the units and their targets', ['text
   .argument('[path...]', 'the two folders to compare, OLD and NEW; with --base, the files and folders to report on')
   .option('--base <ref>', 'compare the working tree with the last commit that it shares with this Git ref')
   .option('--fail-on-deletion', 'exit 1 if the change deletes running resources, or may delete them')
-  .addOption(onlyOption())
-  .option('--render', 'run kustomize and helm from PATH in both folders, and compare their output');
+  .addOption(onlyOption());
 
 readingCommand('report', 'write an HTML page on which you can explore the units offline', ['text', 'json']).option(
   '--output <file>',

@@ -8,6 +8,7 @@ export interface SharedFlags {
   readonly format: string;
   readonly inventory?: string;
   readonly repo?: Record<string, string>;
+  readonly render?: boolean;
   readonly color?: boolean;
 }
 
@@ -40,14 +41,16 @@ export function sharedOptions(formats: string[]): Option[] {
     new Option('--repo <url=dir>', 'a local copy of a repository that the manifests refer to (repeatable)').argParser(
       addRepo,
     ),
+    new Option('--render', 'exit 2 if helm or kustomize is needed, and is not on PATH'),
+    new Option('--no-render', 'do not run helm or kustomize'),
     formatOption(formats),
     new Option('--color', 'use colour even if the output is not a terminal'),
     new Option('--no-color', 'do not use colour'),
   ];
 }
 
-export function invocationOf({ inventory, repo }: SharedFlags): Invocation {
-  return { inventory, repos: repo };
+export function invocationOf({ inventory, repo, render }: SharedFlags): Invocation {
+  return { inventory, repos: repo, render };
 }
 
 function usesColorByDefault(): boolean {

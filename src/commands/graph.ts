@@ -1,10 +1,11 @@
 import type { Graph } from '../analysis/graph';
 import { drawGraph } from '../analysis/graph';
+import { withInferredEdges } from '../analysis/inferred-graph';
 import type { ReadOptions } from './read';
-import { readUnits } from './read';
+import { nameFilterOf, readUnits } from './read';
 
 /** The order of the units and their steps, as nodes and arrows. */
 export function graph(options: ReadOptions): Graph {
   const read = readUnits(options);
-  return drawGraph(read.units, read.graph);
+  return withInferredEdges(drawGraph(read.units, read.graph), read.repository, nameFilterOf(options));
 }

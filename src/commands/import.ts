@@ -14,6 +14,7 @@ import { APP, type Code, Program } from '../model/program';
 import type { Repository } from '../model/repository';
 import { workingFolder } from '../repository/invocation';
 import { kindsOf } from '../repository/manifests';
+import type { IndexedRepository } from '../repository/repository';
 import type { ReadOptions } from './read';
 import { nameFilterOf, readRepository } from './read';
 
@@ -71,7 +72,7 @@ function importObjects(
   }
 }
 
-function importRepository(repository: Repository, only: Glob): Imported {
+function importRepository(repository: IndexedRepository, only: Glob): Imported {
   const program = new Program();
   const importers = repository.engines().flatMap(({ importer }) => importer ?? []);
   const folders = importers.flatMap((importer) => importer.importFolders?.(repository, only, program) ?? []);
@@ -79,7 +80,8 @@ function importRepository(repository: Repository, only: Glob): Imported {
 
   const selected = repository
     .deployed()
-    .filter(({ file, name, kind }) => kind && repository.isSelected(file) && only(name));
+    .filter((document) => document.kind && repository.selects(document) && only(document.name))
+    .filter(({ renderedBy }) => !renderedBy || repository.options.render);
   const isOfAnEngine = (document: Document): boolean => kindsOf(repository).some((kind) => kind.has(document));
   const uncovered = selected.filter((document) => isOfAnEngine(document) && !covered.has(document));
   const objects = withoutRepeatedNames(uncovered, program);
@@ -104,7 +106,11 @@ function importRepository(repository: Repository, only: Glob): Imported {
 export function importManifests(options: ImportOptions): Imported {
   const path = options.output === undefined ? undefined : resolve(workingFolder(options), options.output);
   if (path && existsSync(path)) throw new InputError(`${options.output} already exists; choose another name`);
-  const imported = importRepository(readRepository(options), nameFilterOf(options));
+  // What a chart or kustomization makes is imported only on request, because the user may want to keep those.
+  const imported = importRepository(
+    readRepository({ ...options, render: options.render ?? false }),
+    nameFilterOf(options),
+  );
   if (path) writeFileSync(path, imported.code, { flag: 'wx' });
   return imported;
 }

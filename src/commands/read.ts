@@ -22,8 +22,6 @@ export interface ReadOptions extends Invocation {
   readonly paths?: readonly string[];
   /** Globs for the names of the units to report on. */
   readonly only?: readonly string[];
-  /** Runs kustomize and helm, and reads their output. */
-  readonly render?: boolean;
   /** Text to use instead of the file with that name. */
   readonly stdin?: Reading['stdin'];
   /** Called for input that has no effect on the result, such as a file that does not parse. */
@@ -78,7 +76,11 @@ export function readRepository(options: ReadOptions): IndexedRepository {
 }
 
 /** The units that a command reports on, and the graph of all units. */
-export function readUnits(options: ReadOptions): { readonly units: Unit[]; readonly graph: UnitGraph<Unit> } {
+export function readUnits(options: ReadOptions): {
+  readonly units: Unit[];
+  readonly graph: UnitGraph<Unit>;
+  readonly repository: IndexedRepository;
+} {
   const repository = readRepository(options);
-  return { units: selectedUnits(repository, nameFilterOf(options)), graph: unitGraphOf(repository) };
+  return { units: selectedUnits(repository, nameFilterOf(options)), graph: unitGraphOf(repository), repository };
 }

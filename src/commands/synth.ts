@@ -20,7 +20,7 @@ export interface SynthOptions extends Omit<Invocation, 'cwd'> {
 
 /** Compiles the YAML source or runs the app, and checks the result. */
 function stageOutput(options: SynthOptions): Staged {
-  const invocation = { inventory: options.inventory, repos: options.repos };
+  const invocation = { inventory: options.inventory, repos: options.repos, render: options.render };
   if (options.from !== undefined || !existsSync('cdk8s.yaml')) {
     // The compiler is loaded only here, because a project with an app does not need it.
     const { stageSource } = require('../synth/stage-source') as typeof import('../synth/stage-source');

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { inferredEdgesOf } from '../analysis/resources/inferred';
 import type { Explanation } from '../analysis/why';
 import { explainName } from '../analysis/why';
 import type { LiveStatus } from '../analysis/why/blockers';
@@ -32,7 +33,7 @@ function readStatus(file: string, invocation: Invocation): LiveStatus {
 
 /** For each unit or target that has the name: what it waits for, and what waits for it. */
 export function why(options: WhyOptions): Explanation[] {
-  const { units, graph } = readUnits(options);
+  const { units, graph, repository } = readUnits(options);
   const live = options.status === undefined ? undefined : readStatus(options.status, options);
-  return explainName(options.name, units, graph, live);
+  return explainName(options.name, units, graph, live, () => inferredEdgesOf(repository));
 }

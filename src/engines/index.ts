@@ -7,8 +7,10 @@ const entries: EngineEntry[] = [
     name: 'argocd',
     // An ApplicationSet is also recognized with a misspelt apiVersion.
     apiGroup: /argoproj.io|kind: ApplicationSet/i,
-    objects: /\bapplication([\W_]?set)?\b(?!\/)|argocd\.argoproj\.io|\bRolloutStrategy\b(?!["']?:)/i,
-    settings: /argocd-cm|progressive.syncs|resource\.customizations|resourceHealthChecks|resourceCustomizations/i,
+    objects: /\bapplication([\W_]?set)?\b(?!\/)|\bAppProject\b|argocd\.argoproj\.io|\bRolloutStrategy\b(?!["']?:)/i,
+    settings:
+      /argocd-cm|progressive.syncs|resource\.customizations|resourceHealthChecks|resourceCustomizations|buildOptions|valuesFileSchemes|kustomize\.path|ConfigManagementPlugin|globalProjects|\bcmp:/i,
+    settingKeys: ['roots'],
     load: () => require('./argocd').engine,
   },
   {

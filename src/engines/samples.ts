@@ -28,6 +28,19 @@ ${metadata}spec:
 `;
 }
 
+/** Says that the sample URL is this repository, so that its paths are certain. */
+export const OWN_URL = { 'waves.yaml': `repos: { "${URL}": . }\n` };
+
+export const CONFIG_MAP = 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: settings }\n';
+
+/** The files of a chart that needs the value `host`. */
+export function localChart(folder: string): Record<string, string> {
+  return {
+    [`${folder}/Chart.yaml`]: 'apiVersion: v2\nname: web\nversion: 1.0.0\n',
+    [`${folder}/templates/settings.yaml`]: `${CONFIG_MAP}data:\n  host: {{ required "set a host" .Values.host }}\n`,
+  };
+}
+
 export const APPLICATION_SET = `apiVersion: argoproj.io/v1alpha1
 kind: ApplicationSet
 metadata:
@@ -106,7 +119,7 @@ export function program(body: string): Record<string, string> {
 const { ApiObject, Chart, JsonPatch } = require('cdk8s');
 const repoURL = '${URL}';
 const app = new waves.GitOpsApp({ repoURL, path: 'dist' });
-const source = { repoURL, path: 'web' };
+const source = { repoURL: 'https://git.example.com/web.git', path: 'deploy' };
 ${body}
 app.synth();
 `,

@@ -2,15 +2,15 @@ import { dig, digList, digText } from '../base/data';
 import { baseName, childPath, hasFile, joinPath, parentPath, type Tree } from '../base/tree';
 import type { Document } from './manifest';
 
-const FILE_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+export const KUSTOMIZATION_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
 export function isKustomization(file: string): boolean {
-  return FILE_NAMES.includes(baseName(file));
+  return KUSTOMIZATION_NAMES.includes(baseName(file));
 }
 
 /** The path of the kustomization file in a folder, if there is one. */
 export function kustomizationIn(tree: Tree, folder: string): string | undefined {
-  const name = FILE_NAMES.find((candidate) => hasFile(tree, folder, candidate));
+  const name = KUSTOMIZATION_NAMES.find((candidate) => hasFile(tree, folder, candidate));
   return name && childPath(folder, name);
 }
 

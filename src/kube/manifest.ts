@@ -7,7 +7,24 @@ function groupOfApiVersion(apiVersion: string): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 }
 
-/** One parsed document of a file. */
+/** The target whose chart, kustomization or other revision made a document. */
+export interface RenderedBy {
+  /** The target's name. */
+  readonly name: string;
+  /** Tells the target apart from others with that name. */
+  readonly id: string;
+  /** The Chart.yaml or the kustomization, if it is in this repository. */
+  readonly file?: string;
+  /** What made the object that declares the target. */
+  readonly parent?: RenderedBy;
+}
+
+export interface DocumentOptions {
+  readonly ownOptions?: readonly string[];
+  readonly renderedBy?: RenderedBy;
+}
+
+/** One parsed document of a file, or of what helm or kustomize printed. */
 export class Document implements Source {
   /** The API group: `''` for `v1`. */
   readonly group: string;
@@ -17,21 +34,27 @@ export class Document implements Source {
   readonly subject: string;
   /** Identifies the object in the repository. Only a duplicate in the same file has the same id. */
   readonly id: string;
+  readonly ownOptions?: readonly string[];
+  /** Set if no file has the document as it is. */
+  readonly renderedBy?: RenderedBy;
 
   constructor(
+    /** For a rendered document, this is the template or the file that it was made from. */
     readonly file: string,
     /** The parsed value, which may have any shape. */
     readonly raw: unknown,
     readonly locate: (path: Path, part?: 'key') => Position,
-    readonly ownOptions?: readonly string[],
+    { ownOptions, renderedBy }: DocumentOptions = {},
   ) {
+    this.ownOptions = ownOptions;
+    this.renderedBy = renderedBy;
     const apiVersion = digText(raw, 'apiVersion');
     this.group = groupOfApiVersion(apiVersion ?? '');
     this.kind = apiVersion === undefined ? '' : (digText(raw, 'kind') ?? '');
     this.name = digText(raw, 'metadata', 'name') ?? digText(raw, 'metadata', 'generateName') ?? '';
     this.namespace = digText(raw, 'metadata', 'namespace');
     this.subject = this.kind ? `${this.kind} ${this.name}`.trim() : file;
-    this.id = `${this.subject} ${this.namespace ? `in ${this.namespace} ` : ''}${file}`;
+    this.id = `${this.subject} ${this.namespace ? `in ${this.namespace} ` : ''}${file}${renderedBy ? ` for ${renderedBy.id}` : ''}`;
   }
 }
 
@@ -62,6 +85,10 @@ export interface KindOptions {
   readonly hasOwnTemplates?: boolean;
   /** Whether the controller itself fills in the `{{ }}` at a path. */
   readonly isTemplate?: (path: Path) => boolean;
+  /** An object of this kind makes its controller deploy other objects. */
+  readonly deploysOthers?: boolean;
+  /** In `synth` the findings on such an object are at most warnings, because earlier releases did not check it. */
+  readonly onlyWarnsInSynth?: boolean;
   /** `diff` sees an edit to such an object through the units, so the edit does not also count as one to its file. */
   readonly isComparedThroughUnits?: boolean;
 }

@@ -5,6 +5,7 @@ import { Document } from '../kube/manifest';
 import type { Finding, Problem } from '../model/finding';
 import type { Repository } from '../model/repository';
 import type { Rule } from '../model/rule';
+import { kindsOf } from '../repository/manifests';
 import type { IndexedRepository } from '../repository/repository';
 import { sortFindings, toFindings } from './findings';
 import { findRule, rulesFor, unknownRuleError } from './registry';
@@ -22,6 +23,29 @@ function withoutConsequences(repository: Repository, problems: readonly Problem[
       findRule(rule, repository)?.yieldsTo?.some((id) => reportedRules.has(id)) ?? false;
     return ofOneObject.filter((problem) => !isClaimed(problem) && !hasOtherCause(problem));
   });
+}
+
+/** Drops each problem whose file has a finding that says the same in more detail. */
+function withoutRepeatsInFile(repository: Repository, problems: readonly Problem[]): Problem[] {
+  const errors = problems.filter(({ severity }) => severity !== 'info');
+  const reported = new Set(errors.map(({ rule, site }) => `${rule} ${site.source.file}`));
+  const isRepeat = ({ rule, site }: Problem): boolean =>
+    (findRule(rule, repository)?.yieldsInFileTo ?? []).some((id) => reported.has(`${id} ${site.source.file}`));
+  return problems.filter((problem) => !isRepeat(problem));
+}
+
+/** What earlier releases did not check is at most a warning in synth, so that a program which synthesized still does. */
+function cappedInSynth(repository: Repository, rule: Rule, problem: Problem): Problem {
+  const { source } = problem.site;
+  const isNewObject =
+    source instanceof Document &&
+    (!repository.documentsIn(source.file).includes(source) ||
+      repository.renderedWith(source) !== undefined ||
+      kindsOf(repository).some((kind) => kind.options.onlyWarnsInSynth && kind.has(source)));
+  const isError = (problem.severity ?? rule.severity) === 'error';
+  return isError && (rule.onlyWarnsInSynth || problem.onlyWarnsInSynth || isNewObject)
+    ? { ...problem, severity: 'warning' }
+    : problem;
 }
 
 function requireKnownRules(repository: IndexedRepository): void {
@@ -71,24 +95,40 @@ function runRule(rule: Rule, repository: Repository): Problem[] {
   );
 }
 
-function isInSelectedFile(repository: IndexedRepository, { site, related = [] }: Problem): boolean {
-  const sites = [site, ...related.map((other) => other.site)];
-  if (sites.some(({ source }) => repository.isSelected(source.file))) return true;
-  // A rendered object belongs both to its kustomization and to the file that it came from.
-  return repository.options.render !== undefined && repository.isSelected(positionOf(site).file);
+function isSelected(repository: IndexedRepository, { site, related = [], inputs = [] }: Problem): boolean {
+  const { source } = site;
+  const isRendered = source instanceof Document && source.renderedBy !== undefined;
+  const hasSelectedSource = [site, ...related.map((other) => other.site)].some((place) =>
+    place.source instanceof Document ? repository.selects(place.source) : repository.isSelected(place.source.file),
+  );
+  // A rendered object belongs to its template, and also to the file that has the value.
+  return (
+    hasSelectedSource ||
+    inputs.some((input) => repository.touches(input)) ||
+    (isRendered && repository.isSelected(positionOf(site).file))
+  );
 }
 
 /** Runs every rule. `fromLowering` has the problems that came up before there were manifests. */
-export function check(repository: IndexedRepository, fromLowering: readonly Problem[] = []): Checked {
+export function check(
+  repository: IndexedRepository,
+  fromLowering: readonly Problem[] = [],
+  { isForSynth = false } = {},
+): Checked {
   requireKnownRules(repository);
-  const active = rulesFor(repository).filter(({ id }) => repository.settings.rules?.[id] !== 'off');
+  // What such output would deploy only follows from the fault that synth has already found in it.
+  const isBrokenOutput = fromLowering.some(({ rule }) => rule === 'synth/invalid' || rule === 'synth/collision');
+  const active = rulesFor(repository).filter(
+    ({ id, onlyWarnsInSynth }) => repository.settings.rules?.[id] !== 'off' && !(isBrokenOutput && onlyWarnsInSynth),
+  );
   const found = Array.from(tracked('checking rule', active), (rule) => runRule(rule, repository)).flat();
-  const certain = withoutConsequences(repository, found)
-    .filter((problem) => isInSelectedFile(repository, problem))
+  const certain = withoutRepeatsInFile(repository, withoutConsequences(repository, found))
+    .filter((problem) => isSelected(repository, problem) && !repository.isIgnored(problem.site.source.file))
     .flatMap((problem) => {
       const rule = findRule(problem.rule, repository);
       if (!rule) return [];
-      return dropOrDowngrade(repository, rule, problem) ?? [];
+      const kept = dropOrDowngrade(repository, rule, problem);
+      return (kept && isForSynth ? cappedInSynth(repository, rule, kept) : kept) ?? [];
     });
   return reportable(repository, [...fromLowering, ...certain]);
 }

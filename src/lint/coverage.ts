@@ -4,9 +4,11 @@ import type { Document } from '../kube/manifest';
 import { isPlaceholderName } from '../kube/placeholders';
 import { UNRENDERED, type Unknown } from '../model/finding';
 import { allManifests } from '../repository/manifests';
+import { renderedOf } from '../repository/placements';
 import type { IndexedRepository } from '../repository/repository';
 import { unreadNotes } from '../repository/unreadable-paths';
 import { isTemplateForAnotherTool } from '../repository/unusable-documents';
+import { standaloneRoots } from './render-faults';
 
 /** Things that could not be checked in full, for one reason. */
 export interface Unchecked extends Unknown {
@@ -51,11 +53,35 @@ function* findGaps(repository: IndexedRepository, documents: readonly Document[]
   for (const { path, ...note } of unreadNotes(repository)) yield { ...note, subject: path };
 }
 
+/** The targets and kustomizations whose resources are not known. */
+function* renderingGaps(repository: IndexedRepository): Iterable<Gap> {
+  for (const { renderable, rendering } of renderedOf(repository)) {
+    if (rendering.unknown && repository.selects(renderable.document))
+      yield { subject: renderable.subject, ...rendering.unknown };
+  }
+  for (const standalone of repository.standalone()) {
+    const { renderable, rendering } = standalone;
+    // The fault of a root is a finding.
+    const [fault] = standaloneRoots(repository).includes(standalone) ? [] : (rendering.faults ?? []);
+    const unknown = fault
+      ? {
+          reason: `it cannot be rendered by itself: ${fault.message}`,
+          remedy: 'correct that, if it is deployed as it is',
+        }
+      : rendering.unknown;
+    const isSelected = [renderable.id, ...(rendering.inputs ?? [])].some((path) => repository.touches(path));
+    if (unknown && isSelected) yield { subject: renderable.subject, ...unknown };
+  }
+}
+
 /** What lint checked, and what it could not check. */
 export function coverageOf(repository: IndexedRepository): Coverage {
-  const manifests = allManifests(repository).filter(({ document }) => repository.isSelected(document.file));
+  const manifests = allManifests(repository).filter(({ document }) => repository.selects(document));
   const documents = manifests.map(({ document }) => document);
-  const gaps = [...findGaps(repository, documents)];
+  const ofObjects = [...findGaps(repository, documents)];
+  // The first reason for an object is the one to remove first.
+  const listed = new Set(ofObjects.map(({ subject }) => subject));
+  const gaps = [...ofObjects, ...[...renderingGaps(repository)].filter(({ subject }) => !listed.has(subject))];
   const reported = gaps.filter(({ file }) => file === undefined || repository.isSelected(file));
   const kinds = groupBy(manifests, ({ kind }) => kind.name);
   return {

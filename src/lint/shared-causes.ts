@@ -1,4 +1,4 @@
-import { groupBy } from '../base/data';
+import { groupBy, unique } from '../base/data';
 import { formatList } from '../base/text';
 import { parentPath } from '../base/tree';
 import type { EngineEntry } from '../model/engine';
@@ -17,9 +17,9 @@ function objectNameOf({ subject }: Finding, engines: readonly EngineEntry[]): st
 }
 
 /** What a finding says and where, without the name of its object. */
-function causeOf({ file, line, column, rule, severity, message }: Finding, objectName: string): string {
+function causeOf({ file, line, column, rule, severity, message, causeKey }: Finding, objectName: string): string {
   const name = new RegExp(`\\b${objectName.replace(/\W/g, '\\$&')}\\b`, 'g');
-  return [file, line, column, rule, severity, message.replace(name, '')].join('\0');
+  return [file, line, column, rule, severity, causeKey ?? message.replace(name, '')].join('\0');
 }
 
 /**
@@ -29,9 +29,11 @@ function causeOf({ file, line, column, rule, severity, message }: Finding, objec
 export function onePerCause(findings: readonly Finding[], engines: readonly EngineEntry[]): Finding[] {
   const nameOf = (finding: Finding): string => objectNameOf(finding, engines);
   const groups = groupBy(findings, (finding) => causeOf(finding, nameOf(finding)));
-  return [...groups.values()].map(([first, ...others]) =>
-    others.length === 0
+  return [...groups.values()].map(([{ causeKey, ...first }, ...others]) => {
+    // Several roots may each make an object with the same name.
+    const otherNames = unique(others.map(nameOf)).filter((name) => name !== nameOf(first));
+    return otherNames.length === 0
       ? first
-      : { ...first, message: `${first.message}; this also applies to ${formatList(others.map(nameOf))}` },
-  );
+      : { ...first, message: `${first.message}; this also applies to ${formatList(otherNames)}` };
+  });
 }

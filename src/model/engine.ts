@@ -1,3 +1,4 @@
+import { cached } from '../base/data';
 import type { Site } from '../base/position';
 import { baseName } from '../base/tree';
 import type { Document, Kind, Manifest } from '../kube/manifest';
@@ -6,6 +7,7 @@ import type { Edge } from './edge';
 import type { Unknown } from './finding';
 import type { Importer } from './importer';
 import type { Cluster, ClusterGroup } from './inventory';
+import type { Renderable } from './rendering';
 import type { Repository } from './repository';
 import type { Check, Rule } from './rule';
 import type { SourceCompiler } from './source-editor';
@@ -23,6 +25,8 @@ export interface EngineEntry {
   readonly fileNames?: readonly string[];
   /** Files that match this may say how its controller is set up. They do not load the engine. */
   readonly settings?: RegExp;
+  /** The engine also loads if waves.yaml has one of these keys. */
+  readonly settingKeys?: readonly string[];
   load(): Engine;
 }
 
@@ -68,6 +72,12 @@ export interface Engine {
    */
   doubtAbout?(document: Document, rule: Rule, repository: Repository): 'placeholder' | 'guess' | undefined;
 
+  /**
+   * Its targets, for rendering. Each call must give the same objects.
+   * With `onlyParents`, it may leave out those that cannot deploy an object of any engine.
+   */
+  renderables?(repository: Repository, onlyParents: boolean): readonly Renderable[];
+
   /** For inventories that are written as the engine's own objects. */
   readonly inventory?: InventoryReader;
   /** For `waves expand`. */
@@ -86,6 +96,13 @@ export function hasOwnName({ fileNames }: EngineEntry, file: string): boolean {
 /** Whether a file is worth parsing. */
 export function mentionsAnEngine(entries: readonly EngineEntry[], file: string, text: string): boolean {
   return entries.some((entry) => hasOwnName(entry, file) || entry.apiGroup.test(text));
+}
+
+const apiVersionPattern = cached((apiGroup: RegExp) => new RegExp(`(${apiGroup.source})/v\\d`, 'i'));
+
+/** Whether a text has the `apiVersion` of an engine's objects, and not only one of its annotations. */
+export function hasEngineApiVersion(entries: readonly EngineEntry[], text: string): boolean {
+  return entries.some(({ apiGroup }) => apiVersionPattern(apiGroup).test(text));
 }
 
 /** Whether a file may hold objects of one engine. */

@@ -21,6 +21,12 @@ export interface Report {
   readonly claims?: readonly Path[];
   /** Lets a baseline tell apart several findings of one rule at one place. */
   readonly about?: string;
+  /** Findings of one rule at one place with the same key are shown as one, even if their messages differ. */
+  readonly causeKey?: string;
+  /** As for a rule, but for one kind of finding that a later release added to it. */
+  readonly onlyWarnsInSynth?: boolean;
+  /** Other files and folders that it depends on. Naming one of them on the command line selects the finding. */
+  readonly inputs?: readonly string[];
 }
 
 /** A report together with its rule. It comes from a check, or from lowering, which turns intent into manifests. */
@@ -44,6 +50,8 @@ export interface Finding extends Position {
   readonly subject: string;
   readonly note?: string;
   readonly related?: readonly (Position & { readonly note: string })[];
+  /** The `causeKey` of its report. It is only kept until the findings of one cause are merged. */
+  readonly causeKey?: string;
 }
 
 /** Why something cannot be known offline, and what would let us know. */
@@ -62,8 +70,8 @@ export function isAbout({ subject }: Finding, isWanted: (name: string) => boolea
 }
 
 export const UNRENDERED: Unknown = {
-  reason: 'a kustomization or chart decides its final form',
-  remedy: 'pass --render',
+  reason: 'a kustomization that was not built decides its final form',
+  remedy: 'install kustomize and run `waves fetch`; if the overlay is elsewhere, pipe its output to `waves lint -`',
 };
 
 /** Lowers a report's severity to info if it depends on something that waves cannot be sure of. */

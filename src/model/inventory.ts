@@ -25,6 +25,16 @@ export interface Cluster {
    */
   project?: string;
   /**
+   * The only namespaces that Argo CD may use on it. A project that the cluster belongs to may deploy to these. Synth does not store them.
+   * @default every namespace
+   */
+  namespaces?: string[];
+  /**
+   * What Fleet offers to `${ }` as `.ClusterValues`. Synth does not store these, because they may be secret.
+   * @default they are not known
+   */
+  templateValues?: Record<string, unknown>;
+  /**
    * The Fleet workspace that the cluster is in.
    * @default the cluster is in every workspace
    */

@@ -38,6 +38,10 @@ export interface Rule {
   readonly upstream: string;
   /** If one of these rules has a finding on the same object, that is the cause, and this rule's finding is dropped. */
   readonly yieldsTo?: readonly string[];
+  /** The same, for a finding of one of these rules anywhere in the same file. */
+  readonly yieldsInFileTo?: readonly string[];
+  /** In `synth` its findings are at most warnings, because programs that synthesized without the rule must still do so. */
+  readonly onlyWarnsInSynth?: boolean;
   /** Set it if a patch or a placeholder could change the result. Objects that still have one are then not reported. */
   readonly needsFinalForm?: boolean;
   /**

@@ -40,6 +40,11 @@ export interface Settings {
    * @default no more files are ignored
    */
   ignore?: string[];
+  /**
+   * Whether waves runs helm and kustomize to see what each target deploys.
+   * @default true
+   */
+  render?: boolean;
 }
 
 /** One accepted finding. */

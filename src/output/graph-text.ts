@@ -50,8 +50,10 @@ const MERMAID: Syntax = {
 export function mermaid(graph: Graph, styles: ReadonlyMap<string, string> = new Map()): string {
   const idOf = idGenerator(graph);
   const lines = graph.nodes.length > 0 ? nodeLines(graph, idOf, MERMAID) : ['none["No unit was found"]'];
-  for (const { from, to, cyclic } of graph.edges)
-    lines.push(`${idOf(from)} ${cyclic ? '== cycle ==>' : '-->'} ${idOf(to)}`);
+  for (const { from, to, cyclic, inferred } of graph.edges) {
+    const arrow = inferred ? '-. inferred .->' : '-->';
+    lines.push(`${idOf(from)} ${cyclic ? '== cycle ==>' : arrow} ${idOf(to)}`);
+  }
   const cyclicIndexes = graph.edges.flatMap((edge, index) => (edge.cyclic ? [index] : []));
   if (cyclicIndexes.length > 0) lines.push(`linkStyle ${cyclicIndexes.join(',')} stroke:#d1242f`);
   for (const [id, style] of styles) if (idOf(id)) lines.push(`style ${idOf(id)} ${style}`);
@@ -75,9 +77,10 @@ const DOT: Syntax = {
 /** The graph in the DOT language of Graphviz. */
 export function dot(graph: Graph): string {
   const idOf = idGenerator(graph);
-  const edges = graph.edges.map(
-    ({ from, to, cyclic }) => `${idOf(from)} -> ${idOf(to)}${cyclic ? ' [color=red, label="cycle"]' : ''};`,
-  );
+  const edges = graph.edges.map(({ from, to, cyclic, inferred }) => {
+    const style = inferred ? ' [style=dashed, label="inferred"]' : '';
+    return `${idOf(from)} -> ${idOf(to)}${cyclic ? ' [color=red, label="cycle"]' : style};`;
+  });
   const lines = ['rankdir=LR;', 'node [shape=box];', ...nodeLines(graph, idOf, DOT), ...edges];
   return linesText(['digraph waves {', ...lines.map(indent), '}']);
 }

@@ -326,6 +326,8 @@ export interface WhyExplanation {
   readonly waitsFor: readonly WhyLink[];
   /** What waits for the subject, nearest first. */
   readonly awaitedBy: readonly WhyLink[];
+  /** What its resources need from other targets, and what other targets need from it, where no `dependsOn` says so. */
+  readonly inferred?: readonly WhyLink[];
   /** With live status: the target's own state. */
   readonly state?: string;
   /** With live status: what holds the subject now. */
@@ -467,4 +469,54 @@ export interface DiffResult {
   readonly unknown: readonly string[];
   /** The findings of the `change/*` rules, and the lint findings that the old side does not have. */
   readonly findings: readonly Finding[];
+}
+
+/** Where one Helm value comes from. A list counts as one value. */
+export interface ValueOrigin {
+  /** The keys that lead to the value. */
+  readonly path: readonly string[];
+  /** The file or the field that sets it. */
+  readonly source: string;
+  /** Where it is written, if that is in this repository. */
+  readonly at?: Position;
+}
+
+/** The merged values of one Helm release. */
+export interface ReleaseValues {
+  /** The name of the release. */
+  readonly release: string;
+  /** The defaults of the chart, with everything that the target sets. The defaults of subcharts are not included. */
+  readonly values: Readonly<Record<string, unknown>>;
+  /** One entry for each value. */
+  readonly origins: readonly ValueOrigin[];
+  /** Why the release may have more values than these. */
+  readonly unknown?: string;
+}
+
+/** What one Application, or one bundle on one cluster, deploys. */
+export interface RenderedTarget {
+  /** The name of the Application, or `BUNDLE/CLUSTER`. If the targets of a unit are not known, it is the unit's name. */
+  readonly name: string;
+  /** The cluster that it deploys to, if that is known. */
+  readonly cluster?: string;
+  /** The file that declares it. */
+  readonly file: string;
+  /** Its Kubernetes objects, sorted by kind, name and namespace. Absent with `error`, `unknown` or `releases`. */
+  readonly resources?: readonly Readonly<Record<string, unknown>>[];
+  /** If values were asked for: those of each of its charts. */
+  readonly releases?: readonly ReleaseValues[];
+  /** What waves assumed in order to render it. */
+  readonly assumptions?: readonly string[];
+  /** Why its controller cannot render it: one line for each cause, which starts with a position. */
+  readonly error?: string;
+  /** Why waves cannot render it. */
+  readonly unknown?: string;
+  /** What would let waves render it. */
+  readonly remedy?: string;
+}
+
+/** What `waves render --format json` prints. */
+export interface RenderResult {
+  /** Sorted by name. */
+  readonly targets: readonly RenderedTarget[];
 }

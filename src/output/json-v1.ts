@@ -21,6 +21,7 @@ import type { BlastRadius, StepJsonWriter } from '../model/unit-type';
 import type { SynthOutcome } from '../synth/outcome';
 import { expansionErrorText } from './expand-text';
 import type * as V1 from './json-v1-types';
+import { renderErrorText, type ShownRelease, type ShownTarget } from './render-text';
 import { subjectText } from './why-text';
 
 /** A copy with only the named fields, and without those that are undefined. */
@@ -166,6 +167,38 @@ export function expandJson(sets: readonly Expanded[]): V1.ExpandResult {
   return { applicationSets };
 }
 
+function releaseJson({ release, values, origins, unknown }: ShownRelease): V1.ReleaseValues {
+  return defined({
+    release,
+    values: values as V1.ReleaseValues['values'],
+    origins: origins.map(({ path, source, site }) =>
+      defined({ path: path.map(String), source, at: site && startOf(site) }),
+    ),
+    unknown: unknown?.reason,
+  });
+}
+
+export function renderJson(shown: readonly ShownTarget[]): V1.RenderResult {
+  const targets = shown.map((target) =>
+    defined({
+      ...pick(target, 'name', 'cluster', 'file'),
+      resources: target.resources as V1.RenderedTarget['resources'],
+      releases: target.releases?.map(releaseJson),
+      assumptions: unlessEmpty(target.assumptions),
+      error: renderErrorText(target),
+      unknown: target.unknown?.reason,
+      remedy: target.unknown?.remedy,
+    }),
+  );
+  return { targets };
+}
+
+export function fetchJson(
+  results: readonly { readonly source: string; readonly status: string; readonly error?: string }[],
+): object {
+  return { sources: results.map((result) => pick(result, 'source', 'status', 'error')) };
+}
+
 function linkJson({ message, names, at }: Link): V1.WhyLink {
   return { message, names, at: startOf(at) };
 }
@@ -179,6 +212,7 @@ export function whyJson(name: string, explained: readonly Explanation[]): V1.Why
       at: startOf(explanation.at),
       waitsFor: explanation.waitsFor.map(linkJson),
       awaitedBy: explanation.awaitedBy.map(linkJson),
+      inferred: unlessEmpty(explanation.inferred.map(linkJson)),
       state: explanation.state,
       blockedBy: explanation.blockedBy?.map(linkJson),
     }),
@@ -189,7 +223,7 @@ export function whyJson(name: string, explained: readonly Explanation[]): V1.Why
 export function graphJson({ nodes, edges }: Graph): object {
   return {
     nodes: nodes.map((node) => ({ ...pick(node, 'id', 'label', 'detail', 'groups', 'junction'), rollout: node.unit })),
-    edges: edges.map((edge) => pick(edge, 'from', 'to', 'cyclic')),
+    edges: edges.map((edge) => pick(edge, 'from', 'to', 'cyclic', 'inferred')),
   };
 }
 

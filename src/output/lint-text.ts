@@ -1,7 +1,7 @@
 import { formatCount, formatList } from '../base/text';
 import type { LintOutcome } from '../lint/outcome';
 import { tally } from './findings-text';
-import { hanging, linesText } from './terminal';
+import { hanging, linesText, printable } from './terminal';
 
 const MAX_REASONS = 12;
 
@@ -10,11 +10,12 @@ type Summary = LintOutcome['summary'];
 /** What could not be checked completely, why, and what the user can do about it. */
 function uncheckedLines({ unchecked }: Summary): string[] {
   const label = 'Not checked in full: ';
-  const lines = unchecked
-    .slice(0, MAX_REASONS)
-    .flatMap(({ subjects, reason, remedy }) =>
-      hanging(label, `${formatList(subjects, 3)}, because ${reason}. To change that, ${remedy}.`),
-    );
+  const lines = unchecked.slice(0, MAX_REASONS).flatMap(({ subjects, reason, remedy }) => {
+    // The lines after the first are for the user to paste, so they are neither wrapped nor indented.
+    const [advice, ...pasted] = remedy.split('\n');
+    const sentence = `${formatList(subjects, 3)}, because ${reason}. To change that, ${advice}${pasted.length > 0 ? '' : '.'}`;
+    return [...hanging(label, sentence), ...pasted.map(printable)];
+  });
   const others = unchecked.length - MAX_REASONS;
   if (others > 0)
     lines.push(`${label}more objects, for ${formatCount(others, 'other reason')}. Use --format json to list them.`);

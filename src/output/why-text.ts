@@ -31,13 +31,14 @@ function sectionLines(title: string, links: readonly Link[], ifNone: string): st
 
 export function whyText(explanations: readonly Explanation[], palette: Palette): string {
   const blocks = explanations.map((explanation) => {
-    const { at, state, blockedBy, waitsFor, awaitedBy } = explanation;
+    const { at, state, blockedBy, waitsFor, awaitedBy, inferred } = explanation;
     return linesText([
       headingText(palette, subjectText(explanation), positionText(positionOf(at))),
       ...(state ? [printable(`  now: ${state}`)] : []),
       ...(blockedBy ? sectionLines('blocked now by', blockedBy, 'nothing, according to the status') : []),
       ...sectionLines('waits for', waitsFor, 'nothing'),
       ...sectionLines('holds back', awaitedBy, 'nothing'),
+      ...(inferred.length > 0 ? sectionLines('inferred from resources', inferred, '') : []),
     ]);
   });
   return blocks.join('\n');

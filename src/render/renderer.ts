@@ -1,145 +1,130 @@
-import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
-import { maskCredentials } from '../base/credentials';
-import { canonical, dig, digList, digText, type Path, remember } from '../base/data';
+import { availableParallelism } from 'node:os';
+import { append, cached, remember, sortedBy } from '../base/data';
 import { InputError } from '../base/errors';
-import type { Position } from '../base/position';
-import { childPath, hasFile, isWithin, joinPath, parentPath } from '../base/tree';
-import { inputsOf, isKustomization, kustomizationIn, patchesOf } from '../kube/kustomize';
-import { Document } from '../kube/manifest';
-import { parseFile } from '../kube/parse-file';
+import { LIMITS } from '../base/limits';
+import { reportProgress } from '../base/progress';
+import { quote } from '../base/text';
+import type { Files } from '../base/tree';
 import type { Unknown } from '../model/finding';
-import type { Repository } from '../model/repository';
-import { splitDocuments } from '../yaml/read';
+import type { Job, JobResult, Work } from '../model/job';
+import { ResultCache, sha256 } from './cache';
+import { Pool } from './pool';
+import { versionOf } from './tools';
 
-export type Rendering =
-  | { readonly documents: readonly Document[]; readonly failure?: undefined }
-  | { readonly failure: Unknown; readonly documents?: undefined };
+/** `auto` runs the tools that are on PATH. With `required`, a missing tool is an error. */
+export type RenderMode = 'auto' | 'required' | 'off';
 
-const MAX_CAUSE_LENGTH = 200;
-/** The fields of a kustomization that may name a URL. */
-const FIELDS_WITH_URLS = ['resources', 'bases', 'components', 'generators', 'transformers'];
-/** One line that looks like a URL or a Git address. An entry with several lines is inline YAML. */
-const LOOKS_REMOTE = /^[^\n]*(:\/\/|^git@|\.[a-z]+\/|\?ref=)[^\n]*$/;
+/** Each run of helm takes about 100 MB, so more would need too much memory. */
+const MOST_AT_ONCE = 6;
 
-/** Returns what the tool prints, or the reason why it failed. */
-function runTool(tool: string, args: readonly string[], cwd: string): string | Unknown {
-  const { status, stdout, stderr, error } = spawnSync(tool, args, { cwd, encoding: 'utf8', maxBuffer: 2 ** 30 });
-  if (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    throw new InputError(`--render needs ${tool} on PATH, and could not run it (${code})`);
-  }
-  if (status === 0) return stdout;
-  const errorLine = stderr.split('\n').find((line) => line.startsWith('Error')) ?? stderr.trim().split('\n')[0];
-  const cause = maskCredentials(errorLine).replaceAll(cwd, '.').slice(0, MAX_CAUSE_LENGTH);
-  const command = [tool, ...args].join(' ');
-  return { reason: `${tool} fails on it (${cause})`, remedy: `make \`${command}\` work in its folder` };
+const TURNED_OFF: Unknown = {
+  reason: 'rendering is turned off',
+  remedy: 'leave out --no-render, and `render: false` in waves.yaml',
+};
+
+/** The result of a job that a caller's filter turned down. */
+export const NOT_RUN: JobResult = { unknown: { reason: 'it was not rendered', remedy: 'run `waves render`' } };
+
+const hashOfFiles = cached((files: Files): string =>
+  sha256(JSON.stringify(sortedBy(files, ([path]) => path).map(([path, content]) => [path, sha256(content)]))),
+);
+
+function hashOf({ tools, layers, folder, commands, origin }: Job): string {
+  return sha256(JSON.stringify([tools.map(versionOf), layers.map(hashOfFiles), folder, commands, origin]));
 }
 
-/** The source document that a value in a rendered object most likely comes from. */
-function findOrigin(sources: readonly Document[], rendered: Document, path: Path): Document | undefined {
-  // Kustomize may add a prefix or suffix to a name, so the longest name that it contains is the best match.
-  const candidates = sources
-    .filter(({ kind, name }) => kind === rendered.kind && name !== '' && rendered.name.includes(name))
-    .sort((a, b) => b.name.length - a.name.length);
-  const value = dig(rendered.raw, ...path);
-  const valueText = canonical(value);
-  const withSameValue = candidates.find(({ raw }) => canonical(dig(raw, ...path)) === valueText);
-  if (withSameValue) return withSameValue;
-  if (typeof value !== 'object') return undefined;
-  // A map or list may be merged from several patches. The base, which comes last, is the best place to show.
-  return candidates.findLast(({ name }) => name === candidates[0].name);
+function timeLimit(): number {
+  const written = process.env.WAVES_RENDER_TIMEOUT;
+  if (!written) return LIMITS.renderSeconds;
+  if (!/^[1-9]\d{0,4}$/.test(written))
+    throw new InputError(`WAVES_RENDER_TIMEOUT is ${quote(written)}; set it to a whole number of seconds`);
+  return Number(written);
 }
 
-/** Runs the user's own kustomize and helm. */
+/** Runs jobs: each distinct one once, several at a time, and none whose result is in the cache. */
 export class Renderer {
-  private readonly results = new Map<string, Rendering | undefined>();
+  private readonly results = new Map<string, JobResult>();
+  private readonly cache = new ResultCache();
+  /** For each origin that has run away, the result that its other jobs get. */
+  private readonly runaways = new Map<string, JobResult>();
 
-  constructor(
-    private readonly root: string,
-    private readonly repository: Pick<Repository, 'tree' | 'files' | 'documentsIn'>,
-  ) {}
+  constructor(readonly mode: RenderMode) {}
 
-  /** The files that the kustomization or chart in a folder is made from. A kustomization's own files come before those of its bases. */
-  inputsOf(folder: string): string[] {
-    const { tree, files } = this.repository;
-    const top = kustomizationIn(tree, folder);
-    if (!top)
-      return files.filter(
-        (file) => isWithin(file, childPath(folder, 'templates')) || isWithin(file, childPath(folder, 'charts')),
-      );
-    const inputs = new Set([top]);
-    // The loop also visits the files that it adds.
-    for (const file of inputs) {
-      if (!isKustomization(file)) continue;
-      for (const kustomization of this.repository.documentsIn(file)) {
-        for (const { file: patch } of patchesOf(kustomization)) if (patch) inputs.add(patch);
-        for (const input of inputsOf(kustomization)) inputs.add(kustomizationIn(tree, input) ?? input);
+  /** The result of a job that may not or cannot be run. */
+  private refusal({ tools }: Job): JobResult | undefined {
+    if (this.mode === 'off') return { unknown: TURNED_OFF };
+    const missing = tools.find((tool) => versionOf(tool) === undefined);
+    if (!missing) return undefined;
+    if (this.mode === 'required') throw new InputError(`--render needs ${missing} on PATH, and could not run it`);
+    return { unknown: { reason: `${missing} is not on PATH`, remedy: `install ${missing}` } };
+  }
+
+  private knownResult(hash: string, job: Job): JobResult | undefined {
+    const known = this.results.get(hash) ?? this.cache.read(hash) ?? this.runaways.get(job.origin);
+    return known && remember(this.results, hash, () => known);
+  }
+
+  /** Does the work of each item, and returns the results in the same order. A job that is not `wanted` gives `NOT_RUN`. */
+  runAll<I, T>(items: readonly I[], workOf: (item: I) => Work<T>, isWanted?: (job: Job, item: I) => boolean): T[] {
+    type Task = { readonly index: number; readonly work: Work<T> };
+    const finished: T[] = new Array(items.length);
+    const running = new Map<string, Job>();
+    const waiting = new Map<string, Task[]>();
+    let pool: Pool | undefined;
+    let finishedCount = 0;
+
+    /** Goes on with a task until it ends, or has to wait for a job. */
+    const advance = (task: Task, lastResult: JobResult): void => {
+      let step = task.work.next(lastResult);
+      while (!step.done) {
+        const job = step.value;
+        const refusal = isWanted?.(job, items[task.index]) === false ? NOT_RUN : this.refusal(job);
+        const hash = refusal ? '' : hashOf(job);
+        const result = refusal ?? (running.has(hash) ? undefined : this.knownResult(hash, job));
+        if (!result) {
+          waitFor(hash, job, task);
+          return;
+        }
+        step = task.work.next(result);
       }
+      finished[task.index] = step.value;
+      finishedCount++;
+    };
+    const waitFor = (hash: string, job: Job, task: Task): void => {
+      append(waiting, hash, task);
+      if (running.has(hash)) return;
+      const seconds = timeLimit();
+      running.set(hash, job);
+      pool ??= new Pool();
+      pool.start({ id: hash, job, seconds });
+    };
+    const finishOneJob = (started: Pool): void => {
+      reportProgress({ label: 'rendering', done: finishedCount, total: items.length });
+      const { id, outcome } = started.next();
+      const { ranAway, ...result } = outcome;
+      if (ranAway) this.runaways.set(running.get(id)?.origin ?? '', result);
+      this.results.set(id, result);
+      running.delete(id);
+      if (!result.unknown) this.cache.write(id, result);
+      const tasks = waiting.get(id) ?? [];
+      waiting.delete(id);
+      for (const task of tasks) advance(task, result);
+    };
+
+    // One job more than there are cores keeps them busy while this thread reads a result.
+    const atOnce = Math.min(availableParallelism() + 1, MOST_AT_ONCE);
+    try {
+      for (const [index, item] of items.entries()) {
+        while (pool && running.size >= atOnce) finishOneJob(pool);
+        advance({ index, work: workOf(item) }, {});
+      }
+      while (pool && running.size > 0) finishOneJob(pool);
+      return finished;
+    } finally {
+      // After an error, the jobs that still run must remove their copies.
+      for (let left = running.size; left > 0; left--) pool?.next();
+      pool?.close();
+      reportProgress();
     }
-    return [...inputs];
-  }
-
-  private kustomize(folder: string, file: string): Rendering {
-    const inputs = this.inputsOf(folder);
-    const documents = inputs.flatMap((input) => this.repository.documentsIn(input));
-    if (documents.some((document) => this.hasRemoteBase(document)))
-      return {
-        failure: {
-          reason: 'it has a remote base, and waves makes no network call',
-          remedy: 'pipe `kustomize build` to `waves lint -`',
-        },
-      };
-    const output = runTool(
-      'kustomize',
-      ['build', '--load-restrictor', 'LoadRestrictionsNone', '.'],
-      join(this.root, folder),
-    );
-    if (typeof output !== 'string') return { failure: output };
-    const locate = (rendered: Document, path: Path, part?: 'key'): Position => {
-      const origin = findOrigin(documents, rendered, path);
-      return origin?.locate(path, part) ?? { file, line: 1, column: 1 };
-    };
-    return {
-      documents: parseFile(file, output).documents.map(
-        (rendered) => new Document(file, rendered.raw, (path, part) => locate(rendered, path, part)),
-      ),
-    };
-  }
-
-  private hasRemoteBase({ file, raw }: Document): boolean {
-    if (!isKustomization(file)) return false;
-    const entries = FIELDS_WITH_URLS.flatMap((key) => digList(raw, key)).map(String);
-    return entries.some((entry) => LOOKS_REMOTE.test(entry) && !this.exists(joinPath(parentPath(file), entry)));
-  }
-
-  private exists(path: string): boolean {
-    return this.repository.tree.list(path) !== undefined || this.repository.tree.read(path) !== undefined;
-  }
-
-  private helm(folder: string): Rendering {
-    const [chart] = this.repository.documentsIn(childPath(folder, 'Chart.yaml'));
-    if (digText(chart?.raw, 'type') === 'library') return { documents: [] };
-    const output = runTool('helm', ['template', 'release', '.'], join(this.root, folder));
-    if (typeof output !== 'string') return { failure: output };
-    const documents = splitDocuments(output).flatMap(({ text }) => {
-      // Helm starts each document with a comment that names its template.
-      const template = /^# Source: [^/]+\/(.*)/m.exec(text)?.[1];
-      const file = joinPath(folder, template ?? 'Chart.yaml');
-      return parseFile(file, text).documents.map(
-        ({ raw }) => new Document(file, raw, () => ({ file, line: 1, column: 1 })),
-      );
-    });
-    return { documents };
-  }
-
-  /** Renders the kustomization or chart in a folder. Returns undefined if the folder has neither. */
-  render(folder: string): Rendering | undefined {
-    return remember(this.results, folder, () => {
-      const kustomization = kustomizationIn(this.repository.tree, folder);
-      if (kustomization) return this.kustomize(folder, kustomization);
-      if (hasFile(this.repository.tree, folder, 'Chart.yaml')) return this.helm(folder);
-      return undefined;
-    });
   }
 }

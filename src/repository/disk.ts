@@ -1,10 +1,10 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { cached, remember, sortedBy } from '../base/data';
+import { decodeText } from '../base/decode';
 import { InputError } from '../base/errors';
 import { LIMITS } from '../base/limits';
 import { baseName, childPath, type Entry, parentPath, type Tree, UnreadablePath } from '../base/tree';
-import { decodeText } from './decode';
 
 const REASONS: Record<string, string> = {
   ENOENT: 'it does not exist',
@@ -37,9 +37,13 @@ export function tooLarge(name: string): InputError {
 
 /** Reads a file, or a descriptor such as 0 for stdin. `name` is used in error messages. */
 export function readText(file: string | number, name = String(file)): string {
+  return textOf(readBytes(file, name), name);
+}
+
+export function readBytes(file: string | number, name: string): Uint8Array {
   try {
     if (typeof file === 'string' && statSync(file).size > LIMITS.fileBytes) throw tooLarge(name);
-    return textOf(readFileSync(file), name);
+    return readFileSync(file);
   } catch (error) {
     throw error instanceof InputError ? error : new InputError(`cannot read ${name}: ${reasonOf(error)}`);
   }
@@ -151,17 +155,21 @@ export function diskTree(root: string, onBrokenLink?: (path: string) => void): T
       return entries && sortedBy(entries, (entry) => entry.name);
     });
   };
-  const read = (file: string): string | undefined => {
+  const bytes = (file: string): Uint8Array | undefined => {
     const path = real(file);
     if (isOutside(path)) return undefined;
     return ifPresent(file, () => {
       const stat = statSync(join(root, path), { throwIfNoEntry: false });
       if (!stat?.isFile()) return undefined;
       if (stat.size > LIMITS.fileBytes) throw tooLarge(file);
-      return textOf(readFileSync(join(root, path)), file);
+      return readFileSync(join(root, path));
     });
   };
-  return { list, read, real };
+  const read = (file: string): string | undefined => {
+    const content = bytes(file);
+    return content && decodeText(content);
+  };
+  return { list, read, bytes, real };
 }
 
 export function isFile(path: string): boolean {

@@ -1,6 +1,6 @@
 import { once } from '../base/data';
 import { LIMITS } from '../base/limits';
-import { textOf, tooLarge } from './disk';
+import { tooLarge } from './disk';
 import { GitError, type GitRepository, runGit } from './git';
 
 /** A file as a commit or the index lists it. */
@@ -48,7 +48,7 @@ function readBlobs(repository: GitRepository, ids: readonly string[]): Map<strin
 }
 
 /** Returns a reader for `blobs`. Nearly all links, YAML and JSON files are needed, so one Git call reads them together. */
-export function blobReader(repository: GitRepository, blobs: readonly Blob[]): (blob: Blob) => string {
+export function blobReader(repository: GitRepository, blobs: readonly Blob[]): (blob: Blob) => Uint8Array {
   const prefetched = once(() => {
     const wanted = blobs.filter(({ path, isLink }) => isLink || /\.(ya?ml|json)$/i.test(path));
     return readBlobs(
@@ -63,6 +63,6 @@ export function blobReader(repository: GitRepository, blobs: readonly Blob[]): (
       throw new GitError(
         `Git says that the object ${id} of ${path} is missing; \`git fsck\` shows more. ${PARTIAL_CLONE_ADVICE}`,
       );
-    return textOf(bytes, path);
+    return bytes;
   };
 }

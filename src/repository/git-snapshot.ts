@@ -1,7 +1,7 @@
 import { lstatSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { childPath, type Tree, walk } from '../base/tree';
-import { diskTree, readText } from './disk';
+import { diskTree, readBytes } from './disk';
 import { askGit, type GitRepository } from './git';
 import { blobReader } from './git-blobs';
 import { entriesOfCommit, entriesOfIndex, type GitEntry } from './git-entries';
@@ -62,8 +62,8 @@ function addCommit(snapshot: Snapshot, repository: GitRepository, commit: string
 function fileOnDisk(absolute: string, name: string): ListedFile | undefined {
   try {
     const stats = lstatSync(absolute);
-    if (stats.isSymbolicLink()) return { isLink: true, read: () => readlinkSync(absolute) };
-    return stats.isFile() ? { isLink: false, read: () => readText(absolute, name) } : undefined;
+    if (stats.isSymbolicLink()) return { isLink: true, read: () => readlinkSync(absolute, 'buffer') };
+    return stats.isFile() ? { isLink: false, read: () => readBytes(absolute, name) } : undefined;
   } catch (error) {
     if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined;
     throw error;
@@ -75,8 +75,8 @@ function addTree(snapshot: Snapshot, tree: Tree, prefix: string): void {
   for (const { path, directory, link } of entries) {
     if (directory && !link) continue;
     // The target of a link is relative to the link's own folder.
-    const target = (): string => '../'.repeat(path.split('/').length - 1) + tree.real(path);
-    const read = link ? target : (): string => tree.read(path) ?? '';
+    const target = (): Uint8Array => Buffer.from('../'.repeat(path.split('/').length - 1) + tree.real(path));
+    const read = link ? target : (): Uint8Array => tree.bytes(path) ?? new Uint8Array();
     snapshot.files.set(childPath(prefix, path), { isLink: link === true, read });
   }
 }

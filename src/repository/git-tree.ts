@@ -1,4 +1,5 @@
 import { append, remember, sortedBy } from '../base/data';
+import { decodeText } from '../base/decode';
 import { baseName, childPath, type Entry, joinPath, parentPath, type Tree } from '../base/tree';
 
 /** A file in Git's objects or on disk. */
@@ -6,8 +7,8 @@ export interface ListedFile {
   /** The id of its object in Git. Undefined if it is new or edited on disk. */
   readonly id?: string;
   readonly isLink: boolean;
-  /** Its text, or what a link points to. */
-  readonly read: () => string;
+  /** Its content, or the path that a link points to. */
+  readonly read: () => Uint8Array;
 }
 
 /** The longest chain of links that is followed, as on Linux. It ends a cycle of links. */
@@ -38,7 +39,7 @@ export function listedTree(files: ReadonlyMap<string, ListedFile>, folders: Iter
     const here = childPath(real(parentPath(path), links), baseName(path));
     const file = files.get(here);
     if (!file?.isLink) return here;
-    const target = file.read();
+    const target = decodeText(file.read());
     // An absolute target is outside the repository.
     if (target.startsWith('/')) return '..';
     return real(joinPath(parentPath(here), target), links + 1);
@@ -50,6 +51,7 @@ export function listedTree(files: ReadonlyMap<string, ListedFile>, folders: Iter
     const link = target === path ? undefined : true;
     return [{ name: baseName(path), directory: children.has(target), link }];
   };
+  const bytes = (file: string): Uint8Array | undefined => files.get(real(file))?.read();
   const listings = new Map<string, Entry[] | undefined>();
   return {
     list: (folder) =>
@@ -57,7 +59,11 @@ export function listedTree(files: ReadonlyMap<string, ListedFile>, folders: Iter
         const entries = children.get(real(folder))?.flatMap(entryOf);
         return entries && sortedBy(entries, ({ name }) => name);
       }),
-    read: (file) => files.get(real(file))?.read(),
+    read(file) {
+      const content = bytes(file);
+      return content && decodeText(content);
+    },
+    bytes,
     real: (path) => real(path),
   };
 }

@@ -9,6 +9,8 @@ export interface Invocation {
   readonly inventory?: string;
   /** Local copies of the repositories that manifests name, by URL. */
   readonly repos?: Readonly<Record<string, string>>;
+  /** True makes a missing helm or kustomize an error, and false turns rendering off. */
+  readonly render?: boolean;
 }
 
 export function workingFolder({ cwd = '.' }: Invocation): string {

@@ -13,7 +13,8 @@ import { remotesOf, repositoryKey } from './git';
 import { trackedIgnoredFiles, withoutIgnored } from './gitignore';
 import { readInventory } from './inventory';
 import { type Invocation, rootOf, workingFolder } from './invocation';
-import { IndexedRepository, type RepositoryOptions } from './repository';
+import type { RepositoryOptions } from './options';
+import { IndexedRepository } from './repository';
 import { type Configuration, findSettingsFile, readConfiguration } from './settings';
 
 const contains = (folder: string, path: string): boolean => !isOutside(relativePath(folder, path));
@@ -91,6 +92,7 @@ export function checkoutOptions(invocation: Reading, root: string, paths: readon
     inventory: inventoryOf(invocation, configuration),
     inventoryFile: inventory && relativePath(root, inventory),
     ignores: ignoredBy(configuration, root),
+    render: invocation.render,
   };
 }
 
@@ -111,7 +113,6 @@ export function locate(paths: readonly string[], invocation: Invocation): { root
 export interface Reading extends Invocation {
   /** The engines to look for. */
   readonly engines: readonly EngineEntry[];
-  readonly render?: boolean;
   /** Text to use instead of the file with that name. */
   readonly stdin?: { readonly name: string; readonly text: string };
 }
@@ -125,5 +126,5 @@ export function openRepository(paths: readonly string[], reading: Reading): Inde
   const selectedOnDisk = piped && paths.length === 0 ? [] : found.paths;
   const options = checkoutOptions(reading, found.root, piped ? [piped, ...selectedOnDisk] : selectedOnDisk);
   const tree = stdin && piped ? overlay(options.tree, new Map([[piped, stdin.text]])) : options.tree;
-  return new IndexedRepository({ ...options, tree, render: reading.render || undefined });
+  return new IndexedRepository({ ...options, tree });
 }

@@ -1,152 +1,110 @@
-import { resolve } from 'node:path';
-import { cached, dig, groupBy, once, remember, toList } from '../base/data';
-import { InputError } from '../base/errors';
-import { isWithin, joinPath, parentPath, pathFrom, subtree, type Tree, walk } from '../base/tree';
+import { cached, dig, groupBy, once, remember } from '../base/data';
+import type { Source } from '../base/position';
+import { childPath, isWithin, parentPath, pathFrom, type Tree } from '../base/tree';
 import type { Document, Kind, Manifest } from '../kube/manifest';
-import { type ParsedFile, parseFile } from '../kube/parse-file';
-import type { Engine, EngineEntry } from '../model/engine';
+import type { ParsedFile } from '../kube/parse-file';
+import type { Checkout, Fetched, Remote } from '../model/checkout';
+import { type Engine, type EngineEntry, hasEngineApiVersion, isWantedBy } from '../model/engine';
 import type { Intent } from '../model/intent';
 import type { Inventory } from '../model/inventory';
+import type { Known } from '../model/known';
+import { isComplete, type Renderable, type Rendered, type Rendering } from '../model/rendering';
 import type { Repository } from '../model/repository';
 import type { Settings } from '../model/settings';
 import { withSelectorsResolved } from '../model/stored-edges';
-import { Renderer } from '../render/renderer';
-import { relativePath } from './disk';
-import { repositoryKey } from './git';
+import { Renderer, type RenderMode } from '../render/renderer';
+import { Checkouts } from './checkouts';
+import { FileIndex, type Unread } from './file-index';
+import { type Followed, Follower } from './follow';
 import { foundInventory } from './inventory';
-import { Roles } from './roles';
-import { type Scan, scanFiles } from './scan';
-import type { Configuration } from './settings';
-import { intentKey, readState, STATE_FILE, type State } from './state';
-
-export interface RepositoryOptions {
-  /** The absolute folder that file names start from. */
-  readonly root: string;
-  readonly tree: Tree;
-  readonly configuration: Configuration;
-  /** The engines to look for. */
-  readonly engines: readonly EngineEntry[];
-  /** The paths to report on. Everything else is still read. */
-  readonly paths: readonly string[];
-  /** By `repositoryKey`: a folder of `tree`, or the files of a checkout elsewhere. */
-  readonly checkouts: () => ReadonlyMap<string, string | Tree>;
-  /** The inventory that a flag or waves.yaml names. */
-  readonly inventory?: Inventory;
-  readonly inventoryFile?: string;
-  /** Whether waves.yaml says not to read a path. */
-  readonly ignores?: (path: string) => boolean;
-  /** Runs kustomize and helm, and reads their output instead of their inputs. */
-  readonly render?: true;
-  /** Output that synth is about to write. Its documents carry the positions of their source. */
-  readonly staged?: Output & {
-    readonly documents: ReadonlyMap<string, readonly Document[]>;
-    readonly sourceOf?: (file: string) => string | undefined;
-    /** The output folder is outside the repository, so the files around it are not known. */
-    readonly isOutsideRepository: boolean;
-    /** Lowering has already rejected an edge or a strategy. */
-    readonly hasRejectedOrder: boolean;
-  };
-}
-
-/** A folder that synth wrote. */
-export interface Output {
-  readonly folder: string;
-  readonly state: State;
-}
-
-/** A file or folder that was left out because it cannot be read. */
-export interface Unread {
-  readonly path: string;
-  readonly error: InputError;
-  /** Set for a damaged state: the output folder that it describes. */
-  readonly output?: string;
-}
+import type { Output, RepositoryOptions } from './options';
+import type { Roles } from './roles';
+import type { Scan } from './scan';
+import { templatesByChart, undeployedChart } from './standalone';
+import { intentKey, type State } from './state';
 
 const intentsOf = cached((state: State) => withSelectorsResolved(state.objects ?? {}));
 
-function mayBeManifest(path: string): boolean {
-  const isYamlOrJson = /(\.ya?ml|\.json|(^|\/)Kustomization)$/i.test(path);
-  const isSynthMetadata = /(^|\/)(\.waves\/|construct-metadata\.json$)/.test(path);
-  return isYamlOrJson && !isSynthMetadata;
+/** What stays the same from one round of rendering to the next. */
+interface Shared {
+  readonly index: FileIndex;
+  readonly checkouts: Checkouts;
+  readonly renderer: Renderer;
+  readonly follower: Follower;
 }
 
-/** The files and folders of YAML source that an output was compiled from. */
-function sourcesOf({ folder, state }: Output): string[] {
-  const paths = [...toList(state.source), ...toList(state.included), ...toList(state.linked)];
-  return paths.map((path) => joinPath(folder, path));
+function renderModeOf({ render, configuration }: RepositoryOptions): RenderMode {
+  if (render) return 'required';
+  return (render ?? configuration.settings.render) === false ? 'off' : 'auto';
 }
 
-/** The files of one repository, parsed once and indexed. */
+function sharedParts(options: RepositoryOptions): Shared {
+  const index = new FileIndex(options);
+  const checkouts = new Checkouts(index);
+  const renderer = new Renderer(renderModeOf(options));
+  return { index, checkouts, renderer, follower: new Follower(index, checkouts, renderer) };
+}
+
+/** The documents of one repository, indexed. At first they are as written; `settled` adds what rendering makes. */
 export class IndexedRepository implements Repository {
   readonly root: string;
   readonly tree: Tree;
   readonly settings: Settings;
+  readonly settingsSource?: Source;
   readonly files: readonly string[];
   readonly outputs: readonly Output[];
   readonly synth: Repository['synth'];
-  private readonly sources: readonly string[];
-  private readonly selection: ReadonlySet<string>;
-  private readonly unlisted: Unread[] = [];
-  private readonly parsed = new Map<string, ParsedFile>();
-  private readonly places = new Map<string, string | Tree | undefined>();
-  private readonly subtrees = new Map<string, Tree>();
+  readonly fetched: Fetched;
+  private readonly index: FileIndex;
   private readonly manifests = new Map<object, readonly Manifest<unknown>[]>();
+  private readonly renderings = new Map<Renderable, Rendering>();
 
-  constructor(readonly options: RepositoryOptions) {
-    const { root, tree, configuration, ignores, staged } = options;
+  /** `earlier` is the round of rendering that gave its documents. */
+  constructor(
+    readonly options: RepositoryOptions,
+    private readonly shared = sharedParts(options),
+    private readonly earlier?: Followed,
+  ) {
+    const { root, tree, configuration, staged } = options;
+    this.index = shared.index;
     this.root = root;
     this.tree = tree;
     this.settings = configuration.settings;
+    this.files = this.index.files;
+    this.outputs = this.index.outputs;
     this.synth = staged && { hasRejectedOrder: staged.hasRejectedOrder, hasInventory: Boolean(staged.state.inventory) };
-    // What a link points to is read under its own name.
-    const entries = walk(
-      tree,
-      '',
-      (entry, path) => !entry.link && !ignores?.(entry.directory ? `${path}/` : path),
-      (error) => this.unlisted.push({ path: error.path, error }),
-    );
-    const paths = entries.filter((entry) => !entry.directory).map((entry) => entry.path);
-    this.selection = new Set(options.paths);
-
-    const others = paths
-      .filter((path) => `/${path}`.endsWith(`/${STATE_FILE}`))
-      .map((file) => parentPath(parentPath(file)))
-      .filter((folder) => folder !== staged?.folder)
-      .flatMap((folder) => this.readOutput(folder));
-    this.outputs = staged ? [staged, ...others] : others;
-    const { source } = this.settings;
-    this.sources = [
-      ...(source === undefined ? [] : [relativePath(root, resolve(configuration.folder, source))]),
-      ...this.outputs.flatMap(sourcesOf),
-    ];
-    this.files = paths.filter(
-      (path) =>
-        (mayBeManifest(path) || this.selection.has(path)) && !this.sources.some((folder) => isWithin(path, folder)),
-    );
-  }
-
-  private readOutput(folder: string): Output[] {
-    try {
-      return [{ folder, state: readState(this.tree, folder) }];
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      this.unlisted.push({ path: joinPath(folder, STATE_FILE), error, output: folder });
-      return [];
-    }
+    this.fetched = shared.checkouts.fetched;
+    const { source } = configuration;
+    const file = this.index.settingsFile() ?? '';
+    this.settingsSource = source && {
+      file,
+      subject: file,
+      locate: (path, part) => ({ ...source.locate(path, part), file }),
+    };
   }
 
   /** The paths that cannot be read. Code that needs one of these files gets an error when it reads it. */
   unread(): readonly Unread[] {
-    return [...this.unlisted, ...this.scan().unreadable.map((error) => ({ path: error.path, error }))];
+    return this.index.unread();
   }
 
   isSelected(file: string): boolean {
-    return this.selection.has(file) || (file !== '' && this.isSelected(parentPath(file)));
+    return this.index.isSelected(file);
+  }
+
+  touches(path: string): boolean {
+    return this.index.touches(path);
+  }
+
+  selects(document: Document): boolean {
+    if (this.isSelected(document.file)) return true;
+    const renderings = this.earlier?.printedIn.get(document) ?? [];
+    return renderings.some(({ inputs = [] }) => inputs.some((input) => this.touches(input)));
   }
 
   /** Whether a file is the inventory or YAML source, which reach a controller only through other files. */
   isInput(file: string): boolean {
-    if (file === this.options.inventoryFile || this.sources.some((folder) => isWithin(file, folder))) return true;
+    if (file === this.options.inventoryFile || this.index.sources.some((folder) => isWithin(file, folder))) return true;
     // An app's Inventory may name any file, and its output then stores the clusters.
     const listsClusters = ({ raw, kind }: Document): boolean =>
       Array.isArray(dig(raw, 'clusters')) || this.engines().some(({ inventory }) => inventory?.clusterKind === kind);
@@ -154,22 +112,19 @@ export class IndexedRepository implements Repository {
   }
 
   parse(file: string, text?: string): ParsedFile {
-    return remember(this.parsed, file, (): ParsedFile => {
-      const documents = this.options.staged?.documents.get(file);
-      return documents
-        ? { documents, broken: [], first: 'value' }
-        : parseFile(file, text ?? this.tree.read(file) ?? '');
-    });
+    return this.index.parse(file, text);
   }
 
   documentsIn(file: string): readonly Document[] {
-    return this.parse(file).documents;
+    return this.index.documentsIn(file);
   }
 
-  readonly roles = once((): Roles => new Roles(this));
+  roles(): Roles {
+    return this.index.roles();
+  }
 
   isUnfinished(document: Document): boolean {
-    return this.roles().isUnfinished(document);
+    return this.index.isWritten(document) && !this.renderedWith(document) && this.roles().isUnfinished(document);
   }
 
   firstDocumentIn(file: string): Document | 'broken' | undefined {
@@ -181,13 +136,18 @@ export class IndexedRepository implements Repository {
     return this.options.ignores?.(file) ?? false;
   }
 
-  private readonly renderer = once(() => (this.options.render ? new Renderer(this.root, this) : undefined));
+  readonly engines = once((): readonly Engine[] => {
+    const rendered = this.documents().filter(({ renderedBy }) => renderedBy);
+    const isWanted = (entry: EngineEntry): boolean =>
+      this.index.scan().engines.has(entry) ||
+      (entry.settingKeys ?? []).some((key) => key in this.settings) ||
+      rendered.some(({ raw }) => isWantedBy(entry, '', JSON.stringify(raw)));
+    return this.options.engines.filter(isWanted).map((entry) => entry.load());
+  });
 
-  private readonly scan = once((): Scan => scanFiles(this, this.options.engines, this.roles(), this.renderer()));
-
-  readonly engines = once((): readonly Engine[] =>
-    this.options.engines.filter((entry) => this.scan().engines.has(entry)).map((entry) => entry.load()),
-  );
+  hasEngineApiVersion(text: string): boolean {
+    return hasEngineApiVersion(this.options.engines, text);
+  }
 
   writtenIn(file: string): string {
     const { staged } = this.options;
@@ -196,33 +156,121 @@ export class IndexedRepository implements Repository {
   }
 
   parsedFiles(): readonly string[] {
-    return this.scan().parsed;
+    return this.index.scan().parsed;
   }
 
   settingFiles(): readonly string[] {
-    return this.scan().settings;
+    return this.index.scan().settings;
   }
 
   filesWithSuppressions(): readonly string[] {
-    return this.scan().suppressions;
+    return this.index.scan().suppressions;
   }
 
-  /** Files that may have objects of an engine, and were not read. */
-  skipped(): Scan['skipped'] {
-    return this.scan().skipped;
+  /** Files that may have objects of an engine, and were neither read nor rendered. */
+  readonly skipped = once((): Scan['skipped'] => {
+    const { deployedPaths, standalone } = this.following();
+    const isStandalone = (folder: string): boolean =>
+      standalone.some(({ renderable }) => renderable.id === childPath(folder, 'Chart.yaml'));
+    const charts = [...templatesByChart(this.index)].filter(
+      ([folder]) => !deployedPaths.has(folder) && !isStandalone(folder),
+    );
+    return [
+      ...this.index.scan().skipped,
+      ...charts.flatMap(([folder, files]) => {
+        const unknown = undeployedChart(this.index, folder);
+        return files.map((file) => ({ file, ...unknown }));
+      }),
+    ];
+  });
+
+  /** The templates with objects of an engine in the charts that a target deploys, and that it could not render. */
+  unrenderedTemplates(): string[] {
+    const { deployedPaths, parents } = this.following();
+    const rendered = new Set(
+      [...parents.values()].flatMap((rendering) => (!rendering.unknown && rendering.inputs) || []),
+    );
+    return [...templatesByChart(this.index)].flatMap(([folder, files]) =>
+      deployedPaths.has(folder) && !rendered.has(folder) ? files : [],
+    );
+  }
+
+  readonly following = once(
+    (): Followed =>
+      this.shared.follower.follow(this.engines().flatMap((engine) => engine.renderables?.(this, true) ?? [])),
+  );
+
+  /** The repository with everything that its targets make, to any depth, in place of what they make it from. */
+  settled(): IndexedRepository {
+    const ids = new Map<Document, number>();
+    const stateOf = ({ documents, printedIn }: Pick<Followed, 'documents' | 'printedIn'>): string =>
+      documents
+        .map((document) => `${remember(ids, document, () => ids.size)}${printedIn.has(document) ? '+' : ''}`)
+        .sort()
+        .join();
+    // A root that removes itself from its own output would go round in a circle, so any earlier state ends the loop.
+    const seen = new Set([stateOf({ documents: this.documents(), printedIn: new Map() })]);
+    let repository: IndexedRepository = this;
+    while (true) {
+      const followed = repository.following();
+      const state = stateOf(followed);
+      if (seen.has(state)) return repository;
+      seen.add(state);
+      repository = new IndexedRepository(this.options, this.shared, followed);
+    }
+  }
+
+  followed(renderable: Renderable): Rendering | undefined {
+    return this.following().parents.get(renderable);
+  }
+
+  readonly renderables = once((): readonly Renderable[] =>
+    this.engines().flatMap((engine) => engine.renderables?.(this, false) ?? []),
+  );
+
+  render(renderables: readonly Renderable[]): Rendered[] {
+    const known = (renderable: Renderable): Rendering | undefined =>
+      this.followed(renderable) ?? this.renderings.get(renderable);
+    const missing = renderables.filter((renderable) => !known(renderable));
+    const results = this.shared.renderer.runAll(missing, (renderable) => renderable.render());
+    for (const [position, renderable] of missing.entries()) this.renderings.set(renderable, results[position]);
+    return renderables.map((renderable) => ({ renderable, rendering: known(renderable) as Rendering }));
+  }
+
+  /** What each renderable is made from, and what it needs from the cache. This runs no tool. */
+  plan(renderables: readonly Renderable[]): Rendered[] {
+    const results = this.shared.renderer.runAll(
+      renderables,
+      (renderable) => renderable.render(),
+      () => false,
+    );
+    return renderables.map((renderable, position) => ({ renderable, rendering: results[position] }));
+  }
+
+  standalone(): readonly Rendered[] {
+    return this.following().standalone;
   }
 
   rendered(folder: string): readonly Document[] | undefined {
-    return this.renderer()?.render(folder)?.documents;
+    const found = this.standalone().find(({ renderable }) => parentPath(renderable.id) === folder)?.rendering;
+    return found && isComplete(found) ? found.resources : undefined;
   }
 
-  readonly documents = once((): readonly Document[] => [
-    ...this.parsedFiles().flatMap((file) => this.documentsIn(file)),
-    ...this.scan().rendered,
-  ]);
+  renderedWith(document: Document): readonly Document[] | undefined {
+    return this.earlier?.printedIn.get(document)?.[0].resources;
+  }
+
+  /** What rendering has looked for in the cache so far. */
+  wantedRemotes(): Remote[] {
+    return [...this.shared.checkouts.wanted.values()];
+  }
+
+  documents(): readonly Document[] {
+    return this.earlier?.documents ?? this.index.documents();
+  }
 
   readonly deployed = once((): readonly Document[] =>
-    this.documents().filter((document) => !this.roles().isPatch(document)),
+    this.documents().filter((document) => document.renderedBy || !this.roles().isPatch(document)),
   );
 
   private readonly byKind = once(() => groupBy(this.deployed(), (document) => `${document.group}/${document.kind}`));
@@ -233,36 +281,20 @@ export class IndexedRepository implements Repository {
     return remember(this.manifests, kind, read) as readonly Manifest<T>[];
   }
 
-  /** The folder that stands for the repository at `url`, or its files if they are elsewhere. */
-  private placeOf(url: string): string | Tree | undefined {
-    return remember(this.places, url, () => {
-      const key = repositoryKey(url);
-      const mapped = this.options.checkouts().get(key);
-      if (mapped !== undefined) return mapped;
-      // An output stores the URL of its repository and its own path there, which shows where that repository starts.
-      const own = this.outputs.find(
-        ({ folder, state: { repoURL, path } }) =>
-          repoURL && repositoryKey(repoURL) === key && `/${folder}`.endsWith(`/${path}`),
-      );
-      return own && joinPath(own.folder.slice(0, -(own.state.path ?? '').length));
-    });
-  }
-
   folderOf(url: string, fits: (root: string) => boolean, isTop: boolean): string | undefined {
-    const place = this.placeOf(url);
-    if (place !== undefined) return typeof place === 'string' ? place : undefined;
-    const knowsOwnUrl = (): boolean =>
-      [...this.options.checkouts().values()].includes('') || this.outputs.some(({ state }) => state.repoURL);
-    if (isTop && knowsOwnUrl()) return undefined;
-    return fits('') ? '' : undefined;
+    return this.shared.checkouts.folderOf(url, fits, isTop);
   }
 
   checkout(url: string): Tree | undefined {
-    const place = this.placeOf(url);
-    if (typeof place !== 'string') return place;
-    return this.options.staged?.isOutsideRepository
-      ? undefined
-      : remember(this.subtrees, place, () => subtree(this.tree, place));
+    return this.shared.checkouts.checkout(url);
+  }
+
+  filesAt(url: string, revision: string | undefined, path: string): Known<Checkout> {
+    return this.shared.checkouts.filesAt(url, revision, path);
+  }
+
+  filesIn(folder: string): Known<Checkout> {
+    return this.shared.checkouts.filesIn(folder);
   }
 
   outputOf(file: string): Output | undefined {

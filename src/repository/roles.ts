@@ -26,6 +26,11 @@ function mayApplyTo(target: PatchTarget, { kind, name }: Document): boolean {
   return kindMayMatch && nameMayMatch;
 }
 
+/** Whether a file is in a folder named like a base. The overlay of such a file may be in another repository. */
+export function isInBase(file: string): boolean {
+  return /(^|\/)bases?\//.test(file);
+}
+
 /** Distinguishes objects that are deployed as written from Helm templates, patches and bases that are still to be patched. */
 export class Roles {
   private readonly patchFiles = new Set<string>();
@@ -91,13 +96,28 @@ export class Roles {
     }
   }
 
-  /** Whether a file is in the `templates` folder of a Helm chart. */
-  isTemplate(file: string): boolean {
+  /** The folder of the chart that has a file among its `templates`. */
+  chartOf(file: string): string | undefined {
     for (let folder = parentPath(file); folder !== ''; folder = parentPath(folder)) {
       if (/(^|\/)templates$/.test(folder) && hasFile(this.repository.tree, parentPath(folder), 'Chart.yaml'))
-        return true;
+        return parentPath(folder);
     }
-    return false;
+    return undefined;
+  }
+
+  /** Whether a file is in the `templates` folder of a Helm chart. */
+  isTemplate(file: string): boolean {
+    return this.chartOf(file) !== undefined;
+  }
+
+  /** The kustomizations that include a file, directly or through others, and that nothing includes. */
+  outermostAbove(file: string): string[] {
+    const above = new Set(this.includedBy.get(file));
+    // The loop also visits the kustomizations that it adds.
+    for (const item of above) {
+      for (const parent of this.includedBy.get(item) ?? []) above.add(parent);
+    }
+    return [...above].filter((item) => !this.isUsed(item) && this.documentsIn(item)[0]?.kind !== 'Component');
   }
 
   isPatch({ file, raw }: Document): boolean {
@@ -129,10 +149,7 @@ export class Roles {
   /** Whether a kustomization may change the object before it is deployed. */
   isUnfinished(document: Document): boolean {
     const { file } = document;
-    // An object from --render has its kustomization as its file, and is already final.
     if (this.kustomizationsOf(file).length === 0 || isKustomization(file)) return false;
-    // The overlay of a base may be in another repository.
-    const isInBase = /(^|\/)bases?\//.test(file);
-    return isInBase || this.targetsAbove(file).some((target) => mayApplyTo(target, document));
+    return isInBase(file) || this.targetsAbove(file).some((target) => mayApplyTo(target, document));
   }
 }

@@ -10,7 +10,8 @@ import { type Snapshot, snapshotOfCommit, snapshotOfTree, snapshotOfWorkTree } f
 import { readInventory } from './inventory';
 import { workingFolder } from './invocation';
 import { checkoutOptions, ignoredBy, inventoryPath, type Reading } from './open';
-import { IndexedRepository, type RepositoryOptions } from './repository';
+import type { RepositoryOptions } from './options';
+import { IndexedRepository } from './repository';
 import { readConfiguration } from './settings';
 import { pairSnapshots, type SubmoduleGap } from './snapshot-pair';
 
@@ -21,6 +22,26 @@ export interface Sides {
   /** The only files that can differ. It is absent if Git cannot tell. */
   readonly candidates?: readonly string[];
   readonly gaps?: readonly SubmoduleGap[];
+}
+
+/** Settings such as `roots` say what is deployed, and deploy nothing. An edit to them must not look like a change. */
+function withRootsOf(now: RepositoryOptions, old: RepositoryOptions): RepositoryOptions {
+  const keys = ['render', ...now.engines.flatMap(({ settingKeys = [] }) => settingKeys)];
+  const { settings, folder, source } = now.configuration;
+  const kept = Object.entries(old.configuration.settings).filter(([key]) => !keys.includes(key));
+  const taken = Object.entries(settings).filter(([key]) => keys.includes(key));
+  const sameFolder = isOutside(relativePath(now.root, folder))
+    ? folder
+    : resolve(old.root, relativePath(now.root, folder));
+  const place = old.configuration.source ? old.configuration : { folder: sameFolder, source };
+  return { ...old, configuration: { ...place, settings: Object.fromEntries([...kept, ...taken]) } };
+}
+
+/** A root that is pinned to a tag is compared by its files as they are now, which show what the next tag will change. */
+function openSides(old: RepositoryOptions, now: RepositoryOptions): Sides {
+  const open = (options: RepositoryOptions): IndexedRepository =>
+    new IndexedRepository({ ...options, ignoresHistory: true }).settled();
+  return { before: open(withRootsOf(now, old)), after: open(now) };
 }
 
 /**
@@ -54,10 +75,6 @@ export function sidesSince(ref: string, paths: readonly string[], reading: Readi
   const cwd = workingFolder(reading);
   const root = gitTopLevel(cwd);
   if (!root) throw new InputError('--base needs a Git checkout; to compare two folders, run `waves diff OLD NEW`');
-  if (reading.render)
-    throw new InputError(
-      '--render needs both sides on disk: check out the base with `git worktree add`, and run `waves diff OLD NEW --render`',
-    );
   const repository = { folder: root };
   const base = snapshotOfCommit(repository, mergeBase(repository, ref));
   const workTree = snapshotOfWorkTree(repository);
@@ -72,12 +89,7 @@ export function sidesSince(ref: string, paths: readonly string[], reading: Readi
   const isInGap = (path: string): boolean => gaps.some((gap) => isWithin(path, gap.path));
   if (absent >= 0 && !isInGap(selected[absent]))
     throw new InputError(`${paths[absent]} does not exist in the working tree or in ${ref}`);
-  return {
-    before: new IndexedRepository(withTree(now, before, reading)),
-    after: new IndexedRepository(now),
-    candidates,
-    gaps,
-  };
+  return { ...openSides(withTree(now, before, reading), now), candidates, gaps };
 }
 
 /** Undefined unless `root` is the top of a checkout. */
@@ -89,17 +101,12 @@ function checkoutAt(root: string): Snapshot | undefined {
 function folderSides(old: RepositoryOptions, now: RepositoryOptions): Sides {
   const oldCheckout = checkoutAt(old.root);
   const newCheckout = checkoutAt(now.root);
-  if (!oldCheckout?.differsFromDisk && !newCheckout?.differsFromDisk)
-    return { before: new IndexedRepository(old), after: new IndexedRepository(now) };
+  if (!oldCheckout?.differsFromDisk && !newCheckout?.differsFromDisk) return openSides(old, now);
   const { before, after, gaps } = pairSnapshots(
     oldCheckout ?? snapshotOfTree(old.tree),
     newCheckout ?? snapshotOfTree(now.tree),
   );
-  return {
-    before: new IndexedRepository({ ...old, tree: before }),
-    after: new IndexedRepository({ ...now, tree: after }),
-    gaps,
-  };
+  return { ...openSides({ ...old, tree: before }, { ...now, tree: after }), gaps };
 }
 
 /** The path of the inventory within a side, if both sides have a file at that path. */
@@ -126,7 +133,7 @@ export function sidesOf(folders: readonly string[], reading: Reading): Sides {
     // A URL that is mapped to one of the two folders refers to the side that is being read.
     const onThisSide = (path: string): string => (roots.includes(realPath(resolve(cwd, path))) ? root : path);
     const repos = reading.repos && mapValues(reading.repos, onThisSide);
-    return { ...checkoutOptions({ ...reading, inventory, repos }, root), render: reading.render || undefined };
+    return checkoutOptions({ ...reading, inventory, repos }, root);
   };
   return folderSides(optionsFor(roots[0]), optionsFor(roots[1]));
 }

@@ -102,7 +102,10 @@ function partFile(subject: string): string {
  * each add one never touch the same file.
  */
 export function stateFiles({ version, note, files = [], objects = {}, ...rest }: State): Map<string, string> {
-  const texts = new Map([[STATE_FILE, textOf(removeCredentialsIn(rest))]]);
+  // The values for templates may be credentials.
+  const clusters = rest.inventory?.clusters.map(({ templateValues, namespaces, ...stored }) => stored);
+  const shared = rest.inventory && clusters ? { ...rest, inventory: { ...rest.inventory, clusters } } : rest;
+  const texts = new Map([[STATE_FILE, textOf(removeCredentialsIn(shared))]]);
   for (const file of files) texts.set(partFile(`file ${file}`), textOf({ files: [file] }));
   for (const [key, intent] of Object.entries(objects))
     texts.set(partFile(key), textOf({ objects: { [key]: removeCredentialsIn(intent) } }));

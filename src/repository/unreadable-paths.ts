@@ -2,7 +2,8 @@ import { InputError } from '../base/errors';
 import { isWithin, UnreadablePath } from '../base/tree';
 import type { Unknown } from '../model/finding';
 import { TooLarge } from './disk';
-import type { IndexedRepository, Unread } from './repository';
+import type { Unread } from './file-index';
+import type { IndexedRepository } from './repository';
 
 function isNeeded(repository: IndexedRepository, { path, output }: Unread): boolean {
   // Without its state, the manifests of an output would be checked against the wrong clusters, gates and suppressions.

@@ -50,12 +50,12 @@ export function openCompiled(paths: readonly string[], reading: Reading): Opened
   const repository = openRepository(paths, reading);
   requireReadable(repository);
   const pair = sourceAndOutput(repository);
-  if (!pair || !existsSync(pair.source)) return { repository, problems: [] };
+  if (!pair || !existsSync(pair.source)) return { repository: repository.settled(), problems: [] };
 
   const { root, options } = repository;
   const destination = { output: pair.output, root, folder: relativePath(root, pair.output), inGit: false };
   const inOutput = selectionInOutput(options.paths, relativePath(root, pair.source), destination.folder);
-  if (inOutput.length === 0) return { repository, problems: [] };
+  if (inOutput.length === 0) return { repository: repository.settled(), problems: [] };
 
   // Most repositories have no YAML source, and start faster without the compiler.
   const { compileSource } = require('./yaml-source') as typeof import('./yaml-source');
@@ -64,6 +64,6 @@ export function openCompiled(paths: readonly string[], reading: Reading): Opened
   const staged = stagedRepository(compiled, destination, reading, {
     ...options,
     paths: [...options.paths, ...inOutput],
-  });
+  }).settled();
   return { repository: staged, problems: compiled.problems.filter(({ site }) => staged.isSelected(site.source.file)) };
 }

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { digText } from '../base/data';
 import { InputError } from '../base/errors';
 import { parseOrThrow } from '../kube/parse-file';
@@ -47,6 +47,17 @@ new Application(bootstrap, 'ingress', { ...addon('ingress'), dependsOn: [certMan
 app.synth();
 `;
 
+const placeholder = (
+  name: string,
+): string => `# Replace this file with what ${name} deploys: manifests, a kustomization or a chart.
+apiVersion: v1
+kind: ConfigMap
+metadata: { name: ${name} }
+`;
+
+/** The folders that the sources in main.ts name. */
+const SOURCES = ['guestbook', 'addons/cert-manager', 'addons/ingress'];
+
 const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 /** Files that a project may already have, in which case they are left as they are. */
@@ -90,10 +101,16 @@ export function scaffold(folder: string): string[] {
     throw new InputError(
       `this folder already has ${taken.join(', ')}. Run \`waves init NEW-FOLDER\`, or move those files away. Nothing was written.`,
     );
-  const files = Object.entries({ ...projectFiles, ...supportFiles() }).filter(
+  const missingSources = 'main.ts' in projectFiles ? SOURCES.filter((path) => !existsSync(join(folder, path))) : [];
+  const sourceFiles = Object.fromEntries(
+    missingSources.map((path) => [`${path}/config.yaml`, placeholder(basename(path))]),
+  );
+  const files = Object.entries({ ...projectFiles, ...supportFiles(), ...sourceFiles }).filter(
     ([name]) => !existsSync(join(folder, name)),
   );
-  mkdirSync(folder, { recursive: true });
-  for (const [name, text] of files) writeFileSync(join(folder, name), text, { flag: 'wx' });
+  for (const [name, text] of files) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text, { flag: 'wx' });
+  }
   return files.map(([name]) => name);
 }

@@ -47,5 +47,5 @@ export function editedDocument(document: Document, edits: readonly Edit[]): Docu
     if (!moved?.origin) return document.locate(path, part);
     return positionOf({ ...below(moved.origin, ...path.slice(moved.path.length)), part });
   };
-  return new Document(document.file, raw, locate, document.ownOptions);
+  return new Document(document.file, raw, locate, document);
 }

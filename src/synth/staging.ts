@@ -10,7 +10,8 @@ import type { PendingGate } from '../model/intent';
 import { textOf } from '../repository/disk';
 import type { Invocation } from '../repository/invocation';
 import { checkoutOptions } from '../repository/open';
-import { IndexedRepository, type RepositoryOptions } from '../repository/repository';
+import type { RepositoryOptions } from '../repository/options';
+import { IndexedRepository } from '../repository/repository';
 import { type State, stateFiles } from '../repository/state';
 import { ignoredOutputProblems } from './ignored-output';
 import { type Destination, hasHeader, projectToStore } from './output-folder';
@@ -75,6 +76,7 @@ export function stagedRepository(
     ...options,
     tree: overlay(isOutsideRepository ? EMPTY_TREE : options.tree, placed, stale, textOf),
     ignores: options.ignores && exceptFolder(options.ignores, folder),
+    ignoresHistory: !base,
     staged: {
       folder,
       state,
@@ -90,11 +92,13 @@ export function stagedRepository(
 
 /** Checks compiled files as if they were in the output folder, together with the rest of the repository. */
 export function stage(compiled: Compiled, destination: Destination, invocation: Invocation): Staged {
-  const repository = stagedRepository(compiled, destination, invocation);
+  const repository = stagedRepository(compiled, destination, invocation).settled();
   const [{ folder, state }] = repository.outputs;
   const project = state.source === undefined ? projectToStore(destination, invocation) : undefined;
   const files = new Map([...compiled.files, ...stateFiles(defined({ ...state, project }))]);
-  const { findings } = check(repository, [...compiled.problems, ...ignoredOutputProblems(destination, files)]);
+  const { findings } = check(repository, [...compiled.problems, ...ignoredOutputProblems(destination, files)], {
+    isForSynth: true,
+  });
   return {
     output: destination.output,
     files,

@@ -75,7 +75,9 @@ function lower(
       if (text === undefined || !ENGINES.some(({ apiGroup }) => apiGroup.test(text))) return undefined;
       const parsed = parseFile(name, text);
       if (parsed.broken.length > 0) return undefined;
-      const documents = parsed.documents.map(({ raw, locate }) => new Document(outputPath, raw, locate, addedFields));
+      const documents = parsed.documents.map(
+        ({ raw, locate }) => new Document(outputPath, raw, locate, { ownOptions: addedFields }),
+      );
       engineFiles.set(file, { documents, origins: parsed.origins });
       return documents;
     },

@@ -1,3 +1,4 @@
+import { cached } from '../base/data';
 import { syntaxError, type TemplateError } from './errors';
 
 export interface Token {
@@ -19,23 +20,45 @@ export interface Token {
   readonly offset: number;
 }
 
+/** The texts that open and close an action. */
+export interface Delimiters {
+  readonly open: string;
+  readonly close: string;
+}
+
+export const DOUBLE_BRACES: Delimiters = { open: '{{', close: '}}' };
+
 const NAME_CHARACTER = String.raw`[\p{L}\p{Nd}_]`;
-const CLOSE = /[ \t\r\n]-\}\}|\}\}/y;
-/** The tokens inside an action. The first pattern that matches is used. */
-const PATTERNS: [Token['type'], RegExp][] = [
-  ['close', CLOSE],
-  ['space', /[ \t\r\n](?:[ \t\r\n](?!-\}\}))*/y],
-  ['symbol', /:=|[|()=,]/y],
-  ['string', /"(?:[^"\\\n]+(?![^"\\\n])|\\.)*"|`[^`]*`/y],
-  ['character', /'(?:[^'\\\n]|\\.)*'/y],
-  ['number', new RegExp(String.raw`(?:[-+]|\.?\d)(?:[eEpP][-+]|${NAME_CHARACTER}|\.)*`, 'uy')],
-  ['field', new RegExp(String.raw`\.${NAME_CHARACTER}*`, 'uy')],
-  ['variable', new RegExp(String.raw`\$${NAME_CHARACTER}*`, 'uy')],
-  ['word', new RegExp(`${NAME_CHARACTER}+`, 'uy')],
-];
-/** What may follow a field, a variable or a word. */
-const AFTER_NAME = /[ \t\r\n.,|:()]|\}\}|$/y;
-const OPEN = /\{\{(?:-[ \t\r\n])?/y;
+
+/** The patterns that depend on the delimiters. */
+const grammarOf = cached((delimiters: Delimiters) => {
+  const escaped = (text: string): string => text.replace(/\W/g, '\\$&');
+  const closing = escaped(delimiters.close);
+  const close = new RegExp(String.raw`[ \t\r\n]-${closing}|${closing}`, 'y');
+  /** The tokens inside an action. The first pattern that matches is used. */
+  const tokens: [Token['type'], RegExp][] = [
+    ['close', close],
+    ['space', new RegExp(String.raw`[ \t\r\n](?:[ \t\r\n](?!-${closing}))*`, 'y')],
+    ['symbol', /:=|[|()=,]/y],
+    ['string', /"(?:[^"\\\n]+(?![^"\\\n])|\\.)*"|`[^`]*`/y],
+    ['character', /'(?:[^'\\\n]|\\.)*'/y],
+    ['number', new RegExp(String.raw`(?:[-+]|\.?\d)(?:[eEpP][-+]|${NAME_CHARACTER}|\.)*`, 'uy')],
+    ['field', new RegExp(String.raw`\.${NAME_CHARACTER}*`, 'uy')],
+    ['variable', new RegExp(String.raw`\$${NAME_CHARACTER}*`, 'uy')],
+    ['word', new RegExp(`${NAME_CHARACTER}+`, 'uy')],
+  ];
+  return {
+    delimiters,
+    open: new RegExp(String.raw`${escaped(delimiters.open)}(?:-[ \t\r\n])?`, 'y'),
+    close,
+    tokens,
+    /** What may follow a field, a variable or a word. */
+    afterName: new RegExp(String.raw`[ \t\r\n.,|:()]|${closing}|$`, 'y'),
+  };
+});
+
+type Grammar = ReturnType<typeof grammarOf>;
+
 const COMMENT = /\/\*.*?\*\//sy;
 
 function matchAt(pattern: RegExp, source: string, offset: number): string | undefined {
@@ -58,66 +81,67 @@ function badCharacterError(token: Token, character: string): TemplateError {
 }
 
 /** Reads one token of the action that starts at `actionStart`. */
-function tokenAt(source: string, offset: number, actionStart: number): Token {
-  for (const [type, pattern] of PATTERNS) {
+function tokenAt(grammar: Grammar, source: string, offset: number, actionStart: number): Token {
+  for (const [type, pattern] of grammar.tokens) {
     const text = matchAt(pattern, source, offset);
     if (text === undefined) continue;
     const token = { type, text, offset };
     const end = offset + text.length;
     const isName = type === 'field' || type === 'variable' || type === 'word';
-    if (isName && matchAt(AFTER_NAME, source, end) === undefined) throw badCharacterError(token, source[end]);
+    if (isName && matchAt(grammar.afterName, source, end) === undefined) throw badCharacterError(token, source[end]);
     return token;
   }
-  if (offset >= source.length) throw syntaxError('this {{ is never closed', actionStart);
+  if (offset >= source.length) throw syntaxError(`this ${grammar.delimiters.open} is never closed`, actionStart);
   if ('"\'`'.includes(source[offset])) throw syntaxError('this quote is never closed', offset);
   throw syntaxError(`unexpected ${JSON.stringify(source[offset])}`, offset);
 }
 
 /** Adds the tokens of an action, from `offset` to its end, and returns the token that closes it. */
-function readAction(source: string, offset: number, actionStart: number, tokens: Token[]): Token {
-  tokens.push({ type: 'open', text: '{{', offset: actionStart });
-  let token = tokenAt(source, offset, actionStart);
+function readAction(grammar: Grammar, source: string, offset: number, actionStart: number, tokens: Token[]): Token {
+  tokens.push({ type: 'open', text: grammar.delimiters.open, offset: actionStart });
+  let token = tokenAt(grammar, source, offset, actionStart);
   tokens.push(token);
   while (token.type !== 'close') {
-    token = tokenAt(source, token.offset + token.text.length, actionStart);
+    token = tokenAt(grammar, source, token.offset + token.text.length, actionStart);
     tokens.push(token);
   }
   return token;
 }
 
 /** Skips the comment at `offset`, and returns the token that closes its action. */
-function skipComment(source: string, offset: number, actionStart: number): Token {
+function skipComment(grammar: Grammar, source: string, offset: number, actionStart: number): Token {
   const comment = matchAt(COMMENT, source, offset);
   const end = comment === undefined ? source.length : offset + comment.length;
-  const close = matchAt(CLOSE, source, end);
-  if (close === undefined) throw syntaxError('a comment must end with */}}', actionStart);
+  const close = matchAt(grammar.close, source, end);
+  if (close === undefined) throw syntaxError(`a comment must end with */${grammar.delimiters.close}`, actionStart);
   return { type: 'close', text: close, offset: end };
 }
 
 const isSpace = (character: string | undefined): boolean => character !== undefined && ' \t\r\n'.includes(character);
 
 /** Splits a template into tokens. Comments are left out, and so is the white space that `{{-` and `-}}` remove. */
-export function tokenize(source: string): Token[] {
+export function tokenize(source: string, delimiters: Delimiters): Token[] {
+  const grammar = grammarOf(delimiters);
   const tokens: Token[] = [];
   const addText = (start: number, end: number): void => {
     if (end > start) tokens.push({ type: 'text', text: source.slice(start, end), offset: start });
   };
   let offset = 0;
   while (true) {
-    const actionStart = source.indexOf('{{', offset);
+    const actionStart = source.indexOf(delimiters.open, offset);
     if (actionStart < 0) break;
-    const open = matchAt(OPEN, source, actionStart) ?? '{{';
-    const trimsBefore = open !== '{{';
+    const open = matchAt(grammar.open, source, actionStart) ?? delimiters.open;
+    const trimsBefore = open !== delimiters.open;
     let textEnd = actionStart;
     while (trimsBefore && textEnd > offset && isSpace(source[textEnd - 1])) textEnd--;
     addText(offset, textEnd);
 
     const contentStart = actionStart + open.length;
     const close = source.startsWith('/*', contentStart)
-      ? skipComment(source, contentStart, actionStart)
-      : readAction(source, contentStart, actionStart, tokens);
+      ? skipComment(grammar, source, contentStart, actionStart)
+      : readAction(grammar, source, contentStart, actionStart, tokens);
     offset = close.offset + close.text.length;
-    const trimsAfter = close.text !== '}}';
+    const trimsAfter = close.text !== delimiters.close;
     while (trimsAfter && isSpace(source[offset])) offset++;
   }
   addText(offset, source.length);

@@ -1,6 +1,6 @@
 import { LIMITS } from '../base/limits';
 import { syntaxError, TemplateError } from './errors';
-import { namesIn, type Token, tokenize } from './lexer';
+import { DOUBLE_BRACES, namesIn, type Token, tokenize } from './lexer';
 import { numberOf, unquote } from './literals';
 import type { Node, Operand, Pipeline, Template, Term } from './syntax';
 import type { Functions } from './values';
@@ -277,8 +277,8 @@ class Parser {
 }
 
 /** Parses Go's text/template. A name that is not in `functions` fails here, even in a branch that never runs. */
-export function parseTemplate(source: string, functions: Functions): Template {
-  const parser = new Parser(tokenize(source), functions);
+export function parseTemplate(source: string, functions: Functions, delimiters = DOUBLE_BRACES): Template {
+  const parser = new Parser(tokenize(source, delimiters), functions);
   const { nodes, terminator } = parser.parseBlock();
   if (terminator.type !== 'end') throw syntaxError(`unexpected {{${terminator.text}}}`, terminator.offset);
   return { body: nodes, named: parser.named };

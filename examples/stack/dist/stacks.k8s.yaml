@@ -25,7 +25,7 @@ spec:
                         server: https://kubernetes.default.svc
                       source:
                         path: shop
-                        repoURL: https://git.example.com/platform.git
+                        repoURL: https://git.example.com/shop.git
                         targetRevision: "{{ .head_sha }}"
                       syncPolicy:
                         automated:
@@ -43,7 +43,7 @@ spec:
                         server: https://kubernetes.default.svc
                       source:
                         path: cache
-                        repoURL: https://git.example.com/platform.git
+                        repoURL: https://git.example.com/shop.git
                         targetRevision: "{{ .head_sha }}"
                       syncPolicy:
                         automated:
@@ -61,7 +61,7 @@ spec:
                         server: https://kubernetes.default.svc
                       source:
                         path: database
-                        repoURL: https://git.example.com/platform.git
+                        repoURL: https://git.example.com/shop.git
                         targetRevision: "{{ .head_sha }}"
                       syncPolicy:
                         automated:
@@ -183,7 +183,7 @@ spec:
                         server: "{{ .server }}"
                       source:
                         path: shop
-                        repoURL: https://git.example.com/platform.git
+                        repoURL: https://git.example.com/shop.git
                       syncPolicy:
                         automated:
                           prune: true

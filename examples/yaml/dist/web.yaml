@@ -32,5 +32,5 @@ spec:
       labels: { env: "{{.env}}" } # the steps test this
     spec:
       project: default
-      source: { repoURL: "https://git.example.com/platform.git", path: web }
+      source: { repoURL: "https://git.example.com/shop.git", path: web }
       destination: { name: "{{.cluster}}", namespace: web }

@@ -16,6 +16,7 @@ import { turnsOf } from './order';
 import { pairsOf, templateOf } from './pairs';
 import { perhapsMovedText, possibleNewPlaces, submoduleUnknowns } from './submodules';
 import { hidesDeletion, unknownsOf } from './unknowns';
+import { unrenderedCause, unrenderedLines } from './unrendered';
 
 /** A strategy whose edit reaches several units. */
 export interface SharedStrategyChange {
@@ -107,10 +108,17 @@ export function compareRepositories(sides: Sides, only: Glob): Comparison {
   const pairs = pairsOf(before, after);
   const context = { before, after, changedBelow: indexByPath(files), successorOf: successorFinder(pairs) };
   const all = Array.from(tracked('comparing object', pairs), (pair) => compareUnit(pair, context));
-  const isSelected = (unit: Unit | undefined): boolean => unit !== undefined && sides.after.isSelected(unit.file);
-  const selected = withContainerOrder(all, after).filter(
-    (change) => only(change.unit.name) && (isSelected(change.before) || isSelected(change.after)),
-  );
+  const isSelected = ({ before: old, after: now }: UnitChange): boolean =>
+    (old !== undefined && sides.before.selects(old.document)) ||
+    (now !== undefined && sides.after.selects(now.document));
+  const wanted = withContainerOrder(all, after).filter((change) => only(change.unit.name) && isSelected(change));
+  const causes = new Map(wanted.map((change) => [change, unrenderedCause(sides, change)]));
+  const selected = wanted.filter((change) => !causes.get(change));
+  // A controller prunes nothing while it fails to render.
+  const mayBePruned = (change: UnitChange): boolean =>
+    causes.get(change)?.rendering.unknown !== undefined &&
+    change.unit.document.renderedBy !== undefined &&
+    change.deleted.some(({ cascades }) => cascades);
   // A file that cannot be applied deletes nothing: the controller fails on it, and does not prune.
   const misspelt = misspeltKinds(sides.after).map(({ document }) => document);
   const unusable = new Set([...syntaxFaults(sides.after), ...misspelt].map(({ file }) => file));
@@ -124,10 +132,12 @@ export function compareRepositories(sides: Sides, only: Glob): Comparison {
     unknown: [
       ...submoduleUnknowns(sides, changed.length > 0 || files.some(isDeployable)),
       ...perhapsMoved.map((change) => perhapsMovedText(change, newPlacesOf(change))),
+      ...unrenderedLines([...causes.values()].flatMap((cause) => cause ?? [])),
       ...unknownsOf(sides, selected, context.changedBelow),
     ],
     mayDelete:
       perhapsMoved.some(({ deleted }) => deleted.some(({ cascades }) => cascades)) ||
+      wanted.some(mayBePruned) ||
       hidesDeletion(sides, files) ||
       changes.some(mayDeleteUnlisted),
   };

@@ -49,6 +49,7 @@ interface Matching {
 
 /** From the strictest to the loosest. Units with the same name, such as one for each cluster, are first told apart by file. */
 const MATCHINGS: readonly Matching[] = [
+  { keyOf: ({ namespace, file, document }) => [namespace, file, document.renderedBy?.name, document.renderedBy?.file] },
   { keyOf: ({ namespace, file }) => [namespace, file] },
   { keyOf: (unit) => [unit.namespace, templateOf(unit).identity] },
   { keyOf: ({ namespace }) => [namespace] },

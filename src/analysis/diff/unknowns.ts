@@ -1,8 +1,12 @@
 import { dig, groupBy, unique } from '../../base/data';
 import { formatList } from '../../base/text';
 import { isKustomization } from '../../kube/kustomize';
+import type { Document } from '../../kube/manifest';
 import type { UnitChange } from '../../model/change';
+import { isComplete } from '../../model/rendering';
 import type { Unit } from '../../model/unit';
+import { kindsOf } from '../../repository/manifests';
+import type { IndexedRepository } from '../../repository/repository';
 import type { Sides } from '../../repository/sides';
 import { leftOut, syntaxFaults } from '../../repository/unusable-documents';
 import { unitGraphOf } from '../units';
@@ -11,9 +15,16 @@ import { specsOf, templateOf } from './pairs';
 
 /** Changed files that only a chart or kustomize can turn into the objects that we compare. */
 function filesToRender({ before, after }: Sides, files: readonly string[]): string[] {
-  const templates = new Set([before, after].flatMap((side) => side.skipped().map(({ file }) => file)));
+  const templates = new Set(
+    [before, after].flatMap((side) => [...side.skipped().map(({ file }) => file), ...side.unrenderedTemplates()]),
+  );
+  const built = new Set(
+    [...after.following().parents.values(), ...after.standalone().map(({ rendering }) => rendering)].flatMap(
+      (rendering) => (isComplete(rendering) && rendering.transformed) || [],
+    ),
+  );
   const renames = (file: string): boolean =>
-    !after.options.render &&
+    !built.has(file) &&
     isKustomization(file) &&
     [before, after].every((side) => side.documentsIn(file).length > 0) &&
     ['namePrefix', 'nameSuffix', 'namespace'].some(
@@ -33,6 +44,17 @@ function pathsOf(unit: Unit): string[] {
   return [...(unit.definition().files ?? []), ...specs.flatMap(({ inputs = [] }) => inputs)];
 }
 
+/** The files of the standalone kustomizations that make nothing but units. */
+function inputsSeenThroughUnits(side: IndexedRepository): string[] {
+  const isUnit = (document: Document): boolean =>
+    kindsOf(side).some((kind) => kind.options.isComparedThroughUnits && kind.has(document));
+  return side
+    .standalone()
+    .flatMap(
+      ({ rendering }) => (isComplete(rendering) && rendering.resources.every(isUnit) && rendering.transformed) || [],
+    );
+}
+
 /** What could not be compared, in words. `below` holds the changed files at or below each path. */
 export function unknownsOf(
   sides: Sides,
@@ -46,6 +68,7 @@ export function unknownsOf(
   const explained = new Set([
     ...unique(usedPaths).flatMap((path) => below.get(path) ?? []),
     ...unrendered,
+    ...[before, after].flatMap(inputsSeenThroughUnits),
     ...syntaxFaults(after).map(({ file }) => file),
   ]);
   const unexplained = files.filter(
@@ -65,7 +88,9 @@ export function unknownsOf(
     lines.push(`the targets of ${formatList(same.map(({ unit }) => unit.name))}: ${why}`);
   lines.push(...leftOut(after));
   if (unrendered.length > 0)
-    lines.push(`what the edits to ${formatList(unrendered)} create or delete: run \`waves diff OLD NEW --render\``);
+    lines.push(
+      `what the edits to ${formatList(unrendered)} create or delete: they were not rendered, and \`waves lint\` says why`,
+    );
   if (unexplained.length > 0)
     lines.push(`what the edits to ${formatList(unexplained)} do: waves found no unit that uses these files`);
   return lines;

@@ -7,9 +7,11 @@ import type { Step } from '../../model/step';
 import type { UnitOutline } from '../../model/unit';
 import { findTarget, targetNamesOf } from '../../model/unit';
 import type { UnitGraph } from '../../model/unit-graph';
+import type { InferredEdge } from '../resources/inferred';
 import type { LiveStatus } from './blockers';
 import { blockersOf, NOT_IN_STATUS } from './blockers';
 import { dependencyLinks } from './dependency-links';
+import { inferredLinks } from './inferred-links';
 import type { Link, Links, Subject } from './links';
 import { siteOfContained } from './links';
 import { stepLinks } from './step-links';
@@ -25,6 +27,8 @@ export interface Explanation {
   /** Outermost and earliest first. */
   readonly waitsFor: readonly Link[];
   readonly awaitedBy: readonly Link[];
+  /** The dependencies that its resources show, in both directions. */
+  readonly inferred: readonly Link[];
   /** With live status: the target's own state, and what blocks the subject now. */
   readonly state?: string;
   readonly blockedBy?: readonly Link[];
@@ -63,7 +67,12 @@ function liveFields(
   };
 }
 
-function explainSubject(subject: Subject, graph: UnitGraph, live?: LiveStatus): Explanation {
+function explainSubject(
+  subject: Subject,
+  graph: UnitGraph,
+  inferred: readonly InferredEdge[],
+  live?: LiveStatus,
+): Explanation {
   const { unit, target } = subject;
   const ancestors = ancestorsOf(unit, graph);
   const linksOf = (place: Subject): Links[] => [dependencyLinks(place, graph), stepLinks(place, graph)];
@@ -77,6 +86,7 @@ function explainSubject(subject: Subject, graph: UnitGraph, live?: LiveStatus): 
     at: siteOfContained(graph, unit, target) ?? step?.at ?? unit.at,
     waitsFor: [...outer, ...own].flatMap(({ before }) => before),
     awaitedBy: [...own, ...outer.toReversed()].flatMap(({ after }) => after),
+    inferred: inferredLinks(subject, inferred),
     ...(live && liveFields([...ancestors, subject], graph, live)),
   };
 }
@@ -106,6 +116,7 @@ export function explainName(
   units: readonly UnitOutline[],
   graph: UnitGraph,
   live?: LiveStatus,
+  inferred: () => readonly InferredEdge[] = () => [],
 ): Explanation[] {
   const subjects = units.flatMap((unit): Subject[] => {
     const candidates = unit.type.stepsHold === 'progress' ? [] : targetNamesOf(unit);
@@ -113,5 +124,5 @@ export function explainName(
     return [...(unit.name === name ? [{ unit }] : []), ...targets.map((target) => ({ unit, target }))];
   });
   if (subjects.length === 0) throw notFound(name, units);
-  return subjects.map((subject) => explainSubject(subject, graph, live));
+  return subjects.map((subject) => explainSubject(subject, graph, inferred(), live));
 }

@@ -3,8 +3,10 @@ import { nameGlob } from '../../base/glob';
 import { hasFile, joinPath, pathFrom, walk } from '../../base/tree';
 import { inputsOf, kustomizationIn, patchesOf } from '../../kube/kustomize';
 import type { Document } from '../../kube/manifest';
+import { isComplete, type Rendering } from '../../model/rendering';
 import type { Repository } from '../../model/repository';
 import { sourcesOf } from './kinds';
+import type { ApplicationRenderable } from './render/targets';
 import type { Resource } from './sync-order';
 import type { ApplicationSource, ApplicationSpec } from './types/application';
 
@@ -130,9 +132,24 @@ function sourceContents(repository: Repository, source: ApplicationSource): Cont
   return remember(contentsCache(repository), key, () => folderContents(repository, joinPath(base, path), source));
 }
 
-/** What an Application syncs from all its sources. */
-export function contentsOf(repository: Repository, spec: ApplicationSpec): Contents {
+/** What an Application syncs, as its files show it without running any tool. */
+export function writtenContentsOf(repository: Repository, spec: ApplicationSpec): Contents {
   // A source with a `ref` and no `path` only provides values files to other sources.
   const sources = sourcesOf(spec).filter((source) => source.path !== undefined || !source.ref);
   return mergeContents(sources.map((source) => sourceContents(repository, source)));
+}
+
+const contentsOfResources = cached((resources: readonly Document[]) => documentContents(resources, false));
+
+/** What an Application syncs. Where its rendering fails or is unknown, its files are read as they are written. */
+export function contentsOf(
+  repository: Repository,
+  renderable: ApplicationRenderable,
+  rendering: Rendering | undefined = repository.followed(renderable),
+): Contents {
+  if (rendering && isComplete(rendering)) return contentsOfResources(rendering.resources);
+  const written = writtenContentsOf(repository, renderable.application.spec);
+  // One source may be rendered although another is not.
+  const isRendered = rendering?.resources.some((document) => repository.renderedWith(document) || document.renderedBy);
+  return rendering && isRendered ? documentContents(rendering.resources, true) : written;
 }

@@ -1,13 +1,15 @@
 import type { Engine } from '../../model/engine';
 import { doubtAboutSet } from './doubts';
 import { CLUSTER_SECRETS } from './inventory';
-import { APPLICATION, APPLICATION_SET } from './kinds';
+import { APP_PROJECT, APPLICATION, APPLICATION_SET } from './kinds';
 import { listApplications } from './list-applications';
 import { readArgoCd } from './read';
+import { renderablesOf } from './render/targets';
 
 export const engine: Engine = {
   read: readArgoCd,
-  kinds: [APPLICATION, APPLICATION_SET],
+  kinds: [APPLICATION, APPLICATION_SET, APP_PROJECT],
+  renderables: renderablesOf,
   doubtAbout: doubtAboutSet,
   inventory: CLUSTER_SECRETS,
   expand: listApplications,

@@ -28,7 +28,7 @@ const SET_HEALTH_CHECK = /health\.argoproj\.io_ApplicationSet|argoproj\.io\/Appl
  * The files that may configure Argo CD, without their comment lines. They are searched as text, because a setting can
  * be in a ConfigMap, a patch, Helm values, a generator or an operator's resource.
  */
-const settingTexts = cached((repository: Repository) =>
+export const settingTexts = cached((repository: Repository) =>
   repository.settingFiles().flatMap((file) => {
     // The health check that synth writes has no effect until someone installs it.
     if (`/${file}`.includes(`/${HEALTH_FOLDER}/`)) return [];

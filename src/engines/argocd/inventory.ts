@@ -13,6 +13,9 @@ export const CLUSTER_SECRETS: InventoryReader = {
       name: field('name') ?? '',
       server: field('server'),
       project: field('project'),
+      namespaces: field('namespaces')
+        ?.split(',')
+        .map((name) => name.trim()),
       ...metadata(),
       engine: ARGO_CD.id,
     };

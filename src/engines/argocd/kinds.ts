@@ -3,6 +3,7 @@ import type { ControllerInfo } from '../../kube/controller';
 import { Kind } from '../../kube/manifest';
 import type { ApplicationManifest, ApplicationSource, ApplicationSpec } from './types/application';
 import type { ApplicationSetManifest } from './types/application-set';
+import type { AppProjectManifest } from './types/project';
 
 export const ARGO_CD: ControllerInfo = { id: 'argocd', title: 'Argo CD', modelledVersion: '3.5.1' };
 
@@ -12,6 +13,7 @@ export const APPLICATION = new Kind<ApplicationManifest>({
   apiVersion: ARGO_API,
   name: 'Application',
   schema: 'application',
+  deploysOthers: true,
   isComparedThroughUnits: true,
 });
 export const APPLICATION_SET = new Kind<ApplicationSetManifest>({
@@ -19,10 +21,18 @@ export const APPLICATION_SET = new Kind<ApplicationSetManifest>({
   apiVersion: ARGO_API,
   name: 'ApplicationSet',
   schema: 'applicationset',
+  deploysOthers: true,
   defaultedFields: new Map([['deletionOrder', "set `deletionOrder: 'AllAtOnce'`"]]),
   hasOwnTemplates: true,
   isTemplate: ([, field]) => /^(template|generators)/.test(String(field)),
   isComparedThroughUnits: true,
+});
+export const APP_PROJECT = new Kind<AppProjectManifest>({
+  controller: ARGO_CD,
+  apiVersion: ARGO_API,
+  name: 'AppProject',
+  schema: 'appproject',
+  onlyWarnsInSynth: true,
 });
 
 export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';

@@ -9,13 +9,15 @@ import type { Repository } from '../../model/repository';
 import type { Step } from '../../model/step';
 import type { Unit } from '../../model/unit';
 import { unitWithoutSteps } from '../../model/unit';
-import { runs } from '../../model/versions';
+import { isAwaitedSet } from './awaited-sets';
 import { contentsOf } from './contents';
+import { applicationsOf } from './declared-roots';
 import type { RootDetail } from './details';
-import { applicationHealth, progressiveSyncs } from './installation';
-import { APPLICATION, APPLICATION_SET, ARGO_CD, IGNORE_HEALTH, SYNC_WAVE, sourcesOf } from './kinds';
+import { applicationHealth } from './installation';
+import { APPLICATION, APPLICATION_SET, IGNORE_HEALTH, SYNC_WAVE, sourcesOf } from './kinds';
+import { type ApplicationRenderable, loneRenderables } from './render/targets';
 import { isPinned } from './revisions';
-import { hasAutomatedSync, rollingStepsOf } from './rolling-sync';
+import { hasAutomatedSync } from './rolling-sync';
 import { applicationSpecOf } from './specs';
 import { compareTurns, type Resource, type Turn, turnText, withTurns } from './sync-order';
 import type { ApplicationManifest } from './types/application';
@@ -57,16 +59,6 @@ export function followsBranch(application: Document): boolean {
 /** A root may sync its own file, or a second copy of it. */
 export function isSameApplication(a: Document, b: Document): boolean {
   return a === b || (a.kind === b.kind && a.name === b.name && sharesNamespace(a.namespace, b.namespace));
-}
-
-/** From Argo CD 3.2 a set that rolls is healthy only once its rollout is done, so a wave waits for it. */
-export function isAwaitedSet(repository: Repository, document: Document): boolean {
-  return (
-    APPLICATION_SET.has(document) &&
-    rollingStepsOf(APPLICATION_SET.read(document).value.spec).length > 0 &&
-    progressiveSyncs(repository).isOn !== false &&
-    (!repository.settings.versions?.argocd || runs(repository.settings, ARGO_CD, '>=3.2.0'))
-  );
 }
 
 function wavesOf(children: readonly Child[]): Step[] {
@@ -130,7 +122,7 @@ function rootAssumptions(
 ): string[] {
   const assumptions: string[] = [];
   if (isPartial)
-    assumptions.push('the children are as their files show them, before any patch or chart; pass --render to be sure');
+    assumptions.push('the children are as their files show them, before any patch or chart; `waves render` says why');
   if (waves > 1 && applicationHealth(repository).isOn === undefined)
     assumptions.push('Argo CD is set up with a working health check for Applications; by default it has none');
   if (!hasAutomatedSync(root.spec)) assumptions.push('a person syncs the root, which has no `automated`');
@@ -144,7 +136,7 @@ function inSyncOrder(resources: readonly Resource[]): Child[] {
 
 /** An Application as a root, if it syncs other Applications or sets. */
 function readRoot(repository: Repository, { document, value }: Manifest<ApplicationManifest>): RootUnit | undefined {
-  const contents = contentsOf(repository, value.spec);
+  const contents = contentsOf(repository, loneRenderables(repository).get(document) as ApplicationRenderable);
   if (!contents.resources.some((resource) => isChild(resource) && resource.document !== document)) return undefined;
   const resources = inSyncOrder(contents.resources);
   const children = resources.filter(isChild);
@@ -198,5 +190,5 @@ function readRoot(repository: Repository, { document, value }: Manifest<Applicat
 
 /** The Applications whose source, in this repository, has other Applications or sets. */
 export const rootsOf = cached((repository: Repository): RootUnit[] =>
-  repository.objects(APPLICATION).flatMap((application) => readRoot(repository, application) ?? []),
+  applicationsOf(repository).flatMap((application) => readRoot(repository, application) ?? []),
 );

@@ -2,8 +2,8 @@ import type { Edge } from '../../model/edge';
 import type { Repository } from '../../model/repository';
 import type { Unit } from '../../model/unit';
 import { unitWithoutSteps } from '../../model/unit';
+import { applicationsOf } from './declared-roots';
 import { edgesOfRoots } from './edges';
-import { APPLICATION } from './kinds';
 import { rootsOf } from './read-roots';
 import { setsOf } from './read-sets';
 import { applicationSpecOf } from './specs';
@@ -14,12 +14,10 @@ export function readArgoCd(repository: Repository): { units: Unit[]; edges: Edge
   const roots = rootsOf(repository);
   const sets = setsOf(repository);
   const rootsByDocument = new Map(roots.map((root) => [root.document, root]));
-  const applications = repository
-    .objects(APPLICATION)
-    .map(
-      ({ document, value }) =>
-        rootsByDocument.get(document) ??
-        unitWithoutSteps(LONE_APPLICATION_TYPE, document, () => applicationSpecOf(repository, value)),
-    );
+  const applications = applicationsOf(repository).map(
+    ({ document, value }) =>
+      rootsByDocument.get(document) ??
+      unitWithoutSteps(LONE_APPLICATION_TYPE, document, () => applicationSpecOf(repository, value)),
+  );
   return { units: [...applications, ...sets], edges: edgesOfRoots(repository, roots, sets) };
 }

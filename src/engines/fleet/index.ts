@@ -3,6 +3,7 @@ import { scanBundles } from './bundles';
 import { FLEET_CLUSTERS } from './inventory';
 import { CLUSTER_GROUP, GIT_REPO } from './kinds';
 import { readFleet } from './read';
+import { renderablesOf } from './render/targets';
 
 const BUNDLES_ELSEWHERE = {
   reason: 'the files of their bundles are not in this repository',
@@ -17,6 +18,7 @@ export const engine: Engine = {
   unchecked: (repository) =>
     scanBundles(repository).externalGitRepos.map(({ document }) => ({ document, ...BUNDLES_ELSEWHERE })),
   inventory: FLEET_CLUSTERS,
+  renderables: renderablesOf,
 
   // Each of these is loaded only by the commands that need it.
   get rules() {

@@ -1,4 +1,4 @@
-import { dig, digList, digText } from '../../base/data';
+import { dig, digList, digText, isData } from '../../base/data';
 import type { InventoryReader } from '../../model/engine';
 import { conformOrThrow } from '../../model/schema-faults';
 import { groupOf } from './clusters';
@@ -12,7 +12,9 @@ export const FLEET_CLUSTERS: InventoryReader = {
     const ready = digList(raw, 'status', 'conditions').find((condition) => digText(condition, 'type') === 'Ready');
     const paused = dig(raw, 'spec', 'paused') === true || undefined;
     const offline = /^false$/i.test(String(dig(ready, 'status'))) || undefined;
-    return { name, namespace, ...metadata(), paused, offline, engine: FLEET.id };
+    const written = dig(raw, 'spec', 'templateValues');
+    const templateValues = isData(written) ? written : {};
+    return { name, namespace, ...metadata(), templateValues, paused, offline, engine: FLEET.id };
   },
   groupOf(document) {
     if (!CLUSTER_GROUP.has(document)) return undefined;

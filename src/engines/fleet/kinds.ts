@@ -16,6 +16,7 @@ export const GIT_REPO = new Kind<GitRepoManifest>({
   apiVersion: FLEET_API,
   name: 'GitRepo',
   schema: 'gitrepo',
+  deploysOthers: true,
   // Fleet copies a GitRepo's name into a label.
   longestName: 63,
   isComparedThroughUnits: true,

@@ -1,4 +1,4 @@
-import { cached, canonical, type Data, isData, put, remember } from '../../base/data';
+import { cached, canonical, type Data, deepMerge, remember } from '../../base/data';
 import { at } from '../../base/position';
 import { joinPath, pathFrom } from '../../base/tree';
 import type { Repository } from '../../model/repository';
@@ -10,15 +10,6 @@ import { bundleDigest } from './digest';
 import { releaseOf } from './names';
 import { customizationFinder, customizationsOf } from './targeting';
 import type { FleetYaml, TargetCustomization } from './types';
-
-function deepMerge(base: Data, overrides: Data): Data {
-  const result = { ...base };
-  for (const [key, value] of Object.entries(overrides)) {
-    const existing = Object.hasOwn(result, key) ? result[key] : undefined;
-    put(result, key, isData(existing) && isData(value) ? deepMerge(existing, value) : value);
-  }
-  return result;
-}
 
 /** The options of a fleet.yaml that reach the clusters, without those that choose the clusters or their order. */
 function deployedOptions(bundle: FleetYaml): FleetYaml {

@@ -4,7 +4,12 @@ import { rule as changeDeletesWorkload } from './change-deletes-workload';
 import { rule as changeRenamesRelease } from './change-renames-release';
 import { rule as graphCycle } from './graph-cycle';
 import { rule as graphMissing } from './graph-missing';
+import { rule as graphUndeclared } from './graph-undeclared';
 import { rule as graphUnordered } from './graph-unordered';
+import { rule as renderFailed } from './render-failed';
+import { rule as renderInvalid } from './render-invalid';
+import { rule as renderMissing } from './render-missing';
+import { rule as resourceShared } from './resource-shared';
 import { rule as schemaInvalid } from './schema-invalid';
 import { rule as schemaUnknownField } from './schema-unknown-field';
 import { rule as schemaVersion } from './schema-version';
@@ -26,7 +31,12 @@ export const SHARED_RULES: readonly Rule[] = [
   changeRenamesRelease,
   graphCycle,
   graphMissing,
+  graphUndeclared,
   graphUnordered,
+  renderFailed,
+  renderInvalid,
+  renderMissing,
+  resourceShared,
   schemaInvalid,
   schemaUnknownField,
   schemaVersion,

@@ -13,7 +13,7 @@ spec:
   project: default
   source:
     path: reports
-    repoURL: https://git.example.com/platform.git
+    repoURL: https://git.example.com/shop.git
   syncPolicy:
     automated:
       prune: true

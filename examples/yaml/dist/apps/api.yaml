@@ -9,7 +9,7 @@ metadata:
     argocd.argoproj.io/sync-wave: "1"
 spec:
   project: default
-  source: { repoURL: "https://git.example.com/platform.git", path: charts/api }
+  source: { repoURL: "https://git.example.com/shop.git", path: charts/api }
   destination: { name: in-cluster, namespace: api }
   syncPolicy:
     automated: { prune: true }

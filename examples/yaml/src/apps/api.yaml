@@ -6,7 +6,7 @@ metadata:
   namespace: argocd
 spec:
   project: default
-  source: { repoURL: "https://git.example.com/platform.git", path: charts/api }
+  source: { repoURL: "https://git.example.com/shop.git", path: charts/api }
   destination: { name: in-cluster, namespace: api }
   syncPolicy:
     automated: { prune: true }

@@ -5,7 +5,7 @@ metadata:
   namespace: argocd
 spec:
   project: default
-  source: { repoURL: "https://git.example.com/platform.git", path: charts/db }
+  source: { repoURL: "https://git.example.com/shop.git", path: charts/db }
   destination: { name: in-cluster, namespace: db }
   syncPolicy:
     automated: { prune: true }

@@ -3,9 +3,9 @@ import { fail } from '../../../template/errors';
 import { FUNCTIONS } from '../../../template/functions';
 import { spendText } from '../../../template/meter';
 import { type Functions, fn, fromData, nilList, toData, type Value } from '../../../template/values';
+import { goYaml } from '../../../yaml/go-yaml';
 import { parseFirst } from '../../../yaml/read';
 import { normalizeName } from '../parameters';
-import { goYaml } from './go-yaml';
 
 /** The last argument is the name. Before it there may be a maximum length, and whether to cut between words. */
 function slugify(args: Value[]): string {

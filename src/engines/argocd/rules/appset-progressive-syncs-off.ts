@@ -45,7 +45,7 @@ export const rule: Rule = {
     if (isOn || rollingSets.length === 0) return;
     const setNames = rollingSets.map(({ name }) => name);
     const names = formatList(setNames, 3);
-    const firstSet = rollingSets.find(({ file }) => repository.isSelected(file));
+    const firstSet = rollingSets.find((document) => repository.selects(document));
     const strategySite = firstSet && at(firstSet, 'spec', 'strategy', 'type');
     const isSettingSelected = settingSite !== undefined && repository.isSelected(settingSite.source.file);
     const site = isSettingSelected ? settingSite : strategySite;

@@ -13,8 +13,11 @@ import { rule as appsetStrategyType } from './appset-strategy-type';
 import { rule as appsetTemplate } from './appset-template';
 import { rule as appsetTooLarge } from './appset-too-large';
 import { rule as appsetUnmatched } from './appset-unmatched';
+import { rule as argocdProject } from './argocd-project';
 import { rule as argocdSyncOption } from './argocd-sync-option';
+import { rule as argocdSyncWindow } from './argocd-sync-window';
 import { rule as changeNotRolled } from './change-not-rolled';
+import { deadPathsOfUnknownSets } from './shared/render-missing';
 import { invalidApplications } from './shared/schema-invalid';
 import { newFieldsInPatches } from './shared/schema-version';
 import { uncompiledObjects } from './shared/source-uncompiled';
@@ -23,6 +26,7 @@ import { rule as sourceNoEffect } from './source-no-effect';
 import { rule as waveInTemplate } from './wave-in-template';
 import { rule as waveInvalid } from './wave-invalid';
 import { rule as waveNeedsLater } from './wave-needs-later';
+import { rule as waveNoHealth } from './wave-no-health';
 import { rule as waveNoWait } from './wave-no-wait';
 import { rule as waveRollingSet } from './wave-rolling-set';
 import { rule as waveSelfWait } from './wave-self-wait';
@@ -42,12 +46,15 @@ export const RULES: readonly Rule[] = [
   appsetTemplate,
   appsetTooLarge,
   appsetUnmatched,
+  argocdProject,
   argocdSyncOption,
+  argocdSyncWindow,
   changeNotRolled,
   sourceNoEffect,
   waveInTemplate,
   waveInvalid,
   waveNeedsLater,
+  waveNoHealth,
   waveNoWait,
   waveRollingSet,
   waveSelfWait,
@@ -55,6 +62,7 @@ export const RULES: readonly Rule[] = [
 
 /** Argo CD's checks for the rules that all engines share, by rule id. */
 export const SHARED_CHECKS: Readonly<Record<string, Check>> = {
+  'render/missing': deadPathsOfUnknownSets,
   'schema/invalid': invalidApplications,
   'schema/version': newFieldsInPatches,
   'source/uncompiled': uncompiledObjects,

@@ -38,3 +38,13 @@ export function addedLastStep(step: string): Edit {
 export function addedSpecField(field: string): Edit {
   return { from: '  generators:\n', to: `  ${field}\n  generators:\n` };
 }
+
+/** An AppProject named shop that allows every repository. `spec` has more lines for its spec, already indented. */
+export function project(spec: string): string {
+  return `apiVersion: argoproj.io/v1alpha1
+kind: AppProject
+metadata: { name: shop }
+spec:
+  sourceRepos: ["*"]
+${spec}`;
+}

@@ -7,6 +7,7 @@ import type { Rule } from '../../../model/rule';
 import { application, broken, wave } from '../../samples';
 import { SYNC_WAVE } from '../kinds';
 import { parseWave } from '../sync-order';
+import { distinctContents } from './synced-contents';
 import { SYNC } from './upstream';
 
 const ANNOTATION_PATH = ['metadata', 'annotations', SYNC_WAVE];
@@ -61,7 +62,8 @@ export const rule: Rule = {
     },
   ],
   *check(repository) {
-    for (const document of repository.deployed()) {
+    const synced = distinctContents(repository).flatMap(({ resources }) => resources.map(({ document }) => document));
+    for (const document of new Set([...repository.deployed(), ...synced])) {
       const report = document.kind ? invalidWave(document) : undefined;
       if (report) yield report;
     }

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../base/data';
+import { dig, digText, groupBy } from '../../../base/data';
 import { at } from '../../../base/position';
 import { quote } from '../../../base/text';
 import type { Document } from '../../../kube/manifest';
@@ -7,11 +7,11 @@ import type { Report } from '../../../model/finding';
 import { infoIf } from '../../../model/finding';
 import { sharesNamespace } from '../../../model/inventory';
 import type { ExampleFiles, Rule } from '../../../model/rule';
+import { distinctResources } from '../../../repository/placements';
 import { application } from '../../samples';
-import { type Contents, contentsOf } from '../contents';
-import { APPLICATION } from '../kinds';
-import { expandedSets } from '../read-sets';
-import { compareTurns, type Turn, turnText, withTurns } from '../sync-order';
+import type { Contents } from '../contents';
+import { compareTurns, type Resource, type Turn, turnText, withTurns } from '../sync-order';
+import { distinctContents } from './synced-contents';
 import { SYNC } from './upstream';
 
 /** The custom kinds that start pods and that Argo CD has a health check for, so that a sync waits for their pods. */
@@ -49,6 +49,46 @@ function* needsCreatedLater({ resources, isPartial }: Contents): Iterable<Report
   }
 }
 
+const isStorageClass = ({ kind, group }: Document): boolean => kind === 'StorageClass' && group === 'storage.k8s.io';
+
+/** The StorageClasses that a claim may get: the one that it names, or else a default one. */
+function classesOf({ raw }: Document, classes: readonly Document[]): Document[] {
+  const name = digText(raw, 'spec', 'storageClassName');
+  const isDefault = (other: Document): boolean =>
+    digText(other.raw, 'metadata', 'annotations', 'storageclass.kubernetes.io/is-default-class') === 'true';
+  return classes.filter((other) => (name === undefined ? isDefault(other) : other.name === name));
+}
+
+/** A sync waits until a claim is bound, and some classes bind it only once a pod uses it. */
+function* claimsBeforeTheirPods({ resources, isPartial }: Contents, allClasses: readonly Document[]): Iterable<Report> {
+  const applied = withTurns(resources);
+  const ownClasses = resources.map(({ document }) => document).filter(isStorageClass);
+  for (const { document: claim, turn } of applied) {
+    if (claim.kind !== 'PersistentVolumeClaim' || dig(claim.raw, 'spec', 'volumeName')) continue;
+    const own = classesOf(claim, ownClasses);
+    const classes = own.length > 0 ? own : classesOf(claim, allClasses);
+    if (classes.length === 0 || !classes.every(({ raw }) => dig(raw, 'volumeBindingMode') === 'WaitForFirstConsumer'))
+      continue;
+    const uses = ({ document }: Resource): boolean =>
+      sharesNamespace(document.namespace, claim.namespace) &&
+      distinctNeeds(document).some(({ kind, name }) => kind === claim.kind && name === claim.name);
+    const [first] = applied.filter(uses).sort((a, b) => compareTurns(a.turn, b.turn));
+    if (!first || compareTurns(first.turn, turn) <= 0) continue;
+    // The default class of another target may be on another cluster.
+    const isUnsure = own.length === 0 && digText(claim.raw, 'spec', 'storageClassName') === undefined;
+    yield {
+      site: at(claim, 'metadata', 'name'),
+      message: `${claim.subject}, in ${turnText(turn)}, is bound only once a pod uses it, and ${first.document.subject} is created in ${turnText(first.turn)}`,
+      consequence:
+        'On a first install the sync waits forever for the claim, and never creates the pod that would bind it.',
+      related: [{ site: at(classes[0], 'volumeBindingMode'), note: 'waits for a pod' }],
+      fix: `put the claim in the same phase and sync wave as ${first.document.subject}`,
+      onlyWarnsInSynth: true,
+      ...infoIf(isPartial || isUnsure),
+    };
+  }
+}
+
 /** An Application with a ServiceAccount, and a Job that needs it and is a hook of the given phase. */
 function migrationFiles(phase: string): ExampleFiles {
   return {
@@ -69,7 +109,7 @@ export const rule: Rule = {
   id: 'wave/needs-later',
   severity: 'error',
   summary:
-    'a hook or workload that needs a ServiceAccount, ConfigMap, Secret or PersistentVolumeClaim which the same sync creates later',
+    'a hook or workload that needs a ServiceAccount, ConfigMap, Secret or PersistentVolumeClaim which the same sync creates later, or a claim that waits for a pod of a later sync wave',
   consequence: 'On a first install its pods cannot start, so the sync waits forever and never creates what they need.',
   fix: 'create the needed object in the same phase and sync wave, or earlier',
   details: 'If a patch may still change the phase or sync wave of either object, the finding is info.',
@@ -90,11 +130,10 @@ export const rule: Rule = {
     },
   ],
   *check(repository) {
-    const written = repository.objects(APPLICATION).map(({ value }) => value);
-    const generated = expandedSets(repository).flatMap(({ applications }) =>
-      applications.map(({ application }) => application),
-    );
-    const distinctContents = new Set([...written, ...generated].map(({ spec }) => contentsOf(repository, spec)));
-    for (const contents of distinctContents) yield* needsCreatedLater(contents);
+    const classes = distinctResources(repository).filter(isStorageClass);
+    for (const contents of distinctContents(repository)) {
+      yield* needsCreatedLater(contents);
+      yield* claimsBeforeTheirPods(contents, classes);
+    }
   },
 };

@@ -6,10 +6,11 @@ import type { Report } from '../../../model/finding';
 import type { Repository } from '../../../model/repository';
 import type { ExampleFiles, Rule } from '../../../model/rule';
 import { application, wave } from '../../samples';
+import { isAwaitedSet } from '../awaited-sets';
 import { HEALTH_FOLDER, HEALTH_KEY, SOUND_CHECK } from '../health-check';
 import { applicationHealth, checksSetHealth, outdatedHealthCheck } from '../installation';
 import { APPLICATION, APPLICATION_SET, SYNC_WAVE } from '../kinds';
-import { type Child, isAwaitedSet, isSameApplication, type RootUnit, rootsOf } from '../read-roots';
+import { type Child, isSameApplication, type RootUnit, rootsOf } from '../read-roots';
 import { compareTurns, withTurns } from '../sync-order';
 import { SYNC } from './upstream';
 
@@ -49,7 +50,7 @@ function recommendedCheckText(repository: Repository, root: RootUnit): string {
 /** Reports, once for all roots, a health check for Applications that is missing, incomplete or outdated. */
 function* unawaitedApplications(repository: Repository): Iterable<Report> {
   const roots = rootsThatOrderApplications(repository);
-  const reportedRoot = roots.find(({ document }) => repository.isSelected(document.file));
+  const reportedRoot = roots.find(({ document }) => repository.selects(document));
   if (!reportedRoot) return;
   const { isOn, ignoresSyncStatus, site: configMapSite } = applicationHealth(repository);
   const outdatedFile = outdatedHealthCheck(repository);
@@ -123,6 +124,8 @@ function* unawaitedSets(repository: Repository): Iterable<Report> {
     yield {
       site: at(annotated.document, 'metadata', 'annotations', SYNC_WAVE),
       message: `later sync waves do not wait for the Applications of the ApplicationSet ${formatList(unique(sets.map(({ document }) => document.name)), 3)}`,
+      // Several overlays of one base each have a list of their own.
+      causeKey: 'unawaited sets',
       consequence:
         'A set counts as healthy once it has created its Applications, whatever their state, so the sync waves order only the creation of the sets.',
       fix: 'put the Applications in one set and order them with RollingSync steps, or make them children of a root',

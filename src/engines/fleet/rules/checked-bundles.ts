@@ -1,8 +1,8 @@
-import { cached, unique } from '../../../base/data';
+import { cached, groupBy, unique } from '../../../base/data';
 import type { Manifest } from '../../../kube/manifest';
 import type { Repository } from '../../../model/repository';
 import { isKnown } from '../../../model/unit';
-import { scanBundles } from '../bundles';
+import { type Bundle, scanBundles } from '../bundles';
 import type { BundleUnit } from '../read-bundles';
 import { bundleUnitsOf } from '../read-bundles';
 import { groupsFor, targetEntriesOf } from '../targeting';
@@ -18,6 +18,11 @@ export const fleetYamls = cached((repository: Repository): Manifest<FleetYaml>[]
 /** The bundles that Fleet accepts, whether or not their clusters are known. */
 export const acceptedBundles = cached((repository: Repository): BundleUnit[] =>
   bundleUnitsOf(repository).filter(({ targets }) => targets.error === undefined),
+);
+
+/** The accepted bundles, once for each fleet.yaml. What they deploy from is the same for every GitRepo. */
+export const distinctBundles = cached((repository: Repository): Bundle[] =>
+  [...groupBy(acceptedBundles(repository), ({ document }) => document).values()].map(([{ bundle }]) => bundle),
 );
 
 /** The accepted bundles that are known to have at least one cluster. */

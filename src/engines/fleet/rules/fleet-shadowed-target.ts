@@ -2,11 +2,12 @@ import { quote } from '../../../base/text';
 import { requirementsOf } from '../../../kube/selector';
 import { implies } from '../../../kube/selector-logic';
 import { infoIf } from '../../../model/finding';
+import type { Repository } from '../../../model/repository';
 import type { Rule } from '../../../model/rule';
 import { chart } from '../../samples';
 import { hasCriteria } from '../clusters';
 import type { BundleUnit } from '../read-bundles';
-import { customizationsOf, type Located, matchingMembers } from '../targeting';
+import { criteriaText, customizationsOf, groupsFor, type Located, matchingMembers } from '../targeting';
 import type { Target as TargetEntry } from '../types';
 import { acceptedBundles, mayHaveUnseenClusters } from './checked-bundles';
 import { ADD_CRITERION_FIX } from './fixes';
@@ -42,13 +43,23 @@ function findCoverInInventory(
   return earlier.find((other) => matched.every((member) => matchingMembers(workspace, other.entry).has(member)));
 }
 
+/** One that matches only clusters which this GitRepo does not select may be for another GitRepo. */
+function matchesNoCluster({ workspace, clusters = [] }: BundleUnit, entry: TargetEntry): boolean {
+  return workspace !== undefined && clusters.length > 0 && matchingMembers(workspace, entry).size === 0;
+}
+
+function usesUnknownGroups(repository: Repository, { bundle }: BundleUnit, entry: TargetEntry): boolean {
+  return Boolean(entry.clusterGroup || entry.clusterGroupSelector) && groupsFor(repository, bundle).length === 0;
+}
+
 const ALL = '  - { name: all, clusterSelector: {}, defaultNamespace: web }\n';
 const PROD = '  - { name: prod, clusterSelector: { matchLabels: { env: prod } }, defaultNamespace: shop }\n';
 
 export const rule: Rule = {
   id: 'fleet/shadowed-target',
   severity: 'warning',
-  summary: 'a target customization that never applies',
+  summary:
+    'a target customization that never applies, because an earlier one matches first or because it matches no cluster',
   consequence: 'A cluster gets only the first customization that matches it, so these options are never used.',
   fix: 'move it above the wider one, or set `targetCustomizationMode: AllMatches`',
   upstream: 'Fleet 0.16.1, internal/cmd/controller/target/matcher/bundlematch.go',
@@ -58,6 +69,10 @@ export const rule: Rule = {
     {
       files: { 'web/fleet.yaml': chart('web', `targetCustomizations:\n${ALL}${PROD}`) },
       repair: [ALL + PROD, PROD + ALL],
+    },
+    {
+      files: withInventory(chart('web', `targetCustomizations:\n${PROD.replace('env: prod', 'env: prdo')}`)),
+      repair: ['prdo', 'prod'],
     },
   ],
   nearMisses: () => [
@@ -85,6 +100,16 @@ export const rule: Rule = {
             message: `${name} has no criteria, so it matches no cluster`,
             consequence: 'Its options are never used.',
             fix: ADD_CRITERION_FIX,
+          };
+          continue;
+        }
+        if (matchesNoCluster(unit, entry)) {
+          yield {
+            site,
+            message: `${name} matches no cluster in the inventory: it selects ${criteriaText(entry)}`,
+            consequence: 'Its options are not used, so the clusters that it was meant for get those of the bundle.',
+            fix: 'correct its criteria; if it is for clusters that do not exist yet, suppress this finding',
+            ...infoIf(mayHaveUnseenClusters(repository, unit) || usesUnknownGroups(repository, unit, entry)),
           };
           continue;
         }

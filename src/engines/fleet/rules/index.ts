@@ -2,30 +2,41 @@ import type { Check, Rule } from '../../../model/rule';
 import { rule as fleetAutoPartitionOff } from './fleet-auto-partition-off';
 import { rule as fleetBlocksOwnFix } from './fleet-blocks-own-fix';
 import { rule as fleetDependsOn } from './fleet-depends-on';
+import { rule as fleetDroppedResource } from './fleet-dropped-resource';
 import { rule as fleetDuplicateName } from './fleet-duplicate-name';
 import { rule as fleetEmptyBundle } from './fleet-empty-bundle';
 import { rule as fleetEmptyPartition } from './fleet-empty-partition';
+import { rule as fleetIgnoredOption } from './fleet-ignored-option';
+import { rule as fleetIgnoredValuesFiles } from './fleet-ignored-values-files';
 import { rule as fleetLeakyPartition } from './fleet-leaky-partition';
 import { rule as fleetLimit } from './fleet-limit';
+import { rule as fleetRawFallback } from './fleet-raw-fallback';
 import { rule as fleetSelector } from './fleet-selector';
 import { rule as fleetShadowedTarget } from './fleet-shadowed-target';
+import { rule as fleetSharedName } from './fleet-shared-name';
 import { rule as fleetUngatedPartition } from './fleet-ungated-partition';
 import { rule as fleetUnmatched } from './fleet-unmatched';
 import { rule as fleetZeroDeadlock } from './fleet-zero-deadlock';
 import { rule as graphNotTargeted } from './graph-not-targeted';
+import { chartsOutsideBundles } from './shared/render-invalid';
 import { invalidFleetText } from './shared/schema-invalid';
 
 export const RULES: readonly Rule[] = [
   fleetAutoPartitionOff,
   fleetBlocksOwnFix,
   fleetDependsOn,
+  fleetDroppedResource,
   fleetDuplicateName,
   fleetEmptyBundle,
   fleetEmptyPartition,
+  fleetIgnoredOption,
+  fleetIgnoredValuesFiles,
   fleetLeakyPartition,
   fleetLimit,
+  fleetRawFallback,
   fleetSelector,
   fleetShadowedTarget,
+  fleetSharedName,
   fleetUngatedPartition,
   fleetUnmatched,
   fleetZeroDeadlock,
@@ -34,5 +45,6 @@ export const RULES: readonly Rule[] = [
 
 /** What this engine adds to the rules that all engines share. */
 export const SHARED_CHECKS: Readonly<Record<string, Check>> = {
+  'render/invalid': chartsOutsideBundles,
   'schema/invalid': invalidFleetText,
 };

@@ -1,13 +1,12 @@
 import { dig, digList, groupBy, isData, once, remember } from '../../../base/data';
-import { baseName, parentPath } from '../../../base/tree';
+import { parentPath } from '../../../base/tree';
 import { isKustomization } from '../../../kube/kustomize';
 import type { Document } from '../../../kube/manifest';
 import { sharesNamespace } from '../../../model/inventory';
 import type { Repository } from '../../../model/repository';
 
 /** The parts of a repository that are needed to find the objects that a Rollout refers to. */
-export interface SearchScope extends Pick<Repository, 'files' | 'documentsIn' | 'isUnfinished'> {
-  /** Includes rendered objects. Their `file` is that of their kustomization or chart. */
+export interface SearchScope extends Pick<Repository, 'files' | 'documentsIn' | 'isUnfinished' | 'renderedWith'> {
   documents(): readonly Document[];
   roles(): {
     /** Whether a kustomization includes the file. */
@@ -26,9 +25,8 @@ export interface ObjectReference {
 
 const WORKLOADS = ['Rollout', 'Deployment', 'StatefulSet', 'DaemonSet'];
 
-/** Whether a file contains a whole deployment: a rendered kustomization or chart, or one chart of cdk8s. */
-const isSelfContained = (file: string): boolean =>
-  isKustomization(file) || baseName(file) === 'Chart.yaml' || file.endsWith('.k8s.yaml');
+/** Whether a file contains a whole deployment, as that of one chart of cdk8s does. */
+const isSelfContained = (file: string): boolean => file.endsWith('.k8s.yaml');
 
 /** The settings of Kustomize in a document: a kustomization itself, or those of an Application's sources. */
 function kustomizeSettings({ file, raw }: Document): unknown[] {
@@ -45,14 +43,19 @@ function labelKeysOf(settings: unknown): string[] {
 
 /**
  * Finds the objects that are certain to be deployed together with a Rollout. Names repeat across environments, so it looks
- * only in the Rollout's own file and then in its folder, and returns nothing when there is any doubt.
+ * only in what was rendered with the Rollout, or else in its own file and then in its folder, and returns nothing when there is any doubt.
  */
 export class Neighbours {
   private readonly byFolder = new Map<string, Map<string, Document[]>>();
 
   constructor(private readonly scope: SearchScope) {}
 
-  private readonly byFile = once(() => groupBy(this.scope.documents(), ({ file, subject }) => `${file}\0${subject}`));
+  private readonly byFile = once(() =>
+    groupBy(
+      this.scope.documents().filter(({ renderedBy }) => !renderedBy),
+      ({ file, subject }) => `${file}\0${subject}`,
+    ),
+  );
 
   private readonly filesByFolder = once(() => groupBy(this.scope.files, parentPath));
 
@@ -100,8 +103,9 @@ export class Neighbours {
     const subject = `${kind} ${name}`;
     const isCandidate = (other: Document): boolean =>
       groups.includes(other.group) && sharesNamespace(other.namespace, namespace) && !scope.roles().isPatch(other);
-    const inFile = (this.byFile().get(`${rollout.file}\0${subject}`) ?? []).filter(isCandidate);
-    const searchesFolder = inFile.length === 0 && !isSelfContained(rollout.file);
+    const rendered = scope.renderedWith(rollout)?.filter((other) => other.subject === subject);
+    const inFile = (rendered ?? this.byFile().get(`${rollout.file}\0${subject}`) ?? []).filter(isCandidate);
+    const searchesFolder = !rendered && inFile.length === 0 && !isSelfContained(rollout.file);
     const candidates = searchesFolder ? this.inFolder(parentPath(rollout.file), subject).filter(isCandidate) : inFile;
     if (candidates.length !== 1) return undefined;
     const [found] = candidates;
@@ -111,8 +115,8 @@ export class Neighbours {
     return scope.isUnfinished(found) ? undefined : found;
   }
 
-  private isKustomized({ file }: Document): boolean {
-    return !isKustomization(file) && this.scope.roles().isUsed(file);
+  private isKustomized(document: Document): boolean {
+    return !this.scope.renderedWith(document) && this.scope.roles().isUsed(document.file);
   }
 
   /** Whether Kustomize may set a label on the Rollout's pods and in the selectors of the objects deployed with it. */

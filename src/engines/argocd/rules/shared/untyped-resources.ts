@@ -3,7 +3,7 @@ import { at } from '../../../../base/position';
 import type { Document } from '../../../../kube/manifest';
 import type { Report } from '../../../../model/finding';
 import type { Repository } from '../../../../model/repository';
-import { contentsOf } from '../../contents';
+import { writtenContentsOf } from '../../contents';
 import { APPLICATION } from '../../kinds';
 
 const TYPE_FIELDS = ['apiVersion', 'kind'];
@@ -31,7 +31,7 @@ function fixFor({ raw }: Document, missing: readonly string[]): string {
 export function* untypedResources(repository: Repository): Iterable<Report> {
   const seen = new Set<Document>();
   for (const application of repository.objects(APPLICATION)) {
-    const { untyped = [] } = contentsOf(repository, application.value.spec);
+    const { untyped = [] } = writtenContentsOf(repository, application.value.spec);
     for (const document of untyped) {
       const { file, raw, name } = document;
       if (seen.has(document) || !looksLikeObject(document) || repository.isIgnored(file)) continue;

@@ -1,8 +1,8 @@
-// Writes YAML for the template function `toYaml`. The result becomes text in annotations and Helm values,
-// so it must have exactly the same bytes as the output of Go's YAML writer.
-import { isData, sortedBy } from '../../../base/data';
-import { goQuote, textOf } from '../../../template/format';
-import { plainScalar } from '../../../yaml/read';
+// Writes YAML with exactly the same bytes as Go's writer. The result of the template function `toYaml` becomes text
+// in annotations and Helm values, and Fleet expands `${ }` in the text that it writes for a bundle's values.
+import { isData, sortedBy } from '../base/data';
+import { goQuote, textOf } from '../template/format';
+import { plainScalar } from './read';
 
 const LINE_WIDTH = 80;
 /** Dates, times, infinity and NaN. Go's writer quotes text that looks like one of these. */

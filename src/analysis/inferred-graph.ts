@@ -1,0 +1,35 @@
+// Adds the dependencies that resources show to the drawing of `waves graph`.
+import { groupBy } from '../base/data';
+import type { Repository } from '../model/repository';
+import { type Graph, type GraphEdge, type GraphNode, memberId } from './graph';
+import { type End, inferredEdgesOf } from './resources/inferred';
+import { unitGraphOf } from './units';
+
+/** `isWanted` says whether to draw a target that has no node, because it is in no unit with steps. */
+export function withInferredEdges(drawn: Graph, repository: Repository, isWanted: (name: string) => boolean): Graph {
+  const units = unitGraphOf(repository);
+  const ids = new Set(drawn.nodes.map(({ id }) => id));
+
+  /** The node of its step, of its unit, or of its place in the unit that contains it. */
+  const drawnId = ({ placement: { renderable, parent }, name }: End): string | undefined => {
+    const step = units.find(renderable.unit)?.steps.findIndex(({ targets }) => targets.includes(name));
+    const member = parent && memberId(parent.renderable.unit, renderable.document.name);
+    return [`${renderable.unit}#${step}`, renderable.unit, member].find((id) => id !== undefined && ids.has(id));
+  };
+  const isShown = (end: End): boolean =>
+    drawnId(end) !== undefined || (repository.selects(end.placement.renderable.document) && isWanted(end.name));
+  const added = new Map<string, GraphNode>();
+  const idOf = (end: End): string => {
+    const { unit, subject } = end.placement.renderable;
+    const id = drawnId(end);
+    if (id === undefined) added.set(unit, { id: unit, label: subject, groups: [], unit });
+    return id ?? unit;
+  };
+
+  const edges = inferredEdgesOf(repository)
+    .filter(({ isDeclared, consumer }) => !isDeclared && isShown(consumer))
+    .map(({ consumer, provider }): GraphEdge => ({ from: idOf(provider), to: idOf(consumer), inferred: true }))
+    .filter(({ from, to }) => from !== to);
+  const distinct = [...groupBy(edges, ({ from, to }) => `${from}\0${to}`).values()].map(([edge]) => edge);
+  return { nodes: [...drawn.nodes, ...added.values()], edges: [...drawn.edges, ...distinct] };
+}

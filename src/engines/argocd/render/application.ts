@@ -1,0 +1,111 @@
+// Renders all the sources of one Application.
+import { dig, type Path, stringsIn } from '../../../base/data';
+import { below, type Site } from '../../../base/position';
+import { quote } from '../../../base/text';
+import { Document } from '../../../kube/manifest';
+import { hasPlaceholder } from '../../../kube/placeholders';
+import type { Unknown } from '../../../model/finding';
+import type { Work } from '../../../model/job';
+import { joinRenderings, type RenderFault, type Rendering, stopWith, untilStop } from '../../../model/rendering';
+import type { Repository } from '../../../model/repository';
+import type { ApplicationSource, ApplicationSpec } from '../types/application';
+import { renderSource, withoutEmptyTools } from './one-source';
+import { finishResources } from './resources';
+import type { ApplicationTarget, WrittenSource } from './source';
+
+const PLACEHOLDERS: Unknown = {
+  reason: 'the source has placeholders',
+  remedy: 'fill those in, and pipe the result to `waves lint -`',
+};
+
+const DRY_SOURCE = 'the hydrator has committed what its dry source renders';
+
+/** The sources that Argo CD reads. For a hydrator it is the dry source, whose output is what gets synced. */
+export function writtenSourcesOf({
+  application: { spec },
+  site,
+}: {
+  readonly application: { readonly spec: ApplicationSpec };
+  readonly site: Site;
+}): WrittenSource[] {
+  const writtenAt = (source: ApplicationSource, ...field: Path): WrittenSource => ({
+    source,
+    siteOf: (...path) => below(site, 'spec', ...field, ...path),
+  });
+  if (spec.sourceHydrator?.drySource) return [writtenAt(spec.sourceHydrator.drySource, 'sourceHydrator', 'drySource')];
+  if (spec.sources?.length) return spec.sources.map((source, index) => writtenAt(source, 'sources', index));
+  return spec.source ? [writtenAt(withoutEmptyTools(spec.source), 'source')] : [];
+}
+
+function refsOf(sources: readonly WrittenSource[]): Map<string, WrittenSource> {
+  const refs = new Map<string, WrittenSource>();
+  for (const written of sources) {
+    const { ref } = written.source;
+    if (!ref) continue;
+    const refuse = (problem: string): never =>
+      stopWith({
+        rule: 'render/invalid',
+        site: written.siteOf('ref'),
+        message: `the ref ${quote(ref)} ${problem}`,
+        fix: 'rename it',
+      });
+    if (!/^[\w-]+$/.test(ref)) refuse('may have only letters, digits, dashes and underscores');
+    if (refs.has(ref)) refuse('is the name of two sources');
+    refs.set(ref, written);
+  }
+  return refs;
+}
+
+/** The variables of Argo CD are not placeholders. */
+function hasUnfilledText(value: unknown, includeBraces: boolean): boolean {
+  return [...stringsIn(value)].some(([text]) => hasPlaceholder(text.replace(/\$\{?ARGOCD_\w+\}?/g, ''), includeBraces));
+}
+
+/** Whether a fault may go away once another tool has filled in the Application. */
+function dependsOnPlaceholder(
+  { name, document }: ApplicationTarget,
+  { source }: WrittenSource,
+  { rule, site }: RenderFault,
+): boolean {
+  const { repoURL, path, chart, targetRevision, helm, kustomize } = source;
+  const isTemplate = document.kind !== 'Application' && site.source === document;
+  const faulty = site.source instanceof Document && !isTemplate ? dig(site.source.raw, ...site.path) : undefined;
+  return (
+    hasUnfilledText([name, repoURL, path, chart, targetRevision, helm?.releaseName, helm?.valueFiles], true) ||
+    (typeof faulty === 'string' && hasUnfilledText(faulty, true)) ||
+    (rule === 'render/failed' && hasUnfilledText([helm, kustomize], false))
+  );
+}
+
+function* renderSources(repository: Repository, target: ApplicationTarget): Work<Rendering> {
+  const { spec } = target.application;
+  const sources = writtenSourcesOf(target);
+  const refs = spec.sources?.length && !spec.sourceHydrator ? refsOf(sources) : undefined;
+  const parts: Rendering[] = [];
+  for (const written of sources) {
+    const { ref, path, chart } = written.source;
+    if (refs && ref && !path && !chart) continue;
+    const part = yield* untilStop(renderSource({ repository, target, refs }, written));
+    // What synth wrote is final.
+    const isUnfilled = part.faults?.some(
+      (fault) => !repository.outputOf(target.document.file) && dependsOnPlaceholder(target, written, fault),
+    );
+    parts.push(isUnfilled ? { ...part, faults: [], unknown: PLACEHOLDERS } : part);
+  }
+  return joinRenderings(parts);
+}
+
+export function* renderApplication(repository: Repository, target: ApplicationTarget): Work<Rendering> {
+  const { destination, syncPolicy, sourceHydrator } = target.application.spec;
+  const namespace = destination?.namespace || undefined;
+  const joined = yield* untilStop(renderSources(repository, target));
+  const { resources, faults } = finishResources(joined.resources, namespace);
+  return {
+    ...joined,
+    resources,
+    faults: faults.length > 0 ? [...(joined.faults ?? []), ...faults] : joined.faults,
+    assumptions: sourceHydrator ? [...(joined.assumptions ?? []), DRY_SOURCE] : joined.assumptions,
+    defaultNamespace: namespace,
+    createdNamespace: syncPolicy?.syncOptions?.includes('CreateNamespace=true') ? namespace : undefined,
+  };
+}

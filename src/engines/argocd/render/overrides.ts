@@ -1,0 +1,58 @@
+// `.argocd-source.yaml` and `.argocd-source-APP.yaml`, which change the options of a source from within its folder.
+import { type Data, dig, isData, mergePatch, put } from '../../../base/data';
+import { childPath, entryAt } from '../../../base/tree';
+import { conform } from '../../../kube/schema';
+import { type Checkout, lineIn, valueIn } from '../../../model/checkout';
+import { stopWith } from '../../../model/rendering';
+import { APPLICATION } from '../kinds';
+import type { ApplicationManifest } from '../types/application';
+import type { WrittenSource } from './source';
+
+/** As a JSON merge patch, except that null removes a key only inside `valuesObject`. */
+function merged(base: unknown, patch: Data): Data {
+  const result: Data = isData(base) ? { ...base } : {};
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === null) continue;
+    const merge = key === 'valuesObject' ? mergePatch : merged;
+    put(result, key, isData(value) ? merge(dig(result, key), value) : value);
+  }
+  return result;
+}
+
+function withOverride({ source, siteOf }: WrittenSource, checkout: Checkout, file: string): WrittenSource {
+  const { documents, broken, first } = checkout.parse(file);
+  const patch = first === 'value' ? documents[0]?.raw : undefined;
+  if (!isData(patch)) {
+    const { message, line, column } = broken[0]?.fault ?? {};
+    stopWith({
+      rule: 'render/failed',
+      site: lineIn(checkout, file, line, column) ?? siteOf('path'),
+      message: message ? `${file} is not valid YAML: ${message}` : `${file} has no options, which Argo CD refuses`,
+      fix: message ? 'correct the YAML' : 'delete the file, or write `{}` in it',
+    });
+  }
+  const { repoURL, path, chart, targetRevision } = source;
+  const changed = { ...merged(source, patch), repoURL, path, chart, targetRevision };
+  const { spec } = conform<ApplicationManifest>(APPLICATION.schema, { spec: { source: changed } }).value;
+  return {
+    source: spec.source ?? source,
+    siteOf: (...field) => {
+      const isOverridden =
+        /^(helm|kustomize|directory|plugin)$/.test(String(field[0])) && dig(patch, ...field.slice(0, 2));
+      return (isOverridden ? valueIn(checkout, file, ...field) : undefined) ?? siteOf(...field);
+    },
+  };
+}
+
+/** A source with the override files of its folder applied. */
+export function withOverrides(
+  written: WrittenSource,
+  checkout: Checkout,
+  folder: string,
+  instance: string,
+): WrittenSource {
+  return ['.argocd-source.yaml', `.argocd-source-${instance}.yaml`]
+    .map((name) => childPath(folder, name))
+    .filter((file) => entryAt(checkout.tree, file))
+    .reduce((source, file) => withOverride(source, checkout, file), written);
+}

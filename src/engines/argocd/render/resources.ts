@@ -1,0 +1,62 @@
+// What Argo CD does with the objects of all sources, whatever made them.
+import { cached, dig, digText, groupBy, isData, remember } from '../../../base/data';
+import { at } from '../../../base/position';
+import { quote } from '../../../base/text';
+import { Document } from '../../../kube/manifest';
+import { groupKindOf, isDefinition, scopeTest } from '../../../kube/scope';
+import type { RenderFault } from '../../../model/rendering';
+
+/** An object with `items` stands for those, whatever its kind. */
+function itemsOf(document: Document): Document[] {
+  const { raw, file } = document;
+  const items = dig(raw, 'items');
+  if (items === null && !dig(raw, 'spec') && !dig(raw, 'status')) return [];
+  if (!Array.isArray(items)) return [document];
+  return items.map(
+    (item, index) => new Document(file, item, (path, part) => document.locate(['items', index, ...path], part)),
+  );
+}
+
+function faultsOf(document: Document): RenderFault[] {
+  if (!digText(document.raw, 'kind'))
+    return [{ rule: 'render/failed', site: at(document), message: 'the output has a document with no `kind`' }];
+  const annotations = dig(document.raw, 'metadata', 'annotations');
+  if (!isData(annotations) || isDefinition(document)) return [];
+  return Object.keys(annotations)
+    .filter((key) => typeof annotations[key] !== 'string')
+    .map((key) => ({
+      rule: 'render/failed',
+      site: at(document, 'metadata', 'annotations', key),
+      message: `the annotation ${quote(key)} of ${document.subject} is not text`,
+      cause: key,
+      fix: 'put its value in quotes',
+    }));
+}
+
+const checked = cached((documents: readonly Document[]) => {
+  const resources = documents.flatMap(itemsOf);
+  const sameName = groupBy(resources, (document) => `${groupKindOf(document)}/${document.name}`);
+  return { resources, faults: resources.flatMap(faultsOf), hasRepeatedName: sameName.size < resources.length };
+});
+
+/** Of resources with the same kind, namespace and name, Argo CD keeps the last. */
+function withoutRepeats(resources: readonly Document[], defaultNamespace = ''): Document[] {
+  const isClusterScoped = scopeTest(resources);
+  const keyOf = (document: Document): string | Document => {
+    if (!digText(document.raw, 'metadata', 'name')) return document;
+    const namespace = isClusterScoped(document) ? '' : document.namespace || defaultNamespace;
+    return `${groupKindOf(document)}/${namespace}/${document.name}`;
+  };
+  return [...groupBy(resources, keyOf).values()].flatMap((same) => same.slice(-1));
+}
+
+const byNamespace = cached((_: readonly Document[]) => new Map<string | undefined, Document[]>());
+
+export function finishResources(
+  documents: readonly Document[],
+  namespace: string | undefined,
+): { resources: readonly Document[]; faults: readonly RenderFault[] } {
+  const { resources, faults, hasRepeatedName } = checked(documents);
+  if (!hasRepeatedName) return { resources, faults };
+  return { resources: remember(byNamespace(resources), namespace, () => withoutRepeats(resources, namespace)), faults };
+}

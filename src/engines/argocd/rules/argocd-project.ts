@@ -1,0 +1,169 @@
+import { distance } from 'fastest-levenshtein';
+import { cached, groupBy, unique } from '../../../base/data';
+import { at, below } from '../../../base/position';
+import { formatList, quote } from '../../../base/text';
+import { hasPlaceholder } from '../../../kube/placeholders';
+import { infoIf, type Report } from '../../../model/finding';
+import type { Repository } from '../../../model/repository';
+import type { ExampleFiles, Rule } from '../../../model/rule';
+import { type Placement, placementsOf, rootsByDocument } from '../../../repository/placements';
+import { application } from '../../samples';
+import { isDeclaredRoot } from '../declared-roots';
+import { APP_PROJECT } from '../kinds';
+import { type Project, type Refusal, refusalsOf } from '../project-refusals';
+import { mentionsSetting } from '../render/repo-server';
+import type { ApplicationRenderable } from '../render/targets';
+import { project } from './samples';
+import { isApplication } from './synced-contents';
+
+type Placed = Placement & { readonly renderable: ApplicationRenderable };
+
+const STOCK_DEFAULT: Project = {
+  name: 'default',
+  spec: { sourceRepos: ['*'], destinations: [{ server: '*', namespace: '*' }] },
+};
+
+const projectsByName = cached((repository: Repository) =>
+  groupBy(repository.objects(APP_PROJECT), ({ document }) => document.name),
+);
+
+const projectNameOf = ({ renderable }: Placed): string => renderable.application.spec.project || 'default';
+
+interface Refused extends Refusal {
+  readonly project: Project;
+  readonly renderable: ApplicationRenderable;
+}
+
+/** What all the projects refuse that the Application may belong to. */
+function refusedFor(repository: Repository, placed: Placed): Refused[] {
+  const { renderable, rendering, root } = placed;
+  const name = projectNameOf(placed);
+  const named = projectsByName(repository).get(name) ?? [];
+  const rootsOf = ({ document }: (typeof named)[number]): ReadonlySet<object> | undefined =>
+    rootsByDocument(repository).get(document);
+  const underSameRoot = named.filter((manifest) => rootsOf(manifest)?.has(root));
+  const manifests = underSameRoot.length > 0 ? underSameRoot : named;
+  if (
+    manifests.some(
+      ({ document, faults }) => faults.some(({ kind }) => kind !== 'unknown') || repository.isUnfinished(document),
+    )
+  )
+    return [];
+  const projects = manifests.map(({ document, value }): Project => ({ name, spec: value.spec, document }));
+  if (projects.length === 0 && name === STOCK_DEFAULT.name) projects.push(STOCK_DEFAULT);
+  const [first = [], ...others] = projects.map((one) =>
+    refusalsOf(repository, one, renderable, rendering).map((refusal) => ({ ...refusal, project: one })),
+  );
+  // A project that only other roots deploy may be that of another installation.
+  const mayBeOther = underSameRoot.length === 0 && manifests.every(rootsOf);
+  const isUnsure = mayBeOther || mentionsSetting(repository, 'globalProjects');
+  return first
+    .filter(({ what }) => others.every((refusals) => refusals.some((other) => other.what === what)))
+    .map((refusal) => ({ ...refusal, renderable, isUnsure: refusal.isUnsure || isUnsure }));
+}
+
+function reportOf(same: readonly Refused[]): Report {
+  const [
+    {
+      project: { name, document },
+      what,
+      field,
+      site,
+      fix,
+      isResource,
+      isUnsure,
+      renderable,
+    },
+  ] = same;
+  const names = unique(same.map((refused) => refused.renderable.name));
+  const inProject = document && at(document, 'spec', field);
+  const ofApplication = { site: below(renderable.site, 'spec', 'project'), note: 'belongs to the project' };
+  // A kind is refused for every Application of the project, so the project is what the user most likely edits.
+  const isAboutKind = isResource && field !== 'destinations';
+  return {
+    site: isAboutKind && inProject ? inProject : site,
+    message: `the project ${quote(name)} ${isUnsure ? 'may refuse' : 'refuses'} ${formatList(unique(same.map((refused) => refused.what)), 2)}, which ${formatList(names, 3)} ${names.length === 1 ? 'needs' : 'need'}`,
+    consequence: isResource ? 'One refused resource fails the whole sync, before anything is applied.' : undefined,
+    fix,
+    related: [
+      ...(isAboutKind ? [{ site, note: 'is refused' }] : []),
+      ...(!isAboutKind && inProject ? [{ site: inProject, note: 'does not allow it' }] : []),
+      ...(isResource ? [ofApplication] : []),
+    ],
+    about: isResource ? what : undefined,
+    ...infoIf(Boolean(isUnsure)),
+  };
+}
+
+/** `team-a` is not a misspelling of `team-b`, nor `tenant1` of `tenant2`. So only a long word may differ, and only a little. */
+function isMisspelling(name: string, known: string): boolean {
+  const [words, knownWords] = [name, known].map((text) => text.toLowerCase().split(/[-_.]/));
+  if (words.join('') === knownWords.join('')) return true;
+  const differing = words.flatMap((word, index) =>
+    word === knownWords[index] ? [] : [[word, knownWords[index] ?? '']],
+  );
+  if (words.length !== knownWords.length || differing.length !== 1) return false;
+  const [[word, knownWord]] = differing;
+  const hasSameLetters = [...word].sort().join('') === [...knownWord].sort().join('');
+  const isLongWord = Math.max(word.length, knownWord.length) >= 5 && !/\d/.test(word + knownWord);
+  return isLongWord && distance(word, knownWord) <= (hasSameLetters ? 2 : 1);
+}
+
+function* misspeltProjects(repository: Repository, applications: readonly Placed[]): Iterable<Report> {
+  const known = unique([...projectsByName(repository).keys(), STOCK_DEFAULT.name]);
+  for (const [name, users] of groupBy(applications, projectNameOf)) {
+    const meant =
+      known.includes(name) || hasPlaceholder(name, true)
+        ? undefined
+        : known.find((other) => isMisspelling(name, other));
+    if (!meant) continue;
+    for (const [document, [{ renderable }]] of groupBy(users, (user) => user.renderable.document)) {
+      yield {
+        site: below(renderable.site, 'spec', 'project'),
+        severity: 'warning',
+        message: `${document.subject} names the project ${quote(name)}, which is not in this repository`,
+        consequence: 'If the project does not exist, Argo CD neither compares nor syncs the Application.',
+        fix: `did you mean ${quote(meant)}?`,
+      };
+    }
+  }
+}
+
+const withProject = (namespace: string): ExampleFiles => ({
+  'project.yaml': project(`  destinations: [{ name: in-cluster, namespace: "${namespace}" }]\n`),
+  'web.yaml': application('web').replace('project: default', 'project: shop'),
+});
+
+export const rule: Rule = {
+  id: 'argocd/project',
+  severity: 'error',
+  summary: 'a source, destination or kind that the AppProject refuses, or a project name that looks misspelt',
+  consequence: 'Argo CD neither compares nor syncs the Application.',
+  fix: 'correct the Application, or allow it in the project',
+  details:
+    'A misspelt name is a warning. The finding is info if only another root deploys the project, or if the repository sets `globalProjects`. A project that is not in this repository is not checked.',
+  upstream:
+    'Argo CD 3.5.1, pkg/apis/application/v1alpha1/app_project_types.go, and `validateSyncPermissions` in controller/sync.go',
+  placeholders: 'irrelevant',
+  onlyWarnsInSynth: true,
+  examples: () => [{ files: withProject('shop-*'), repair: ['shop-*', 'web'] }],
+  nearMisses: () => [
+    { why: 'The namespace of the destination matches a glob of the project.', files: withProject('w*') },
+  ],
+  *check(repository) {
+    const applications = placementsOf(repository)
+      .filter(isApplication)
+      .filter(
+        ({ renderable: { document, application } }) =>
+          application.spec && !repository.isUnfinished(document) && !isDeclaredRoot(repository, document),
+      );
+    yield* misspeltProjects(repository, applications);
+    const refused = applications.flatMap((placed) => refusedFor(repository, placed));
+    // What may be allowed after all is worth one line for each list of a project.
+    const keyOf = ({ project: { document }, renderable, what, field, isResource, isUnsure }: Refused): string => {
+      const ofApplication = [renderable.unit, field === 'sourceRepos' && what];
+      return JSON.stringify([document?.id, field, Boolean(isUnsure), isResource ? isUnsure || what : ofApplication]);
+    };
+    yield* [...groupBy(refused, keyOf).values()].map(reportOf);
+  },
+};

@@ -1,0 +1,102 @@
+// Applies `yaml.overlays` to the files of a bundle of plain manifests.
+import type * as JsonPatch from 'fast-json-patch';
+import { dig, mergePatch } from '../../../base/data';
+import type { Site } from '../../../base/position';
+import { baseName, childPath, isWithin, parentPath, pathFrom } from '../../../base/tree';
+import { Document } from '../../../kube/manifest';
+import type { ParsedFile } from '../../../kube/parse-file';
+import { isBuiltIn } from '../../../kube/scope';
+import { strategicMerge } from '../../../kube/strategic-merge';
+import { type Checkout, lineIn, ownPath } from '../../../model/checkout';
+import { stopWith } from '../../../model/rendering';
+import type { Option } from './options';
+
+export const OVERLAYS_FOLDER = 'overlays';
+
+/** One file of a bundle after the overlays. */
+export interface OverlaidFile {
+  /** The file of the bundle that has its text, or that was patched. */
+  readonly source: string;
+  /** All that is left of it after a patch. */
+  readonly patched?: Document;
+}
+
+/** The file that a file named like `web_patch.yaml` patches. */
+export function patchedBy(path: string): string | undefined {
+  const name = baseName(path);
+  return name.includes('_patch.') ? childPath(parentPath(path), name.replace('_patch.', '.')) : undefined;
+}
+
+/** Stops at a file that Fleet cannot read. */
+export function parsedOrStop(checkout: Checkout, file: string, fallback: Site): ParsedFile {
+  const parsed = checkout.parse(file);
+  if (parsed.broken.length === 0) return parsed;
+  const { message, line, column } = parsed.broken[0].fault;
+  return stopWith({
+    rule: 'render/failed',
+    site: lineIn(checkout, file, line, column) ?? fallback,
+    message: `${ownPath(checkout, file)} is not valid YAML: ${message}`,
+    fix: 'correct it, or name the file in a .fleetignore',
+  });
+}
+
+function applyPatch(original: Document, patch: Document, site: Site): unknown {
+  if (!Array.isArray(patch.raw))
+    return isBuiltIn(original)
+      ? strategicMerge(original.kind, original.raw, patch.raw)
+      : mergePatch(original.raw, patch.raw);
+  const library: typeof JsonPatch = require('fast-json-patch');
+  try {
+    return library.applyPatch(original.raw, structuredClone(patch.raw), true, false).newDocument;
+  } catch (error) {
+    // The rest of the message quotes the whole object, which may be a Secret.
+    const [problem] = (error as Error).message.split('\n');
+    const index = Number(dig(error, 'index') ?? 0);
+    return stopWith({
+      rule: 'render/failed',
+      site: patch.raw[index] ? { source: patch, path: [index] } : site,
+      message: `the JSON patch ${patch.file} fails: ${problem}`,
+    });
+  }
+}
+
+/** Only the first document of each file takes part. */
+function patchFile(checkout: Checkout, target: OverlaidFile, patchPath: string, site: Site): OverlaidFile {
+  const original = target.patched ?? parsedOrStop(checkout, target.source, site).documents[0];
+  const [patch] = parsedOrStop(checkout, patchPath, site).documents;
+  if (!original || !patch) return target;
+  const patched = new Document(original.file, applyPatch(original, patch, site), (path, part) =>
+    (path.length > 0 && dig(patch.raw, ...path) !== undefined ? patch : original).locate(path, part),
+  );
+  return { source: target.source, patched };
+}
+
+/** The files of a bundle, by their paths in it, once each overlay has replaced, added and patched some. */
+export function withOverlays(
+  checkout: Checkout,
+  files: readonly string[],
+  overlays: readonly Option[],
+): Map<string, OverlaidFile> {
+  const own = files.filter((file) => !isWithin(file, OVERLAYS_FOLDER));
+  const result = new Map<string, OverlaidFile>(own.map((file) => [file, { source: file }]));
+  for (const { value: name, site } of overlays) {
+    const folder = childPath(OVERLAYS_FOLDER, name);
+    for (const source of files.filter((file) => isWithin(file, folder)))
+      result.set(pathFrom(folder, source), { source });
+    for (const [path, { source }] of [...result]) {
+      const targetPath = patchedBy(path);
+      if (targetPath === undefined) continue;
+      const target = result.get(targetPath);
+      if (!target)
+        stopWith({
+          rule: 'render/missing',
+          site: lineIn(checkout, source) ?? site,
+          message: `${ownPath(checkout, source)} patches ${targetPath}, which the bundle does not have`,
+          fix: 'give the patch the path and the extension of the file that it patches',
+        });
+      result.delete(path);
+      result.set(targetPath, patchFile(checkout, target, source, site));
+    }
+  }
+  return result;
+}

@@ -1,0 +1,209 @@
+// Every bundle on every cluster, as something to render. Clusters that get the same options and values are rendered once.
+import { cached, canonical, type Data, groupBy, once, remember } from '../../../base/data';
+import { at } from '../../../base/position';
+import { formatList } from '../../../base/text';
+import type { Checkout } from '../../../model/checkout';
+import { NO_INVENTORY } from '../../../model/inventory';
+import { done, type Work } from '../../../model/job';
+import { type Renderable, type RenderFault, type Rendering, stopped, type ValuesLayer } from '../../../model/rendering';
+import type { Repository } from '../../../model/repository';
+import type { Bundle } from '../bundles';
+import type { Member } from '../clusters';
+import { type BundleUnit, bundleUnitsOf } from '../read-bundles';
+import { customizationFinder, customizationsOf, matchingMembers } from '../targeting';
+import { applyFaultsOf } from './apply';
+import { deploy } from './deploy';
+import {
+  type MergedOptions,
+  mergeLayers,
+  mergeOptions,
+  namedTargetEntries,
+  ownOptionsOf,
+  storedName,
+  valuesByName,
+  valuesOf,
+  variantsOf,
+} from './options';
+import { styleOf } from './style';
+import { expandedLayers, isConstant, valuesExpander } from './templating';
+
+/** Clusters that get the same options. */
+interface Variant {
+  readonly options: MergedOptions;
+  readonly layers: readonly ValuesLayer[];
+  readonly members: Member[];
+}
+
+/** Those of them that also get the same values, or the same failure. */
+interface Group extends Variant {
+  readonly values?: Data;
+  readonly failure?: Rendering;
+}
+
+function variantsOfClusters(checkout: Checkout, { bundle, workspace = [], clusters = [] }: BundleUnit): Variant[] {
+  const own = ownOptionsOf(bundle);
+  const customizations = customizationsOf(bundle);
+  const stored = valuesByName(checkout, bundle);
+  const find = customizationFinder(bundle, workspace);
+  const lenders = namedTargetEntries(bundle).map((entry) => ({
+    name: entry.name ?? '',
+    matches: matchingMembers(workspace, entry),
+  }));
+  const variants = new Map<string, Variant>();
+  for (const member of clusters) {
+    const indexes = find(member).map((matched) => customizations.findIndex(({ entry }) => entry === matched));
+    // A cluster with no customization gets the values that are stored under the name of the entry which selects it.
+    const lender = indexes.length === 0 ? lenders.find(({ matches }) => matches.has(member))?.name : undefined;
+    const names =
+      lender !== undefined && stored.has(lender)
+        ? [lender]
+        : indexes.map((index) => storedName(customizations[index].entry, index));
+    const variant = remember(variants, `${indexes} ${names}`, () => ({
+      options: mergeOptions([own, ...indexes.map((index) => customizations[index])]),
+      layers: [...valuesOf(checkout, bundle, own), ...names.flatMap((name) => stored.get(name) ?? [])],
+      members: [],
+    }));
+    variant.members.push(member);
+  }
+  return [...variants.values()];
+}
+
+function groupsOf(bundle: Bundle, variant: Variant): Group[] {
+  const { layers, options, members } = variant;
+  if (isConstant(layers, options)) return [{ ...variant, values: mergeLayers(layers) }];
+  const expand = valuesExpander(layers, options, at(bundle.manifest.document));
+  const results = members.map((member) => {
+    try {
+      return { member, values: expand(member.cluster) };
+    } catch (error) {
+      return { member, failure: stopped(error) };
+    }
+  });
+  const same = groupBy(results, ({ values, failure }) =>
+    canonical([values, failure?.unknown, failure?.faults?.[0].message]),
+  );
+  return [...same.values()].map((group) => ({ ...variant, ...group[0], members: group.map(({ member }) => member) }));
+}
+
+/** A template that fails for one cluster stops the bundle on all of them. */
+function templateFaultsOf(groups: readonly Group[], isGuess: boolean): RenderFault[] {
+  const failed = groups.flatMap(({ failure, members }) => (failure?.faults ?? []).map((fault) => ({ fault, members })));
+  return [...groupBy(failed, ({ fault }) => fault.message).values()].map((same) => {
+    const { fault } = same[0];
+    const clusters = formatList(same.flatMap(({ members }) => members.map(({ cluster }) => cluster.name)));
+    return { ...fault, message: `on ${clusters}, ${fault.message}`, cause: fault.message, isGuess };
+  });
+}
+
+/** Without an inventory, a bundle can be rendered only if every cluster gets the same. */
+function groupsWithoutClusters(checkout: Checkout, { bundle, targets }: BundleUnit): Group[] {
+  const [options] = variantsOf(bundle);
+  const layers = valuesOf(checkout, bundle, ownOptionsOf(bundle));
+  const isUniform = customizationsOf(bundle).length === 0 && isConstant(layers, options);
+  const failure = isUniform ? undefined : { resources: [], unknown: targets.unknown ?? NO_INVENTORY };
+  return [{ options, layers, members: [], values: mergeLayers(layers), failure }];
+}
+
+const faultsByBundle = new WeakMap<Bundle, RenderFault[]>();
+
+function ownApplyFaults(checkout: Checkout, bundle: Bundle): RenderFault[] {
+  return remember(faultsByBundle, bundle, () => {
+    try {
+      return applyFaultsOf(checkout, bundle);
+    } catch (error) {
+      // A file that cannot be read is reported when the bundle is rendered.
+      return [...(stopped(error).faults ?? [])];
+    }
+  });
+}
+
+const unitsByGitRepo = cached((repository: Repository) =>
+  groupBy(bundleUnitsOf(repository), ({ bundle }) => bundle.gitRepo),
+);
+const faultsOfGitRepos = new WeakMap<object, { bundle: Bundle; fault: RenderFault }[]>();
+
+/** The faults of the other bundles of a GitRepo that stop this bundle too. */
+function inheritedFaults(repository: Repository, checkout: Checkout, own: Bundle): RenderFault[] {
+  const siblings = own.gitRepo && unitsByGitRepo(repository).get(own.gitRepo);
+  if (!siblings) return [];
+  const all = remember(faultsOfGitRepos, siblings, () =>
+    siblings.flatMap(({ bundle }) => ownApplyFaults(checkout, bundle).map((fault) => ({ bundle, fault }))),
+  );
+  return all
+    .filter(({ bundle }) => bundle !== own)
+    .map(({ bundle, fault }) => ({
+      ...fault,
+      message: `in the bundle ${bundle.name} of the same GitRepo, ${fault.message}`,
+      isInherited: true,
+    }));
+}
+
+function renderablesOfBundle(repository: Repository, unit: BundleUnit): Renderable[] {
+  const { bundle, clusters, document } = unit;
+  const renderable = (index: number, members: readonly Member[], render: () => Work<Rendering>): Renderable => ({
+    id: `${unit.id} ${index}`,
+    unit: unit.id,
+    subject: `${unit.type.kind} ${bundle.name}`,
+    document,
+    owner: bundle.gitRepo?.document,
+    howToWaitFor: (name) => `add \`dependsOn: [{ name: ${name} }]\` to ${document.file}`,
+    targets: clusters
+      ? members.map(({ cluster: { name } }) => ({ name: `${bundle.name}/${name}`, cluster: name }))
+      : [{ name: bundle.name }],
+    render,
+  });
+  const whole = (rendering: Rendering): Renderable[] => [
+    renderable(0, clusters ?? [], () => done({ ...rendering, inputs: [bundle.folder] })),
+  ];
+  const { value: checkout, unknown } = repository.filesIn('');
+  if (!checkout) return whole({ resources: [], unknown });
+  const applyFaults = ownApplyFaults(checkout, bundle);
+  if (applyFaults.length > 0) return whole({ resources: [], faults: applyFaults });
+
+  let groups: Group[];
+  try {
+    groups = clusters
+      ? variantsOfClusters(checkout, unit).flatMap((variant) => groupsOf(bundle, variant))
+      : groupsWithoutClusters(checkout, unit);
+  } catch (error) {
+    return whole(stopped(error));
+  }
+  // A Cluster that happens to be in the repository may get more labels when it is registered.
+  const templateFaults = templateFaultsOf(groups, Boolean(repository.inventoryFor(document.file)?.partial));
+  const valuesFiles = groups.flatMap(({ layers }) => layers.flatMap(({ site }) => site?.source.file ?? []));
+  if (templateFaults.length > 0) return whole({ resources: [], faults: templateFaults });
+
+  return groups.map(({ options, layers, members, values = {}, failure }, index) =>
+    renderable(index, members, function* () {
+      const origins = once(() => expandedLayers(layers, options, values));
+      const rendering = failure ?? (yield* deploy({ repository, checkout, bundle, options, values, origins }));
+      const faults = [...(rendering.faults ?? []), ...inheritedFaults(repository, checkout, bundle)];
+      return { ...rendering, faults, inputs: [...(rendering.inputs ?? [bundle.folder]), ...new Set(valuesFiles)] };
+    }),
+  );
+}
+
+/** Whether a bundle has a file with an object of an engine, or a chart whose files may have one. */
+function mayDeployUnits(repository: Repository, { bundle }: BundleUnit): boolean {
+  const { tree } = repository;
+  const hasOtherFiles = variantsOf(bundle).some((options) => {
+    const { remoteChart } = styleOf(tree, bundle, options);
+    return remoteChart !== undefined && repository.fetched(remoteChart.remote) !== undefined;
+  });
+  const hasObjectOrInclude = (file: string): boolean => {
+    const text = /\.(ya?ml|json|tpl)$/.test(file) ? (tree.read(file) ?? '') : '';
+    return repository.hasEngineApiVersion(text) || (file.endsWith('Chart.yaml') && text.includes('dependencies:'));
+  };
+  try {
+    return hasOtherFiles || bundle.files().some(hasObjectOrInclude);
+  } catch (error) {
+    return stopped(error).unknown === undefined;
+  }
+}
+
+const byUnit = cached((repository: Repository) => cached((unit: BundleUnit) => renderablesOfBundle(repository, unit)));
+
+export function renderablesOf(repository: Repository, onlyParents: boolean): Renderable[] {
+  const accepted = bundleUnitsOf(repository).filter(({ targets }) => targets.error === undefined);
+  return accepted.filter((unit) => !onlyParents || mayDeployUnits(repository, unit)).flatMap(byUnit(repository));
+}

@@ -1,0 +1,42 @@
+import { application, CONFIG_MAP, chart, localChart, OWN_URL } from '../../engines/samples';
+import type { NearMiss, Rule } from '../../model/rule';
+import { renderFaults } from '../render-faults';
+
+export const rule: Rule = {
+  id: 'render/missing',
+  severity: 'error',
+  summary: 'a path, values file, `$ref` or local chart that is not there',
+  consequence: 'The controller reports an error, and deploys nothing for the target until that is fixed.',
+  fix: 'correct the path, or commit what it names',
+  details:
+    'The finding is info if waves only guesses that the source is this repository. To be sure, give the checkout its Git remote, or map the URL with `repos` in waves.yaml.',
+  upstream:
+    'Argo CD 3.5.1, `GenerateManifests` in reposerver/repository/repository.go; Fleet 0.16.1, internal/bundlereader and internal/helmdeployer',
+  placeholders: 'irrelevant',
+  onlyWarnsInSynth: true,
+  examples: () => [
+    {
+      files: { 'web.yaml': application('web', '', 'apps/wbe'), 'apps/web/settings.yaml': CONFIG_MAP, ...OWN_URL },
+      repair: ['apps/wbe', 'apps/web'],
+    },
+    {
+      files: {
+        'web/fleet.yaml': 'helm: { chart: chart, valuesFiles: [prod.yml] }\n',
+        'web/prod.yaml': 'host: example.com\n',
+        ...localChart('web/chart'),
+      },
+      repair: ['prod.yml', 'prod.yaml'],
+    },
+  ],
+  nearMisses: (): NearMiss[] => [
+    {
+      why: 'The source is at a tag that this checkout does not have, and the path may exist there.',
+      files: { 'web.yaml': application('web').replace('main', 'v1.0.0'), ...OWN_URL },
+    },
+    {
+      why: 'The chart comes from a Helm repository, so its name is not a path.',
+      files: { 'web/fleet.yaml': chart('web') },
+    },
+  ],
+  check: renderFaults('render/missing'),
+};

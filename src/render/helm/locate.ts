@@ -1,0 +1,155 @@
+// Helm does not say where a value in its output comes from. This finds the most likely place.
+
+import { cached, canonical, dig, digText, groupBy, isData, nodesIn, type Path } from '../../base/data';
+import { type Position, positionOf } from '../../base/position';
+import type { Document } from '../../kube/manifest';
+import type { ValuesLayer } from '../../model/rendering';
+import { parseFirst } from '../../yaml/read';
+import { siteInLayer, valuesOfLayer } from './values';
+
+/** A template of this repository. */
+export interface Template {
+  readonly file: string;
+  readonly lines: () => readonly string[];
+}
+
+type Rendered = Pick<Document, 'raw' | 'kind' | 'name'>;
+
+const keysOf = (path: Path): string[] => path.filter((key) => typeof key === 'string');
+
+/** The item with the highest score. Of several, it is the first. */
+function best<T>(items: readonly T[], score: (item: T) => number): T | undefined {
+  const scores = items.map(score);
+  return items[scores.indexOf(scores.reduce((a, b) => Math.max(a, b), Number.NEGATIVE_INFINITY))];
+}
+
+function keyPattern(key: string): RegExp {
+  return new RegExp(`(?<=^|[\\s{,])["']?${key.replace(/\W/g, '\\$&')}["']?:(?=\\s|$)`);
+}
+
+interface KeyLine {
+  readonly position: Position;
+  /** The place of the value, if it is written in the template. */
+  readonly valuePosition?: Position;
+  readonly isComputed: boolean;
+}
+
+/** The line of a template that has the last key of a path. */
+function findKey({ file, lines }: Template, { raw, kind }: Rendered, path: Path): KeyLine | undefined {
+  const [key, ...outerKeys] = keysOf(path).reverse();
+  if (key === undefined) return undefined;
+  const value = dig(raw, ...path);
+  const text = typeof value === 'object' ? undefined : String(value);
+  const pattern = keyPattern(key);
+  const candidates = lines().flatMap((line, index) => {
+    const match = /^\s*#/.test(line) ? null : pattern.exec(line);
+    return match ? [{ line, index, start: match.index, end: match.index + match[0].length }] : [];
+  });
+  const scored = candidates.map((candidate) => {
+    const above = [...lines().slice(0, candidate.index), candidate.line.slice(0, candidate.start)];
+    const inDocument = above.slice(above.findLastIndex((line) => line.startsWith('---')) + 1);
+    const hasParent = outerKeys.length === 0 || inDocument.some((line) => keyPattern(outerKeys[0]).test(line));
+    const parentsAbove = outerKeys.filter((outer) => inDocument.some((line) => keyPattern(outer).test(line))).length;
+    const hasKind = inDocument.some((line) => /^kind:/.test(line) && line.includes(kind));
+    const valueStart = text ? candidate.line.indexOf(text, candidate.end) : -1;
+    return {
+      ...candidate,
+      hasParent,
+      valueStart,
+      score: parentsAbove + (hasKind ? 10 : 0) + (valueStart >= 0 ? 0.5 : 0),
+    };
+  });
+  const found = best(
+    scored.filter(({ hasParent }) => hasParent),
+    ({ score }) => score,
+  );
+  if (!found) return undefined;
+  const { line, index, start, end, valueStart } = found;
+  return {
+    position: { file, line: index + 1, column: start + 1, length: end - start - 1 },
+    valuePosition: valueStart < 0 ? undefined : { file, line: index + 1, column: valueStart + 1, length: text?.length },
+    isComputed: line.includes('{{', end),
+  };
+}
+
+/** The paths in a layer of each scalar, by its text, and of each map and list, by its key. */
+const indexOf = cached((layer: ValuesLayer) => {
+  const values = valuesOfLayer(layer);
+  const nodes = [...nodesIn(values)].map(([value, path]) => ({ value, path }));
+  return { values, byText: groupBy(nodes, ({ value, path }) => indexKey(value, path)) };
+});
+
+function indexKey(value: unknown, path: Path): string {
+  return typeof value === 'object' && value !== null ? `key ${path.at(-1)}` : `text ${value}`;
+}
+
+/** Values as common as these say little about where they come from, unless their keys match too. */
+const COMMON_VALUE = /^text (true|false|null|-?\d{1,2}|.?)$/;
+
+/** The place in the values that has the same value, under the most similar keys. */
+function findValue(
+  layers: readonly ValuesLayer[],
+  { raw, name }: Rendered,
+  path: Path,
+  part?: 'key',
+): Position | undefined {
+  const value = dig(raw, ...path);
+  if (value === undefined) return undefined;
+  const key = indexKey(value, path);
+  // The name of a release is in many values, and in many places of its output.
+  const needsSameKey =
+    part === 'key' ||
+    COMMON_VALUE.test(key) ||
+    (typeof value === 'string' && name.includes(value) && path.join('.') !== 'metadata.name');
+  const wanted = keysOf(path).reverse();
+  const candidates = layers.toReversed().flatMap((layer) => {
+    const { values, byText } = indexOf(layer);
+    const nodes = layer.site ? (byText.get(key) ?? []) : [];
+    return nodes
+      .filter((node) => typeof value !== 'object' || canonical(node.value) === canonical(value))
+      .map((node) => {
+        const keys = keysOf(node.path).reverse();
+        const firstDifference = keys.findIndex((own, index) => own !== wanted[index]);
+        // Values often have an entry for each object, with the object's name as its key or in its `name`.
+        const isOwnEntry = node.path.some(
+          (step, depth) => step === name || dig(values, ...node.path.slice(0, depth), 'name') === name,
+        );
+        return { layer, path: node.path, sameKeys: firstDifference < 0 ? keys.length : firstDifference, isOwnEntry };
+      });
+  });
+  const found = best(
+    candidates.filter(({ sameKeys }) => sameKeys > 0 || !needsSameKey),
+    ({ sameKeys, isOwnEntry }) => sameKeys + (isOwnEntry ? 100 : 0),
+  );
+  const site = found && siteInLayer(found.layer, found.path);
+  return site && positionOf({ ...site, part: found.layer.path ? undefined : part });
+}
+
+/** For a line of a block of YAML, such as the `values` of an Application: the same key and value in the values. */
+function findBlockLine(layers: readonly ValuesLayer[], rendered: Rendered, path: Path): Position | undefined {
+  const line = digText(rendered.raw, ...path.slice(0, -1))?.split('\n')[Number(path.at(-1))];
+  const entry = line === undefined ? undefined : parseFirst(line.replace(/^[\s-]*/, '')).value;
+  const [key] = isData(entry) ? Object.keys(entry) : [];
+  return key === undefined ? undefined : findValue(layers, { ...rendered, raw: entry }, [key]);
+}
+
+/** Where the value at `path` of a rendered object is written: in its template, or in the values. */
+export function locateRendered(
+  template: Template | undefined,
+  layers: readonly ValuesLayer[],
+  rendered: Rendered,
+  path: Path,
+  part?: 'key',
+): Position | undefined {
+  const inBlock = findBlockLine(layers, rendered, path);
+  if (inBlock) return inBlock;
+  const key = template && findKey(template, rendered, path);
+  const isItemOfList = typeof path.at(-1) === 'number';
+  if (key && !isItemOfList && part === 'key') return key.position;
+  if (key?.valuePosition && !key.isComputed) return key.valuePosition;
+  const isWritten = key && !key.isComputed && !isItemOfList;
+  const inValues = isWritten || path.length === 0 ? undefined : findValue(layers, rendered, path, part);
+  if (inValues || key) return inValues ?? key?.position;
+  if (path.length > 0) return locateRendered(template, layers, rendered, path.slice(0, -1));
+  return template && (findKey(template, rendered, ['kind'])?.position ?? { file: template.file, line: 1, column: 1 });
+}

@@ -1,0 +1,165 @@
+// Renders the targets that deploy objects of an engine. What they make may have such targets too, so
+// `IndexedRepository.settled` repeats this until nothing changes.
+import { cached, digText, once, remember } from '../base/data';
+import { LIMITS } from '../base/limits';
+import { type Files, parentPath } from '../base/tree';
+import type { Document, RenderedBy } from '../kube/manifest';
+import { hasEngineApiVersion } from '../model/engine';
+import type { Job, Work } from '../model/job';
+import { isComplete, type Renderable, type Rendered, type Rendering } from '../model/rendering';
+import { NOT_RUN, type Renderer } from '../render/renderer';
+import { Adoption } from './adoption';
+import type { Checkouts } from './checkouts';
+import type { FileIndex } from './file-index';
+import { standaloneCharts, standaloneKustomizations } from './standalone';
+
+/** What one round of rendering changes about a repository's documents. */
+export interface Followed {
+  /** The targets that may deploy objects of an engine. */
+  readonly parents: ReadonlyMap<Renderable, Rendering>;
+  readonly standalone: readonly Rendered[];
+  /** The files and folders that any target is made from. */
+  readonly deployedPaths: ReadonlySet<string>;
+  /** The written documents that are not replaced, and then the rendered ones. */
+  readonly documents: readonly Document[];
+  /** For each document that a tool printed, the renderings that have it. */
+  readonly printedIn: ReadonlyMap<Document, readonly Rendering[]>;
+}
+
+const NESTED_IN_ITSELF: Rendering = {
+  resources: [],
+  unknown: {
+    reason: 'a chart or kustomization keeps making new objects that deploy it again',
+    remedy: 'check that its children get values that end the chain',
+  },
+};
+
+/** How many objects that are inside their own chart or kustomization twice are followed. */
+const MOST_NESTED_TWICE = 500;
+
+/** How often the chart or kustomization that made a document is found among those that led to it. */
+function selfNestingOf({ renderedBy }: Document): number {
+  let count = 0;
+  for (let outer: RenderedBy | undefined = renderedBy; outer; outer = outer.parent)
+    if (outer.file === renderedBy?.file) count++;
+  return count;
+}
+
+export class Follower {
+  private readonly adoption: Adoption;
+
+  constructor(
+    private readonly index: FileIndex,
+    private readonly checkouts: Checkouts,
+    private readonly renderer: Renderer,
+  ) {
+    this.adoption = new Adoption(index);
+  }
+
+  private readonly hasEngineObject = cached((files: Files): boolean =>
+    [...files.values()].some((content) =>
+      hasEngineApiVersion(this.index.options.engines, Buffer.from(content).toString('latin1')),
+    ),
+  );
+
+  private readonly isEngineObject = cached((document: Document): boolean =>
+    hasEngineApiVersion(this.index.options.engines, digText(document.raw, 'apiVersion') ?? ''),
+  );
+
+  private readonly candidates = once((): Renderable[] => {
+    const { index, checkouts, renderer } = this;
+    const isThorough = renderer.mode === 'required';
+    return [
+      ...standaloneKustomizations(index, checkouts, isThorough),
+      ...(isThorough ? standaloneCharts(index, checkouts) : []),
+    ];
+  });
+
+  private readonly standaloneResults = new Map<Renderable, Rendering>();
+
+  /** Runs only the tools whose inputs have an engine's `apiVersion`. A target with one such input is then rendered whole. */
+  private renderParents(renderables: readonly Renderable[]): { parents: Rendered[]; all: Rendering[] } {
+    const nestedTwice = renderables.filter(({ document }) => selfNestingOf(document) > 2);
+    const tooDeep = new Set(
+      nestedTwice.filter(
+        ({ document }) => nestedTwice.length > MOST_NESTED_TWICE || selfNestingOf(document) >= LIMITS.selfNesting,
+      ),
+    );
+    const withEngineInput = new Set<Renderable>();
+    const isWanted = ({ layers }: Job, renderable: Renderable): boolean => {
+      if (layers.some(this.hasEngineObject)) withEngineInput.add(renderable);
+      return withEngineInput.has(renderable);
+    };
+    const followed = renderables.filter((renderable) => !tooDeep.has(renderable));
+    const work = (renderable: Renderable): Work<Rendering> => renderable.render();
+    const all = this.renderer.runAll(followed, work, isWanted);
+    const hasChildren = cached((resources: readonly Document[]) => resources.some(this.isEngineObject));
+    const parents = followed.flatMap((renderable, position) => {
+      const rendering = all[position];
+      return withEngineInput.has(renderable) || hasChildren(rendering.resources) ? { renderable, rendering } : [];
+    });
+    const partial = parents
+      .filter(({ rendering }) => rendering.unknown === NOT_RUN.unknown)
+      .map(({ renderable }) => renderable);
+    const whole = new Map(
+      this.renderer.runAll(partial, work).map((rendering, position) => [partial[position], rendering]),
+    );
+    return {
+      parents: [
+        ...parents.map(({ renderable, rendering }) => ({ renderable, rendering: whole.get(renderable) ?? rendering })),
+        ...[...tooDeep].map((renderable) => ({ renderable, rendering: NESTED_IN_ITSELF })),
+      ],
+      all,
+    };
+  }
+
+  private renderStandalone(parents: readonly Rendered[], deployedPaths: ReadonlySet<string>): Rendered[] {
+    const built = new Set(parents.flatMap(({ rendering }) => (isComplete(rendering) && rendering.transformed) || []));
+    const wanted = this.candidates().filter(
+      ({ id }) => !built.has(id) && !(id.endsWith('Chart.yaml') && deployedPaths.has(parentPath(id))),
+    );
+    const missing = wanted.filter((renderable) => !this.standaloneResults.has(renderable));
+    const results = this.renderer.runAll(missing, (renderable) => renderable.render());
+    for (const [position, renderable] of missing.entries()) this.standaloneResults.set(renderable, results[position]);
+    return wanted.map((renderable) => ({ renderable, rendering: this.standaloneResults.get(renderable) as Rendering }));
+  }
+
+  /** The written documents, without those that are only ever deployed in another form. */
+  private writtenDocuments(renderings: readonly Rendering[]): readonly Document[] {
+    const filesOf = (list: readonly Rendering[]): Set<string> =>
+      new Set(list.flatMap(({ transformed = [] }) => transformed));
+    const replaced = filesOf(renderings.filter(isComplete));
+    if (replaced.size === 0) return this.index.documents();
+    // Where a build fails or is unknown, its inputs are all that there is to check.
+    const stillNeeded = filesOf(renderings.filter((rendering) => !isComplete(rendering)));
+    const deployed = new Set(renderings.flatMap(({ resources }) => resources));
+    const isReplaced = (document: Document): boolean =>
+      replaced.has(document.file) && !stillNeeded.has(document.file) && !this.index.roles().isPatch(document);
+    return this.index.documents().filter((document) => deployed.has(document) || !isReplaced(document));
+  }
+
+  follow(renderables: readonly Renderable[]): Followed {
+    const rendered = this.renderParents(renderables);
+    const deployedPaths = new Set(rendered.all.flatMap(({ inputs = [] }) => inputs));
+    const adopt = (item: Rendered): Rendered => ({ ...item, rendering: this.adoption.adopt(item) });
+    const parents = rendered.parents.map(adopt);
+    const standalone = this.renderStandalone(parents, deployedPaths).map(adopt);
+    const renderings = [...parents, ...standalone].map(({ rendering }) => rendering);
+
+    const printedIn = new Map<Document, Rendering[]>();
+    for (const rendering of renderings) {
+      const isFromTool = (document: Document): boolean =>
+        document.renderedBy !== undefined || (this.index.isWritten(document) && Boolean(rendering.tops?.length));
+      for (const document of rendering.resources.filter(isFromTool))
+        remember(printedIn, document, () => []).push(rendering);
+    }
+    const added = [...printedIn.keys()].filter(({ renderedBy }) => renderedBy);
+    return {
+      parents: new Map(parents.map(({ renderable, rendering }) => [renderable, rendering])),
+      standalone,
+      deployedPaths,
+      documents: [...this.writtenDocuments(renderings), ...added],
+      printedIn,
+    };
+  }
+}
