@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decodeText } from '../../src/repository/decode';
+import { decodeText } from '../../src/base/decode';
 
 test.each([
   ['an empty file', '', ''],

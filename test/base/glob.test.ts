@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { anyNameGlob, goGlob, nameGlob, pathspec } from '../../src/base/glob';
+import { anyNameGlob, fileGlob, goGlob, nameGlob, pathspec, urlGlob } from '../../src/base/glob';
 import { checkProperty, textFrom } from '../support/properties';
 
 test.each([
@@ -23,6 +23,18 @@ test.each([
 
 test.each(['[a', '[]', '{a,b', 'a\\'])('the malformed glob %s matches nothing', (pattern) => {
   expect([pattern, 'a', ''].filter(nameGlob(pattern))).toEqual([]);
+});
+
+test.each([
+  // Pattern, text, and whether it matches as a glob for URLs and as one for files.
+  ['a/*', 'a/b/c', false, false],
+  ['a/**', 'a/b/c', true, true],
+  ['a/**/*.yaml', 'a/b.yaml', false, true],
+  ['a/**/*.yaml', 'a/b/c/d.yaml', true, true],
+  ['**/b*c', 'b/x/bxc', true, true],
+  ['**/b*c', 'b/x/b/c', false, false],
+])('%s against %s, with a double star', (pattern, text, ...expected) => {
+  expect([urlGlob, fileGlob].map((compile) => compile(pattern)(text))).toEqual(expected);
 });
 
 test('anyNameGlob needs one glob that matches', () => {

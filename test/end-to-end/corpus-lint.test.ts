@@ -1,9 +1,9 @@
-import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { lint } from 'cdk8s-waves';
 import { describe, expect, test } from 'vitest';
 import { run } from '../support/cli';
-import { folder } from '../support/files';
+import { folder, write } from '../support/files';
 import { CORPUS, needs } from '../support/requirements';
 
 function countErrorsAndWarnings(cwd, options = {}) {
@@ -51,7 +51,6 @@ describe('on real repositories, lint gives the expected errors and warnings', ne
       'argoproj-argo-rollouts': {},
       'gitops-bridge-dev-gitops-bridge-argocd-control-plane-template': {},
       'konstructio-gitops-template': {},
-      'lsst-it-k8s-cookbook': COOKBOOK,
       'lsst-sqre-phalanx': {},
       'rancher-fleet': {
         'fleet/depends-on dependson_invalid/fleet.yaml': 1,
@@ -59,7 +58,11 @@ describe('on real repositories, lint gives the expected errors and warnings', ne
       },
       'redhat-appstudio-infra-deployments': REDHAT,
       'rh-aiservices-bu-parasol-insurance': { 'argocd/sync-option applicationset/applicationset-bootstrap.yaml': 1 },
-      'suse-edge-fleet-examples': { 'graph/missing opni/fleet.yaml': 1 },
+      'suse-edge-fleet-examples': {
+        'graph/missing opni/fleet.yaml': 1,
+        'fleet/raw-fallback longhorn/fleet.yaml': 1,
+        'fleet/raw-fallback metallb/fleet.yaml': 1,
+      },
     }),
   )('for %s', (name, expected) => expect(countErrorsAndWarnings(join(CORPUS.path, name))).toEqual(expected));
 
@@ -80,15 +83,51 @@ describe('on real repositories, lint gives the expected errors and warnings', ne
       mkdirSync(dirname(join(root, link)), { recursive: true });
       symlinkSync(target, join(root, link));
     }
-    // The excerpt leaves out the manifests of many bundles, which really does leave them empty.
-    expect(
-      Object.entries(countErrorsAndWarnings(root)).filter(([key]) => !key.startsWith('fleet/empty-bundle')),
-    ).toEqual(Object.entries(COOKBOOK));
+    // The excerpt has only the fleet.yaml of most bundles, so their manifests, values files and overlays really are missing.
+    const isLeftOut = /^(fleet\/(empty-bundle|raw-fallback|ignored-option)|render\/missing) /;
+    expect(Object.entries(countErrorsAndWarnings(root)).filter(([key]) => !isLeftOut.test(key))).toEqual(
+      Object.entries(COOKBOOK),
+    );
   });
 
-  test('for infra-deployments, rendered', needs('kustomize'), () =>
-    expect(countErrorsAndWarnings(join(CORPUS.path, 'redhat-appstudio-infra-deployments'), { render: true })).toEqual(
+  test('for infra-deployments, as it is written', () =>
+    expect(countErrorsAndWarnings(join(CORPUS.path, 'redhat-appstudio-infra-deployments'), { render: false })).toEqual(
       REDHAT,
-    ),
-  );
+    ));
+});
+
+describe('a repository of charts shows all its Applications once its roots are declared', needs(CORPUS, 'helm'), () => {
+  function lintWithRoots(name, url, path, environments) {
+    const roots = environments.map((name) => ({ name, path, helm: { valueFiles: [`values-${name}.yaml`] } }));
+    const cwd = write(copyOf(name), { 'waves.yaml': JSON.stringify({ roots, repos: { [url]: '.' } }) });
+    const { findings, summary } = lint({ cwd });
+    const missingPath = ({ message }) => /the path "(.*)" does not exist/.exec(message)?.[1];
+    const isReallyMissing = (finding) => missingPath(finding) && !existsSync(join(cwd, missingPath(finding)));
+    const others = findings.filter((finding) => finding.severity !== 'info' && !isReallyMissing(finding));
+    return { applications: summary.checked.Application, others: others.map(({ rule, file }) => `${rule} ${file}`) };
+  }
+
+  test('for govuk', () => {
+    const environments = ['integration', 'staging', 'production'];
+    expect(
+      lintWithRoots(
+        'alphagov-govuk-helm-charts',
+        'git@github.com/alphagov/govuk-helm-charts',
+        'charts/app-config',
+        environments,
+      ),
+    ).toEqual({
+      applications: 204,
+      // In each, a PreSync Job mounts a claim that the sync creates only afterwards, so a first install hangs.
+      others: [
+        ...environments.toSorted().map((name) => `wave/needs-later charts/app-config/values-${name}.yaml`),
+        'wave/needs-later charts/asset-manager/templates/freshclam-presync.yaml',
+      ],
+    });
+  });
+
+  test('for phalanx', () =>
+    expect(
+      lintWithRoots('lsst-sqre-phalanx', 'https://github.com/lsst-sqre/phalanx.git', 'environments', ['minikube']),
+    ).toEqual({ applications: 12, others: [] }));
 });

@@ -87,7 +87,8 @@ describe('an ApplicationSet', () => {
 
 test('the manual gives every limit', () => {
   const page = readFileSync(join(PACKAGE_ROOT, 'docs/limits.md'), 'utf8');
-  const { fileBytes, ...counts } = LIMITS;
-  expect(page).toContain(`| ${fileBytes / 2 ** 20} MiB `);
-  for (const limit of Object.values(counts)) expect(page).toContain(`| ${limit.toLocaleString('en-US')} `);
+  for (const [name, limit] of Object.entries(LIMITS))
+    expect(page).toContain(
+      name.endsWith('Bytes') ? `| ${limit / 2 ** 20} MiB ` : `| ${limit.toLocaleString('en-US')} `,
+    );
 });

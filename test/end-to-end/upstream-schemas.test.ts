@@ -52,6 +52,7 @@ describe("the schemas have upstream's fields and types", needs(UPSTREAM), () => 
   test.each([
     ['application', 'argocd/application-crd.yaml'],
     ['applicationset', 'argocd/applicationset-crd.yaml'],
+    ['appproject', 'argocd/appproject-crd.yaml'],
     ['rollout', 'rollouts/rollout-crd.yaml'],
     ['analysistemplate', 'rollouts/analysis-template-crd.yaml'],
     ['gitrepo', 'fleet/gitrepo.crd.yaml'],

@@ -24,7 +24,7 @@ describe('an incomplete file that a kustomization would patch', () => {
       { 'kustomization.yaml': `resources: [menu/on.yaml]\n${patches}`, 'menu/on.yaml': unfinished },
     ],
   ])('is not an error when it %s', (_, files) => {
-    const result = lintFiles({ 'menu/web.yaml': unfinished, ...files });
+    const result = lintFiles({ 'menu/web.yaml': unfinished, 'waves.yaml': 'render: false', ...files });
     expect(errorAndWarningRules(result)).toEqual([]);
     expect(result.summary.unchecked[0].subjects).toContain('Application web');
   });

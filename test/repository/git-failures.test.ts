@@ -44,6 +44,7 @@ describe('when Git fails', () => {
           ...program("new w.Application(new k.Chart(app, 'apps'), 'web', { source });"),
           '.gitignore': '*.log\n',
           'a.log': '',
+          'web/README.md': '',
         }),
       );
       for (const args of [['synth'], ['lint'], ['diff', '.', '.']])

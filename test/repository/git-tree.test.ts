@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { listedTree } from '../../src/repository/git-tree';
 
-const file = (text: string) => ({ isLink: false, read: () => text });
-const link = (target: string) => ({ isLink: true, read: () => target });
+const file = (text: string) => ({ isLink: false, read: () => Buffer.from(text) });
+const link = (target: string) => ({ isLink: true, read: () => Buffer.from(target) });
 const treeOf = (files, folders: string[] = []) => listedTree(new Map(Object.entries(files)), folders);
 
 test('lists files and empty folders in order, without node_modules', () => {

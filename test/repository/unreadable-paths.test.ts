@@ -48,7 +48,7 @@ describe('a path that cannot be read', () => {
       'dist/.waves/state.json': '<<<<<<<',
       'apps/a.yaml': application('a'),
     });
-    expect(json(root, 'lint', 'apps').summary.unchecked).toMatchObject([{ subjects: ['dist/.waves/state.json'] }]);
+    expect(json(root, 'lint', 'apps').summary.unchecked[0]).toMatchObject({ subjects: ['dist/.waves/state.json'] });
     expect(waves(root, 'lint', 'dist')).toMatchObject({ status: 2, stderr: expect.stringContaining('merge conflict') });
     expect(waves(write(root, { 'src/a.yaml': configMap('a') }), ...SYNTH_FROM_SRC, '--output', 'second').status).toBe(
       0,

@@ -42,6 +42,7 @@ describe('YAML as the source', () => {
   test('can be included in an app', () => {
     const root = folder({
       ...SOURCE,
+      'web/README.md': '',
       ...program(
         "new w.YamlSource(app, 'yaml', { directory: 'src' });\nnew w.Application(new k.Chart(app, 'own'), 'own', { source });",
       ),

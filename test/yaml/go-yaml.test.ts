@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { goYaml } from '../../../../src/engines/argocd/expand/go-yaml';
-import { parseFirst } from '../../../../src/yaml/read';
-import { checkProperty, textFrom } from '../../../support/properties';
+import { goYaml } from '../../src/yaml/go-yaml';
+import { parseFirst } from '../../src/yaml/read';
+import { checkProperty, textFrom } from '../support/properties';
 
 test.each([
   ['numbers in keys in the order of their value', { a10: 1, a2: 1 }, 'a2: 1\na10: 1'],

@@ -137,7 +137,7 @@ describe('the objects that a Rollout names', () => {
     ['gets that label from Kustomize', overlay('labels: [{ pairs: { app: shop }, includeSelectors: true }]')],
     ['has a placeholder', { ...pair, 'app/service.yaml': yaml(service({ app: '$APP_NAME' })) }],
   ])('a Service is not compared if it %s', (_, files) => {
-    expect(findings(files).filter(({ rule }) => rule.startsWith('rollout/'))).toEqual([]);
+    expect(messagesOf(files, { render: false })).toEqual([]);
   });
 
   test('names are not compared where Kustomize renames objects', () => {
@@ -145,13 +145,13 @@ describe('the objects that a Rollout names', () => {
     expect(messagesOf({ ...files, 'kustomization.yaml': 'resources: [all.yaml]\nnamePrefix: prod-' })).toEqual([]);
   });
 
-  test('--render compares the objects after their patches', needs('kustomize'), () => {
+  test('the objects are compared after their patches', needs('kustomize'), () => {
     const setting = (app) =>
       overlay(
         `patches: [{ target: { kind: Service }, patch: "- { op: replace, path: /spec/selector/app, value: ${app} }" }]`,
       );
-    expect(messagesOf(setting('shop'), { render: true })).toEqual([expect.stringContaining('selects app=shop')]);
-    expect(messagesOf(setting('web'), { render: true })).toEqual([]);
+    expect(messagesOf(setting('shop'))).toEqual([expect.stringContaining('selects app=shop')]);
+    expect(messagesOf(setting('web'))).toEqual([]);
   });
 
   test('synth compares a Service of the same chart, and not of another', () => {

@@ -1,0 +1,207 @@
+// A finding in rendered output points at what the user must edit.
+import { lint } from 'cdk8s-waves';
+import { describe, expect, test } from 'vitest';
+import { stringify } from 'yaml';
+import { folder } from '../support/files';
+import { validSet } from '../support/lint';
+import {
+  APPS_TEMPLATE,
+  app,
+  chartIn,
+  configMap,
+  documents,
+  findingsOf,
+  repos,
+  setOf,
+  targetsOf,
+} from '../support/rendering';
+import { needs } from '../support/requirements';
+
+const places = (findings) =>
+  findings.filter(({ severity }) => severity !== 'info').map(({ rule, file, line }) => `${rule} ${file}:${line}`);
+const root = (source) => ({ 'root.yaml': documents(app('root', source)) });
+
+describe('in a chart', needs('helm'), () => {
+  test('a field that the template has is found in the template, once for all that it makes', () => {
+    const findings = findingsOf({
+      ...root({ path: 'apps' }),
+      ...chartIn('apps', APPS_TEMPLATE.replace('prune', 'prunee')),
+      'apps/values.yaml': 'apps: [{ name: one, path: web }, { name: two, path: web }]',
+      'web/README.md': '',
+    });
+    expect(places(findings)).toEqual(['schema/unknown-field apps/templates/all.yaml:17']);
+    expect(findings[0].message).toMatch(/Application one .* also applies to two/);
+  });
+
+  test('a value is found in the values file that sets it, in the entry of its own object', () => {
+    const files = {
+      ...root({ path: 'apps', helm: { valueFiles: ['prod.yaml'] } }),
+      ...chartIn('apps', APPS_TEMPLATE),
+      'apps/values.yaml': 'apps: [{ name: two, path: gone }]',
+      'apps/prod.yaml': 'apps:\n  - name: one\n    path: gone\n  - name: two\n    path: gone\n',
+    };
+    expect(places(findingsOf(files))).toEqual(['render/missing apps/prod.yaml:3', 'render/missing apps/prod.yaml:5']);
+  });
+
+  test('a value is found on its line of `helm.values`', () => {
+    const written = documents(app('root', { path: 'apps', helm: { values: 'BLOCK' } }));
+    const asYaml = stringify(JSON.parse(written.replace('BLOCK', 'apps:\\n  - name: one\\n    path: gone\\n')));
+    const line = asYaml.split('\n').findIndex((text) => text.includes('path: gone')) + 1;
+    expect(places(findingsOf({ 'root.yaml': asYaml, ...chartIn('apps', APPS_TEMPLATE) }))).toEqual([
+      `render/missing root.yaml:${line}`,
+    ]);
+  });
+
+  test('a failure is one finding at its line, with the whole cause and the targets', () => {
+    const cause = `${'a very long explanation, '.repeat(30)}and its end`;
+    const files = {
+      'apps.yaml': documents(setOf('web', ['a', 'b'], { path: 'web' }), app('lone', { path: 'web' })),
+      ...chartIn('web', `\n\n{{ fail "${cause}" }}`),
+    };
+    const findings = findingsOf(files);
+    expect(places(findings)).toEqual(['render/failed web/templates/all.yaml:3']);
+    for (const text of [cause, 'lone', 'web']) expect(findings[0].message).toContain(text);
+    expect(findingsOf(files, '', { only: ['web'] })[0].message).toContain('for web-a, web-b');
+  });
+
+  test('a failure is reported when only its values file is named', () => {
+    const files = {
+      'web.yaml': documents(app('web', { path: 'web', helm: { valueFiles: ['/values/prod.yaml'] } })),
+      ...chartIn('web', '{{ required "no host" .Values.host }}'),
+      'values/prod.yaml': 'hots: a',
+      'values/other.yaml': 'a: b',
+    };
+    expect(findingsOf(files, 'render/', { paths: ['values/prod.yaml'] })).toHaveLength(1);
+    expect(findingsOf(files, 'render/', { paths: ['values/other.yaml'] })).toEqual([]);
+  });
+
+  test.each([
+    ['a values file that does not parse', { 'web/prod.yaml': 'a: b\n c: d\n' }, 'render/failed web/prod.yaml:2'],
+    [
+      'a value that the schema refuses',
+      {
+        'web/prod.yaml': '\nreplicas: many',
+        'web/values.schema.json': '{"properties":{"replicas":{"type":"integer"}}}',
+      },
+      'render/failed web/prod.yaml:2',
+    ],
+    [
+      'a local dependency that is missing',
+      chartIn('web', '', 'dependencies:\n  - { name: a, version: 1.0.0, repository: "file://../a" }'),
+      'render/missing web/Chart.yaml:5',
+    ],
+    [
+      'a local dependency of another version',
+      {
+        ...chartIn('web', '', 'dependencies:\n  - { name: a, version: ^2.0.0, repository: "file://../a" }'),
+        ...chartIn('a'),
+      },
+      'render/failed web/Chart.yaml:5',
+    ],
+    [
+      'the template of a local dependency',
+      {
+        ...chartIn('web', '', 'dependencies: [{ name: a, alias: b, version: 1.0.0, repository: "file://../a" }]'),
+        ...chartIn('a', '\n{{ fail "no" }}'),
+      },
+      'render/failed a/templates/all.yaml:2',
+    ],
+  ])('%s', (_, files, expected) => {
+    const base = {
+      ...root({ path: 'web', helm: { valueFiles: ['prod.yaml'] } }),
+      ...chartIn('web'),
+      'web/prod.yaml': '',
+    };
+    expect(places(findingsOf({ ...base, ...files }))).toEqual([expected]);
+  });
+
+  test.each([
+    ['its version', chartIn('web', '', 'kubeVersion: "<1.20.0"')],
+    [
+      'its APIs',
+      chartIn(
+        'web',
+        '{{ if not (.Capabilities.APIVersions.Has "example.com/v1") }}\n{{ fail "install it" }}\n{{ end }}',
+      ),
+    ],
+    ['its objects', chartIn('web', '{{ $secret := lookup "v1" "Secret" "a" "b" }}\n{{ $secret.data.password }}')],
+  ])('a failure that depends on the cluster, by %s, is unknown', (_, chart) => {
+    expect(targetsOf({ ...root({ path: 'web' }), ...chart }).root.unknown).toContain('depends on what the cluster');
+  });
+
+  test('a failure does not show a credential from the values', () => {
+    const files = {
+      ...root({ path: 'web' }),
+      ...chartIn('web', '{{ fail (toJson .Values) }}'),
+      'web/values.yaml': 'db: { password: hunter2-hunter2, host: db-host }',
+    };
+    expect(targetsOf(files).root.error).toContain('{"db":{"host":"db-host","password":"***"}}');
+  });
+});
+
+describe('in a kustomization', needs('kustomize'), () => {
+  const base = { 'base/kustomization.yaml': 'resources: [web.yaml]', 'base/web.yaml': validSet };
+
+  test('a value is found in the patch that sets it', () => {
+    const patch =
+      'apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: { name: web, namespace: argocd }\nspec:\n  strategy: { type: Rolling }\n';
+    const cwd = folder({
+      ...base,
+      'prod/kustomization.yaml': 'resources: [../base]\npatches: [{ path: patch.yaml }]',
+      'prod/patch.yaml': patch,
+    });
+    for (const paths of [['.'], ['prod/kustomization.yaml'], ['prod/patch.yaml']])
+      expect(places(lint({ cwd, paths }).findings)).toEqual(['appset/strategy-type prod/patch.yaml:5']);
+    expect(places(lint({ cwd, render: false }).findings)).toEqual([]);
+  });
+
+  test('a value is found on its line of an inline patch', () => {
+    const files = {
+      'base/kustomization.yaml': 'resources: [web.yaml]',
+      'base/web.yaml': documents(app('web', { path: 'set-by-overlay' })),
+      'prod/kustomization.yaml':
+        'resources: [../base]\npatches:\n  - target: { kind: Application }\n    patch: |\n      - op: replace\n        path: /spec/source/path\n        value: apps/gone\n',
+    };
+    expect(places(findingsOf(files))).toEqual(['render/missing prod/kustomization.yaml:7']);
+  });
+
+  test.each([
+    [
+      'a missing file',
+      { 'base/kustomization.yaml': 'resources:\n  - a.yaml\n  - b.yaml' },
+      'base/kustomization.yaml:3',
+    ],
+    ['a file that does not parse', { 'base/a.yaml': 'kind: A\nmetadata:\n  a: b\n c: d' }, 'base/a.yaml:4'],
+    [
+      'an unknown field',
+      { 'base/kustomization.yaml': 'resources: [a.yaml]\nnamePrefx: a' },
+      'base/kustomization.yaml:2',
+    ],
+    [
+      'a patch without an object',
+      {
+        'base/kustomization.yaml': 'resources: [a.yaml]\npatches: [{ path: p.yaml }]',
+        'base/p.yaml': 'apiVersion: v1\nkind: Service\nmetadata:\n  name: gone',
+      },
+      'base/p.yaml:4',
+    ],
+  ])('%s in a base is one finding for all its overlays', (_, files, place) => {
+    const findings = findingsOf({
+      'apps.yaml': documents(app('dev', { path: 'dev' }), app('prod', { path: 'prod' })),
+      'dev/kustomization.yaml': 'resources: [../base]',
+      'prod/kustomization.yaml': 'resources: [../base]',
+      'base/kustomization.yaml': 'resources: [a.yaml]',
+      'base/a.yaml': documents(configMap('a')),
+      ...files,
+    });
+    expect(places(findings)).toEqual([`render/failed ${place}`]);
+    expect(findings[0].message).toMatch(/Application dev .* also applies to prod$/);
+  });
+
+  test('a failure does not show the data of a Secret', () => {
+    const patch = 'kind: Secret\nstringData:\n  password: hunter2-hunter2\n';
+    const files = { ...root({ path: 'web' }), 'web/kustomization.yaml': documents({ patches: [{ patch }] }) };
+    expect(targetsOf(files).root.error).toMatch(/password: \*\*\*/);
+    expect(JSON.stringify(lint({ cwd: folder(files), repos }))).not.toContain('hunter2');
+  });
+});
