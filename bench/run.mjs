@@ -16,6 +16,7 @@ import {
   write,
 } from './inputs.mjs';
 import { measure } from './measure.mjs';
+import { govuk, sameChartOn, writeHelmLoop } from './rendering.mjs';
 
 const scratch = mkdtempSync(join(tmpdir(), 'waves-bench-'));
 mkdirSync(join(scratch, 'node_modules'));
@@ -66,6 +67,29 @@ function scalingCase(name, size, jobOfSize) {
   return { name, goal: 12, runs: 3, jobs: () => [jobOfSize(size * 10), jobOfSize(size)] };
 }
 
+/** Gives a job a cache of its own. A cold one is emptied before each run, and a warm one is filled first. */
+function withCache(job, temperature) {
+  const cache = mkdtempSync(join(scratch, 'cache-'));
+  const cached = { ...job, env: { WAVES_CACHE_DIR: cache } };
+  if (temperature === 'cold') return { ...cached, before: () => rmSync(cache, { recursive: true, force: true }) };
+  measure([cached], 1);
+  return cached;
+}
+
+function govukCase(temperature, goal) {
+  const copy = () => govuk(process.env.WAVES_CORPUS, mkdtempSync(join(scratch, 'case-')));
+  return {
+    name: `lint, govuk, ${temperature} / a loop of \`helm template\``,
+    goal,
+    runs: 3,
+    jobs: () => [
+      // The excerpt lacks some charts, so lint finds errors.
+      withCache({ cwd: copy(), args: [BIN, 'lint', '--render'], expectedStatus: 1 }, temperature),
+      { cwd: writeHelmLoop(copy(), BIN), program: 'sh', args: ['loop.sh'] },
+    ],
+  };
+}
+
 /** `jobs` returns the work and its reference. `goal` is the highest ratio of their times that is acceptable. */
 const CASES = [
   {
@@ -94,7 +118,16 @@ const CASES = [
   scalingCase('diff, 2,000 / 200 clusters', 200, (size) => diffJob((version) => manyClusters(size, version))),
   scalingCase('synth, 5,000 / 500 objects', 500, (size) => synthJob(size, 3)),
   scalingCase('synth, 27,000 / 2,700 edges', 3, (edges) => synthJob(1000, edges)),
+  {
+    name: 'lint, cold, one chart on 500 / 1 clusters',
+    goal: 2,
+    runs: 5,
+    jobs: () => [500, 1].map((count) => withCache(wavesJob(sameChartOn(count), 'lint', '--render'), 'cold')),
+  },
+  ...(process.env.WAVES_CORPUS ? [govukCase('cold', 0.7), govukCase('warm', 0.15)] : []),
 ];
+
+if (!process.env.WAVES_CORPUS) console.error('The rows for govuk are left out, because WAVES_CORPUS is not set.');
 
 const pattern = new RegExp(process.argv[2] ?? '');
 const selectedCases = CASES.filter(({ name }) => pattern.test(name));
