@@ -141,10 +141,15 @@ export function* stringsIn(value: unknown, path: Path = []): Generator<[string, 
 }
 
 /** Every value in `value`, at any depth, with its path. Maps and lists come before what they contain. */
-export function* nodesIn(value: unknown, path: Path = []): Generator<[unknown, Path]> {
-  yield [value, path];
-  if (Array.isArray(value)) for (const [index, item] of value.entries()) yield* nodesIn(item, [...path, index]);
-  else if (isData(value)) for (const [key, item] of Object.entries(value)) yield* nodesIn(item, [...path, key]);
+export function nodesIn(value: unknown): [unknown, Path][] {
+  const nodes: [unknown, Path][] = [];
+  const visit = (node: unknown, path: Path): void => {
+    nodes.push([node, path]);
+    if (Array.isArray(node)) for (const [index, item] of node.entries()) visit(item, [...path, index]);
+    else if (isData(node)) for (const key of Object.keys(node)) visit(node[key], [...path, key]);
+  };
+  visit(value, []);
+  return nodes;
 }
 
 /** Returns the entry of `store` for `key`. If there is none, it calls `make` and stores the result. */

@@ -1,5 +1,5 @@
 import { digText, type Path } from '../base/data';
-import type { Position, Source } from '../base/position';
+import { type Position, positionOf, type Site, type Source } from '../base/position';
 import type { ControllerInfo } from './controller';
 import { conform, type Leniency, type SchemaFault } from './schema';
 
@@ -121,4 +121,9 @@ export class Kind<T> {
     this.manifests.set(document, manifest);
     return manifest;
   }
+}
+
+/** An object that is written outside this repository. Every position in it is `site`, which leads to it. */
+export function documentAt(site: Site, raw: unknown): Document {
+  return new Document(site.source.file, raw, () => positionOf(site));
 }

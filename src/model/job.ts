@@ -20,9 +20,18 @@ export interface Job {
 /** Stands for the folder of the copy in the text of a failure. */
 export const COPY = '<copy>';
 
+/** An object in the output of a tool. */
+export interface Printed {
+  readonly raw: unknown;
+  readonly kind: string;
+  readonly name: string;
+  /** What the comment above it calls its template. */
+  readonly template?: string;
+}
+
 /** It has exactly one of its fields. */
 export interface JobResult {
-  readonly output?: string;
+  readonly objects?: readonly Printed[];
   /** What the tool printed when it failed. */
   readonly failure?: string;
   /** Why the tool did not run, or did not finish. */

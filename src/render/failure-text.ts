@@ -9,7 +9,7 @@ const SHORTEST_SECRET = 6;
 export function secretsIn(value: unknown): string[] {
   // The data of a ConfigMap is secret only where its own keys say so.
   const searched = dig(value, 'kind') === 'ConfigMap' ? dig(value, 'data') : value;
-  return [...nodesIn(searched)].flatMap(([item, path]) => {
+  return nodesIn(searched).flatMap(([item, path]) => {
     const isText = typeof item === 'string' || typeof item === 'number';
     const isReference = /^(name|namespace|path|kind|apiVersion|files|envs?)$/.test(
       String(path.findLast((key) => typeof key === 'string')),

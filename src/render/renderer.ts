@@ -8,14 +8,15 @@ import type { Files } from '../base/tree';
 import type { Unknown } from '../model/finding';
 import type { Job, JobResult, Work } from '../model/job';
 import { ResultCache, sha256 } from './cache';
-import { Pool } from './pool';
+import { readOutput } from './output';
+import type { Pool } from './pool';
 import { versionOf } from './tools';
 
 /** `auto` runs the tools that are on PATH. With `required`, a missing tool is an error. */
 export type RenderMode = 'auto' | 'required' | 'off';
 
-/** Each run of helm takes about 100 MB, so more would need too much memory. */
-const MOST_AT_ONCE = 6;
+/** A run of helm takes 60 to 250 MB, so more would need too much memory. */
+const MOST_AT_ONCE = 4;
 
 const TURNED_OFF: Unknown = {
   reason: 'rendering is turned off',
@@ -30,7 +31,9 @@ const hashOfFiles = cached((files: Files): string =>
 );
 
 function hashOf({ tools, layers, folder, commands, origin }: Job): string {
-  return sha256(JSON.stringify([tools.map(versionOf), layers.map(hashOfFiles), folder, commands, origin]));
+  // The cache has the output as waves has read it, so its own version counts too.
+  const { version } = require('cdk8s-waves/package.json');
+  return sha256(JSON.stringify([version, tools.map(versionOf), layers.map(hashOfFiles), folder, commands, origin]));
 }
 
 function timeLimit(): number {
@@ -95,13 +98,15 @@ export class Renderer {
       if (running.has(hash)) return;
       const seconds = timeLimit();
       running.set(hash, job);
-      pool ??= new Pool();
+      // Many commands run no job, and start faster without threads.
+      pool ??= new (require('./pool') as typeof import('./pool')).Pool();
       pool.start({ id: hash, job, seconds });
     };
     const finishOneJob = (started: Pool): void => {
       reportProgress({ label: 'rendering', done: finishedCount, total: items.length });
       const { id, outcome } = started.next();
-      const { ranAway, ...result } = outcome;
+      const { ranAway, output, ...withoutOutput } = outcome;
+      const result = output === undefined ? withoutOutput : readOutput(output);
       if (ranAway) this.runaways.set(running.get(id)?.origin ?? '', result);
       this.results.set(id, result);
       running.delete(id);

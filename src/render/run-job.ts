@@ -15,8 +15,9 @@ const MEMORY_CHECK_MILLISECONDS = 200;
 const MEBIBYTE = 1024 * 1024;
 const LOOK_FOR_LOOP = 'look for a loop that does not end, or a file that is far too large';
 
-/** A result, and whether the job was stopped at a limit. */
-export interface Outcome extends JobResult {
+export interface Outcome extends Omit<JobResult, 'objects'> {
+  readonly output?: string;
+  /** It was stopped at a limit. */
   readonly ranAway?: boolean;
 }
 

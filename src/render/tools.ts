@@ -21,8 +21,10 @@ export function closedEnvironment(home: string): NodeJS.ProcessEnv {
     HELM_DATA_HOME: join(home, 'data'),
     KUBECONFIG: join(home, 'no-cluster'),
     GIT_ALLOW_PROTOCOL: 'none',
-    // A run is short, and collecting garbage less often saves about a third of its time.
-    GOGC: '400',
+    // Most runs are short and small, and several run at once. Without garbage collection they need a third less time.
+    GOGC: 'off',
+    GOMEMLIMIT: '256MiB',
+    GOMAXPROCS: '1',
   };
 }
 

@@ -5,7 +5,8 @@ import { mentionsAnEngine } from '../model/engine';
 import type { Rendered, Rendering } from '../model/rendering';
 import type { FileIndex } from './file-index';
 
-const contentOf = cached((document: Document): string => canonical(document.raw));
+/** A tool prints the keys of an object in the same order each time. */
+const textOf = cached((document: Document): string => JSON.stringify(document.raw));
 
 export class Adoption {
   /**
@@ -19,13 +20,15 @@ export class Adoption {
   private readonly isAdopted = cached((printed: Document): boolean => {
     const { options } = this.index;
     const isPrinted = !this.index.isWritten(printed) && !options.ignores?.(printed.file);
-    return isPrinted && mentionsAnEngine(options.engines, '', JSON.stringify(printed.raw));
+    return isPrinted && mentionsAnEngine(options.engines, '', textOf(printed));
   });
 
   /** The document in a file that a tool printed without any change. */
   private readonly writtenCopy = cached((printed: Document): Document | undefined => {
     const written = this.index.roles().isTemplate(printed.file) ? [] : this.index.documentsIn(printed.file);
-    return written.find((other) => other.subject === printed.subject && contentOf(other) === contentOf(printed));
+    return written.find(
+      (other) => other.subject === printed.subject && canonical(other.raw) === canonical(printed.raw),
+    );
   });
 
   /** Replaces each such object with the written document that it equals, or else with one that says what made it. */
@@ -39,7 +42,7 @@ export class Adoption {
     };
     const adopt = (printed: Document): Document => {
       const { file, raw, locate } = printed;
-      const key = [renderable.subject, file, contentOf(printed)].join('\0');
+      const key = [renderable.subject, file, textOf(printed)].join('\0');
       return (
         this.writtenCopy(printed) ??
         remember(this.documents, key, () => new Document(file, raw, locate, { renderedBy }))

@@ -2,6 +2,7 @@ import type { Document, Node, Pair } from 'yaml';
 import { cached, type Path } from '../base/data';
 import type { Position } from '../base/position';
 import { yamlLibrary } from './library';
+import { narrowTo } from './narrow';
 import { type Chunk, plainScalar } from './read';
 
 const syntaxTree = cached(({ text }: Chunk) => {
@@ -81,7 +82,8 @@ function spanOfBlockLine(chunk: Chunk, node: unknown, line: number): Span | unde
   return { start: lineStart + indentation, end };
 }
 
-function findSpan(chunk: Chunk, path: Path, part?: 'key'): Span {
+/** `isPartial` says that the path does not exist, and that the span is that of its nearest parent. */
+function findSpan(chunk: Chunk, path: Path, part?: 'key'): Span & { readonly isPartial?: boolean } {
   const { document } = syntaxTree(chunk);
   let node: unknown = document.contents;
   let key: unknown;
@@ -90,7 +92,7 @@ function findSpan(chunk: Chunk, path: Path, part?: 'key'): Span {
     const blockLine = typeof step === 'number' ? spanOfBlockLine(chunk, parent, step) : undefined;
     if (blockLine) return blockLine;
     const child = findChild(document, parent, step);
-    if (!child) return spanOf(key ?? node);
+    if (!child) return { ...spanOf(key ?? node), isPartial: true };
     key = child.key;
     node = child.value;
   }
@@ -105,7 +107,14 @@ function findSpan(chunk: Chunk, path: Path, part?: 'key'): Span {
  * A number after the path of a block of text means a line within that block, counted from 0.
  */
 export function locateInYaml(chunk: Chunk, file: string, path: Path, part?: 'key'): Position {
-  const { start, end } = findSpan(chunk, path, part);
+  const narrowed = narrowTo(chunk, path);
+  const span = narrowed && findSpan(narrowed.chunk, narrowed.path, part);
+  return span && !span.isPartial
+    ? positionOfSpan(narrowed.chunk, file, span)
+    : positionOfSpan(chunk, file, findSpan(chunk, path, part));
+}
+
+function positionOfSpan(chunk: Chunk, file: string, { start, end }: Span): Position {
   const { line, col } = syntaxTree(chunk).lineCounter.linePos(start);
   const [firstLine] = chunk.text.slice(start, end).split('\n', 1);
   return { file, line: line + chunk.linesAbove, column: col, length: Math.max(1, firstLine.trimEnd().length) };

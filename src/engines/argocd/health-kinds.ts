@@ -1,3 +1,4 @@
+import { once } from '../../base/data';
 import { nameGlob } from '../../base/glob';
 import type { Document } from '../../kube/manifest';
 
@@ -123,11 +124,13 @@ const KINDS_BY_GROUP: Readonly<Record<string, string>> = {
   'zookeeper.pravega.io': 'ZookeeperCluster',
 };
 
-const CHECKS = Object.entries(KINDS_BY_GROUP).map(([group, kinds]) => ({
-  matchesGroup: nameGlob(group),
-  kinds: kinds.split(' ').map(nameGlob),
-}));
+const checks = once(() =>
+  Object.entries(KINDS_BY_GROUP).map(([group, kinds]) => ({
+    matchesGroup: nameGlob(group),
+    kinds: kinds.split(' ').map(nameGlob),
+  })),
+);
 
 export function hasBuiltInHealthCheck({ group, kind }: Pick<Document, 'group' | 'kind'>): boolean {
-  return CHECKS.some(({ matchesGroup, kinds }) => matchesGroup(group) && kinds.some((matches) => matches(kind)));
+  return checks().some(({ matchesGroup, kinds }) => matchesGroup(group) && kinds.some((matches) => matches(kind)));
 }

@@ -75,7 +75,7 @@ function findKey({ file, lines }: Template, { raw, kind }: Rendered, path: Path)
 /** The paths in a layer of each scalar, by its text, and of each map and list, by its key. */
 const indexOf = cached((layer: ValuesLayer) => {
   const values = valuesOfLayer(layer);
-  const nodes = [...nodesIn(values)].map(([value, path]) => ({ value, path }));
+  const nodes = nodesIn(values).map(([value, path]) => ({ value, path }));
   return { values, byText: groupBy(nodes, ({ value, path }) => indexKey(value, path)) };
 });
 
@@ -97,10 +97,7 @@ function findValue(
   if (value === undefined) return undefined;
   const key = indexKey(value, path);
   // The name of a release is in many values, and in many places of its output.
-  const needsSameKey =
-    part === 'key' ||
-    COMMON_VALUE.test(key) ||
-    (typeof value === 'string' && name.includes(value) && path.join('.') !== 'metadata.name');
+  const needsSameKey = part === 'key' || COMMON_VALUE.test(key) || (typeof value === 'string' && name.includes(value));
   const wanted = keysOf(path).reverse();
   const candidates = layers.toReversed().flatMap((layer) => {
     const { values, byText } = indexOf(layer);

@@ -5,7 +5,6 @@ import { Document } from '../../kube/manifest';
 import { ownPath } from '../../model/checkout';
 import type { Job, JobResult, Work } from '../../model/job';
 import { type Rendering, stopAsUnknown } from '../../model/rendering';
-import { objectsIn } from '../output';
 import { type Chart, copyOfChart, fileOfTemplate } from './chart';
 import { helmFailure } from './failure';
 import { locateRendered, type Template } from './locate';
@@ -68,7 +67,7 @@ function documentsOf(release: Release, result: JobResult): Document[] {
   const { chart, site } = release;
   const layers = once(() => layersOf(chart, release));
   return remember(documentsByUnit(result), site.source, () =>
-    objectsIn(result).map((printed) => {
+    (result.objects ?? []).map((printed) => {
       const template = printed.template === undefined ? undefined : templateNamed(chart, printed.template);
       return new Document(
         template?.file ?? site.source.file,

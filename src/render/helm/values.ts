@@ -14,6 +14,8 @@ export interface ValuesFile {
   readonly content: string | Uint8Array;
   /** The top of the values, if they are in this repository. */
   readonly site: () => Site | undefined;
+  /** Its documents, if they have been parsed anyway. */
+  readonly parsed?: () => readonly unknown[];
   /** Its path in this repository. */
   readonly file?: string;
 }
@@ -42,7 +44,8 @@ export function valuesFileIn(checkout: Checkout, path: string, name = path): Val
   const content = known?.content ?? checkout.tree.bytes(path);
   if (!content) return undefined;
   const file = ownPath(checkout, path);
-  const made = known ?? { name: file ?? name, content, file, site: once(() => valueIn(checkout, path)) };
+  const parsed = (): unknown[] => checkout.parse(path).documents.map(({ raw }) => raw);
+  const made = known ?? { name: file ?? name, content, file, parsed, site: once(() => valueIn(checkout, path)) };
   valuesFiles(checkout).set(path, made);
   return made;
 }
@@ -52,8 +55,8 @@ export function contentText(content: string | Uint8Array): string {
 }
 
 /** Helm merges the documents of a values file. */
-const layerOfFile = cached(({ name, content, site }: ValuesFile): ValuesLayer => {
-  const documents = splitDocuments(contentText(content)).map((chunk) => parseChunk(chunk).value);
+const layerOfFile = cached(({ name, content, site, parsed }: ValuesFile): ValuesLayer => {
+  const documents = parsed?.() ?? splitDocuments(contentText(content)).map((chunk) => parseChunk(chunk).value);
   return { name, values: documents.filter(isData).reduce(deepMerge, {}), site: site() };
 });
 

@@ -4,7 +4,6 @@ import type { Document } from '../../kube/manifest';
 import { type Checkout, lineIn, ownPath } from '../../model/checkout';
 import type { Job, JobResult, Work } from '../../model/job';
 import { NOT_FETCHED, type Rendering, Stop, stopAsUnknown, stopped, stopWith } from '../../model/rendering';
-import { objectsIn } from '../output';
 import { type Builder, Closer, type Edit } from './close';
 import { type BuildSettings, Copy, type Place } from './copy';
 import { kustomizeFailure } from './failure';
@@ -83,7 +82,7 @@ function* run(build: Build, outer: readonly string[]): Work<Rendering> {
     const [top] = copy.inputs;
     if (result.unknown) stopAsUnknown(result.unknown);
     if (result.failure !== undefined) throw new Stop(kustomizeFailure(copy, result.failure, top));
-    const read = (): Document[] => documentsOfBuild(copy, objectsIn(result), lineIn(checkout, top.path) ?? site);
+    const read = (): Document[] => documentsOfBuild(copy, result.objects ?? [], lineIn(checkout, top.path) ?? site);
     const owner = checkout.folder === undefined ? site.source : checkout;
     return described({ resources: remember(documentsByOwner(result), owner, read) });
   } catch (error) {

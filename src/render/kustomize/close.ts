@@ -4,11 +4,11 @@ import { at, below, type Site } from '../../base/position';
 import { quote } from '../../base/text';
 import { baseName, childPath, hasFile } from '../../base/tree';
 import { KUSTOMIZATION_NAMES } from '../../kube/kustomize';
+import { documentAt } from '../../kube/manifest';
 import { type ParsedFile, parseFile } from '../../kube/parse-file';
 import { lineIn } from '../../model/checkout';
 import type { Work } from '../../model/job';
 import { PLUGIN, stopAsUnknown, stopWith } from '../../model/rendering';
-import { documentAt } from '../output';
 import type { Copy, Place } from './copy';
 import { findFile, findResource } from './entries';
 import {

@@ -3,8 +3,8 @@ import { canonical, dig, groupBy, once, type Path, stringsIn } from '../../base/
 import { type Position, positionOf, type Site } from '../../base/position';
 import { isKustomization } from '../../kube/kustomize';
 import { Document } from '../../kube/manifest';
+import type { Printed } from '../../model/job';
 import { countLines } from '../../yaml/read';
-import type { Printed } from '../output';
 import type { Copy } from './copy';
 
 /** The documents of the inputs that are in this repository, from the outermost to the innermost. */

@@ -3,12 +3,11 @@ import { cached, digText, isData, remember, toList } from '../../../base/data';
 import { nameGlob } from '../../../base/glob';
 import type { Site, Source } from '../../../base/position';
 import { pathFrom, walk } from '../../../base/tree';
-import type { Document } from '../../../kube/manifest';
+import { type Document, documentAt } from '../../../kube/manifest';
 import { hasPlaceholder } from '../../../kube/placeholders';
 import { type Checkout, lineIn, ownPath } from '../../../model/checkout';
 import type { Unknown } from '../../../model/finding';
 import type { RenderFault, Rendering } from '../../../model/rendering';
-import { documentAt } from '../../../render/output';
 import type { DirectorySource } from '../types/application';
 import type { LocalSource } from './source';
 
