@@ -14,7 +14,9 @@ export function run(paths: string[], flags: Flags): number {
     process.stdout.write(jsonText(renderJson(targets)));
   } else {
     for (const target of targets) process.stdout.write(targetYaml(target));
-    console.error(renderTotals(targets));
+    // A target without resources is only a comment, which is easy to miss in a long output or a pipe.
+    if (targets.length === 0 || targets.some(({ errors, unknown }) => errors || unknown))
+      console.error(renderTotals(targets));
   }
   return targets.some(({ errors }) => errors) ? 1 : 0;
 }

@@ -1,9 +1,10 @@
 import { maskResource, maskValues } from '../analysis/resources/masking';
 import { type RenderedTarget, renderTargets } from '../analysis/resources/targets';
 import { cached } from '../base/data';
+import { nameGlob } from '../base/glob';
 import type { ShownTarget } from '../output/render-text';
 import { explainValues } from '../render/helm/values';
-import { nameFilterOf, type ReadOptions, readRepository } from './read';
+import { nameFilterOf, type ReadOptions, readRepository, warnAboutUnmatchedNames } from './read';
 
 export interface RenderOptions extends ReadOptions {
   /** Gives each target's Helm values in place of its resources. */
@@ -28,5 +29,10 @@ export function render(options: RenderOptions): ShownTarget[] {
     });
     return { ...target, releases };
   };
-  return renderTargets(readRepository(options), nameFilterOf(options)).map(show);
+  // Here a glob may also name a single target, which the usual warning does not know about.
+  const repository = readRepository({ ...options, only: undefined });
+  const targets = renderTargets(repository, nameFilterOf(options));
+  const unmatched = options.only?.filter((pattern) => !targets.some(({ name }) => nameGlob(pattern)(name)));
+  warnAboutUnmatchedNames({ ...options, only: unmatched }, [repository]);
+  return targets.map(show);
 }

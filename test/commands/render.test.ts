@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
 import { waves } from '../support/cli';
 import { folder } from '../support/files';
-import { app, chartIn, configMap, documents, OWN, object, targetsOf } from '../support/rendering';
+import { app, chartIn, configMap, documents, OWN, object, setOf, targetsOf } from '../support/rendering';
 import { needs } from '../support/requirements';
 
 const cli = (files, ...args) => waves(folder({ 'waves.yaml': `repos: { "${OWN}": . }`, ...files }), 'render', ...args);
@@ -35,6 +35,13 @@ test.each([
   ['a file that it is made from', { paths: ['web/all.yaml'] }],
   ['its name', { only: ['w*'] }],
 ])('selects a target by %s', (_, options) => expect(Object.keys(targetsOf(FILES, options))).toEqual(['web']));
+
+test('warns only about a glob that matches neither a unit nor a target', () => {
+  const files = { ...FILES, 'apps/set.yaml': documents(setOf('all', ['a'], { path: 'web' })) };
+  expect(cli(files, '--only', 'all-a', '--only', 'al?', '--only', 'nothing').stderr).toMatch(
+    /^waves: --only "nothing" [^\n]*\n$/,
+  );
+});
 
 test('a set whose Applications are not known is listed in their place', () => {
   const set = object('argoproj.io/v1alpha1', 'ApplicationSet', 'all', {
