@@ -11,20 +11,8 @@ import { NOT_RUN, type Renderer } from '../render/renderer';
 import { Adoption } from './adoption';
 import type { Checkouts } from './checkouts';
 import type { FileIndex } from './file-index';
+import type { Followed } from './followed';
 import { standaloneCharts, standaloneKustomizations } from './standalone';
-
-/** What one round of rendering changes about a repository's documents. */
-export interface Followed {
-  /** The targets that may deploy objects of an engine. */
-  readonly parents: ReadonlyMap<Renderable, Rendering>;
-  readonly standalone: readonly Rendered[];
-  /** The files and folders that any target is made from. */
-  readonly deployedPaths: ReadonlySet<string>;
-  /** The written documents that are not replaced, and then the rendered ones. */
-  readonly documents: readonly Document[];
-  /** For each document that a tool printed, the renderings that have it. */
-  readonly printedIn: ReadonlyMap<Document, readonly Rendering[]>;
-}
 
 const NESTED_IN_ITSELF: Rendering = {
   resources: [],

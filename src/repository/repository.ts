@@ -1,6 +1,6 @@
 import { cached, dig, groupBy, once, remember } from '../base/data';
 import type { Source } from '../base/position';
-import { childPath, isWithin, parentPath, pathFrom, type Tree } from '../base/tree';
+import { isWithin, parentPath, pathFrom, type Tree } from '../base/tree';
 import type { Document, Kind, Manifest } from '../kube/manifest';
 import type { ParsedFile } from '../kube/parse-file';
 import type { Checkout, Fetched, Remote } from '../model/checkout';
@@ -15,13 +15,14 @@ import { withSelectorsResolved } from '../model/stored-edges';
 import { Renderer, type RenderMode } from '../render/renderer';
 import { Checkouts } from './checkouts';
 import { FileIndex, type Unread } from './file-index';
-import { type Followed, Follower } from './follow';
+import { Follower } from './follow';
+import type { Followed } from './followed';
 import { foundInventory } from './inventory';
 import type { Output, RepositoryOptions } from './options';
 import type { Roles } from './roles';
 import type { Scan } from './scan';
-import { templatesByChart, undeployedChart } from './standalone';
 import { intentKey, type State } from './state';
+import { undeployedTemplates, unrenderedTemplates } from './unrendered-charts';
 
 const intentsOf = cached((state: State) => withSelectorsResolved(state.objects ?? {}));
 
@@ -168,31 +169,13 @@ export class IndexedRepository implements Repository {
   }
 
   /** Files that may have objects of an engine, and were neither read nor rendered. */
-  readonly skipped = once((): Scan['skipped'] => {
-    const { deployedPaths, standalone } = this.following();
-    const isStandalone = (folder: string): boolean =>
-      standalone.some(({ renderable }) => renderable.id === childPath(folder, 'Chart.yaml'));
-    const charts = [...templatesByChart(this.index)].filter(
-      ([folder]) => !deployedPaths.has(folder) && !isStandalone(folder),
-    );
-    return [
-      ...this.index.scan().skipped,
-      ...charts.flatMap(([folder, files]) => {
-        const unknown = undeployedChart(this.index, folder);
-        return files.map((file) => ({ file, ...unknown }));
-      }),
-    ];
-  });
+  skipped(): Scan['skipped'] {
+    return [...this.index.scan().skipped, ...undeployedTemplates(this.index, this.following())];
+  }
 
-  /** The templates with objects of an engine in the charts that a target deploys, and that it could not render. */
+  /** The templates with objects of an engine that a target deploys, and could not render. */
   unrenderedTemplates(): string[] {
-    const { deployedPaths, parents } = this.following();
-    const rendered = new Set(
-      [...parents.values()].flatMap((rendering) => (!rendering.unknown && rendering.inputs) || []),
-    );
-    return [...templatesByChart(this.index)].flatMap(([folder, files]) =>
-      deployedPaths.has(folder) && !rendered.has(folder) ? files : [],
-    );
+    return unrenderedTemplates(this.index, this.following());
   }
 
   readonly following = once(

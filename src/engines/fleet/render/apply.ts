@@ -48,8 +48,10 @@ function* chartFaults(checkout: Checkout, bundle: Bundle): Iterable<RenderFault>
       isChartOnDisk(checkout.tree, bundle, options) || styleOf(checkout.tree, bundle, options).remoteChart;
     if (chart && !isFound && !hasPlaceholder(chart.value, true) && !chart.value.includes('::'))
       yield missingFault(checkout, bundle, chart, 'chart');
-    const problem =
-      releaseName && !hasPlaceholder(releaseName.value.replace('${', ''), true) && releaseNameFault(releaseName.value);
+    // A template of Fleet's own looks like a placeholder, but nothing fills it in here.
+    const isUnfilled =
+      releaseName && hasPlaceholder(releaseName.value, true) && !releaseName.value.includes('.Cluster');
+    const problem = releaseName && !isUnfilled && releaseNameFault(releaseName.value);
     if (releaseName && problem)
       yield {
         rule: 'render/invalid',

@@ -1,0 +1,15 @@
+import type { Document } from '../kube/manifest';
+import type { Renderable, Rendered, Rendering } from '../model/rendering';
+
+/** What one round of rendering changes about a repository's documents. */
+export interface Followed {
+  /** The targets that may deploy objects of an engine. */
+  readonly parents: ReadonlyMap<Renderable, Rendering>;
+  readonly standalone: readonly Rendered[];
+  /** The files and folders that any target is made from. */
+  readonly deployedPaths: ReadonlySet<string>;
+  /** The written documents that are not replaced, and then the rendered ones. */
+  readonly documents: readonly Document[];
+  /** For each document that a tool printed, the renderings that have it. */
+  readonly printedIn: ReadonlyMap<Document, readonly Rendering[]>;
+}

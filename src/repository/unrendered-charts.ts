@@ -1,0 +1,59 @@
+// The charts that template objects of an engine, and that were not rendered.
+
+import { posix } from 'node:path';
+import { groupBy } from '../base/data';
+import { baseName, childPath, parentPath } from '../base/tree';
+import type { Unknown } from '../model/finding';
+import { plainScalar } from '../yaml/read';
+import type { FileIndex } from './file-index';
+import type { Followed } from './followed';
+import type { Scan } from './scan';
+
+/** The templates that have an object of an engine, by the folder of their outermost chart. */
+export function templatesByChart(index: FileIndex): Map<string, string[]> {
+  const outermost = (folder: string): string => {
+    const outer = parentPath(parentPath(folder));
+    const isSubchart = baseName(parentPath(folder)) === 'charts' && index.tree.read(childPath(outer, 'Chart.yaml'));
+    return isSubchart ? outermost(outer) : folder;
+  };
+  return groupBy(index.scan().templates, (file) => outermost(index.roles().chartOf(file) ?? ''));
+}
+
+/** Why the templates of a chart that no target deploys are not checked, with the lines that would change that. */
+function undeployedChart(index: FileIndex, folder: string): Unknown {
+  const settingsFolder = parentPath(index.settingsFile() ?? '');
+  const path = posix.relative(`/${settingsFolder}`, `/${folder}`);
+  const variants = (index.tree.list(folder) ?? []).flatMap(({ name }) => {
+    const variant = /^values[-_.](.+)\.ya?ml$/.exec(name)?.[1];
+    return variant
+      ? `{ name: ${yamlWord(variant)}, path: ${yamlWord(path || '.')}, helm: { valueFiles: [${yamlWord(name)}] } }`
+      : [];
+  });
+  const roots = variants.length > 0 ? variants : [`{ name: root, path: ${yamlWord(path || '.')} }`];
+  return {
+    reason: `nothing here deploys the chart in ${folder || 'the top folder'}, so its values are not known`,
+    remedy: `add this to waves.yaml, with one entry for each way that it is installed:\nroots:\n${roots.map((root) => `  - ${root}`).join('\n')}`,
+  };
+}
+
+function yamlWord(text: string): string {
+  return /^[a-z][\w./-]{2,}$/i.test(text) && plainScalar(text) === text ? text : JSON.stringify(text);
+}
+
+/** Each template of a chart that nothing deploys. */
+export function undeployedTemplates(index: FileIndex, { deployedPaths, standalone }: Followed): Scan['skipped'] {
+  const standaloneFiles = new Set(standalone.map(({ renderable }) => renderable.id));
+  return [...templatesByChart(index)].flatMap(([folder, files]) => {
+    if (deployedPaths.has(folder) || standaloneFiles.has(childPath(folder, 'Chart.yaml'))) return [];
+    const unknown = undeployedChart(index, folder);
+    return files.map((file) => ({ file, ...unknown }));
+  });
+}
+
+/** Each template of a chart that targets deploy, if the rendering of all those targets is unknown. */
+export function unrenderedTemplates(index: FileIndex, { deployedPaths, parents }: Followed): string[] {
+  const rendered = new Set([...parents.values()].flatMap(({ unknown, inputs = [] }) => (unknown ? [] : inputs)));
+  return [...templatesByChart(index)].flatMap(([folder, files]) =>
+    deployedPaths.has(folder) && !rendered.has(folder) ? files : [],
+  );
+}
