@@ -117,7 +117,7 @@ export interface RenderOptions extends RepositoryOptions {
    */
   readonly values?: boolean;
   /**
-   * Leaves the data of Secrets, and values that look like credentials, as they are.
+   * Shows the data of Secrets and the passwords in URLs, and with `values` the values that look like credentials.
    * @default false, so each is replaced by `***`
    */
   readonly showSecrets?: boolean;

@@ -55,7 +55,7 @@ readingCommand('expand', 'list the Applications that each ApplicationSet generat
 
 readingCommand('render', 'print what each Application and bundle deploys', ['yaml', 'json'])
   .option('--values', 'print the merged Helm values instead, and where each comes from')
-  .option('--show-secrets', 'do not hide the data of Secrets, or values that look like credentials');
+  .option('--show-secrets', 'do not hide the data of Secrets, or with --values the values that look like credentials');
 
 command('fetch', 'download the remote charts, bases and repositories that rendering needs', ['text', 'json']).option(
   '--base <ref>',

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { maskCredentials, removeCredentials } from '../base/credentials';
 import { InputError } from '../base/errors';
+import { environmentForOtherRepository } from '../base/git-environment';
 import { gitTopLevel } from './disk';
 
 /** A repository to run Git in. */
@@ -13,15 +14,10 @@ export interface GitRepository {
 /** A Git command failed. The message contains Git's own reason. */
 export class GitError extends InputError {}
 
-/** Git sets these when it runs a hook. They point to the repository of the hook, so they are wrong for any other. */
-const REPOSITORY_VARIABLES = /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY)$/;
-
 function environmentFor({ hasNoWorkTree, folder }: GitRepository): NodeJS.ProcessEnv {
   const isOtherRepository = hasNoWorkTree || gitTopLevel(folder) !== gitTopLevel(process.cwd());
-  const variables = Object.entries(process.env);
-  const inherited = isOtherRepository ? variables.filter(([name]) => !REPOSITORY_VARIABLES.test(name)) : variables;
   return {
-    ...Object.fromEntries(inherited),
+    ...(isOtherRepository ? environmentForOtherRepository() : process.env),
     ...(hasNoWorkTree && { GIT_DIR: folder, GIT_WORK_TREE: folder }),
     GIT_NO_LAZY_FETCH: '1',
     GIT_OPTIONAL_LOCKS: '0',

@@ -2,7 +2,7 @@
 
 import { posix } from 'node:path';
 import { groupBy } from '../base/data';
-import { baseName, childPath, parentPath } from '../base/tree';
+import { baseName, childPath, parentPath, pathFrom, walk } from '../base/tree';
 import type { Unknown } from '../model/finding';
 import { plainScalar } from '../yaml/read';
 import type { FileIndex } from './file-index';
@@ -19,16 +19,24 @@ export function templatesByChart(index: FileIndex): Map<string, string[]> {
   return groupBy(index.scan().templates, (file) => outermost(index.roles().chartOf(file) ?? ''));
 }
 
+/** The usual names for a folder with one values file for each installation. */
+const VALUES_FOLDER = /^(values|envs?|environments|clusters)$/;
+
 /** Why the templates of a chart that no target deploys are not checked, with the lines that would change that. */
 function undeployedChart(index: FileIndex, folder: string): Unknown {
   const settingsFolder = parentPath(index.settingsFile() ?? '');
   const path = posix.relative(`/${settingsFolder}`, `/${folder}`);
-  const variants = (index.tree.list(folder) ?? []).flatMap(({ name }) => {
-    const variant = /^values[-_.](.+)\.ya?ml$/.exec(name)?.[1];
-    return variant
-      ? `{ name: ${yamlWord(variant)}, path: ${yamlWord(path || '.')}, helm: { valueFiles: [${yamlWord(name)}] } }`
-      : [];
-  });
+  const variants = walk(index.tree, folder, (entry) => !entry.directory || VALUES_FOLDER.test(entry.name)).flatMap(
+    (entry) => {
+      const file = pathFrom(folder, entry.path);
+      const variant = (
+        file.includes('/') ? /^[^/]+\/(?:values[-_.])?([^/]+)\.ya?ml$/ : /^values[-_.](.+)\.ya?ml$/
+      ).exec(file)?.[1];
+      return variant
+        ? `{ name: ${yamlWord(variant)}, path: ${yamlWord(path || '.')}, helm: { valueFiles: [${yamlWord(file)}] } }`
+        : [];
+    },
+  );
   const roots = variants.length > 0 ? variants : [`{ name: root, path: ${yamlWord(path || '.')} }`];
   return {
     reason: `nothing here deploys the chart in ${folder || 'the top folder'}, so its values are not known`,

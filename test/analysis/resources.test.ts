@@ -173,7 +173,7 @@ ${operator ? '' : `queues = new w.Application(root, 'queues', { ...at('queues'),
     expect(synth('', 'dependsOn: [operator]')).toEqual([]);
     // A program that synthesized before still does.
     expect(synth('dependsOn: [queues]', '')).toMatchObject([
-      { severity: 'warning', message: expect.stringContaining('waits for it') },
+      { severity: 'warning', message: expect.stringContaining('but operator waits for queues') },
     ]);
   });
 

@@ -63,6 +63,11 @@ test.each([
   expect(targetsOf(files).web.unknown).toContain(reason);
 });
 
+test('an override file with a value of the wrong type fails at that value', () => {
+  const files = { ...FILES, 'web/.argocd-source.yaml': 'directory:\n  recurse: [true]' };
+  expect(targetsOf(files).web.error).toMatch(/^web\/.argocd-source.yaml:2:3: directory.recurse .* has the wrong type$/);
+});
+
 test('a hydrator is rendered from its dry source, and says so', () => {
   const sourceHydrator = {
     drySource: { repoURL: OWN, path: 'web', targetRevision: 'HEAD' },

@@ -43,6 +43,12 @@ describe('in a chart', needs('helm'), () => {
     expect(places(findingsOf(files))).toEqual(['render/missing apps/prod.yaml:3', 'render/missing apps/prod.yaml:5']);
   });
 
+  test('a value is found under the key that its template reads', () => {
+    const files = { ...root({ path: 'apps' }), ...chartIn('apps', APPS_TEMPLATE), 'web/README.md': '' };
+    const values = 'apps:\n  - name: one\n    path: web\n    wave: x\n';
+    expect(places(findingsOf({ ...files, 'apps/values.yaml': values }))).toEqual(['wave/invalid apps/values.yaml:4']);
+  });
+
   test('a value is found on its line of `helm.values`', () => {
     const written = documents(app('root', { path: 'apps', helm: { values: 'BLOCK' } }));
     const asYaml = stringify(JSON.parse(written.replace('BLOCK', 'apps:\\n  - name: one\\n    path: gone\\n')));
@@ -76,6 +82,7 @@ describe('in a chart', needs('helm'), () => {
   });
 
   test.each([
+    ['a value that is missing', chartIn('web', '\n\na: {{ .Values.a.b }}'), 'render/failed web/templates/all.yaml:3'],
     ['a values file that does not parse', { 'web/prod.yaml': 'a: b\n c: d\n' }, 'render/failed web/prod.yaml:2'],
     [
       'a value that the schema refuses',

@@ -76,6 +76,16 @@ describe('following roots', needs('helm', 'kustomize'), () => {
     });
   });
 
+  test('lint suggests the values files of a folder, and says if a root makes nothing', () => {
+    const files = { ...appsChart(), 'apps/envs/dev.yaml': '' };
+    expect(waves(folder(files), 'lint').stdout).toContain(
+      '{ name: dev, path: apps, helm: { valueFiles: [envs/dev.yaml] } }',
+    );
+    expect(targetsOf({ ...files, 'waves.yaml': 'roots: [{ name: dev, path: apps }]' }).dev.unknown).toContain(
+      'makes no resources',
+    );
+  });
+
   test('a mistake in a declared root is found in waves.yaml', () => {
     const files = {
       ...appsChart(),

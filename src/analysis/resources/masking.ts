@@ -24,13 +24,17 @@ export function maskResource(value: unknown): unknown {
   return masked;
 }
 
+/** Such a key says where a credential is, or how long it lasts. */
+const NAMES_SOMETHING_ELSE = /^existing[A-Z]|(Secret|secret)Name$|(TTL|Ttl|Path)$|^passwordKey$/;
+
 /** Values have no kind, so this hides those whose names or form suggest a credential. */
 export function maskValues(values: unknown): unknown {
   const mask = (value: unknown, path: Path): unknown => {
     if (Array.isArray(value)) return value.map((item, index) => mask(item, [...path, index]));
     if (isData(value)) return mapValues(value, (item, key) => mask(item, [...path, key]));
     if (value === '' || value === null || typeof value === 'boolean') return value;
-    if (isSecretAt(values, path) || looksSecret(String(value))) return MASK;
+    const isReference = NAMES_SOMETHING_ELSE.test(String(path.at(-1)));
+    if ((isSecretAt(values, path) && !isReference) || looksSecret(String(value))) return MASK;
     return typeof value === 'string' ? maskCredentials(value) : value;
   };
   return mask(values, []);

@@ -4,10 +4,10 @@ import { type End, type InferredEdge, neededText } from '../resources/inferred';
 import { type Link, link, type Subject } from './links';
 
 const ORDER_TEXT: Readonly<Record<Order, string>> = {
-  before: 'that comes first',
-  together: 'nothing makes it wait for that',
-  after: 'that comes later',
-  never: 'that waits for it, so a first install never ends',
+  before: 'which comes first',
+  together: 'and nothing orders the two',
+  after: 'which comes later',
+  never: 'which waits for it, so a first install never ends',
 };
 
 function isSubject(
@@ -32,7 +32,7 @@ export function inferredLinks(subject: Subject, edges: readonly InferredEdge[]):
   );
   return [...byUnits.values()].map(([edge]) =>
     link(
-      `${edge.consumer.name} needs ${neededText(edge)} from ${edge.provider.name}, and ${ORDER_TEXT[edge.order]}`,
+      `${edge.consumer.name} needs ${neededText(edge)} from ${edge.provider.name}, ${ORDER_TEXT[edge.order]}`,
       edge.need.site,
     ),
   );

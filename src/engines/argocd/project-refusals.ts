@@ -103,7 +103,13 @@ function destinationRefusals(
   const verdict = namespaceTest(project, cluster)(namespace);
   if (verdict) {
     const what = `${namespace ? `the namespace ${quote(namespace)}` : 'a destination with no namespace'} on ${name || server}`;
-    return [{ ...common, what, field: 'destinations', isUnsure: verdict === 'perhaps' }];
+    const isClusterAllowed = allowsDestination(
+      destinationsOf(project, cluster).map((entry) => ({ ...entry, namespace: '*' })),
+      cluster,
+      namespace,
+    );
+    const place = isClusterAllowed ? below(common.site, 'namespace') : common.site;
+    return [{ ...common, site: place, what, field: 'destinations', isUnsure: verdict === 'perhaps' }];
   }
   if (!project.spec.permitOnlyProjectScopedClusters || !cluster.listed || cluster.listed.project === project.name)
     return [];

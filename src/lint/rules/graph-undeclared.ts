@@ -1,6 +1,7 @@
 import { type End, type InferredEdge, inferredEdgesOf, neededText } from '../../analysis/resources/inferred';
+import { unitGraphOf } from '../../analysis/units';
 import { groupBy, unique } from '../../base/data';
-import { at } from '../../base/position';
+import { at, type Site } from '../../base/position';
 import { formatList } from '../../base/text';
 import { application, URL, wave } from '../../engines/samples';
 import type { Report, Severity } from '../../model/finding';
@@ -40,9 +41,20 @@ function fixFor(repository: Repository, edge: InferredEdge): string {
 }
 
 function problemOf(edge: InferredEdge): string {
-  if (edge.order === 'never')
-    return isOwnChild(edge) ? 'and that is its own child, which it never gets to create' : 'and that waits for it';
-  return edge.order === 'after' ? 'and that comes later' : 'and nothing makes it wait for that';
+  const { consumer, provider, order } = edge;
+  if (order === 'together') return `and nothing makes ${consumer.name} wait for it`;
+  if (order === 'after') return `but ${provider.name} comes later`;
+  return isOwnChild(edge)
+    ? `but ${provider.name} is a child of ${consumer.name}, whose sync never gets that far`
+    : `but ${provider.name} waits for ${consumer.name}`;
+}
+
+/** If the order is backwards, what is most likely wrong is the place of the consumer in the unit that contains it. */
+function siteOf(repository: Repository, { consumer: { ordered }, order }: InferredEdge): Site {
+  const graph = unitGraphOf(repository);
+  const unit = graph.find(ordered.renderable.unit);
+  const inContainer = unit && order !== 'together' ? graph.containedBy(unit)?.at : undefined;
+  return inContainer ?? at(ordered.renderable.document, 'metadata', 'name');
 }
 
 function reportOf(repository: Repository, edges: readonly InferredEdge[]): Report {
@@ -52,7 +64,7 @@ function reportOf(repository: Repository, edges: readonly InferredEdge[]): Repor
   const others = names.length > 1 ? `; the same goes for ${formatList(names.slice(1), 3)}` : '';
   const severity = severityOf(repository, edge);
   return {
-    site: at(consumer.ordered.renderable.document, 'metadata', 'name'),
+    site: siteOf(repository, edge),
     severity,
     message: `${consumer.name} needs ${neededText(edge)}, which ${provider.name} deploys, ${problemOf(edge)}${others}`,
     consequence:

@@ -1,20 +1,17 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { maxSatisfying, validRange } from 'semver';
+import { environmentForOtherRepository } from '../../base/git-environment';
 import { FetchError, runOnline } from './run';
 
 /** A path on this machine, or a transport such as `ext::`, would let a manifest read files or run programs. */
 const NETWORK_ADDRESS = /^((https?|ssh|git):\/\/[^-]|\w[\w.-]*@\w[\w.-]*:)/i;
 
 function gitEnvironment(): NodeJS.ProcessEnv {
-  // In a hook, these point to the repository of the hook.
-  const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY)$/.test(name),
-  );
   return {
     // Without a terminal, nobody can answer a question for a password.
     ...(!process.stdin.isTTY && { GIT_TERMINAL_PROMPT: '0' }),
-    ...Object.fromEntries(inherited),
+    ...environmentForOtherRepository(),
     GIT_ALLOW_PROTOCOL: 'http:https:ssh:git',
     GIT_LFS_SKIP_SMUDGE: '1',
   };

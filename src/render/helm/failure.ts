@@ -1,4 +1,5 @@
 // Says why helm failed, and where.
+import { moveToFront } from '../../base/data';
 import { decodeText } from '../../base/decode';
 import { type Site, siteAt } from '../../base/position';
 import { childPath } from '../../base/tree';
@@ -76,7 +77,9 @@ function siteOfFailure(release: Release, failure: string): Site | undefined {
   const { chart } = release;
   const given = release.files.find((_, index) => failure.includes(givenFileName('values', index)));
   if (given) return syntaxFaultIn(given);
-  for (const { name, line, column } of mentionsIn(failure).toReversed()) {
+  // The innermost template comes last. Helm names each one twice, and only once with its line.
+  const mentions = moveToFront(mentionsIn(failure).toReversed(), ({ line }) => line !== undefined);
+  for (const { name, line, column } of mentions) {
     const file = fileOfTemplate(chart, name);
     if (file) return lineIn(chart.checkout, file, line, column);
   }

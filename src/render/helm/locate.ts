@@ -32,6 +32,8 @@ interface KeyLine {
   /** The place of the value, if it is written in the template. */
   readonly valuePosition?: Position;
   readonly isComputed: boolean;
+  /** The last key of each value that the line reads, such as `wave` for `.app.wave`. */
+  readonly keysRead: readonly string[];
 }
 
 /** The line of a template that has the last key of a path. */
@@ -69,6 +71,7 @@ function findKey({ file, lines }: Template, { raw, kind }: Rendered, path: Path)
     position: { file, line: index + 1, column: start + 1, length: end - start - 1 },
     valuePosition: valueStart < 0 ? undefined : { file, line: index + 1, column: valueStart + 1, length: text?.length },
     isComputed: line.includes('{{', end),
+    keysRead: [...line.slice(end).matchAll(/\.(\w+)(?![\w.])/g)].map(([, name]) => name),
   };
 }
 
@@ -86,12 +89,20 @@ function indexKey(value: unknown, path: Path): string {
 /** Values as common as these say little about where they come from, unless their keys match too. */
 const COMMON_VALUE = /^text (true|false|null|-?\d{1,2}|.?)$/;
 
+/** Values often have an entry for each object. It is 2 if an entry on the path has the object's name, and 1 for a part of it. */
+function ownershipOf(values: unknown, path: Path, name: string): number {
+  const entryNames = path.flatMap((step, depth) => [step, dig(values, ...path.slice(0, depth), 'name')]);
+  if (entryNames.includes(name)) return 2;
+  return entryNames.some((entry) => typeof entry === 'string' && `-${name}-`.includes(`-${entry}-`)) ? 1 : 0;
+}
+
 /** The place in the values that has the same value, under the most similar keys. */
 function findValue(
   layers: readonly ValuesLayer[],
   { raw, name }: Rendered,
   path: Path,
   part?: 'key',
+  keysRead: readonly string[] = [],
 ): Position | undefined {
   const value = dig(raw, ...path);
   if (value === undefined) return undefined;
@@ -107,16 +118,13 @@ function findValue(
       .map((node) => {
         const keys = keysOf(node.path).reverse();
         const firstDifference = keys.findIndex((own, index) => own !== wanted[index]);
-        // Values often have an entry for each object, with the object's name as its key or in its `name`.
-        const isOwnEntry = node.path.some(
-          (step, depth) => step === name || dig(values, ...node.path.slice(0, depth), 'name') === name,
-        );
-        return { layer, path: node.path, sameKeys: firstDifference < 0 ? keys.length : firstDifference, isOwnEntry };
+        const sameKeys = (firstDifference < 0 ? keys.length : firstDifference) + Number(keysRead.includes(keys[0]));
+        return { layer, path: node.path, sameKeys, ownership: ownershipOf(values, node.path, name) };
       });
   });
   const found = best(
     candidates.filter(({ sameKeys }) => sameKeys > 0 || !needsSameKey),
-    ({ sameKeys, isOwnEntry }) => sameKeys + (isOwnEntry ? 100 : 0),
+    ({ sameKeys, ownership }) => sameKeys + ownership * 100,
   );
   const site = found && siteInLayer(found.layer, found.path);
   return site && positionOf({ ...site, part: found.layer.path ? undefined : part });
@@ -145,7 +153,7 @@ export function locateRendered(
   if (key && !isItemOfList && part === 'key') return key.position;
   if (key?.valuePosition && !key.isComputed) return key.valuePosition;
   const isWritten = key && !key.isComputed && !isItemOfList;
-  const inValues = isWritten || path.length === 0 ? undefined : findValue(layers, rendered, path, part);
+  const inValues = isWritten || path.length === 0 ? undefined : findValue(layers, rendered, path, part, key?.keysRead);
   if (inValues || key) return inValues ?? key?.position;
   if (path.length > 0) return locateRendered(template, layers, rendered, path.slice(0, -1));
   return template && (findKey(template, rendered, ['kind'])?.position ?? { file: template.file, line: 1, column: 1 });

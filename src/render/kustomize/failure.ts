@@ -1,6 +1,6 @@
 // Says why kustomize failed, and where.
 import { digList, digText, stringsIn } from '../../base/data';
-import { at, type Site } from '../../base/position';
+import { at, type Site, siteAt } from '../../base/position';
 import { baseName } from '../../base/tree';
 import { isKustomization } from '../../kube/kustomize';
 import type { Document } from '../../kube/manifest';
@@ -11,7 +11,7 @@ import { COPY } from '../../model/job';
 import type { Rendering } from '../../model/rendering';
 import { failureText, secretsIn } from '../failure-text';
 import { type Copy, FIRST_CHECKOUT, type Place } from './copy';
-import { inputDocuments } from './locate';
+import { findText, inputDocuments } from './locate';
 
 /** The input that an error names last. Kustomize names the way to it first, from the outermost kustomization. */
 function lastMentioned(copy: Copy, failure: string): Place | undefined {
@@ -34,7 +34,11 @@ function objectMentioned(documents: readonly Document[], failure: string): Site 
   const [, kind, name] =
     /(?:no matches for Id|registered id:|patch target for) (\w+)\.[^/\s]*\/(\S+)\.[^.\s;]+/.exec(failure) ?? [];
   const found = documents.find((document) => document.kind === kind && document.name === name);
-  return found && at(found, 'metadata', 'name');
+  if (found) return at(found, 'metadata', 'name');
+  // A JSON patch fails at a path, and an inline patch has the name of its object.
+  const text = name ?? /(?:missing (?:path|key): |at path )"?(\/[^\s":]+)/.exec(failure)?.[1];
+  const position = text === undefined ? undefined : findText(documents, text);
+  return position && siteAt(position);
 }
 
 function siteOfFailure(copy: Copy, failure: string, top: Place): Site | undefined {

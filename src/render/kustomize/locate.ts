@@ -16,7 +16,7 @@ export function inputDocuments({ inputs }: Copy): Document[] {
 }
 
 /** The line of an inline patch, a JSON patch or a kustomization's own option that has a text. */
-function findText(documents: readonly Document[], wanted: string): Position | undefined {
+export function findText(documents: readonly Document[], wanted: string): Position | undefined {
   const asWord = new RegExp(`(?<![\\w./-])${wanted.replace(/\W/g, '\\$&')}(?![\\w./-])`);
   for (const document of documents.filter(({ file, kind }) => isKustomization(file) || !kind)) {
     for (const [text, path] of stringsIn(document.raw)) {

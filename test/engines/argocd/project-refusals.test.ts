@@ -86,6 +86,7 @@ describe('argocd/project', () => {
   test.each([
     ['platfrom', 'platform', ['warning']],
     ['Data_Team', 'data-team', ['warning']],
+    ['shpo', 'shop', ['warning']],
     ['team-b', 'team-a', []],
     ['tenant2', 'tenant1', []],
     ['apps-prod', 'apps-test', []],

@@ -71,6 +71,12 @@ describe('a template in the values', () => {
     },
   );
 
+  test('that reads a missing label fails, whatever else is unknown', () => {
+    expect(targetsOf(fleet(withValue('.ClusterLabels.zone }-${ .ClusterValues.zone')))['web/a'].error).toContain(
+      '${ .ClusterLabels.zone }',
+    );
+  });
+
   test('reads the `templateValues` of a list of clusters', () => {
     const files = fleet(withValue('.ClusterValues.zone'), 'clusters: [{ name: a, templateValues: { zone: north } }]');
     expect(targetsOf(files, { values: true })['web/a'].releases[0].values.zone).toBe('north');

@@ -1,4 +1,5 @@
 // Renders all the sources of one Application.
+
 import { dig, type Path, stringsIn } from '../../../base/data';
 import { below, type Site } from '../../../base/position';
 import { quote } from '../../../base/text';
@@ -6,8 +7,16 @@ import { Document } from '../../../kube/manifest';
 import { hasPlaceholder } from '../../../kube/placeholders';
 import type { Unknown } from '../../../model/finding';
 import type { Work } from '../../../model/job';
-import { joinRenderings, type RenderFault, type Rendering, stopWith, untilStop } from '../../../model/rendering';
+import {
+  isComplete,
+  joinRenderings,
+  type RenderFault,
+  type Rendering,
+  stopWith,
+  untilStop,
+} from '../../../model/rendering';
 import type { Repository } from '../../../model/repository';
+import { isDeclaredRoot } from '../declared-roots';
 import type { ApplicationSource, ApplicationSpec } from '../types/application';
 import { renderSource, withoutEmptyTools } from './one-source';
 import { finishResources } from './resources';
@@ -16,6 +25,11 @@ import type { ApplicationTarget, WrittenSource } from './source';
 const PLACEHOLDERS: Unknown = {
   reason: 'the source has placeholders',
   remedy: 'fill those in, and pipe the result to `waves lint -`',
+};
+
+const EMPTY_ROOT: Unknown = {
+  reason: 'this root makes no resources with the values that it has',
+  remedy: 'name its values files under `helm.valueFiles` in waves.yaml',
 };
 
 const DRY_SOURCE = 'the hydrator has committed what its dry source renders';
@@ -100,8 +114,10 @@ export function* renderApplication(repository: Repository, target: ApplicationTa
   const namespace = destination?.namespace || undefined;
   const joined = yield* untilStop(renderSources(repository, target));
   const { resources, faults } = finishResources(joined.resources, namespace);
+  const isEmptyRoot = resources.length === 0 && isComplete(joined) && isDeclaredRoot(repository, target.document);
   return {
     ...joined,
+    unknown: isEmptyRoot ? EMPTY_ROOT : joined.unknown,
     resources,
     faults: faults.length > 0 ? [...(joined.faults ?? []), ...faults] : joined.faults,
     assumptions: sourceHydrator ? [...(joined.assumptions ?? []), DRY_SOURCE] : joined.assumptions,

@@ -1,5 +1,7 @@
 // `.argocd-source.yaml` and `.argocd-source-APP.yaml`, which change the options of a source from within its folder.
+
 import { type Data, dig, isData, mergePatch, put } from '../../../base/data';
+import { pathText } from '../../../base/text';
 import { childPath, entryAt } from '../../../base/tree';
 import { conform } from '../../../kube/schema';
 import { type Checkout, lineIn, valueIn } from '../../../model/checkout';
@@ -33,9 +35,17 @@ function withOverride({ source, siteOf }: WrittenSource, checkout: Checkout, fil
   }
   const { repoURL, path, chart, targetRevision } = source;
   const changed = { ...merged(source, patch), repoURL, path, chart, targetRevision };
-  const { spec } = conform<ApplicationManifest>(APPLICATION.schema, { spec: { source: changed } }).value;
+  const { value, faults } = conform<ApplicationManifest>(APPLICATION.schema, { spec: { source: changed } });
+  const mistyped = faults.find(({ kind }) => kind === 'type')?.path.slice(2);
+  if (mistyped)
+    stopWith({
+      rule: 'render/failed',
+      site: valueIn(checkout, file, ...mistyped) ?? siteOf('path'),
+      message: `${pathText(mistyped)} in ${file} has the wrong type`,
+      fix: 'write it as in the source of an Application, and put numbers in quotes where that needs text',
+    });
   return {
-    source: spec.source ?? source,
+    source: value.spec.source ?? source,
     siteOf: (...field) => {
       const isOverridden =
         /^(helm|kustomize|directory|plugin)$/.test(String(field[0])) && dig(patch, ...field.slice(0, 2));

@@ -82,9 +82,12 @@ function resolve(context: SourceContext, written: string, site: Site): Named | u
   const start = isFromTop
     ? 'a path with a leading / starts at the top of the repository'
     : 'the path starts at the folder of the chart';
+  const [ref] = refs?.keys() ?? [];
+  const hint =
+    ref === undefined ? '' : `; a file of the source with \`ref: ${ref}\` is written ${quote(`$${ref}/${written}`)}`;
   const named = isRef
     ? throughRef(context, written, site)
-    : checkout && { checkout, path: joinPath(isFromTop ? '' : folder, text), written, site, start };
+    : checkout && { checkout, path: joinPath(isFromTop ? '' : folder, text), written, site, start: start + hint };
   if (named && (isWithin(named.path, '..') || isWithin(named.checkout.tree.real(named.path), '..')))
     stopWith({ rule: 'render/invalid', site, message: `${quote(written)} is outside the repository` });
   return named;

@@ -105,7 +105,8 @@ function isMisspelling(name: string, known: string): boolean {
   if (words.length !== knownWords.length || differing.length !== 1) return false;
   const [[word, knownWord]] = differing;
   const hasSameLetters = [...word].sort().join('') === [...knownWord].sort().join('');
-  const isLongWord = Math.max(word.length, knownWord.length) >= 5 && !/\d/.test(word + knownWord);
+  const isLongWord =
+    Math.max(word.length, knownWord.length) >= (hasSameLetters ? 4 : 5) && !/\d/.test(word + knownWord);
   return isLongWord && distance(word, knownWord) <= (hasSameLetters ? 2 : 1);
 }
 

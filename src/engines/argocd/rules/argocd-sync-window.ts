@@ -37,7 +37,7 @@ function* faultsOf(window: SyncWindow, site: Site, name: string): Iterable<Repor
   if (!KINDS.includes(kind))
     yield report(
       'kind',
-      `has the kind ${quote(kind)}`,
+      `has the kind ${quote(kind)}, which is not valid`,
       `${didYouMean(kind, KINDS)}write allow or deny`,
       'The window neither allows nor blocks anything.',
     );
@@ -52,7 +52,7 @@ function* faultsOf(window: SyncWindow, site: Site, name: string): Iterable<Repor
   if (!GO_DURATION.test(duration))
     yield report(
       'duration',
-      `has the duration ${quote(duration)}`,
+      `has the duration ${quote(duration)}, which is not valid`,
       'write it in hours, minutes and seconds, such as 48h or 1h30m',
       BLOCKS_SYNCS,
     );

@@ -40,7 +40,7 @@ function* needsCreatedLater({ resources, isPartial }: Contents): Iterable<Report
       const [definition] = definitions;
       yield {
         site: at(document, ...need.path),
-        message: `${document.subject}, in ${turnText(turn)}, needs the ${need.kind} ${quote(need.name)}, which is created in ${turnText(definition.turn)}`,
+        message: `${document.subject}, in ${turnText(turn)}, needs the ${need.kind} ${quote(need.name)}, which is created later, in ${turnText(definition.turn)}`,
         related: [{ site: at(definition.document, 'metadata', 'name'), note: 'created later' }],
         fix: fixFor(need.kind, turn, definition.turn),
         ...infoIf(isPartial),
@@ -112,7 +112,8 @@ export const rule: Rule = {
     'a hook or workload that needs a ServiceAccount, ConfigMap, Secret or PersistentVolumeClaim which the same sync creates later, or a claim that waits for a pod of a later sync wave',
   consequence: 'On a first install its pods cannot start, so the sync waits forever and never creates what they need.',
   fix: 'create the needed object in the same phase and sync wave, or earlier',
-  details: 'If a patch may still change the phase or sync wave of either object, the finding is info.',
+  details:
+    'If a patch may still change the phase or sync wave of either object, the finding is info. An object that a controller makes, such as the Secret of an ExternalSecret, is not followed.',
   upstream: SYNC,
   examples: () => [
     {

@@ -42,10 +42,14 @@ function withLabels(value: unknown, labels: Labels): unknown {
   );
 }
 
-/** Whether an action reads something that a list of clusters usually leaves out. */
-function readsUnlisted(action: string, cluster: Cluster): boolean {
+/** Whether an action may read something that a list of clusters leaves out. It may do so through a variable of `text`. */
+function readsUnlisted(action: string, text: string, cluster: Cluster): boolean {
   if (isWholeObject(cluster)) return false;
-  return action.includes('cattle.io/') || (action.includes('.ClusterAnnotations') && !cluster.annotations);
+  return (
+    action.includes('cattle.io/') ||
+    (action.includes('.ClusterAnnotations') && !cluster.annotations) ||
+    (!cluster.templateValues && !/\.Cluster(Labels|Annotations|Name)/.test(action) && text.includes('.ClusterValues'))
+  );
 }
 
 /** The start of the action at an offset of a text. */
@@ -72,16 +76,18 @@ function compile(text: string, siteOf: (action: string) => Site): (variables: Da
       if (kind === 'unknowable' || kind === 'limit')
         stopAsUnknown({ reason: `a \`\${ }\` cannot be expanded offline: ${message}`, remedy: 'write that value out' });
       const action = actionAt(text, offset);
-      if (readsUnlisted(action, cluster)) stopAsUnknown(UNLISTED);
+      if (readsUnlisted(action, text, cluster)) stopAsUnknown(UNLISTED);
       const fix = /\.Cluster/.test(action)
         ? 'give every cluster of the bundle that value, or read it with `get` or `index`, which allow a missing key'
         : 'correct the template; to pass the text `${` on as it is, write `${ "${" }`';
-      return stop(action, `a \`\${ }\` in its values fails: ${message}`, fix);
+      // What follows a semicolon is advice for the templates of Argo CD.
+      return stop(action, `${action} in its values fails: ${message.split('; ')[0]}`, fix);
     }
   };
   return (variables, cluster) => {
-    if (text.includes('.ClusterValues') && !cluster.templateValues) stopAsUnknown(UNLISTED);
     const { value, fault } = parseFirst(text.includes(DELIMITERS.open) ? expand(variables, cluster) : text);
+    // This comes after expanding, which may find an error that is certain.
+    if (text.includes('.ClusterValues') && !cluster.templateValues) stopAsUnknown(UNLISTED);
     return fault
       ? stop(
           DELIMITERS.open,
@@ -93,8 +99,9 @@ function compile(text: string, siteOf: (action: string) => Site): (variables: Da
 }
 
 const UNLISTED = {
-  reason: 'a `${ }` reads something that the inventory does not say about the cluster',
-  remedy: 'add `templateValues` or `annotations` to it, or pass the Cluster objects themselves as the inventory',
+  reason: 'a `${ }` reads values, annotations or labels of Rancher that the inventory leaves out for a cluster',
+  remedy:
+    'give each cluster its `templateValues` and `annotations`, or `{}` if it has none, or pass the Cluster objects themselves as the inventory',
 };
 
 /** Whether the values are the same for every cluster. */

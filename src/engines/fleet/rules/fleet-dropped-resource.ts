@@ -40,7 +40,7 @@ function* droppedFromFile(documents: readonly Document[]): Iterable<Report> {
     if (!document.kind && document.name && hasKind(document))
       yield {
         site: at(document),
-        message: `${document.name} has no \`apiVersion\`, so Fleet leaves it out`,
+        message: `${digText(document.raw, 'kind')} ${document.name} has no \`apiVersion\`, so Fleet leaves it out`,
         fix: 'add `apiVersion`',
         about: document.name,
       };
