@@ -139,9 +139,20 @@ export function removeCredentialsIn<T>(data: T): T {
   return mapStrings(data, removeCredentials) as T;
 }
 
-/** Whether a file contains a Secret or a URL with a credential. If it does, none of its lines should be printed. */
+/** A line that gives a password or a token its value, as in Helm values. */
+const SETS_CREDENTIAL = /(password|passwd|passphrase|token|secret|(api|access|secret)[_-]?key)["']?\s*[:=]\s*[^\s{[]/i;
+
+/** Whether a single line of a file should not be printed, although the rest of the file may be. */
+export function lineHoldsCredential(line: string): boolean {
+  return SETS_CREDENTIAL.test(line);
+}
+
+/** Whether a file contains a Secret, the makings of one, or a URL with a credential. Then none of its lines is printed. */
 export function fileHoldsCredentials(text: string): boolean {
-  return /kind["']?\s*:\s*["']?Secret\b/.test(text) || maskCredentials(text) !== text;
+  return (
+    /kind["']?\s*:\s*["']?Secret\b|\/stringData\/|secretGenerator[\s\S]*\bliterals\b/.test(text) ||
+    maskCredentials(text) !== text
+  );
 }
 
 const SECRET_PATTERNS = [

@@ -1,3 +1,4 @@
+import { lineHoldsCredential } from '../base/credentials';
 import type { Position } from '../base/position';
 import { printable } from './terminal';
 
@@ -8,8 +9,8 @@ const MIN_WIDTH_AFTER = 40;
 const WIDTH_BEFORE = 20;
 
 /**
- * Shows the source line of `mark`, and below it an underline with the note. If `lines` does not have that line, only
- * the note is shown.
+ * Shows the source line of `mark`, and below it an underline with the note. If `lines` does not have that line, or it
+ * has a credential, only the note is shown.
  */
 export function excerptLines(
   lines: readonly string[],
@@ -18,7 +19,8 @@ export function excerptLines(
   paint: (text: string) => string,
 ): string[] {
   const wholeLine = lines[mark.line - 1]?.replaceAll('\t', ' ');
-  if (wholeLine === undefined) return mark.note ? [`    ${printable(mark.note)}`] : [];
+  if (wholeLine === undefined || lineHoldsCredential(wholeLine))
+    return mark.note ? [`    ${printable(mark.note)}`] : [];
   const isTooFarRight = mark.column > MAX_WIDTH - MIN_WIDTH_AFTER && wholeLine.length > MAX_WIDTH;
   const skipped = isTooFarRight ? mark.column - WIDTH_BEFORE : 0;
   const text = wholeLine.slice(skipped, skipped + MAX_WIDTH);

@@ -20,9 +20,20 @@ export function secretsIn(value: unknown): string[] {
   });
 }
 
+/** The places at which helm and kustomize quote their input, each with what is kept of it. */
+const QUOTED_INPUT: readonly (readonly [RegExp, string])[] = [
+  [/(\[patch: )"(?:[^"\\]|\\.)*"/g, '$1***'],
+  [/(with config: )`[\s\S]*?\n`/g, '$1***'],
+  [/(unknown anchor )'.*?'( referenced)/g, '$1***$2'],
+  [/(invalid map key: ).*/g, '$1***'],
+  [/(line )\[[\d ]*\]( has invalid utf8 bytes).*/g, '$1***$2'],
+];
+
 /** The whole error on one line, without the warnings before it and without `secrets`, which a tool may quote. */
 export function failureText(printed: string, secrets: readonly string[]): string {
   let text = printed.slice(Math.max(0, printed.search(/^Error: /m))).replace(/^Error: |^Use --debug flag.*/gm, '');
+  // Input that does not parse has no secrets that could be listed.
+  for (const [pattern, kept] of QUOTED_INPUT) text = text.replace(pattern, kept);
   const hidden = secrets.map((secret) => secret.trim()).filter((secret) => secret.length >= SHORTEST_SECRET);
   for (const secret of hidden.sort((a, b) => b.length - a.length)) text = text.replaceAll(secret, '***');
   return maskCredentials(text.replace(/\s+/g, ' ').trim());

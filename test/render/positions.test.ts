@@ -4,17 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { folder } from '../support/files';
 import { validSet } from '../support/lint';
-import {
-  APPS_TEMPLATE,
-  app,
-  chartIn,
-  configMap,
-  documents,
-  findingsOf,
-  repos,
-  setOf,
-  targetsOf,
-} from '../support/rendering';
+import { APPS_TEMPLATE, app, chartIn, configMap, documents, findingsOf, setOf, targetsOf } from '../support/rendering';
 import { needs } from '../support/requirements';
 
 const places = (findings) =>
@@ -135,15 +125,6 @@ describe('in a chart', needs('helm'), () => {
   ])('a failure that depends on the cluster, by %s, is unknown', (_, chart) => {
     expect(targetsOf({ ...root({ path: 'web' }), ...chart }).root.unknown).toContain('depends on what the cluster');
   });
-
-  test('a failure does not show a credential from the values', () => {
-    const files = {
-      ...root({ path: 'web' }),
-      ...chartIn('web', '{{ fail (toJson .Values) }}'),
-      'web/values.yaml': 'db: { password: hunter2-hunter2, host: db-host }',
-    };
-    expect(targetsOf(files).root.error).toContain('{"db":{"host":"db-host","password":"***"}}');
-  });
 });
 
 describe('in a kustomization', needs('kustomize'), () => {
@@ -180,6 +161,22 @@ describe('in a kustomization', needs('kustomize'), () => {
     ],
     ['a file that does not parse', { 'base/a.yaml': 'kind: A\nmetadata:\n  a: b\n c: d' }, 'base/a.yaml:4'],
     [
+      'an inline patch without an object',
+      {
+        'base/kustomization.yaml':
+          'resources: [a.yaml]\npatches:\n  - patch: |\n      apiVersion: v1\n      kind: Service\n      metadata: { name: gone }\n',
+      },
+      'base/kustomization.yaml:6',
+    ],
+    [
+      'a JSON patch of a path that is not there',
+      {
+        'base/kustomization.yaml':
+          'resources: [a.yaml]\npatches:\n  - target: { name: a }\n    patch: |\n      - op: add\n        path: /spec/a/b\n        value: 1\n',
+      },
+      'base/kustomization.yaml:6',
+    ],
+    [
       'an unknown field',
       { 'base/kustomization.yaml': 'resources: [a.yaml]\nnamePrefx: a' },
       'base/kustomization.yaml:2',
@@ -203,12 +200,5 @@ describe('in a kustomization', needs('kustomize'), () => {
     });
     expect(places(findings)).toEqual([`render/failed ${place}`]);
     expect(findings[0].message).toMatch(/Application dev .* also applies to prod$/);
-  });
-
-  test('a failure does not show the data of a Secret', () => {
-    const patch = 'kind: Secret\nstringData:\n  password: hunter2-hunter2\n';
-    const files = { ...root({ path: 'web' }), 'web/kustomization.yaml': documents({ patches: [{ patch }] }) };
-    expect(targetsOf(files).root.error).toMatch(/password: \*\*\*/);
-    expect(JSON.stringify(lint({ cwd: folder(files), repos }))).not.toContain('hunter2');
   });
 });

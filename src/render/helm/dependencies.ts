@@ -42,7 +42,7 @@ function dataIn(files: ChartFiles, file: string): unknown {
 }
 
 function dependenciesOf({ checkout, folder, site }: ChartSource, files: ChartFiles): Dependency[] {
-  const [file, lockFile] = files.has('requirements.yaml')
+  const [file, lockFile] = dig(dataIn(files, 'requirements.yaml'), 'dependencies')
     ? ['requirements.yaml', 'requirements.lock']
     : ['Chart.yaml', 'Chart.lock'];
   const locked = digList(dataIn(files, lockFile), 'dependencies');

@@ -1,4 +1,4 @@
-import { cached, remember, toList } from '../../base/data';
+import { cached, deepMerge, remember, toList } from '../../base/data';
 import type { Site, Source } from '../../base/position';
 import type { Document } from '../../kube/manifest';
 import { type Checkout, lineIn, ownPath } from '../../model/checkout';
@@ -46,12 +46,24 @@ function jobOf({ checkout, folder, editCommands = [], kubeVersion, apiVersions =
   };
 }
 
+/** Only the outermost build sorts its objects, and drops those that are marked as local configuration. */
+const AS_INNER_BUILD: Edit = {
+  apply: (kustomization) =>
+    deepMerge(
+      { ...kustomization, sortOptions: { order: 'fifo' } },
+      { commonAnnotations: { 'config.kubernetes.io/local-config': 'false' } },
+    ),
+};
+
 /** Builds a folder that has the configurations of plugins. `outer` are the folders whose builds wait for it. */
 function builderWithin({ settings }: Build, outer: readonly string[]): Builder {
   return function* ({ checkout, path }, site) {
     if (outer.includes(path))
       stopWith({ rule: 'render/failed', site, message: 'the kustomization includes itself through this entry' });
-    const { resources, faults, unknown } = yield* run({ checkout, folder: path, settings, site }, [...outer, path]);
+    const { resources, faults, unknown } = yield* run(
+      { checkout, folder: path, settings, site, edit: AS_INNER_BUILD },
+      [...outer, path],
+    );
     if (faults || unknown) throw new Stop({ faults, unknown });
     return resources.map(({ raw }) => raw);
   };

@@ -1,4 +1,3 @@
-// Puts a kustomization in the copy, with everything that it loads, to any depth.
 import { type Data, dig, digText, isData } from '../../base/data';
 import { at, below, type Site } from '../../base/position';
 import { quote } from '../../base/text';
@@ -22,6 +21,7 @@ import {
   withFieldNames,
 } from './fields';
 import { closeHelmCharts } from './helm-charts';
+import { asYaml12, inlineObjects } from './inline';
 
 /** Builds the kustomization in a folder by itself, and returns its objects. */
 export type Builder = (folder: Place, site: Site) => Work<readonly unknown[]>;
@@ -47,13 +47,6 @@ function kustomizationFileIn({ checkout, path }: Place, site: Site): Place {
   if (names.length === 1) return { checkout, path: childPath(path, names[0]) };
   const problem = names.length === 0 ? 'has no kustomization.yaml' : `has both ${names.join(' and ')}`;
   return stopWith({ rule: 'render/failed', site, message: `the folder ${quote(path || '.')} ${problem}` });
-}
-
-/** Where kustomize takes a path or the YAML itself, text that holds a map is the YAML itself. */
-function inlineObjects(text: string): unknown[] | undefined {
-  const { documents, broken } = parseFile('', text);
-  const isInline = text.includes('\n') || (broken.length === 0 && documents.some(({ raw }) => isData(raw)));
-  return isInline ? documents.map(({ raw }) => raw) : undefined;
 }
 
 export class Closer {
@@ -121,7 +114,9 @@ export class Closer {
     const elsewhere = (objects: readonly unknown[]): [unknown, Site][] =>
       objects.map((raw) => [raw, at(documentAt(site, raw))]);
     const inline = inlineObjects(entry);
-    if (inline) return elsewhere(inline);
+    if (inline && parseFile('', entry).broken.length > 0)
+      stopWith({ rule: 'render/failed', site, message: 'the configuration of a plugin is not valid YAML' });
+    if (inline) return elsewhere(asYaml12(entry, inline));
     const found = findResource(this.copy, folder, entry, site);
     if (!found) return [];
     // The kustomization in a folder may patch any path into a configuration, so it is built first.
@@ -129,8 +124,14 @@ export class Closer {
     const parsed = found.checkout.parse(found.path);
     requireParsed(found, parsed, site);
     this.copy.inputs.push(found);
-    if (found.checkout.folder === undefined) return elsewhere(parsed.documents.map(({ raw }) => raw));
-    return parsed.documents.map((document) => [document.raw, at(document)]);
+    const { documents } = parsed;
+    const objects = asYaml12(
+      found.checkout.tree.read(found.path) ?? '',
+      documents.map(({ raw }) => raw),
+    );
+    return found.checkout.folder === undefined
+      ? elsewhere(objects)
+      : objects.map((raw, index) => [raw, at(documents[index])]);
   }
 
   /** Writes the configurations of an entry to one new file, and returns its path in the copy. */

@@ -61,7 +61,7 @@ function secretsOf({ inputs }: Copy): string[] {
     const secretOperations = operations.filter((operation) =>
       /^\/(data|stringData)\b/.test(digText(operation, 'path') ?? ''),
     );
-    const variables = /\.env$/.test(path) ? (checkout.tree.read(path) ?? '').split('\n') : [];
+    const variables = /(^|[./])env(\.|$)/.test(baseName(path)) ? (checkout.tree.read(path) ?? '').split('\n') : [];
     return [...documents, ...patches, { secret: [secretOperations, variables] }].flatMap(secretsIn);
   });
 }

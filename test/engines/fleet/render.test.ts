@@ -40,6 +40,19 @@ test('a chart outside its bundle is an error, although Fleet reports nothing', (
   expect(findingsOf(files, 'render/')).toMatchObject([{ rule: 'render/invalid', severity: 'error' }]);
 });
 
+test('a JSON patch may replace a key that a map lacks, but not one below it', () => {
+  const patched = (path) =>
+    targetsOf(
+      fleet({
+        'web/fleet.yaml': 'name: web\nyaml: { overlays: [o] }',
+        'web/a.yaml': documents(configMap('a')),
+        'web/overlays/o/a_patch.yaml': `- { op: add, path: /data/a, value: b }\n- { op: replace, path: ${path}, value: x }`,
+      }),
+    )['web/a'];
+  expect(patched('/data/new').resources[0].data).toEqual({ a: 'b', new: 'x' });
+  expect(patched('/spec/a/b').error).toMatch(/^web\/overlays\/o\/a_patch.yaml:2:/);
+});
+
 test('a forced namespace replaces that of each object', () => {
   const files = fleet({
     'web/fleet.yaml': 'name: web\nnamespace: forced',

@@ -29,8 +29,12 @@ type Tool = (typeof TOOLS)[number];
 /** What all sources of an Application have in common. */
 export type ApplicationContext = Pick<SourceContext, 'repository' | 'target' | 'refs'>;
 
-function isEmpty(value: unknown): boolean {
-  return typeof value === 'object' && value !== null ? Object.values(value).every(isEmpty) : !value;
+/** A map or list with any entry is an option, even if that entry is false. Only `jsonnet` has options of its own. */
+function isEmpty(options: object): boolean {
+  return Object.entries(options).every(([key, value]) => {
+    if (typeof value !== 'object' || value === null) return !value;
+    return key === 'jsonnet' ? isEmpty(value) : Object.keys(value).length === 0;
+  });
 }
 
 /** The controller removes a tool without options from `source`, though not from an entry of `sources`. */

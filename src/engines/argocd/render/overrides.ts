@@ -23,8 +23,8 @@ function merged(base: unknown, patch: Data): Data {
 
 function withOverride({ source, siteOf }: WrittenSource, checkout: Checkout, file: string): WrittenSource {
   const { documents, broken, first } = checkout.parse(file);
-  const patch = first === 'value' ? documents[0]?.raw : undefined;
-  if (!isData(patch)) {
+  const written = first === 'value' ? documents[0]?.raw : undefined;
+  if (!isData(written)) {
     const { message, line, column } = broken[0]?.fault ?? {};
     stopWith({
       rule: 'render/failed',
@@ -33,9 +33,13 @@ function withOverride({ source, siteOf }: WrittenSource, checkout: Checkout, fil
       fix: message ? 'correct the YAML' : 'delete the file, or write `{}` in it',
     });
   }
-  const { repoURL, path, chart, targetRevision } = source;
-  const changed = { ...merged(source, patch), repoURL, path, chart, targetRevision };
-  const { value, faults } = conform<ApplicationManifest>(APPLICATION.schema, { spec: { source: changed } });
+  // Go ignores the case of these keys, and Argo CD Image Updater writes `forcestring`.
+  const { value, faults } = conform<ApplicationManifest>(
+    APPLICATION.schema,
+    { spec: { source: written } },
+    { ignoreCase: true },
+  );
+  const patch = { ...value.spec.source };
   const mistyped = faults.find(({ kind }) => kind === 'type')?.path.slice(2);
   if (mistyped)
     stopWith({
@@ -44,8 +48,9 @@ function withOverride({ source, siteOf }: WrittenSource, checkout: Checkout, fil
       message: `${pathText(mistyped)} in ${file} has the wrong type`,
       fix: 'write it as in the source of an Application, and put numbers in quotes where that needs text',
     });
+  const { repoURL, path, chart, targetRevision } = source;
   return {
-    source: value.spec.source ?? source,
+    source: { ...merged(source, patch), repoURL, path, chart, targetRevision },
     siteOf: (...field) => {
       const isOverridden =
         /^(helm|kustomize|directory|plugin)$/.test(String(field[0])) && dig(patch, ...field.slice(0, 2));

@@ -1,7 +1,7 @@
 // Applies `yaml.overlays` to the files of a bundle of plain manifests.
 import type * as JsonPatch from 'fast-json-patch';
-import { dig, mergePatch } from '../../../base/data';
-import type { Site } from '../../../base/position';
+import { dig, isData, mergePatch } from '../../../base/data';
+import { at, type Site } from '../../../base/position';
 import { baseName, childPath, isWithin, parentPath, pathFrom } from '../../../base/tree';
 import { Document } from '../../../kube/manifest';
 import type { ParsedFile } from '../../../kube/parse-file';
@@ -40,21 +40,29 @@ export function parsedOrStop(checkout: Checkout, file: string, fallback: Site): 
   });
 }
 
-function applyPatch(original: Document, patch: Document, site: Site): unknown {
+function applyPatch(original: Document, patch: Document): unknown {
   if (!Array.isArray(patch.raw))
     return isBuiltIn(original)
       ? strategicMerge(original.kind, original.raw, patch.raw)
       : mergePatch(original.raw, patch.raw);
   const library: typeof JsonPatch = require('fast-json-patch');
+  const operations = structuredClone(patch.raw);
+  let failing = 0;
   try {
-    return library.applyPatch(original.raw, structuredClone(patch.raw), true, false).newDocument;
+    return operations.reduce((value, operation, index) => {
+      failing = index;
+      // Fleet's library lets `replace` set a key that a map does not have yet.
+      const parent =
+        operation?.op === 'replace' && library.getValueByPointer(value, operation.path.replace(/\/[^/]*$/, ''));
+      const applied = isData(parent) && operation.path !== '' ? { ...operation, op: 'add' } : operation;
+      return library.applyOperation(value, applied, true, false).newDocument;
+    }, original.raw);
   } catch (error) {
     // The rest of the message quotes the whole object, which may be a Secret.
     const [problem] = (error as Error).message.split('\n');
-    const index = Number(dig(error, 'index') ?? 0);
     return stopWith({
       rule: 'render/failed',
-      site: patch.raw[index] ? { source: patch, path: [index] } : site,
+      site: at(patch, failing),
       message: `the JSON patch ${patch.file} fails: ${problem}`,
     });
   }
@@ -65,7 +73,7 @@ function patchFile(checkout: Checkout, target: OverlaidFile, patchPath: string, 
   const original = target.patched ?? parsedOrStop(checkout, target.source, site).documents[0];
   const [patch] = parsedOrStop(checkout, patchPath, site).documents;
   if (!original || !patch) return target;
-  const patched = new Document(original.file, applyPatch(original, patch, site), (path, part) =>
+  const patched = new Document(original.file, applyPatch(original, patch), (path, part) =>
     (path.length > 0 && dig(patch.raw, ...path) !== undefined ? patch : original).locate(path, part),
   );
   return { source: target.source, patched };
