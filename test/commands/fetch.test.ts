@@ -1,4 +1,5 @@
 // Every server here is on loopback.
+
 import { spawn } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -13,6 +14,7 @@ import {
   configMap,
   documents,
   OWN,
+  object,
   runAside,
   wavesAside,
   webServer,
@@ -45,6 +47,7 @@ function chartRepository() {
   const root = folder(
     chartIn('db', '{ apiVersion: v1, kind: ConfigMap, metadata: { name: "db-{{ .Chart.Version }}" } }'),
   );
+  write(root, { 'db/values.yaml': '' });
   for (const version of ['1.0.0', '1.1.0']) run(root, 'helm', ['package', 'db', '--version', version]);
   run(root, 'helm', ['repo', 'index', '.']);
   return root;
@@ -277,6 +280,20 @@ describe('from Git', needs('helm', 'kustomize'), () => {
       dead: expect.stringMatching(/^root.yaml:1:\d+: the path "gone"/),
     });
     expect(fetched.all + JSON.stringify(filesIn(env.WAVES_CACHE_DIR))).not.toContain('hunter2');
+  });
+
+  test('it gets the repository of a Git generator', async () => {
+    const served = folder();
+    const repoURL = `${(await webServer(serving(served))).url}/team/apps.git`;
+    publish(served, 'apps', named('generated'));
+    const template = { metadata: { name: '{{path}}' }, spec: app('', { repoURL, path: '{{path}}' }).spec };
+    const spec = { generators: [{ git: { repoURL, revision: 'HEAD', directories: [{ path: '*' }] } }], template };
+    const { waves, outcomes } = project({
+      'set.yaml': documents(object('argoproj.io/v1alpha1', 'ApplicationSet', 'all', { spec })),
+    });
+    expect((await outcomes()).all).toContain('is not here');
+    await waves('fetch');
+    expect(await outcomes()).toEqual({ web: ['generated'] });
   });
 
   test('it refuses an address that is a path on this machine, or a command', async () => {

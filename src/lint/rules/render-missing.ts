@@ -9,7 +9,7 @@ export const rule: Rule = {
   consequence: 'The controller reports an error, and deploys nothing for the target until that is fixed.',
   fix: 'correct the path, or commit what it names',
   details:
-    'The finding is info if waves only guesses that the source is this repository. To be sure, give the checkout its Git remote, or map the URL with `repos` in waves.yaml.',
+    'A path of a GitRepo is a warning if its other paths have bundles, because Fleet then skips it. The finding is info if waves only guesses that the source is this repository. To be sure, give the checkout its Git remote, or map the URL with `repos` in waves.yaml.',
   upstream:
     'Argo CD 3.5.1, `GenerateManifests` in reposerver/repository/repository.go; Fleet 0.16.1, internal/bundlereader and internal/helmdeployer',
   placeholders: 'irrelevant',

@@ -78,7 +78,7 @@ test('a removed chart template, or a kustomization that renames objects, may del
   const template = 'apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata:\n  name: {{ .Values.name }}\n';
   expect(diffOf({ ...chart, 'apps/templates/a.yaml': template }, chart)).toMatchObject({
     verdict: 'may-delete',
-    unknown: [expect.stringContaining('--render')],
+    unknown: [expect.stringContaining('they were not rendered')],
   });
   expect(diffOf({ 'kustomization.yaml': 'resources: []' }, { 'kustomization.yaml': 'namePrefix: p-' }).verdict).toBe(
     'may-delete',

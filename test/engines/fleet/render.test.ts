@@ -35,6 +35,18 @@ test('a missing values file stops every bundle of the GitRepo, and is one findin
   expect(findingsOf(files, 'render/')).toMatchObject([{ rule: 'render/missing', file: 'web/fleet.yaml' }]);
 });
 
+test.each([
+  [['wbe'], ['error']],
+  [['web', 'wbe'], ['warning']],
+  [['/web/', 'none-*'], []],
+])('a GitRepo with the paths %j', (paths, severities) => {
+  const files = {
+    'repo.yaml': documents({ ...gitRepo, spec: { repo: OWN, paths } }),
+    'web/a.yaml': documents(configMap('a')),
+  };
+  expect(findingsOf(files, 'render/missing').map(({ severity }) => severity)).toEqual(severities);
+});
+
 test('a chart outside its bundle is an error, although Fleet reports nothing', () => {
   const files = fleet({ 'web/fleet.yaml': 'helm: { chart: ../.charts/web }', ...chartIn('.charts/web') });
   expect(findingsOf(files, 'render/')).toMatchObject([{ rule: 'render/invalid', severity: 'error' }]);

@@ -10,7 +10,7 @@ import type { Templater } from './templater';
 export interface Context {
   readonly templater: Templater;
   readonly inventory: Inventory | undefined;
-  readonly checkout: (url: string) => Tree | undefined;
+  readonly checkout: (url: string, revision: string) => Tree | undefined;
   readonly samples: Samples;
   /** Each generator adds the assumptions that its result depends on. */
   readonly basis: Set<'samples' | 'partial-inventory' | 'checkout'>;

@@ -139,12 +139,12 @@ export function gitParameters(generator: GitGenerator, path: Path, context: Cont
   if (directories.length === 0 && files.length === 0) {
     throw new Failure('a git generator needs `directories` or `files`', path);
   }
-  const tree = context.checkout(repoURL);
+  const tree = context.checkout(repoURL, generator.revision || 'HEAD');
   if (!tree) {
     const url = maskCredentials(repoURL);
     throw new Unknowable({
       reason: `the repository ${url} is not here`,
-      remedy: `pass --repo ${url}=DIR, or set \`repos\` in waves.yaml`,
+      remedy: `run \`waves fetch\`, pass --repo ${url}=DIR, or set \`repos\` in waves.yaml`,
     });
   }
   context.basis.add('checkout');

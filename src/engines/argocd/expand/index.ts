@@ -1,7 +1,9 @@
 import { cached, type Path, sortedBy } from '../../../base/data';
 import { nameGlob } from '../../../base/glob';
 import { at, type Site } from '../../../base/position';
+import type { Tree } from '../../../base/tree';
 import type { Document, Manifest } from '../../../kube/manifest';
+import { hasPlaceholder } from '../../../kube/placeholders';
 import type { SchemaFault } from '../../../kube/schema';
 import type { Unknown } from '../../../model/finding';
 import { UNRENDERED } from '../../../model/finding';
@@ -140,13 +142,20 @@ function describeFailure(document: Document, failure: Failure): ExpansionError {
   };
 }
 
+/** Whether synth succeeds must not depend on the cache of one machine. */
+function fetchedRepository(repository: Repository, url: string, revision: string): Tree | undefined {
+  return repository.synth || hasPlaceholder([url, revision], true)
+    ? undefined
+    : repository.fetched({ type: 'git', url, revision })?.tree;
+}
+
 function expand(repository: Repository, { document, value, faults }: Manifest<ApplicationSetManifest>): Expansion {
   const fault = faults.find(preventsExpansion);
   if (fault) return { error: { ...faultReport(document, fault), ofSchema: true } };
   const context: Context = {
     templater: new Templater(value.spec),
     inventory: repository.inventoryFor(document.file),
-    checkout: (url) => repository.checkout(url),
+    checkout: (url, revision) => repository.checkout(url) ?? fetchedRepository(repository, url, revision),
     samples: samplesFor(repository, document.name),
     basis: new Set(),
   };

@@ -19,6 +19,7 @@ import { rule as fleetUnmatched } from './fleet-unmatched';
 import { rule as fleetZeroDeadlock } from './fleet-zero-deadlock';
 import { rule as graphNotTargeted } from './graph-not-targeted';
 import { chartsOutsideBundles } from './shared/render-invalid';
+import { deadPathsOfGitRepos } from './shared/render-missing';
 import { invalidFleetText } from './shared/schema-invalid';
 
 export const RULES: readonly Rule[] = [
@@ -46,5 +47,6 @@ export const RULES: readonly Rule[] = [
 /** What this engine adds to the rules that all engines share. */
 export const SHARED_CHECKS: Readonly<Record<string, Check>> = {
   'render/invalid': chartsOutsideBundles,
+  'render/missing': deadPathsOfGitRepos,
   'schema/invalid': invalidFleetText,
 };
