@@ -113,6 +113,7 @@ describe('in a chart', needs('helm'), () => {
   });
 
   test.each([
+    ['its DNS', chartIn('web', '{{ "db" | getHostByName | required "no address" }}')],
     ['its version', chartIn('web', '', 'kubeVersion: "<1.20.0"')],
     [
       'its APIs',

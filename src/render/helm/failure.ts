@@ -54,7 +54,7 @@ function dependsOnCluster({ chart, kubeVersion, apiVersions }: Release, failure:
       return (
         (!kubeVersion && /Capabilities\.KubeVersion|kubeVersion/.test(condition)) ||
         (!apiVersions?.length && condition.includes('Capabilities.APIVersions')) ||
-        lines.some((line) => /\b(lookup|getHostByName)\s+["$(.]/.test(line))
+        lines.some((line) => /\blookup\s+["$(.]|\bgetHostByName\b/.test(line))
       );
     });
 }
