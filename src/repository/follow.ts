@@ -33,6 +33,12 @@ function selfNestingOf({ renderedBy }: Document): number {
   return count;
 }
 
+interface FirstPass extends Pick<Followed, 'withoutTools'> {
+  readonly parents: readonly Rendered[];
+  /** What every target gave, even if its tools were not run. */
+  readonly all: readonly Rendering[];
+}
+
 export class Follower {
   private readonly adoption: Adoption;
 
@@ -66,7 +72,7 @@ export class Follower {
   private readonly standaloneResults = new Map<Renderable, Rendering>();
 
   /** Runs only the tools whose inputs have an engine's `apiVersion`. A target with one such input is then rendered whole. */
-  private renderParents(renderables: readonly Renderable[]): { parents: Rendered[]; all: Rendering[] } {
+  private renderParents(renderables: readonly Renderable[]): FirstPass {
     const nestedTwice = renderables.filter(({ document }) => selfNestingOf(document) > 2);
     const tooDeep = new Set(
       nestedTwice.filter(
@@ -74,7 +80,9 @@ export class Follower {
       ),
     );
     const withEngineInput = new Set<Renderable>();
+    const withJob = new Set<Renderable>();
     const isWanted = ({ layers }: Job, renderable: Renderable): boolean => {
+      withJob.add(renderable);
       if (layers.some(this.hasEngineObject)) withEngineInput.add(renderable);
       return withEngineInput.has(renderable);
     };
@@ -92,7 +100,10 @@ export class Follower {
     const whole = new Map(
       this.renderer.runAll(partial, work).map((rendering, position) => [partial[position], rendering]),
     );
+    const withoutTools = new Map(followed.map((renderable, position) => [renderable, all[position]]));
+    for (const renderable of withJob) withoutTools.delete(renderable);
     return {
+      withoutTools,
       parents: [
         ...parents.map(({ renderable, rendering }) => ({ renderable, rendering: whole.get(renderable) ?? rendering })),
         ...[...tooDeep].map((renderable) => ({ renderable, rendering: NESTED_IN_ITSELF })),
@@ -144,6 +155,7 @@ export class Follower {
     const added = [...printedIn.keys()].filter(({ renderedBy }) => renderedBy);
     return {
       parents: new Map(parents.map(({ renderable, rendering }) => [renderable, rendering])),
+      withoutTools: rendered.withoutTools,
       standalone,
       deployedPaths,
       documents: [...this.writtenDocuments(renderings), ...added],

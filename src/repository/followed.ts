@@ -5,6 +5,8 @@ import type { Renderable, Rendered, Rendering } from '../model/rendering';
 export interface Followed {
   /** The targets that may deploy objects of an engine. */
   readonly parents: ReadonlyMap<Renderable, Rendering>;
+  /** The targets that need no tool, whose rendering is therefore already whole. */
+  readonly withoutTools: ReadonlyMap<Renderable, Rendering>;
   readonly standalone: readonly Rendered[];
   /** The files and folders that any target is made from. */
   readonly deployedPaths: ReadonlySet<string>;

@@ -213,7 +213,7 @@ export class IndexedRepository implements Repository {
 
   render(renderables: readonly Renderable[]): Rendered[] {
     const known = (renderable: Renderable): Rendering | undefined =>
-      this.followed(renderable) ?? this.renderings.get(renderable);
+      this.followed(renderable) ?? this.following().withoutTools.get(renderable) ?? this.renderings.get(renderable);
     const missing = renderables.filter((renderable) => !known(renderable));
     const results = this.shared.renderer.runAll(missing, (renderable) => renderable.render());
     for (const [position, renderable] of missing.entries()) this.renderings.set(renderable, results[position]);

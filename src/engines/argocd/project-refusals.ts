@@ -51,7 +51,7 @@ function sourceRefusals(repository: Repository, { spec }: Project, target: Appli
     { url: syncedUrl, site: below(target.site, 'spec', 'sourceHydrator', 'syncSource', 'repoURL') },
   ];
   return urls.flatMap(({ url, site }) =>
-    !url || hasPlaceholder([url, spec.sourceRepos], true) || allowsRepository(spec, url)
+    !url || allowsRepository(spec, url) || hasPlaceholder([url, spec.sourceRepos], true)
       ? []
       : {
           what: `the repository ${quote(url)}`,
@@ -80,12 +80,11 @@ function namespaceTest(
   const destinations = destinationsOf(project, cluster);
   // A Secret that happens to be in the repository may never be applied.
   const certain = cluster.isFromRepository ? (project.spec.destinations ?? []) : destinations;
-  const isUnfilled = hasPlaceholder([destinations, cluster.name, cluster.server], true);
   // A Secret that waves has not seen may give the local cluster another name.
   const renamed = !cluster.listed && isInCluster({ server: cluster.server }) ? { server: cluster.server } : cluster;
   return (namespace) => {
-    if (isUnfilled || hasPlaceholder(namespace, true) || allowsDestination(certain, cluster, namespace))
-      return undefined;
+    if (allowsDestination(certain, cluster, namespace)) return undefined;
+    if (hasPlaceholder([destinations, cluster.name, cluster.server, namespace], true)) return undefined;
     return allowsDestination(destinations, renamed, namespace) ? 'perhaps' : 'refused';
   };
 }
@@ -215,11 +214,13 @@ export function refusalsOf(
   target: ApplicationTarget,
   rendering: Rendering,
 ): Refusal[] {
+  // As Argo CD creates it, `default` allows every source, destination and kind.
+  if (!project.document) return namespaceRefusals(repository, project, target);
   const cluster = resolveCluster(repository, target.document, target.application.spec.destination);
   return [
     ...namespaceRefusals(repository, project, target),
     ...sourceRefusals(repository, project, target),
     ...destinationRefusals(project, target, cluster),
-    ...(project.document ? resourceRefusals(repository, project, cluster, rendering) : []),
+    ...resourceRefusals(repository, project, cluster, rendering),
   ];
 }

@@ -56,6 +56,7 @@ export function finishResources(
   documents: readonly Document[],
   namespace: string | undefined,
 ): { resources: readonly Document[]; faults: readonly RenderFault[] } {
+  if (documents.length === 0) return { resources: documents, faults: [] };
   const { resources, faults, hasRepeatedName } = checked(documents);
   if (!hasRepeatedName) return { resources, faults };
   return { resources: remember(byNamespace(resources), namespace, () => withoutRepeats(resources, namespace)), faults };
