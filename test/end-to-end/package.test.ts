@@ -70,7 +70,10 @@ describe('the packed package, installed in a new folder', () => {
     'package.json': '{ "private": true }',
     'cdk8s.yaml': 'app: npx tsx main.ts\n',
     ...Object.fromEntries(
-      ['guestbook', 'addons/cert-manager', 'addons/ingress'].map((path) => [`${path}/README.md`, '']),
+      ['guestbook', 'addons/cert-manager', 'addons/ingress', 'addons/db-orders', 'addons/shop'].map((path) => [
+        `${path}/README.md`,
+        '',
+      ]),
     ),
     'main.ts': readFileSync(join(PACKAGE_ROOT, 'test/fixtures/design/main.ts'), 'utf8'),
     'clusters.yaml': JSON.stringify({ clusters: clusters({ dev: 1, qa: 2, prod: 4 }) }),
