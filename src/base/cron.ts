@@ -33,7 +33,7 @@ function valuesOf(item: string, { least, most, names = [] }: Field): number[] | 
   return Array.from({ length: Math.floor((last - first) / stride) + 1 }, (_, index) => first + index * stride);
 }
 
-/** The fault of a line that is valid. */
+/** The fault of a line that is well formed but never matches, such as one for the 30th of February. */
 export const NEVER_COMES = 'names a date that never comes';
 
 /** What is wrong with a cron line, as the end of a sentence about it. */

@@ -13,7 +13,7 @@ export interface Job {
   readonly folder: string;
   /** The arguments of each run, in order. The last run prints the result. */
   readonly commands: readonly (readonly string[])[];
-  /** Names the chart or kustomization. Once one of its jobs has run away, the others are not started. */
+  /** Names the chart or kustomization. Once one of its jobs is stopped at a limit, the others are not started. */
   readonly origin: string;
 }
 

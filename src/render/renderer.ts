@@ -48,7 +48,7 @@ function timeLimit(): number {
 export class Renderer {
   private readonly results = new Map<string, JobResult>();
   private readonly cache = new ResultCache();
-  /** For each origin that has run away, the result that its other jobs get. */
+  /** For each origin whose job was stopped at a limit, the result that its other jobs get. */
   private readonly runaways = new Map<string, JobResult>();
 
   constructor(readonly mode: RenderMode) {}
