@@ -69,3 +69,12 @@ export function unicodeEscape(character: string): string {
   const hex = character.charCodeAt(0).toString(16);
   return `\\u${hex.padStart(4, '0')}`;
 }
+
+/** A pattern that matches exactly `text`, for a regular expression without the `u` flag. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/\W/g, '\\$&');
+}
+
+export function withoutFinalSlash(url: string): string {
+  return url.replace(/\/+$/, '');
+}

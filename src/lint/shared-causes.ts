@@ -1,5 +1,5 @@
 import { groupBy, unique } from '../base/data';
-import { formatList } from '../base/text';
+import { escapeRegExp, formatList } from '../base/text';
 import { parentPath } from '../base/tree';
 import type { EngineEntry } from '../model/engine';
 import { hasOwnName } from '../model/engine';
@@ -18,7 +18,7 @@ function objectNameOf({ subject }: Finding, engines: readonly EngineEntry[]): st
 
 /** What a finding says and where, without the name of its object. */
 function causeOf({ file, line, column, rule, severity, message, causeKey }: Finding, objectName: string): string {
-  const name = new RegExp(`\\b${objectName.replace(/\W/g, '\\$&')}\\b`, 'g');
+  const name = new RegExp(`\\b${escapeRegExp(objectName)}\\b`, 'g');
   return [file, line, column, rule, severity, causeKey ?? message.replace(name, '')].join('\0');
 }
 

@@ -1,6 +1,6 @@
 // Renders the targets that deploy objects of an engine. What they make may have such targets too, so
 // `IndexedRepository.settled` repeats this until nothing changes.
-import { cached, digText, once, remember } from '../base/data';
+import { append, cached, digText, once } from '../base/data';
 import { LIMITS } from '../base/limits';
 import { type Files, parentPath } from '../base/tree';
 import type { Document, RenderedBy } from '../kube/manifest';
@@ -149,8 +149,7 @@ export class Follower {
     for (const rendering of renderings) {
       const isFromTool = (document: Document): boolean =>
         document.renderedBy !== undefined || (this.index.isWritten(document) && Boolean(rendering.tops?.length));
-      for (const document of rendering.resources.filter(isFromTool))
-        remember(printedIn, document, () => []).push(rendering);
+      for (const document of rendering.resources.filter(isFromTool)) append(printedIn, document, rendering);
     }
     const added = [...printedIn.keys()].filter(({ renderedBy }) => renderedBy);
     return {

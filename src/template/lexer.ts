@@ -1,4 +1,5 @@
 import { cached } from '../base/data';
+import { escapeRegExp } from '../base/text';
 import { syntaxError, type TemplateError } from './errors';
 
 export interface Token {
@@ -32,8 +33,7 @@ const NAME_CHARACTER = String.raw`[\p{L}\p{Nd}_]`;
 
 /** The patterns that depend on the delimiters. */
 const grammarOf = cached((delimiters: Delimiters) => {
-  const escaped = (text: string): string => text.replace(/\W/g, '\\$&');
-  const closing = escaped(delimiters.close);
+  const closing = escapeRegExp(delimiters.close);
   const close = new RegExp(String.raw`[ \t\r\n]-${closing}|${closing}`, 'y');
   /** The tokens inside an action. The first pattern that matches is used. */
   const tokens: [Token['type'], RegExp][] = [
@@ -49,7 +49,7 @@ const grammarOf = cached((delimiters: Delimiters) => {
   ];
   return {
     delimiters,
-    open: new RegExp(String.raw`${escaped(delimiters.open)}(?:-[ \t\r\n])?`, 'y'),
+    open: new RegExp(String.raw`${escapeRegExp(delimiters.open)}(?:-[ \t\r\n])?`, 'y'),
     close,
     tokens,
     /** What may follow a field, a variable or a word. */

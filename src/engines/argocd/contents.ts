@@ -148,8 +148,9 @@ export function contentsOf(
   rendering: Rendering | undefined = repository.followed(renderable),
 ): Contents {
   if (rendering && isComplete(rendering)) return contentsOfResources(rendering.resources);
-  const written = writtenContentsOf(repository, renderable.application.spec);
   // One source may be rendered although another is not.
   const isRendered = rendering?.resources.some((document) => repository.renderedWith(document) || document.renderedBy);
-  return rendering && isRendered ? documentContents(rendering.resources, true) : written;
+  return rendering && isRendered
+    ? documentContents(rendering.resources, true)
+    : writtenContentsOf(repository, renderable.application.spec);
 }

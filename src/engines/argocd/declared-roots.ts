@@ -1,5 +1,5 @@
 // The `roots` of waves.yaml, as the Applications that they stand for.
-import { cached, defined, type Path } from '../../base/data';
+import { cached, defined, type Path, remember } from '../../base/data';
 import { isWithin, joinPath, parentPath } from '../../base/tree';
 import { Document, type Manifest } from '../../kube/manifest';
 import type { Repository } from '../../model/repository';
@@ -44,16 +44,14 @@ function declaredRoots(repository: Repository): Document[] {
   if (!roots || !source) return [];
   // A waves.yaml above the two folders of a `diff` describes each of them.
   const folder = isWithin(source.file, '..') ? '' : parentPath(source.file);
-  const documents =
-    documentsBySettings.get(settings) ??
+  return remember(documentsBySettings, settings, () =>
     roots.map(
       (root, index) =>
         new Document(source.file, applicationOf(root, folder), (path, part) =>
           source.locate(['roots', index, ...pathInEntry(path)], part),
         ),
-    );
-  documentsBySettings.set(settings, documents);
-  return documents;
+    ),
+  );
 }
 
 export function isDeclaredRoot(repository: Repository, document: Document): boolean {

@@ -1,4 +1,5 @@
 import { cached } from '../../base/data';
+import { withoutFinalSlash } from '../../base/text';
 import type { Document } from '../../kube/manifest';
 import { type Cluster, clustersFor, type Inventory } from '../../model/inventory';
 import type { Repository } from '../../model/repository';
@@ -6,8 +7,6 @@ import { ARGO_CD, IN_CLUSTER } from './kinds';
 import type { Destination } from './types/application';
 
 export const LOCAL_CLUSTER = 'in-cluster';
-
-const withoutFinalSlash = (server: string): string => server.replace(/\/+$/, '');
 
 const indexOf = cached((inventory: Inventory) => {
   const clusters = clustersFor(inventory, ARGO_CD.id) ?? [];

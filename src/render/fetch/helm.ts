@@ -1,14 +1,13 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { digText, toList } from '../../base/data';
+import { withoutFinalSlash } from '../../base/text';
 import type { Files } from '../../base/tree';
 import { REMOTE_FILE, type Remote } from '../../model/checkout';
 import { unpackChart } from '../helm/archive';
 import { FetchError, runOnline } from './run';
 
 const LOOPBACK_REGISTRY = /^oci:\/\/(localhost|127\.0\.0\.1|\[::1\])[:/]/;
-
-const withoutFinalSlash = (url: string): string => url.replace(/\/+$/, '');
 
 /** Runs `helm pull` in the empty folder `scratch`, and returns the one file that it writes. */
 function pull(args: readonly string[], scratch: string, env = process.env): Uint8Array {

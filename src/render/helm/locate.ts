@@ -2,6 +2,7 @@
 
 import { cached, canonical, dig, digText, groupBy, isData, nodesIn, type Path } from '../../base/data';
 import { type Position, positionOf } from '../../base/position';
+import { escapeRegExp } from '../../base/text';
 import type { Document } from '../../kube/manifest';
 import type { ValuesLayer } from '../../model/rendering';
 import { parseFirst } from '../../yaml/read';
@@ -24,7 +25,7 @@ function best<T>(items: readonly T[], score: (item: T) => number): T | undefined
 }
 
 function keyPattern(key: string): RegExp {
-  return new RegExp(`(?<=^|[\\s{,])["']?${key.replace(/\W/g, '\\$&')}["']?:(?=\\s|$)`);
+  return new RegExp(`(?<=^|[\\s{,])["']?${escapeRegExp(key)}["']?:(?=\\s|$)`);
 }
 
 interface KeyLine {

@@ -1,6 +1,8 @@
 // Kustomize does not say where a value in its output comes from. This finds the most likely place.
+
 import { canonical, dig, groupBy, once, type Path, stringsIn } from '../../base/data';
 import { type Position, positionOf, type Site } from '../../base/position';
+import { escapeRegExp } from '../../base/text';
 import { isKustomization } from '../../kube/kustomize';
 import { Document } from '../../kube/manifest';
 import type { Printed } from '../../model/job';
@@ -17,7 +19,7 @@ export function inputDocuments({ inputs }: Copy): Document[] {
 
 /** The line of an inline patch, a JSON patch or a kustomization's own option that has a text. */
 export function findText(documents: readonly Document[], wanted: string): Position | undefined {
-  const asWord = new RegExp(`(?<![\\w./-])${wanted.replace(/\W/g, '\\$&')}(?![\\w./-])`);
+  const asWord = new RegExp(`(?<![\\w./-])${escapeRegExp(wanted)}(?![\\w./-])`);
   for (const document of documents.filter(({ file, kind }) => isKustomization(file) || !kind)) {
     for (const [text, path] of stringsIn(document.raw)) {
       if (/^(resources|bases|components)$/.test(String(path[0])) || path.includes('target')) continue;

@@ -1,5 +1,5 @@
 // How the installation of Argo CD renders, as far as this repository shows.
-import { cached, digText } from '../../../base/data';
+import { cached, digText, remember } from '../../../base/data';
 import type { Document } from '../../../kube/manifest';
 import type { Repository } from '../../../model/repository';
 import type { BuildSettings } from '../../../render/kustomize/copy';
@@ -42,7 +42,7 @@ const addOption = (option: string): string =>
 const settingsByFetched = new WeakMap<object, BuildSettings>();
 
 export function buildSettingsOf(repository: Repository): BuildSettings {
-  const settings = settingsByFetched.get(repository.fetched) ?? {
+  return remember(settingsByFetched, repository.fetched, () => ({
     fetched: repository.fetched,
     boundary: 'the repository',
     readsAnyFile: !lacksBuildOption(repository, 'LoadRestrictionsNone'),
@@ -50,9 +50,7 @@ export function buildSettingsOf(repository: Repository): BuildSettings {
     helmRefusal: lacksBuildOption(repository, '--enable-helm')
       ? { message: 'kustomize reads `helmCharts` only with --enable-helm', fix: addOption('--enable-helm') }
       : undefined,
-  };
-  settingsByFetched.set(repository.fetched, settings);
-  return settings;
+  }));
 }
 
 /** Whether a plugin may take over a source that names no tool. */

@@ -18,10 +18,8 @@ import { isApplication } from './synced-contents';
 
 type Placed = Placement & { readonly renderable: ApplicationRenderable };
 
-const STOCK_DEFAULT: Project = {
-  name: 'default',
-  spec: { sourceRepos: ['*'], destinations: [{ server: '*', namespace: '*' }] },
-};
+/** It has no document, so `refusalsOf` checks only `sourceNamespaces`, which it does not set. */
+const STOCK_DEFAULT: Project = { name: 'default', spec: {} };
 
 const projectsByName = cached((repository: Repository) =>
   groupBy(repository.objects(APP_PROJECT), ({ document }) => document.name),
