@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { cached, once, remember, sortedBy } from './data';
 import { InputError } from './errors';
-import { didYouMean } from './text';
+import { didYouMean, isMisspelling } from './text';
 
 export interface Entry {
   readonly name: string;
@@ -188,9 +188,7 @@ export function subtree(tree: Tree, directory: string): Tree {
 export function similarEntry(tree: Tree, path: string): string {
   const name = baseName(path);
   const siblings = isWithin(path, '..') ? [] : (tree.list(parentPath(path)) ?? []);
-  // Short names are all within a few edits of each other.
-  const candidates = siblings
-    .map((entry) => entry.name)
-    .filter((other) => other[0].toLowerCase() === name[0]?.toLowerCase());
+  // The neighbours of a path are often the same thing for other environments, which must not be suggested.
+  const candidates = siblings.map((entry) => entry.name).filter((other) => isMisspelling(name, other, 4));
   return didYouMean(name, candidates);
 }

@@ -13,6 +13,8 @@ export interface MisplacedFields {
   readonly faults: readonly SchemaFault[];
   /** The path of the map that they belong in. */
   readonly intendedParent: Path;
+  /** The first fault is the key of that map, which is indented as far as its fields. */
+  readonly startsWithKey?: boolean;
 }
 
 const nameOf = ({ path }: SchemaFault): string => String(path.at(-1));
@@ -42,6 +44,18 @@ function fitsIn(manifest: Manifest<unknown>, parent: Path, fault: SchemaFault): 
   return field !== undefined && isFree && typed(dig(raw, ...fault.path), field) !== undefined;
 }
 
+/** A key that is indented as far as its own fields has no value. It and they become fields of the map before it. */
+function withIndentedKey(manifest: Manifest<unknown>, siblings: readonly SchemaFault[]): MisplacedFields | undefined {
+  const { raw } = manifest.document;
+  for (const key of siblings.filter(({ path }) => path.length > 1 && dig(raw, ...path) === null)) {
+    const intendedParent = [...key.path.slice(0, -2), nameOf(key)];
+    const fields = siblings.filter((fault) => fitsIn(manifest, intendedParent, fault));
+    if (fields.length > 0 && dig(raw, ...intendedParent) === undefined)
+      return { faults: [key, ...fields], intendedParent, startsWithKey: true };
+  }
+  return undefined;
+}
+
 /** Finds the nearby map that fits most of the unknown fields of one map. In a tie, a map that already exists wins. */
 function findBestPlace(manifest: Manifest<unknown>, siblings: readonly SchemaFault[]): MisplacedFields | undefined {
   const parent = siblings[0].path.slice(0, -1);
@@ -69,18 +83,30 @@ export function misplacedFields(manifest: Manifest<unknown>, settings: Settings)
   if (faults.length === 0 || newerThanModelled(settings, kind.controller)) return [];
   const unknown = faults.filter((fault) => fault.kind === 'unknown' && fieldMeantBy(fault) === undefined);
   const byParent = groupBy(unknown, ({ path }) => pathText(path.slice(0, -1)));
-  return [...byParent.values()].flatMap((siblings) => findBestPlace(manifest, siblings) ?? []);
+  return [...byParent.values()].flatMap(
+    (siblings) => withIndentedKey(manifest, siblings) ?? findBestPlace(manifest, siblings) ?? [],
+  );
 }
 
-export function misplacedReport(document: Document, { faults, intendedParent }: MisplacedFields): Report {
+export function misplacedReport(
+  document: Document,
+  { faults, intendedParent, startsWithKey }: MisplacedFields,
+): Report {
   const [{ path }] = faults;
   const parent = pathText(path.slice(0, -1));
   const owner = parent ? `${parent} of ${document.subject}` : document.subject;
+  const site = keyOf(at(document, ...path));
+  if (startsWithKey)
+    return {
+      site,
+      message: `${quote(path.at(-1))} is indented too far, so it and its fields are part of ${owner}`,
+      fix: 'indent this line one level less',
+    };
   const place = intendedParent.length > 0 ? `under ${pathText(intendedParent)}` : 'at the top level';
   const names = formatList(faults.map(nameOf).map(quote));
   const isSingle = faults.length === 1;
   return {
-    site: keyOf(at(document, ...path)),
+    site,
     message: isSingle
       ? `${owner} has no field ${names}; it belongs ${place}`
       : `${owner} has no fields ${names}; they belong ${place}`,

@@ -3,10 +3,11 @@ import { append, cached, groupBy, remember, unique } from '../base/data';
 import { at, positionOf, positionText, type Site } from '../base/position';
 import { formatList } from '../base/text';
 import { parentPath } from '../base/tree';
+import { faultText, foreignPlaceOf } from '../model/fault-sites';
 import { infoIf, type Report } from '../model/finding';
 import type { Rendered, RenderFault } from '../model/rendering';
 import type { Repository } from '../model/repository';
-import type { Check } from '../model/rule';
+import type { Check, Rule } from '../model/rule';
 import { kindsOf } from '../repository/manifests';
 import { renderedOf } from '../repository/placements';
 
@@ -51,12 +52,13 @@ function reportOf(failures: readonly Failure[]): Report {
   const doubt = isGuess ? ' (if the controller reads the files that waves found)' : '';
   return {
     site,
-    message: `${subject} cannot be rendered${targetsText(failures)}${doubt}: ${fault.message}`,
+    message: `${subject} cannot be rendered${targetsText(failures)}${doubt}: ${faultText(fault)}`,
     fix: fault.fix,
     consequence: fault.consequence,
     related:
       isElsewhere && !isStandalone ? [{ site: at(document, 'metadata', 'name'), note: 'deploys it' }] : undefined,
     causeKey: fault.cause ?? fault.message,
+    causePlace: foreignPlaceOf(fault.site),
     inputs: unique(failures.flatMap(({ rendering }) => rendering.inputs ?? [])),
     // Nothing says which version of kustomize builds a kustomization that no target names.
     ...infoIf(isGuess || (isStandalone && Boolean(fault.isFromTool))),
@@ -70,6 +72,16 @@ const failuresByRule = cached((repository: Repository) => {
       if (!fault.isInherited) append(failures, fault.rule, { ...rendered, fault });
   return failures;
 });
+
+/** What the `render/` rules have in common. */
+export const RENDER_RULE = {
+  severity: 'error',
+  consequence: 'The controller reports an error, and deploys nothing for the target until that is fixed.',
+  upstream:
+    'Argo CD 3.5.1, `GenerateManifests` in reposerver/repository/repository.go; Fleet 0.16.1, internal/bundlereader and internal/helmdeployer',
+  placeholders: 'irrelevant',
+  onlyWarnsInSynth: true,
+} satisfies Partial<Rule>;
 
 /** The check of one of the `render/` rules. */
 export function renderFaults(rule: RenderFault['rule']): Check {

@@ -1,4 +1,5 @@
 import { groupBy, unique } from '../base/data';
+import { positionText } from '../base/position';
 import { escapeRegExp, formatList } from '../base/text';
 import { parentPath } from '../base/tree';
 import type { EngineEntry } from '../model/engine';
@@ -17,9 +18,10 @@ function objectNameOf({ subject }: Finding, engines: readonly EngineEntry[]): st
 }
 
 /** What a finding says and where, without the name of its object. */
-function causeOf({ file, line, column, rule, severity, message, causeKey }: Finding, objectName: string): string {
+function causeOf(finding: Finding, objectName: string): string {
+  const { rule, severity, message, causeKey, causePlace = positionText(finding) } = finding;
   const name = new RegExp(`\\b${escapeRegExp(objectName)}\\b`, 'g');
-  return [file, line, column, rule, severity, causeKey ?? message.replace(name, '')].join('\0');
+  return [causePlace, rule, severity, causeKey ?? message.replace(name, '')].join('\0');
 }
 
 /**
@@ -29,7 +31,7 @@ function causeOf({ file, line, column, rule, severity, message, causeKey }: Find
 export function onePerCause(findings: readonly Finding[], engines: readonly EngineEntry[]): Finding[] {
   const nameOf = (finding: Finding): string => objectNameOf(finding, engines);
   const groups = groupBy(findings, (finding) => causeOf(finding, nameOf(finding)));
-  return [...groups.values()].map(([{ causeKey, ...first }, ...others]) => {
+  return [...groups.values()].map(([{ causeKey, causePlace, ...first }, ...others]) => {
     // Several roots may each make an object with the same name.
     const otherNames = unique(others.map(nameOf)).filter((name) => name !== nameOf(first));
     return otherNames.length === 0

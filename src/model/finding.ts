@@ -23,6 +23,8 @@ export interface Report {
   readonly about?: string;
   /** Findings of one rule at one place with the same key are shown as one, even if their messages differ. */
   readonly causeKey?: string;
+  /** Where the cause is, if a finding cannot point there. It counts as the place of the finding for `causeKey`. */
+  readonly causePlace?: string;
   /** As for a rule, but for one kind of finding that a later release added to it. */
   readonly onlyWarnsInSynth?: boolean;
   /** Other files and folders that it depends on. Naming one of them on the command line selects the finding. */
@@ -50,8 +52,9 @@ export interface Finding extends Position {
   readonly subject: string;
   readonly note?: string;
   readonly related?: readonly (Position & { readonly note: string })[];
-  /** The `causeKey` of its report. It is only kept until the findings of one cause are merged. */
+  /** These two come from its report. They are only kept until the findings of one cause are merged. */
   readonly causeKey?: string;
+  readonly causePlace?: string;
 }
 
 /** Why something cannot be known offline, and what would let us know. */
@@ -71,7 +74,8 @@ export function isAbout({ subject }: Finding, isWanted: (name: string) => boolea
 
 export const UNRENDERED: Unknown = {
   reason: 'a kustomization that was not built decides its final form',
-  remedy: 'install kustomize and run `waves fetch`; if the overlay is elsewhere, pipe its output to `waves lint -`',
+  remedy:
+    'remove what stops the build: an error in the kustomization, a missing kustomize, or a remote base that needs `waves fetch`; if the overlay is elsewhere, pipe its output to `waves lint -`',
 };
 
 /** Lowers a report's severity to info if it depends on something that waves cannot be sure of. */

@@ -3,6 +3,7 @@ import { maskCredentials } from '../base/credentials';
 import { cached, dig, type Path } from '../base/data';
 import { positionOf, positionText } from '../base/position';
 import { formatCount } from '../base/text';
+import { faultText } from '../model/fault-sites';
 import type { Unknown } from '../model/finding';
 import type { ValueOrigin } from '../render/helm/values';
 import { writeYaml } from '../yaml/write';
@@ -24,7 +25,7 @@ export interface ShownTarget extends Omit<RenderedTarget, 'values'> {
 /** Why a target cannot be rendered: one line for each cause, after its position. */
 export function renderErrorText({ errors }: ShownTarget): string | undefined {
   return errors
-    ?.map(({ site, message }) => `${positionText(positionOf(site))}: ${maskCredentials(message)}`)
+    ?.map((fault) => `${positionText(positionOf(fault.site))}: ${maskCredentials(faultText(fault))}`)
     .join('\n');
 }
 

@@ -16,6 +16,12 @@ describe('one indentation mistake is one finding', () => {
     ['the source is too shallow', clean.replace(/^ {4}/gm, '  '), 'they belong under spec.source'],
     ['a required field is too deep', clean.replace('  destination', '    destination'), 'it belongs under spec'],
     ['the spec is under metadata', `${HEAD}  spec:\n${indented(SPEC, 4)}`, 'it belongs at the top level'],
+    ['only the key spec is too deep', clean.replace('spec:', '  spec:'), 'part of metadata of Application web'],
+    [
+      'only the key source is too deep',
+      `${HEAD}spec:\n  destination:\n    name: a\n    source:\n    repoURL: ${repoURL}\n    path: web\n  project: default\n`,
+      'part of spec.destination of Application web',
+    ],
   ])('when %s', (_, text, place) => {
     expect(findingsOf({ 'a.yaml': text })).toMatchObject([
       { rule: 'schema/unknown-field', message: expect.stringMatching(`${place}$`) },

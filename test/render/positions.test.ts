@@ -203,3 +203,50 @@ describe('in a kustomization', needs('kustomize'), () => {
     expect(findings[0].message).toMatch(/Application dev .* also applies to prod$/);
   });
 });
+
+describe('in another repository', needs('kustomize'), () => {
+  const OTHER = 'https://git.example.com/other.git';
+  const overlays = {
+    'dev/kustomization.yaml': 'resources: [../base]',
+    'prod/kustomization.yaml': 'resources: [../base]',
+    'base/kustomization.yaml': 'resources: [a.yaml]',
+    'base/a.yaml': documents(configMap('a')),
+  };
+  const apps = {
+    'dev.yaml': documents(app('dev', { repoURL: OTHER, path: 'dev' })),
+    'prod.yaml': documents(app('prod', { repoURL: OTHER, path: 'prod' })),
+  };
+  const withOther = (files) => ({ repos: { [OTHER]: folder({ ...overlays, ...files }) } });
+
+  test.each([
+    ['a missing file', { 'base/kustomization.yaml': 'resources:\n  - b.yaml' }, 'base/kustomization.yaml:2'],
+    ['a broken kustomization', { 'base/kustomization.yaml': 'a:\n  b: c\n d: e' }, 'base/kustomization.yaml:3'],
+    ['a broken resource', { 'base/a.yaml': 'kind: A\nmetadata:\n  a: b\n c: d' }, 'base/a.yaml:4'],
+  ])('%s in a base is one finding, which names its real place', (_, files, place) => {
+    const findings = findingsOf(apps, '', withOther(files));
+    expect(places(findings)).toEqual(['render/failed dev.yaml:1']);
+    expect(findings[0].message).toContain(`(at ${place} in another repository or revision); this also applies to prod`);
+    expect(targetsOf(apps, withOther(files)).prod.error).toContain(`(at ${place} in another`);
+  });
+
+  test('the same mistake in two files is two findings', () => {
+    const files = { 'dev/kustomization.yaml': 'resources: [a.yaml]', 'prod/kustomization.yaml': 'resources: [a.yaml]' };
+    expect(places(findingsOf(apps, '', withOther(files)))).toEqual([
+      'render/failed dev.yaml:1',
+      'render/failed prod.yaml:1',
+    ]);
+  });
+});
+
+test.each([
+  ['web-prdo', 'web-prod'],
+  ['web_prod', 'web-prod'],
+  ['web-pro', 'web-prod'],
+  ['web-test', undefined],
+  ['edge-2', undefined],
+  ['web-us', undefined],
+])('for the missing folder %s, the suggestion is %s', (name, meant) => {
+  const folders = ['web-prod', 'edge-1', 'web-eu'].map((other) => [`${other}/a.yaml`, documents(configMap('a'))]);
+  const [{ fix }] = findingsOf({ ...root({ path: name }), ...Object.fromEntries(folders) });
+  expect(/did you mean "(.*)"/.exec(fix)?.[1]).toBe(meant);
+});

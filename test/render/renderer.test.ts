@@ -108,6 +108,12 @@ describe('a render that runs away', needs('helm'), () => {
     expect(targetsWith({}, root)).toMatchObject([{ unknown: 'helm was stopped at the limit of 64 MiB of output' }]);
   });
 
+  test.runIf(process.platform === 'linux')('is stopped at the limit on memory', () => {
+    const hoard = '{{ $all := list }}{{ range until 40 }}{{ $all = append $all (repeat 100000000 "x") }}{{ end }}';
+    const root = folder(webChart(`${hoard}{{ range until 99999 }}{{ range until 99999 }}{{ end }}{{ end }}`));
+    expect(targetsWith({}, root)).toMatchObject([{ unknown: 'helm was stopped at the limit of 2048 MiB of memory' }]);
+  });
+
   test('a time limit that is not a number is refused', () => {
     expect(
       wavesWith({ WAVES_RENDER_TIMEOUT: '1m', WAVES_CACHE_DIR: folder() }, folder(webChart()), 'lint'),

@@ -1,14 +1,14 @@
 import { cached, dig, isData, remember, unlessEmpty } from '../../base/data';
-import { nameGlob } from '../../base/glob';
-import { hasFile, joinPath, pathFrom, walk } from '../../base/tree';
+import { hasFile, joinPath } from '../../base/tree';
 import { inputsOf, kustomizationIn, patchesOf } from '../../kube/kustomize';
 import type { Document } from '../../kube/manifest';
 import { isComplete, type Rendering } from '../../model/rendering';
 import type { Repository } from '../../model/repository';
 import { sourcesOf } from './kinds';
+import { manifestFilesIn } from './render/directory';
 import type { ApplicationRenderable } from './render/targets';
 import type { Resource } from './sync-order';
-import type { ApplicationSource, ApplicationSpec } from './types/application';
+import type { ApplicationSource, ApplicationSpec, DirectorySource } from './types/application';
 
 /** What one Application syncs, as far as this repository shows. */
 export interface Contents {
@@ -79,25 +79,12 @@ function isManifestFile(file: string): boolean {
 }
 
 /** Reads a folder of plain manifests. */
-function directoryContents(
-  repository: Repository,
-  folder: string,
-  { recurse, include, exclude, disableExtensionFilter }: NonNullable<ApplicationSource['directory']>,
-): Contents {
-  const isIncluded = nameGlob(include || '*');
-  const isExcluded = nameGlob(exclude ?? '');
-  const entries = walk(repository.tree, folder, ({ directory }) => !directory || recurse === true);
-  const files = entries
-    .filter(({ directory }) => !directory)
-    .map(({ path }) => path)
-    .filter((file) => isIncluded(pathFrom(folder, file)) && !isExcluded(pathFrom(folder, file)));
+function directoryContents(repository: Repository, folder: string, options: DirectorySource): Contents {
+  const files = manifestFilesIn(repository.tree, folder, options);
   const documents = files
     .filter((file) => isManifestFile(file) && !file.includes('.waves/'))
     .flatMap((file) => repository.documentsIn(repository.tree.real(file)));
-  const hasUnreadFiles = files.some(
-    (file) => file.endsWith('.jsonnet') || (disableExtensionFilter && !isManifestFile(file)),
-  );
-  return documentContents(documents, hasUnreadFiles);
+  return documentContents(documents, !files.every(isManifestFile));
 }
 
 /** Whether the Application passes its own options to helm or kustomize. */

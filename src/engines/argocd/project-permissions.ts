@@ -8,7 +8,7 @@ import type { AppProjectSpec, ProjectClusterKind, ProjectDestination } from './t
 const isDenial = (pattern = ''): boolean => pattern.startsWith('!');
 
 /** Argo CD compares URLs without their case, `ssh://` and `.git`. Encoding them again breaks `{a,b}`. */
-function normalizeUrl(written: string): string {
+export function normalizeUrl(written: string): string {
   const url = written.trim().toLowerCase();
   const isScpLike = /^[^/]+@/.test(url) && !/^[a-z+]+:\/\//.test(url);
   return (isScpLike ? url.replace(':', '/') : url)

@@ -79,7 +79,7 @@ function setAssumptions(
 ): string[] {
   const assumptions = assumptionsOf(set.expansion);
   if (repository.isUnfinished(set.manifest.document))
-    assumptions.push('no kustomization changes it; `waves lint` says why that was not built');
+    assumptions.push('its kustomization, which waves did not build, leaves it unchanged');
   if (set.rollingSteps.length > 0 && progressiveSyncs(repository).isOn === undefined)
     assumptions.push('the ApplicationSet controller runs with progressive syncs, which are off by default');
   for (const tag of order.race ? [] : assumedTags(order.steps))

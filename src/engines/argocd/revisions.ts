@@ -18,7 +18,7 @@ const BRANCH = /^(refs\/heads\/.*|(release|stable)s?[-/]v?\d+\.\d+)$/;
 const RANGE = /^[\^~<>=*]|^v?\d+(\.\d+)?\.[*xX]|^v?\d[\d.]* +(-|\|\|) /;
 
 /** Whether a step at this revision runs the same code until someone edits the set. */
-function isFixed(revision = ''): boolean {
+export function isFixed(revision = ''): boolean {
   if (BRANCH.test(revision) || RANGE.test(revision)) return false;
   return isPinned(revision) || SHORT_VERSION.test(revision) || revision.startsWith('refs/tags/');
 }

@@ -43,7 +43,7 @@ function splitList(text: string): string[] {
 }
 
 /** The hook types of a resource, or undefined if it is not a hook. Helm's hooks count only if it has none of Argo CD's. */
-function hookTypesOf(resource: Resource): string[] | undefined {
+export function hookTypesOf(resource: Resource): string[] | undefined {
   const argoHooks = annotationOf(resource, HOOK);
   if (argoHooks !== undefined) return splitList(argoHooks);
   const helmHooks = annotationOf(resource, HELM_HOOK);

@@ -1,6 +1,6 @@
 import { application, CONFIG_MAP, OWN_URL } from '../../engines/samples';
 import type { Rule } from '../../model/rule';
-import { renderFaults } from '../render-faults';
+import { RENDER_RULE, renderFaults } from '../render-faults';
 
 const withOptions = (options: string): Record<string, string> => ({
   'web.yaml': application('web', '', `web, ${options}`),
@@ -10,15 +10,10 @@ const withOptions = (options: string): Record<string, string> => ({
 
 export const rule: Rule = {
   id: 'render/invalid',
-  severity: 'error',
+  ...RENDER_RULE,
   summary:
-    'a source that the controller refuses or misreads: two tools, an absolute path, a release name that Helm refuses, or a file outside its repository or bundle',
-  consequence: 'The controller reports an error, and deploys nothing for the target until that is fixed.',
+    'a source that the controller refuses or misreads: two tools, an absolute path, a release name that Helm refuses, a chart and its values at different commits of one repository, or a file outside its repository or bundle',
   fix: 'correct the source',
-  upstream:
-    'Argo CD 3.5.1, `GenerateManifests` in reposerver/repository/repository.go; Fleet 0.16.1, internal/bundlereader and internal/helmdeployer',
-  placeholders: 'irrelevant',
-  onlyWarnsInSynth: true,
   yieldsTo: ['schema/invalid', 'schema/unknown-field'],
   examples: () => [
     {

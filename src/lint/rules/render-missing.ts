@@ -1,19 +1,14 @@
 import { application, CONFIG_MAP, chart, localChart, OWN_URL } from '../../engines/samples';
 import type { NearMiss, Rule } from '../../model/rule';
-import { renderFaults } from '../render-faults';
+import { RENDER_RULE, renderFaults } from '../render-faults';
 
 export const rule: Rule = {
   id: 'render/missing',
-  severity: 'error',
+  ...RENDER_RULE,
   summary: 'a path, values file, `$ref` or local chart that is not there',
-  consequence: 'The controller reports an error, and deploys nothing for the target until that is fixed.',
   fix: 'correct the path, or commit what it names',
   details:
     'A path of a GitRepo is a warning if its other paths have bundles, because Fleet then skips it. The finding is info if waves only guesses that the source is this repository. To be sure, give the checkout its Git remote, or map the URL with `repos` in waves.yaml.',
-  upstream:
-    'Argo CD 3.5.1, `GenerateManifests` in reposerver/repository/repository.go; Fleet 0.16.1, internal/bundlereader and internal/helmdeployer',
-  placeholders: 'irrelevant',
-  onlyWarnsInSynth: true,
   examples: () => [
     {
       files: { 'web.yaml': application('web', '', 'apps/wbe'), 'apps/web/settings.yaml': CONFIG_MAP, ...OWN_URL },

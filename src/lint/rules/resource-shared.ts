@@ -12,7 +12,8 @@ const MOST_RELATED = 4;
 function reportOf(sharings: readonly Sharing[]): Report {
   const [{ names, owners, resources, isCertain }] = sharings;
   const [[first, ...copies]] = resources;
-  const clusters = formatList(unique(sharings.map(({ cluster }) => cluster)), 2);
+  const [cluster, ...otherClusters] = unique(sharings.map((sharing) => sharing.cluster));
+  const elsewhere = otherClusters.length > 0 ? `; the same happens on ${formatList(otherClusters, 2)}` : '';
   const subjects = formatList(
     resources.map(([{ subject }]) => subject),
     2,
@@ -21,7 +22,7 @@ function reportOf(sharings: readonly Sharing[]): Report {
   const condition = isCertain ? '' : ', if they are installed together';
   return {
     site: at(first, 'metadata', 'name'),
-    message: `${who} deploy ${subjects} to ${clusters}${condition}`,
+    message: `${who} deploy ${subjects} to ${cluster}${condition}${elsewhere}`,
     related: [
       ...copies
         .filter((copy) => copy !== first)

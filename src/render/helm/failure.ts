@@ -42,7 +42,7 @@ const CONDITION_LINES = 8;
 
 const NEEDS_CLUSTER: Unknown = {
   reason: 'the chart fails here, but it depends on what the cluster supports or contains',
-  remedy: 'if it is an Application, set `kubeVersion` and `apiVersions` in its `helm`',
+  remedy: 'set `kubeVersion` and `apiVersions` under `helm` in an Application; Fleet has no such options',
 };
 
 function dependsOnCluster({ chart, kubeVersion, apiVersions }: Release, failure: string): boolean {

@@ -1,11 +1,11 @@
 import { type Data, dig, digText, isData } from '../../base/data';
-import { at, below, type Site } from '../../base/position';
+import { at, below, type Site, type Source } from '../../base/position';
 import { quote } from '../../base/text';
 import { baseName, childPath, hasFile } from '../../base/tree';
 import { KUSTOMIZATION_NAMES } from '../../kube/kustomize';
-import { documentAt } from '../../kube/manifest';
-import { type ParsedFile, parseFile } from '../../kube/parse-file';
-import { lineIn } from '../../model/checkout';
+import { type Document, documentAt } from '../../kube/manifest';
+import { parseFile } from '../../kube/parse-file';
+import { standIn, syntaxFaultOf } from '../../model/fault-sites';
 import type { Work } from '../../model/job';
 import { PLUGIN, stopAsUnknown, stopWith } from '../../model/rendering';
 import type { Copy, Place } from './copy';
@@ -32,14 +32,14 @@ export interface Edit {
   siteOf?(text: string): Site | undefined;
 }
 
-function requireParsed({ checkout, path }: Place, { broken }: ParsedFile, site: Site): void {
-  if (broken.length === 0) return;
-  const { message, line, column } = broken[0].fault;
-  stopWith({
-    rule: 'render/failed',
-    site: lineIn(checkout, path, line, column) ?? site,
-    message: `${baseName(path)} is not valid YAML: ${message}`,
-  });
+function parsedOrStop({ checkout, path }: Place, site: Site): readonly Document[] {
+  const fault = syntaxFaultOf(checkout, path, site);
+  return fault ? stopWith(fault) : checkout.parse(path).documents;
+}
+
+/** What the findings about a document of a file point at. `site` is the entry that leads to the file. */
+function sourceOf({ checkout }: Place, document: Document, site: Site): Source {
+  return checkout.folder === undefined ? standIn(site, document) : document;
 }
 
 function kustomizationFileIn({ checkout, path }: Place, site: Site): Place {
@@ -62,10 +62,8 @@ export class Closer {
     copy.entered.add(copy.pathOf(folder));
     const file = kustomizationFileIn(folder, site);
     copy.inputs.push(file);
-    const parsed = file.checkout.parse(file.path);
-    requireParsed(file, parsed, site);
-    const [document] = parsed.documents;
-    const source = document && file.checkout.folder !== undefined ? document : documentAt(site, {});
+    const [document] = parsedOrStop(file, site);
+    const source = document ? sourceOf(file, document, site) : documentAt(site, {});
     const written = withFieldNames(isData(document?.raw) ? document.raw : {}, KUSTOMIZATION_FIELDS);
     const suspect = dig(written, 'helmChartInflationGenerator') ? 'helmChartInflationGenerator' : suspectField(written);
     if (suspect)
@@ -121,17 +119,13 @@ export class Closer {
     if (!found) return [];
     // The kustomization in a folder may patch any path into a configuration, so it is built first.
     if (found.isFolder) return elsewhere(yield* this.build(found, site));
-    const parsed = found.checkout.parse(found.path);
-    requireParsed(found, parsed, site);
+    const documents = parsedOrStop(found, site);
     this.copy.inputs.push(found);
-    const { documents } = parsed;
     const objects = asYaml12(
       found.checkout.tree.read(found.path) ?? '',
       documents.map(({ raw }) => raw),
     );
-    return found.checkout.folder === undefined
-      ? elsewhere(objects)
-      : objects.map((raw, index) => [raw, at(documents[index])]);
+    return objects.map((raw, index) => [raw, at(sourceOf(found, documents[index], site))]);
   }
 
   /** Writes the configurations of an entry to one new file, and returns its path in the copy. */

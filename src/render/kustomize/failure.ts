@@ -6,6 +6,7 @@ import { isKustomization } from '../../kube/kustomize';
 import type { Document } from '../../kube/manifest';
 import { parseFile } from '../../kube/parse-file';
 import { lineIn } from '../../model/checkout';
+import { faultSiteIn } from '../../model/fault-sites';
 import type { Unknown } from '../../model/finding';
 import { COPY } from '../../model/job';
 import type { Rendering } from '../../model/rendering';
@@ -41,14 +42,17 @@ function objectMentioned(documents: readonly Document[], failure: string): Site 
   return position && siteAt(position);
 }
 
-function siteOfFailure(copy: Copy, failure: string, top: Place): Site | undefined {
+function siteOfFailure(copy: Copy, failure: string, top: Place): Site {
   const documents = inputDocuments(copy);
-  const { checkout, path } = lastMentioned(copy, failure) ?? top;
+  const mentioned = lastMentioned(copy, failure);
+  const { checkout, path } = mentioned ?? top;
   const unknownField = /unknown field "([^"]+)"/.exec(failure)?.[1];
   const { documents: own, broken } = checkout.parse(path);
-  if (broken.length > 0) return lineIn(checkout, path, broken[0].fault.line, broken[0].fault.column);
+  if (broken.length > 0) return faultSiteIn(checkout, path, copy.site, broken[0].fault.line, broken[0].fault.column);
   if (unknownField && own[0] && checkout.folder !== undefined) return { ...at(own[0], unknownField), part: 'key' };
-  return objectMentioned(documents, failure) ?? lineIn(checkout, path);
+  // If kustomize names no file, the cause may also be an option that the target passes.
+  const inFile = mentioned ? faultSiteIn(checkout, path, copy.site) : lineIn(checkout, path);
+  return objectMentioned(documents, failure) ?? inFile ?? copy.site;
 }
 
 /** Kustomize quotes whole patches and objects. */
@@ -84,7 +88,7 @@ export function kustomizeFailure(copy: Copy, failure: string, top: Place): Pick<
     faults: [
       {
         rule: 'render/failed',
-        site: siteOfFailure(copy, failure, top) ?? copy.site,
+        site: siteOfFailure(copy, failure, top),
         isFromTool: true,
         message: `kustomize fails: ${text}`,
         // What comes before the last part is the way from the overlay to the cause.

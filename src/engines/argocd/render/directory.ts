@@ -2,10 +2,11 @@
 import { cached, digText, isData, remember, toList } from '../../../base/data';
 import { nameGlob } from '../../../base/glob';
 import type { Site, Source } from '../../../base/position';
-import { pathFrom, walk } from '../../../base/tree';
+import { pathFrom, type Tree, walk } from '../../../base/tree';
 import { type Document, documentAt } from '../../../kube/manifest';
 import { hasPlaceholder } from '../../../kube/placeholders';
-import { type Checkout, lineIn, ownPath } from '../../../model/checkout';
+import { type Checkout, ownPath } from '../../../model/checkout';
+import { faultSiteIn } from '../../../model/fault-sites';
 import type { Unknown } from '../../../model/finding';
 import type { RenderFault, Rendering } from '../../../model/rendering';
 import type { DirectorySource } from '../types/application';
@@ -65,15 +66,16 @@ function readFile(checkout: Checkout, file: string): FileContents {
   return file.endsWith('.json') ? readJson(checkout, file, text) : readYaml(checkout, file, text);
 }
 
-function readFolder(checkout: Checkout, folder: string, options: DirectorySource): FileContents[] {
+/** The files of a folder that Argo CD reads, in its order. */
+export function manifestFilesIn(tree: Tree, folder: string, options: DirectorySource): string[] {
   const isIncluded = nameGlob(options.include || '*');
   const isExcluded = nameGlob(options.exclude ?? '');
-  return walk(checkout.tree, folder, ({ directory }) => !directory || options.recurse === true)
+  return walk(tree, folder, ({ directory }) => !directory || options.recurse === true)
     .filter(
       ({ directory, name }) => !directory && (options.disableExtensionFilter || /\.(ya?ml|json|jsonnet)$/.test(name)),
     )
-    .filter(({ path }) => isIncluded(pathFrom(folder, path)) && !isExcluded(pathFrom(folder, path)))
-    .map(({ path }) => readFile(checkout, path));
+    .map(({ path }) => path)
+    .filter((file) => isIncluded(pathFrom(folder, file)) && !isExcluded(pathFrom(folder, file)));
 }
 
 const UNFILLED: Unknown = {
@@ -82,14 +84,14 @@ const UNFILLED: Unknown = {
 };
 
 function renderingOf(checkout: Checkout, folder: string, options: DirectorySource, site: Site): Rendering {
-  const files = readFolder(checkout, folder, options);
+  const files = manifestFilesIn(checkout.tree, folder, options).map((file) => readFile(checkout, file));
   const documents = files.flatMap((file) => file.documents).filter(({ raw }) => digText(raw, 'kind'));
   const hasUnfilled = ({ file, line }: Refusal): boolean =>
     line !== undefined && hasPlaceholder(checkout.tree.read(file)?.split('\n')[line - 1], false);
   const refusals = files.flatMap(({ refusal }) => toList(refusal));
   const faultOf = ({ file, problem, line, column, fix }: Refusal): RenderFault => ({
     rule: 'render/failed',
-    site: lineIn(checkout, file, line, column) ?? site,
+    site: faultSiteIn(checkout, file, site, line, column),
     message: `${ownPath(checkout, file) ?? file} ${problem}`,
     fix,
   });

@@ -11,6 +11,7 @@ import { type Chart, loadChart } from '../../../render/helm/chart';
 import { releaseNameFault } from '../../../render/helm/release';
 import { helmTemplate } from '../../../render/helm/template';
 import { type GivenValues, layersOf, type Parameter, type ValuesFile } from '../../../render/helm/values';
+import { requireOneCommit } from './ref-revisions';
 import type { SourceContext } from './source';
 import { parameterFileOf, valueFilesOf } from './value-files';
 
@@ -120,6 +121,7 @@ export function* renderHelm(context: SourceContext): Work<Rendering> {
     });
   const name = releaseNameOf(context);
   const kubeVersion = kubeVersionOf(helm.kubeVersion, () => siteOf('helm', 'kubeVersion'));
+  requireOneCommit(context);
   const { files, isGuess } = valueFilesOf(context);
   const given: GivenValues = { files: [...files, ...toList(inlineValues(context))], parameters: parametersOf(context) };
   let chart: Chart | undefined;

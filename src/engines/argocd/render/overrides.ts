@@ -4,7 +4,8 @@ import { type Data, dig, isData, mergePatch, put } from '../../../base/data';
 import { pathText } from '../../../base/text';
 import { childPath, entryAt } from '../../../base/tree';
 import { conform } from '../../../kube/schema';
-import { type Checkout, lineIn, valueIn } from '../../../model/checkout';
+import { type Checkout, valueIn } from '../../../model/checkout';
+import { faultSiteIn, syntaxFaultOf } from '../../../model/fault-sites';
 import { stopWith } from '../../../model/rendering';
 import { APPLICATION } from '../kinds';
 import type { ApplicationManifest } from '../types/application';
@@ -22,17 +23,17 @@ function merged(base: unknown, patch: Data): Data {
 }
 
 function withOverride({ source, siteOf }: WrittenSource, checkout: Checkout, file: string): WrittenSource {
-  const { documents, broken, first } = checkout.parse(file);
+  const { documents, first } = checkout.parse(file);
   const written = first === 'value' ? documents[0]?.raw : undefined;
-  if (!isData(written)) {
-    const { message, line, column } = broken[0]?.fault ?? {};
-    stopWith({
-      rule: 'render/failed',
-      site: lineIn(checkout, file, line, column) ?? siteOf('path'),
-      message: message ? `${file} is not valid YAML: ${message}` : `${file} has no options, which Argo CD refuses`,
-      fix: message ? 'correct the YAML' : 'delete the file, or write `{}` in it',
-    });
-  }
+  if (!isData(written))
+    stopWith(
+      syntaxFaultOf(checkout, file, siteOf('path')) ?? {
+        rule: 'render/failed',
+        site: faultSiteIn(checkout, file, siteOf('path')),
+        message: `${file} has no options, which Argo CD refuses`,
+        fix: 'delete the file, or write `{}` in it',
+      },
+    );
   // Go ignores the case of these keys, and Argo CD Image Updater writes `forcestring`.
   const { value, faults } = conform<ApplicationManifest>(
     APPLICATION.schema,
@@ -44,7 +45,7 @@ function withOverride({ source, siteOf }: WrittenSource, checkout: Checkout, fil
   if (mistyped)
     stopWith({
       rule: 'render/failed',
-      site: valueIn(checkout, file, ...mistyped) ?? siteOf('path'),
+      site: valueIn(checkout, file, ...mistyped) ?? faultSiteIn(checkout, file, siteOf('path')),
       message: `${pathText(mistyped)} in ${file} has the wrong type`,
       fix: 'write it as in the source of an Application, and put numbers in quotes where that needs text',
     });

@@ -1,7 +1,6 @@
-import { distance } from 'fastest-levenshtein';
 import { cached, groupBy, unique } from '../../../base/data';
 import { at, below } from '../../../base/position';
-import { formatList, quote } from '../../../base/text';
+import { formatList, isMisspelling, quote } from '../../../base/text';
 import { hasPlaceholder } from '../../../kube/placeholders';
 import { infoIf, type Report } from '../../../model/finding';
 import type { Repository } from '../../../model/repository';
@@ -93,20 +92,8 @@ function reportOf(same: readonly Refused[]): Report {
   };
 }
 
-/** `team-a` is not a misspelling of `team-b`, nor `tenant1` of `tenant2`. So only a long word may differ, and only a little. */
-function isMisspelling(name: string, known: string): boolean {
-  const [words, knownWords] = [name, known].map((text) => text.toLowerCase().split(/[-_.]/));
-  if (words.join('') === knownWords.join('')) return true;
-  const differing = words.flatMap((word, index) =>
-    word === knownWords[index] ? [] : [[word, knownWords[index] ?? '']],
-  );
-  if (words.length !== knownWords.length || differing.length !== 1) return false;
-  const [[word, knownWord]] = differing;
-  const hasSameLetters = [...word].sort().join('') === [...knownWord].sort().join('');
-  const isLongWord =
-    Math.max(word.length, knownWord.length) >= (hasSameLetters ? 4 : 5) && !/\d/.test(word + knownWord);
-  return isLongWord && distance(word, knownWord) <= (hasSameLetters ? 2 : 1);
-}
+/** A project may be defined elsewhere, so a short word that differs is more likely another name than a mistake. */
+const SHORTEST_MISSPELT_WORD = 5;
 
 function* misspeltProjects(repository: Repository, applications: readonly Placed[]): Iterable<Report> {
   const known = unique([...projectsByName(repository).keys(), STOCK_DEFAULT.name]);
@@ -114,7 +101,7 @@ function* misspeltProjects(repository: Repository, applications: readonly Placed
     const meant =
       known.includes(name) || hasPlaceholder(name, true)
         ? undefined
-        : known.find((other) => isMisspelling(name, other));
+        : known.find((other) => isMisspelling(name, other, SHORTEST_MISSPELT_WORD));
     if (!meant) continue;
     for (const [document, [{ renderable }]] of groupBy(users, (user) => user.renderable.document)) {
       yield {

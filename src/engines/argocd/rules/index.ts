@@ -13,6 +13,7 @@ import { rule as appsetStrategyType } from './appset-strategy-type';
 import { rule as appsetTemplate } from './appset-template';
 import { rule as appsetTooLarge } from './appset-too-large';
 import { rule as appsetUnmatched } from './appset-unmatched';
+import { rule as argocdNoNamespace } from './argocd-no-namespace';
 import { rule as argocdProject } from './argocd-project';
 import { rule as argocdSyncOption } from './argocd-sync-option';
 import { rule as argocdSyncWindow } from './argocd-sync-window';
@@ -46,6 +47,7 @@ export const RULES: readonly Rule[] = [
   appsetTemplate,
   appsetTooLarge,
   appsetUnmatched,
+  argocdNoNamespace,
   argocdProject,
   argocdSyncOption,
   argocdSyncWindow,

@@ -72,7 +72,7 @@ function earlyObject(apiVersion: string, kind: string): ExampleFiles {
 export const rule: Rule = {
   id: 'wave/no-health',
   severity: 'info',
-  summary: 'a sync wave that rests on a custom kind with no health check',
+  summary: 'a sync wave that is not waited for, because its custom resources have no health check',
   consequence: 'The next sync wave starts at once, even while the object says that it is not ready.',
   fix: 'add a health check for the kind to argocd-cm',
   upstream: SYNC,

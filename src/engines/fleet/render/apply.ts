@@ -1,10 +1,11 @@
 // What stops `fleet apply`, which reads all the bundles of a GitRepo before any reaches a cluster.
 
-import { groupBy } from '../../../base/data';
+import { groupBy, toList } from '../../../base/data';
 import { quote } from '../../../base/text';
 import { entryAt, joinPath, similarEntry } from '../../../base/tree';
 import { hasPlaceholder } from '../../../kube/placeholders';
-import { type Checkout, lineIn } from '../../../model/checkout';
+import type { Checkout } from '../../../model/checkout';
+import { syntaxFaultOf } from '../../../model/fault-sites';
 import type { RenderFault } from '../../../model/rendering';
 import { releaseNameFault } from '../../../render/helm/release';
 import type { Bundle } from '../bundles';
@@ -31,12 +32,7 @@ function* valuesFaults(checkout: Checkout, bundle: Bundle): Iterable<RenderFault
     if (entryAt(checkout.tree, file)?.directory !== false) {
       yield missingFault(checkout, bundle, option, 'values file');
     } else if (checkout.parse(file).first === 'broken') {
-      const { message, line, column } = checkout.parse(file).broken[0].fault;
-      yield {
-        rule: 'render/failed',
-        site: lineIn(checkout, file, line, column) ?? site,
-        message: `${file} is not valid YAML: ${message}`,
-      };
+      yield* toList(syntaxFaultOf(checkout, file, site));
     }
   }
 }

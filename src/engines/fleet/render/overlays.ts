@@ -8,6 +8,7 @@ import type { ParsedFile } from '../../../kube/parse-file';
 import { isBuiltIn } from '../../../kube/scope';
 import { strategicMerge } from '../../../kube/strategic-merge';
 import { type Checkout, lineIn, ownPath } from '../../../model/checkout';
+import { syntaxFaultOf } from '../../../model/fault-sites';
 import { stopWith } from '../../../model/rendering';
 import type { Option } from './options';
 
@@ -29,15 +30,8 @@ export function patchedBy(path: string): string | undefined {
 
 /** Stops at a file that Fleet cannot read. */
 export function parsedOrStop(checkout: Checkout, file: string, fallback: Site): ParsedFile {
-  const parsed = checkout.parse(file);
-  if (parsed.broken.length === 0) return parsed;
-  const { message, line, column } = parsed.broken[0].fault;
-  return stopWith({
-    rule: 'render/failed',
-    site: lineIn(checkout, file, line, column) ?? fallback,
-    message: `${ownPath(checkout, file)} is not valid YAML: ${message}`,
-    fix: 'correct it, or name the file in a .fleetignore',
-  });
+  const fault = syntaxFaultOf(checkout, file, fallback);
+  return fault ? stopWith({ ...fault, fix: 'correct it, or name the file in a .fleetignore' }) : checkout.parse(file);
 }
 
 function applyPatch(original: Document, patch: Document): unknown {

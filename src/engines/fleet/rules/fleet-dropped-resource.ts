@@ -86,7 +86,7 @@ const SERVICE = 'apiVersion: v1\nkind: Service\nmetadata: { name: web }\n';
 export const rule: Rule = {
   id: 'fleet/dropped-resource',
   severity: 'warning',
-  summary: 'an object of a bundle of plain manifests that Fleet leaves out without a word',
+  summary: 'an object that Fleet silently leaves out of a bundle of plain manifests',
   consequence: 'The object is not deployed. If it was deployed before, Fleet deletes it.',
   fix: 'give every document an `apiVersion` and a `kind`',
   upstream:
