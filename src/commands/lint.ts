@@ -63,7 +63,7 @@ export function lintOpened({ repository, problems }: Opened, options: LintOption
   const { fresh, stale } = subtract(findings, accepted);
   warnAboutUnmatchedNames(options, [repository], findings);
   const only = nameFilterOf(options);
-  const { checked, unchecked } = coverageOf(repository);
+  const { checked, unchecked, usingTargets } = coverageOf(repository);
   return {
     findings: onePerCause(
       fresh.filter((finding) => isAbout(finding, only)),
@@ -71,6 +71,7 @@ export function lintOpened({ repository, problems }: Opened, options: LintOption
     ),
     summary: {
       checked,
+      usingTargets,
       unchecked: [...unseenOutput(repository), ...unchecked],
       suppressed,
       baselined: findings.length - fresh.length,

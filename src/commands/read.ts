@@ -70,7 +70,10 @@ export function hiddenOutputNotes(repository: IndexedRepository): string[] {
 export function readRepository(options: ReadOptions): IndexedRepository {
   const { repository } = readQuietly(options);
   const { onWarning } = options;
-  if (onWarning) for (const note of [...leftOut(repository), ...hiddenOutputNotes(repository)]) onWarning(note);
+  if (onWarning) {
+    const notes = [...leftOut(repository), ...repository.leftOutTemplates(), ...hiddenOutputNotes(repository)];
+    for (const note of notes) onWarning(note);
+  }
   warnAboutUnmatchedNames(options, [repository]);
   return repository;
 }

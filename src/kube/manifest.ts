@@ -22,6 +22,7 @@ export interface RenderedBy {
 export interface DocumentOptions {
   readonly ownOptions?: readonly string[];
   readonly renderedBy?: RenderedBy;
+  readonly isFromTemplate?: boolean;
 }
 
 /** One parsed document of a file, or of what helm or kustomize printed. */
@@ -37,6 +38,8 @@ export class Document implements Source {
   readonly ownOptions?: readonly string[];
   /** Set if no file has the document as it is. */
   readonly renderedBy?: RenderedBy;
+  /** Helm printed it. */
+  readonly isFromTemplate?: boolean;
 
   constructor(
     /** For a rendered document, this is the template or the file that it was made from. */
@@ -44,10 +47,11 @@ export class Document implements Source {
     /** The parsed value, which may have any shape. */
     readonly raw: unknown,
     readonly locate: (path: Path, part?: 'key') => Position,
-    { ownOptions, renderedBy }: DocumentOptions = {},
+    { ownOptions, renderedBy, isFromTemplate }: DocumentOptions = {},
   ) {
     this.ownOptions = ownOptions;
     this.renderedBy = renderedBy;
+    this.isFromTemplate = isFromTemplate;
     const apiVersion = digText(raw, 'apiVersion');
     this.group = groupOfApiVersion(apiVersion ?? '');
     this.kind = apiVersion === undefined ? '' : (digText(raw, 'kind') ?? '');

@@ -20,6 +20,8 @@ export interface Coverage {
   /** How many objects of each kind were checked. */
   readonly checked: Readonly<Record<string, number>>;
   readonly unchecked: readonly Unchecked[];
+  /** If no object is selected: how many targets are made from the selected files. */
+  readonly usingTargets?: number;
 }
 
 /** One object or file that could not be checked in full. With `file`, it is reported only if that file is selected. */
@@ -74,6 +76,13 @@ function* renderingGaps(repository: IndexedRepository): Iterable<Gap> {
   }
 }
 
+function countUsingTargets(repository: IndexedRepository): number {
+  const using = renderedOf(repository).filter(({ rendering }) =>
+    rendering.inputs?.some((input) => repository.touches(input)),
+  );
+  return using.flatMap(({ renderable }) => renderable.targets).length;
+}
+
 /** What lint checked, and what it could not check. */
 export function coverageOf(repository: IndexedRepository): Coverage {
   const manifests = allManifests(repository).filter(({ document }) => repository.selects(document));
@@ -86,6 +95,7 @@ export function coverageOf(repository: IndexedRepository): Coverage {
   const kinds = groupBy(manifests, ({ kind }) => kind.name);
   return {
     checked: Object.fromEntries(sorted(kinds.keys()).map((name) => [name, kinds.get(name)?.length ?? 0])),
+    usingTargets: manifests.length === 0 ? countUsingTargets(repository) : undefined,
     unchecked: [...groupBy(reported, ({ reason }) => reason).values()].map((same) => ({
       reason: same[0].reason,
       remedy: same[0].remedy,

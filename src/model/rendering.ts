@@ -92,6 +92,8 @@ export interface Renderable {
   orderOf?(provider: Document, consumer: Document, lacksKind: boolean): Order;
   /** What to write by hand so that its unit waits for another, as an instruction. */
   howToWaitFor?(name: string): string;
+  /** What its construct needs before it can have a `dependsOn` on that of another, if anything, as an instruction. */
+  stepBeforeDependsOn?(provider: Renderable, areSiblings: boolean): string | undefined;
 }
 
 /** When a provider comes, compared with its consumer. With `never`, it waits for the consumer, which waits for it. */

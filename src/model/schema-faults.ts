@@ -51,16 +51,29 @@ function placeText(source: Source, path: Path): string {
   return path.length > 0 ? `${pathText(path)} of ${source.subject}` : source.subject;
 }
 
+/**
+ * Where and how to put a value in quotes. `plainFix` is for a plain file. Quotes in Helm values do not reach the output,
+ * so for a chart this points at the key, which is in the template unless that copies a whole map.
+ */
+export function quotingAdvice(source: Source, path: Path, plainFix: string): Pick<ReportWithFix, 'site' | 'fix'> {
+  const site = at(source, ...path);
+  return source instanceof Document && source.isFromTemplate
+    ? { site: keyOf(site), fix: 'put the value in quotes; in a template, write `{{ … | quote }}`' }
+    : { site, fix: plainFix };
+}
+
+const ADD_QUOTES =
+  'put it in quotes: without them YAML reads 1.10 as 1.1, 010 as 8, and yes, no, on and off as booleans';
+
 function wrongTypeReport(source: Source, { path, expected, found }: WrongType): ReportWithFix {
   const isSecret = isSecretAt(source instanceof Document ? source.raw : undefined, path);
   const mustBeText = expected.includes('text') && !expected.includes('number');
   const needsQuotes = mustBeText && (typeof found === 'number' || typeof found === 'boolean');
   return {
-    site: at(source, ...path),
+    ...(needsQuotes
+      ? quotingAdvice(source, path, ADD_QUOTES)
+      : { site: at(source, ...path), fix: `make it ${expected}` }),
     message: `${placeText(source, path)} must be ${expected}, and is ${describe(found, isSecret)}`,
-    fix: needsQuotes
-      ? 'put it in quotes: without them YAML reads 1.10 as 1.1, 010 as 8, and yes, no, on and off as booleans'
-      : `make it ${expected}`,
   };
 }
 

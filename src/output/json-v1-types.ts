@@ -501,6 +501,8 @@ export interface RenderedTarget {
   readonly cluster?: string;
   /** The file that declares it. */
   readonly file: string;
+  /** The target whose chart or kustomization makes the object that declares it, if that object is not written out. */
+  readonly madeBy?: string;
   /** Its Kubernetes objects, sorted by kind, name and namespace. Absent with `error`, `unknown` or `releases`. */
   readonly resources?: readonly Readonly<Record<string, unknown>>[];
   /** If values were asked for: those of each of its charts. */

@@ -181,7 +181,7 @@ function releaseJson({ release, values, origins, unknown }: ShownRelease): V1.Re
 export function renderJson(shown: readonly ShownTarget[]): V1.RenderResult {
   const targets = shown.map((target) =>
     defined({
-      ...pick(target, 'name', 'cluster', 'file'),
+      ...pick(target, 'name', 'cluster', 'file', 'madeBy'),
       resources: target.resources as V1.RenderedTarget['resources'],
       releases: target.releases?.map(releaseJson),
       assumptions: unlessEmpty(target.assumptions),

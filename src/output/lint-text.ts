@@ -43,6 +43,9 @@ function checkedLine(outcome: LintOutcome): string {
     return formatCount(amount, isFileName ? `${kind} file` : kind);
   });
   if (kinds.length > 0) return `Checked ${kinds.join(', ')}: ${totalsText(outcome)}.`;
+  const { usingTargets } = outcome.summary;
+  if (usingTargets)
+    return `Checked ${formatCount(usingTargets, 'target')} made from these files: ${totalsText(outcome)}.`;
   if (outcome.findings.length > 0) return `Checked: ${totalsText(outcome)}.`;
   return 'Found no Argo CD, Argo Rollouts or Fleet manifest to check.';
 }

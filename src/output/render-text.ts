@@ -34,9 +34,10 @@ const unknownText = ({ reason, remedy }: Unknown): string => `${reason}. To find
 const asComments = (lines: readonly string[]): string => linesText(lines.map((line) => `# ${line}`));
 
 function headLines(target: ShownTarget): string[] {
-  const { name, file, resources, unknown, assumptions } = target;
+  const { name, file, madeBy, resources, unknown, assumptions } = target;
+  const origin = madeBy === undefined ? file : `${file}, made by ${madeBy}`;
   return [
-    printable(`${name} (${file})${resources ? `: ${formatCount(resources.length, 'resource')}` : ''}`),
+    printable(`${name} (${origin})${resources ? `: ${formatCount(resources.length, 'resource')}` : ''}`),
     ...(renderErrorText(target)?.split('\n') ?? []).flatMap((line) => hanging('  error: ', line)),
     ...(unknown ? hanging('  unknown: ', unknownText(unknown)) : []),
     ...assumptions.flatMap((text) => hanging('  assumes: ', text)),

@@ -41,11 +41,11 @@ export class Adoption {
       parent: document.renderedBy,
     };
     const adopt = (printed: Document): Document => {
-      const { file, raw, locate } = printed;
+      const { file, raw, locate, isFromTemplate } = printed;
       const key = [renderable.subject, file, textOf(printed)].join('\0');
       return (
         this.writtenCopy(printed) ??
-        remember(this.documents, key, () => new Document(file, raw, locate, { renderedBy }))
+        remember(this.documents, key, () => new Document(file, raw, locate, { renderedBy, isFromTemplate }))
       );
     };
     return {

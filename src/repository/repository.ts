@@ -22,7 +22,7 @@ import type { Output, RepositoryOptions } from './options';
 import type { Roles } from './roles';
 import type { Scan } from './scan';
 import { intentKey, type State } from './state';
-import { undeployedTemplates, unrenderedTemplates } from './unrendered-charts';
+import { leftOutTemplates, undeployedTemplates, unrenderedTemplates } from './unrendered-charts';
 
 const intentsOf = cached((state: State) => withSelectorsResolved(state.objects ?? {}));
 
@@ -176,6 +176,11 @@ export class IndexedRepository implements Repository {
   /** The templates with objects of an engine that a target deploys, and could not render. */
   unrenderedTemplates(): string[] {
     return unrenderedTemplates(this.index, this.following());
+  }
+
+  /** Says which charts may make objects of an engine that are not among the documents. */
+  leftOutTemplates(): string[] {
+    return leftOutTemplates(this.index, this.following());
   }
 
   readonly following = once(

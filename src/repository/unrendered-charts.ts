@@ -1,9 +1,11 @@
 // The charts that template objects of an engine, and that were not rendered.
 
 import { posix } from 'node:path';
-import { groupBy } from '../base/data';
+import { groupBy, unique } from '../base/data';
+import { formatList } from '../base/text';
 import { baseName, childPath, parentPath, pathFrom, walk } from '../base/tree';
 import type { Unknown } from '../model/finding';
+import { isComplete } from '../model/rendering';
 import { plainScalar } from '../yaml/read';
 import type { FileIndex } from './file-index';
 import type { Followed } from './followed';
@@ -64,4 +66,28 @@ export function unrenderedTemplates(index: FileIndex, { deployedPaths, parents }
   return [...templatesByChart(index)].flatMap(([folder, files]) =>
     deployedPaths.has(folder) && !rendered.has(folder) ? files : [],
   );
+}
+
+/** A line for each reason why the objects of an engine that charts template are missing from the repository. */
+export function leftOutTemplates(index: FileIndex, followed: Followed): string[] {
+  const charts = templatesByChart(index);
+  if (charts.size === 0) return [];
+  const failures = [...new Map([...followed.withoutTools, ...followed.parents])].flatMap(([renderable, rendering]) => {
+    const { faults = [], unknown, inputs = [] } = rendering;
+    const isWanted = index.isSelected(renderable.document.file) || inputs.some((input) => index.touches(input));
+    if (isComplete(rendering) || !isWanted || !inputs.some((input) => charts.has(input))) return [];
+    const reason =
+      faults.length > 0 ? 'rendering fails; `waves lint` shows why' : `${unknown?.reason}; ${unknown?.remedy}`;
+    return { subject: renderable.subject, reason };
+  });
+  const lines = [...groupBy(failures, ({ reason }) => reason)].map(([reason, same]) => {
+    const subjects = formatList(unique(same.map(({ subject }) => subject)), 3);
+    return `the objects that a chart makes for ${subjects} are left out, because ${reason}`;
+  });
+  const undeployed = undeployedTemplates(index, followed).flatMap(({ file }) => (index.isSelected(file) ? file : []));
+  if (undeployed.length > 0)
+    lines.push(
+      `the objects in ${formatList(undeployed, 2)} are left out, because nothing here deploys their chart; \`waves lint\` prints the \`roots\` to add to waves.yaml`,
+    );
+  return lines;
 }

@@ -32,7 +32,10 @@ describe('resource/shared', () => {
       ...WEB,
     };
     expect(findingsOf(files, 'resource/')).toMatchObject([
-      { severity: 'warning', message: 'one-b and two-b both deploy ConfigMap a, ConfigMap b to b, c' },
+      {
+        severity: 'warning',
+        message: 'one-b and two-b both deploy ConfigMap a, ConfigMap b to b; the same happens on c',
+      },
     ]);
   });
 
@@ -173,8 +176,36 @@ ${operator ? '' : `queues = new w.Application(root, 'queues', { ...at('queues'),
     expect(synth('', 'dependsOn: [operator]')).toEqual([]);
     // A program that synthesized before still does.
     expect(synth('dependsOn: [queues]', '')).toMatchObject([
-      { severity: 'warning', message: expect.stringContaining('but operator waits for queues') },
+      {
+        severity: 'warning',
+        message: expect.stringContaining('but operator waits for queues'),
+        fix: expect.stringMatching(/if operator depends on queues, remove that$/),
+      },
     ]);
+  });
+
+  test.each([
+    ['Application', (name) => `new w.AppOfApps(app, '${name}-root')`, 'put both under one AppOfApps, and add'],
+    ['ApplicationSet', () => 'chart', 'make both components of one ApplicationStack, and add'],
+  ])('where a dependsOn alone cannot order two of the kind %s, the fix says what comes first', (kind, scopeOf, fix) => {
+    const declare = (name) =>
+      `new w.${kind}(${scopeOf(name)}, '${name}', { source: { ...source, path: '${name}' }, destination: { namespace: '${name}' } });`;
+    const body = `new w.Inventory(app, 'clusters', { clusters: [{ name: 'a', server: 'https://a.example.com' }] });
+const chart = new (require('cdk8s').Chart)(app, 'apps');
+${declare('operator')}\n${declare('queues')}`;
+    const { findings } = json(folder({ ...program(body), ...CONTENTS }), 'synth');
+    expect(findings.filter(({ rule }) => rule === 'graph/undeclared')).toMatchObject([
+      { fix: `${fix} \`dependsOn: [operator]\` to queues` },
+    ]);
+  });
+
+  test('every cluster of a bundle is named, also where they get the same resources', () => {
+    const files = { ...FLEET, ...CONTENTS };
+    expect(findingsOf(files, 'graph/undeclared')).toMatchObject([
+      { message: expect.stringMatching(/^edge-queues\/a needs .* the same goes for edge-queues\/b$/) },
+    ]);
+    const { explanations } = why({ cwd: folder(files), repos, name: 'b' });
+    expect(explanations.flatMap(({ inferred = [] }) => inferred)[0].message).toMatch(/^edge-queues\/b needs/);
   });
 
   test('graph and why show the edge as inferred', () => {

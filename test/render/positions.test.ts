@@ -4,7 +4,17 @@ import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { folder } from '../support/files';
 import { validSet } from '../support/lint';
-import { APPS_TEMPLATE, app, chartIn, configMap, documents, findingsOf, setOf, targetsOf } from '../support/rendering';
+import {
+  APPS_TEMPLATE,
+  app,
+  chartIn,
+  configMap,
+  documents,
+  findingsOf,
+  OWN,
+  setOf,
+  targetsOf,
+} from '../support/rendering';
 import { needs } from '../support/requirements';
 
 const places = (findings) =>
@@ -37,6 +47,69 @@ describe('in a chart', needs('helm'), () => {
     const files = { ...root({ path: 'apps' }), ...chartIn('apps', APPS_TEMPLATE), 'web/README.md': '' };
     const values = 'apps:\n  - name: one\n    path: web\n    wave: x\n';
     expect(places(findingsOf({ ...files, 'apps/values.yaml': values }))).toEqual(['wave/invalid apps/values.yaml:4']);
+  });
+
+  test.each([
+    ['a sync wave', ' | default 0 | quote', '', 'wave/invalid apps/templates/all.yaml:9'],
+    [
+      'another annotation',
+      /argocd.argoproj.io\/sync-wave.*/,
+      'tier: {{ .wave }}',
+      'schema/invalid apps/templates/all.yaml:9',
+    ],
+    [
+      'a revision',
+      '    path:',
+      '    targetRevision: {{ .wave }}\n    path:',
+      'schema/invalid apps/templates/all.yaml:14',
+    ],
+  ])('%s that needs quotes is found once, in the template', (_, from, to, place) => {
+    const findings = findingsOf({
+      ...root({ path: 'apps' }),
+      ...chartIn('apps', APPS_TEMPLATE.replace(from, to)),
+      'apps/values.yaml': 'apps: [{ name: one, path: web, wave: "1" }, { name: two, path: web, wave: "1" }]',
+      'web/README.md': '',
+    });
+    expect(places(findings)).toEqual([place]);
+    expect(findings.find(({ severity }) => severity === 'error').fix).toContain('| quote');
+  });
+
+  const BY_KEY = APPS_TEMPLATE.replace('range .Values', 'range $name, $_ := .Values').replaceAll('.name', '$name');
+
+  test.each([
+    ['a list', APPS_TEMPLATE, 'apps:\n  - { name: one, path: web }\n  - { name: two, pth: web }', 'values.yaml:3'],
+    ['a map', BY_KEY, 'apps:\n  one: { path: web }\n  two: { pth: web }', 'values.yaml:3'],
+    ['every entry', BY_KEY, 'apps:\n  one: { pth: web }\n  two: { pth: web }', 'templates/all.yaml:14'],
+  ])('a key that is missing from %s of the values', (_, template, values, place) => {
+    const files = { ...root({ path: 'apps' }), ...chartIn('apps', template), 'web/README.md': '' };
+    expect(places(findingsOf({ ...files, 'apps/values.yaml': values }))).toEqual([`render/invalid apps/${place}`]);
+  });
+
+  test('an Application that is named by a key of the values is found at that key', () => {
+    const [{ related }] = findingsOf({
+      ...root({ path: 'apps' }),
+      ...chartIn('apps', BY_KEY),
+      ...chartIn('web', '{{ fail "no" }}'),
+      'apps/values.yaml': 'apps:\n  one: { path: web }',
+    });
+    expect(related).toMatchObject([{ file: 'apps/values.yaml', line: 2 }]);
+  });
+
+  test('a failure is one finding even if the name of a release is part of its text', () => {
+    const apps = ['pe', 'web', 'svc', 'other'].map((name) => app(name, { path: 'web' }));
+    const files = { 'apps.yaml': documents(...apps), ...chartIn('web', 'a: {{ .Values.svc.type }}') };
+    expect(places(findingsOf(files))).toEqual(['render/failed web/templates/all.yaml:1']);
+  });
+
+  test('a misspelt ref is one finding for all the files that a set names through it', () => {
+    const set = setOf('web', ['a', 'b']);
+    set.spec.template.spec.sources = [
+      { repoURL: OWN, path: 'web', helm: { valueFiles: ['$values/{{cluster}}.yaml'] } },
+      { repoURL: OWN, ref: 'vals' },
+    ];
+    expect(places(findingsOf({ 'set.yaml': documents(set), ...chartIn('web') }))).toEqual([
+      'render/missing set.yaml:1',
+    ]);
   });
 
   test('a value is found on its line of `helm.values`', () => {
@@ -73,6 +146,11 @@ describe('in a chart', needs('helm'), () => {
 
   test.each([
     ['a value that is missing', chartIn('web', '\n\na: {{ .Values.a.b }}'), 'render/failed web/templates/all.yaml:3'],
+    [
+      'output that is not YAML',
+      chartIn('web', 'kind: A\nname: {{ .Release.Name }}\nlabels:\n  {{- "a: b" | indent 2 }}'),
+      'render/failed web/templates/all.yaml:3',
+    ],
     ['a values file that does not parse', { 'web/prod.yaml': 'a: b\n c: d\n' }, 'render/failed web/prod.yaml:2'],
     [
       'a value that the schema refuses',
@@ -142,6 +220,11 @@ describe('in a kustomization', needs('kustomize'), () => {
     for (const paths of [['.'], ['prod/kustomization.yaml'], ['prod/patch.yaml']])
       expect(places(lint({ cwd, paths }).findings)).toEqual(['appset/strategy-type prod/patch.yaml:5']);
     expect(places(lint({ cwd, render: false }).findings)).toEqual([]);
+  });
+
+  test('a failure of `kustomize edit` has the cause, and not the help that follows it', () => {
+    const files = { ...root({ path: 'web', kustomize: { images: ['a:1'] } }), 'web/kustomization.yaml': 'patchs: []' };
+    expect(findingsOf(files).map(({ message }) => message)).toEqual([expect.stringMatching(/unknown field "patchs"$/)]);
   });
 
   test('a value is found on its line of an inline patch', () => {
@@ -248,5 +331,13 @@ test.each([
 ])('for the missing folder %s, the suggestion is %s', (name, meant) => {
   const folders = ['web-prod', 'edge-1', 'web-eu'].map((other) => [`${other}/a.yaml`, documents(configMap('a'))]);
   const [{ fix }] = findingsOf({ ...root({ path: name }), ...Object.fromEntries(folders) });
-  expect(/did you mean "(.*)"/.exec(fix)?.[1]).toBe(meant);
+  expect(/did you mean "(.*)" in place of/.exec(fix)?.[1]).toBe(meant);
+});
+
+test.each([
+  ['kustomize:\n  image: [a:1]', ['schema/unknown-field web/.argocd-source.yaml:2']],
+  ['helm:\n  parameters: [{ name: a, value: b, forcestring: true }]', []],
+])('the fields of the override file %j are checked', (text, expected) => {
+  const files = { ...root({ path: 'web' }), 'web/.argocd-source.yaml': text };
+  expect(places(findingsOf(files, 'schema/'))).toEqual(expected);
 });

@@ -238,3 +238,39 @@ describe('the revision of a source', () => {
     expect(targetsIn(cwd).web).toMatchObject({ unknown: 'web is outside this sparse checkout' });
   });
 });
+
+describe('what a chart would make', needs('helm'), () => {
+  const chart = appsChart({ name: 'web', path: 'web' });
+  const own = { 'waves.yaml': `repos: { "${OWN}": . }`, ...WEB };
+
+  test.each([
+    ['it fails', { ...ROOT, ...chartIn('apps', `${APPS_TEMPLATE}{{ fail "no" }}`) }, [], 'rendering fails'],
+    [
+      'its values file is missing',
+      { 'root.yaml': documents(app('root', { path: 'apps', helm: { valueFiles: ['gone.yaml'] } })) },
+      [],
+      'rendering fails',
+    ],
+    ['rendering is off', ROOT, ['--no-render'], 'rendering is turned off'],
+    ['nothing deploys it', {}, [], 'nothing here deploys their chart'],
+  ])('is not left out silently when %s', (_, files, flags, reason) => {
+    const cwd = folder({ ...own, ...chart, ...files });
+    for (const command of [['plan'], ['graph'], ['why', 'web']])
+      expect(waves(cwd, ...command, ...flags).stderr).toContain(`are left out, because ${reason}`);
+  });
+
+  test('needs no note once it is rendered, and render names what made it', () => {
+    const cwd = folder({ ...own, ...chart, ...ROOT });
+    expect(waves(cwd, 'plan').stderr).toBe('');
+    expect(targetsIn(cwd).web.madeBy).toBe('root');
+  });
+});
+
+test('lint of a folder that only has resources says which targets it checked', () => {
+  const cwd = folder({
+    ...WEB,
+    'waves.yaml': `repos: { "${OWN}": . }`,
+    'app.yaml': documents(app('web', { path: 'web' })),
+  });
+  expect(waves(cwd, 'lint', 'web').stdout).toBe('Checked 1 target made from these files: no findings.\n');
+});

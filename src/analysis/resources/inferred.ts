@@ -1,5 +1,6 @@
 // The dependencies that the resources of targets show, and whether the rollout keeps them.
-import { cached, remember } from '../../base/data';
+import { cached, remember, unique } from '../../base/data';
+import { formatList } from '../../base/text';
 import type { Document } from '../../kube/manifest';
 import type { Order } from '../../model/rendering';
 import type { Repository } from '../../model/repository';
@@ -127,11 +128,13 @@ function candidatesFor({ consumer, providers, cluster }: Supply): Provider[] {
     : others.filter(({ placement }) => !placement.parent && !consumer.parent);
 }
 
-/** One edge for each pair of targets, with the need that is kept worst. */
+/** One edge for each pair of targets on each cluster, with the need that is kept worst. */
 export const inferredEdgesOf = cached((repository: Repository): InferredEdge[] => {
   const graph = unitGraphOf(repository);
   const rank = ({ order }: Pick<InferredEdge, 'order'>): number => BEST_FIRST.indexOf(order);
-  const byPair = new Map<Placement, Map<Placement, InferredEdge>>();
+  const ids = new Map<Placement, number>();
+  const idOf = (placement: Placement): number => remember(ids, placement, () => ids.size);
+  const byPair = new Map<string, InferredEdge>();
   for (const supply of suppliesOf(repository)) {
     const edges = candidatesFor(supply).map((provider) => ({
       ...edgeTo(graph, supply, provider),
@@ -140,13 +143,18 @@ export const inferredEdgesOf = cached((repository: Repository): InferredEdge[] =
     // One provider in time is enough. If that one only has the controller create a namespace, nothing is declared.
     const [best] = edges.sort((a, b) => rank(a) - rank(b));
     if (!best?.provided) continue;
-    const known = remember(byPair, supply.consumer, () => new Map<Placement, InferredEdge>());
-    const earlier = known.get(best.provider.placement);
-    if (!earlier || rank(best) > rank(earlier))
-      known.set(best.provider.placement, { ...best, provided: best.provided });
+    const key = [idOf(supply.consumer), idOf(best.provider.placement), supply.cluster].join();
+    const earlier = byPair.get(key);
+    if (!earlier || rank(best) > rank(earlier)) byPair.set(key, { ...best, provided: best.provided });
   }
-  return [...byPair.values()].flatMap((edges) => [...edges.values()]);
+  return [...byPair.values()];
 });
+
+/** Names the consumers of the other edges, for a message about the first. It is empty if there are none. */
+export function otherConsumersText(edges: readonly InferredEdge[]): string {
+  const others = unique(edges.map(({ consumer }) => consumer.name)).slice(1);
+  return others.length > 0 ? `; the same goes for ${formatList(others, 3)}` : '';
+}
 
 /** Such as "the CRD of Broker" or "the Secret db". */
 export function neededText({ need, provided }: InferredEdge): string {

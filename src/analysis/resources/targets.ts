@@ -14,6 +14,8 @@ export interface RenderedTarget {
   readonly cluster?: string;
   /** The file that declares it. */
   readonly file: string;
+  /** The target whose chart or kustomization makes the object that declares it. */
+  readonly madeBy?: string;
   /** Sorted by kind, name and namespace. */
   readonly resources?: readonly unknown[];
   readonly errors?: readonly Pick<RenderFault, 'site' | 'message'>[];
@@ -50,6 +52,7 @@ function targetsOf({ renderable, rendering }: Rendered, isWanted: Glob): Rendere
   const outcome = faults.length > 0 ? { errors: faults } : withoutFaults;
   const common = {
     file: renderable.document.file,
+    madeBy: renderable.document.renderedBy?.name,
     assumptions: isGuess ? [GUESSED_FILES, ...assumptions] : assumptions,
     values,
     ...outcome,

@@ -104,7 +104,7 @@ function notFound(name: string, units: readonly UnitOutline[]): InputError {
   const unlisted = units.find(({ targets }) => targets.unknown);
   const hint = unlisted
     ? `The targets of ${unlisted.name} are not known: ${unlisted.targets.unknown?.reason}; ${unlisted.targets.unknown?.remedy}.`
-    : '`waves plan` lists the units. An Application that is not in any of them does not wait for anything.';
+    : '`waves plan` lists the units. For an Application that is in none of them, waves knows no order.';
   return new InputError(
     `no unit here has an Application, bundle or cluster named ${quote(name)}; ${didYouMean(name, sorted(unique(known)))}${hint}`,
   );

@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/data';
 import type { Order } from '../../model/rendering';
-import { type End, type InferredEdge, neededText } from '../resources/inferred';
+import { type End, type InferredEdge, neededText, otherConsumersText } from '../resources/inferred';
 import { type Link, link, type Subject } from './links';
 
 const ORDER_TEXT: Readonly<Record<Order, string>> = {
@@ -30,10 +30,12 @@ export function inferredLinks(subject: Subject, edges: readonly InferredEdge[]):
   const byUnits = groupBy(own, ({ consumer, provider, order }) =>
     [consumer.placement.renderable.unit, provider.placement.renderable.unit, order].join('\0'),
   );
-  return [...byUnits.values()].map(([edge]) =>
-    link(
-      `${edge.consumer.name} needs ${neededText(edge)} from ${edge.provider.name}, ${ORDER_TEXT[edge.order]}`,
-      edge.need.site,
-    ),
-  );
+  return [...byUnits.values()].map((same) => {
+    const [edge] = same;
+    const { consumer, provider, order, need } = edge;
+    return link(
+      `${consumer.name} needs ${neededText(edge)} from ${provider.name}, ${ORDER_TEXT[order]}${otherConsumersText(same)}`,
+      need.site,
+    );
+  });
 }

@@ -1,12 +1,18 @@
-import { type End, type InferredEdge, inferredEdgesOf, neededText } from '../../analysis/resources/inferred';
+import {
+  type End,
+  type InferredEdge,
+  inferredEdgesOf,
+  neededText,
+  otherConsumersText,
+} from '../../analysis/resources/inferred';
 import { unitGraphOf } from '../../analysis/units';
-import { groupBy, unique } from '../../base/data';
+import { groupBy } from '../../base/data';
 import { at, type Site } from '../../base/position';
-import { formatList } from '../../base/text';
 import { application, URL, wave } from '../../engines/samples';
 import type { Report, Severity } from '../../model/finding';
 import type { Repository } from '../../model/repository';
 import type { ExampleFiles, Rule } from '../../model/rule';
+import type { Placement } from '../../repository/placements';
 
 const isConstruct = (repository: Repository, { ordered }: End): boolean =>
   repository.outputOf(ordered.renderable.document.file) !== undefined;
@@ -20,8 +26,19 @@ function severityOf(repository: Repository, { consumer, provider, order }: Infer
   return ends.every((end) => isConstruct(repository, end)) ? 'warning' : 'info';
 }
 
-/** What a `dependsOn` calls an end: the name of its unit. */
-const unitName = ({ ordered: { renderable } }: End): string => renderable.subject.split(' ').at(-1) ?? '';
+/** What a `dependsOn` calls a target: the name of its unit. */
+const nameOf = ({ renderable }: Placement): string => renderable.subject.split(' ').at(-1) ?? '';
+const unitName = ({ ordered }: End): string => nameOf(ordered);
+
+function fixBetweenConstructs({ consumer, provider, order }: InferredEdge): string {
+  const { renderable, parent } = consumer.ordered;
+  // Without a common parent, it is simpler to bring the two themselves together than all that is above them.
+  const [from, to] = [consumer, provider].map((end) => (parent ? end.ordered : end.placement));
+  const first = renderable.stepBeforeDependsOn?.(to.renderable, parent !== undefined);
+  const add = `add \`dependsOn: [${nameOf(to)}]\` to ${nameOf(from)}`;
+  const remove = order === 'together' ? '' : `; if ${nameOf(to)} depends on ${nameOf(from)}, remove that`;
+  return `${first ? `${first}, and ` : ''}${add}${remove}`;
+}
 
 const isOwnChild = ({ consumer, provider }: InferredEdge): boolean => provider.ordered.parent === consumer.placement;
 
@@ -36,7 +53,7 @@ function fixFor(repository: Repository, edge: InferredEdge): string {
     return areConstructs
       ? `add the component of ${provider.name} to the \`dependsOn\` of the component of ${consumer.name}`
       : `put ${provider.name} in an earlier step than ${consumer.name}`;
-  if (areConstructs) return `add \`dependsOn: [${unitName(provider)}]\` to ${unitName(consumer)}`;
+  if (areConstructs) return fixBetweenConstructs(edge);
   return consumer.ordered.renderable.howToWaitFor?.(unitName(provider)) ?? rule.fix;
 }
 
@@ -60,13 +77,11 @@ function siteOf(repository: Repository, { consumer: { ordered }, order }: Inferr
 function reportOf(repository: Repository, edges: readonly InferredEdge[]): Report {
   const [edge] = edges;
   const { consumer, provider, need, provided } = edge;
-  const names = unique(edges.map((other) => other.consumer.name));
-  const others = names.length > 1 ? `; the same goes for ${formatList(names.slice(1), 3)}` : '';
   const severity = severityOf(repository, edge);
   return {
     site: siteOf(repository, edge),
     severity,
-    message: `${consumer.name} needs ${neededText(edge)}, which ${provider.name} deploys, ${problemOf(edge)}${others}`,
+    message: `${consumer.name} needs ${neededText(edge)}, which ${provider.name} deploys, ${problemOf(edge)}${otherConsumersText(edges)}`,
     consequence:
       edge.order === 'never'
         ? undefined
@@ -114,7 +129,10 @@ export const rule: Rule = {
     { why: 'The Application with the CRD is in an earlier sync wave.', files: operatorAndUser('"0"') },
   ],
   check(repository) {
-    const unordered = inferredEdgesOf(repository).filter(({ order }) => order !== 'before');
+    const unordered = inferredEdgesOf(repository).filter(
+      // The order within a parent that cannot be rendered may be wrong for that same reason.
+      ({ order, consumer }) => order !== 'before' && !consumer.ordered.parent?.rendering.faults?.length,
+    );
     // An error or a warning needs an edit to each consumer. Info is given once for all that need one provider.
     const keyOf = (edge: InferredEdge): string => {
       const severity = severityOf(repository, edge);

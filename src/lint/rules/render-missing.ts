@@ -8,7 +8,7 @@ export const rule: Rule = {
   summary: 'a path, values file, `$ref` or local chart that is not there',
   fix: 'correct the path, or commit what it names',
   details:
-    'A path of a GitRepo is a warning if its other paths have bundles, because Fleet then skips it. The finding is info if waves only guesses that the source is this repository. To be sure, give the checkout its Git remote, or map the URL with `repos` in waves.yaml.',
+    'A file that Git ignores counts as missing. A path of a GitRepo is a warning if its other paths have bundles, because Fleet then skips it. The finding is info if waves only guesses that the source is this repository. To be sure, give the checkout its Git remote, or map the URL with `repos` in waves.yaml.',
   examples: () => [
     {
       files: { 'web.yaml': application('web', '', 'apps/wbe'), 'apps/web/settings.yaml': CONFIG_MAP, ...OWN_URL },

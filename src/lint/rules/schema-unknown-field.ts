@@ -20,7 +20,7 @@ export const rule: Rule = {
   consequence: 'The field has no effect. It is silently dropped, or strict validation rejects the whole object.',
   fix: 'correct its spelling or its indentation',
   details:
-    'Fields that share one indentation mistake give one finding. The finding is info if `versions` in waves.yaml names a newer version than waves models, because that version may have the field. For Argo CD and Argo Rollouts, a newer patch version does not count.',
+    'The fields of an `.argocd-source.yaml` are checked too. Fields that share one indentation mistake give one finding. The finding is info if `versions` in waves.yaml names a newer version than waves models, because that version may have the field. For Argo CD and Argo Rollouts, a newer patch version does not count.',
   upstream: 'the CRDs of Argo CD 3.5.1, Argo Rollouts 1.9.1 and Fleet 0.16.1',
   examples: () => [brokenSet('maxUpdate:', 'maxUpdates:'), brokenBundle('rolloutStrategy:', 'rolloutStrategies:')],
   nearMisses: () => [

@@ -2,6 +2,7 @@
 import { moveToFront } from '../../base/data';
 import { decodeText } from '../../base/decode';
 import { type Site, siteAt } from '../../base/position';
+import { escapeRegExp } from '../../base/text';
 import { childPath } from '../../base/tree';
 import { lineIn } from '../../model/checkout';
 import type { Unknown } from '../../model/finding';
@@ -73,6 +74,20 @@ function refusedValue(release: Release, failure: string): Site | undefined {
   return path.length > 0 ? originOf(layersOf(release.chart, release), path)?.site : undefined;
 }
 
+/** Helm's error for a template that prints invalid YAML. Its line is one of that output. */
+const OUTPUT_LINE = /YAML parse error on [\s\S]*?yaml: line (\d+)/;
+const READ_OUTPUT =
+  'correct the template; the line in the message counts what it prints, which `helm template --debug` shows';
+const CHANGES_LINES = /^---|^\s*\{\{|\{\{-|-\}\}|toYaml|indent/;
+
+/** The line of a template that prints invalid YAML, if the lines above it print one line each. */
+function lineOfBadOutput({ checkout }: Chart, file: string, failure: string): number | undefined {
+  const line = Number(OUTPUT_LINE.exec(failure)?.[1]);
+  const lines = (checkout.tree.read(file) ?? '').split('\n');
+  const isSameLine = line <= lines.length && !lines.slice(0, line - 1).some((text) => CHANGES_LINES.test(text));
+  return isSameLine ? line : undefined;
+}
+
 function siteOfFailure(release: Release, failure: string): Site | undefined {
   const { chart } = release;
   const given = release.files.find((_, index) => failure.includes(givenFileName('values', index)));
@@ -81,12 +96,17 @@ function siteOfFailure(release: Release, failure: string): Site | undefined {
   const mentions = moveToFront(mentionsIn(failure).toReversed(), ({ line }) => line !== undefined);
   for (const { name, line, column } of mentions) {
     const file = fileOfTemplate(chart, name);
-    if (file) return lineIn(chart.checkout, file, line, column);
+    if (file) return lineIn(chart.checkout, file, line ?? lineOfBadOutput(chart, file, failure), column);
   }
   const [, ownFile, line] = /cannot load (Chart\.yaml|values\.yaml)(?:.*?line (\d+))?/.exec(failure) ?? [];
   const file = ownFile ?? (/chart\.metadata|Chart\.yaml/.test(failure) ? 'Chart.yaml' : undefined);
   if (file && chart.files.has(file)) return lineIn(chart.checkout, childPath(chart.folder, file), Number(line ?? 1));
   return refusedValue(release, failure);
+}
+
+/** The name may also be that of the chart, or of a key of its values, and those are the same for every release. */
+function withoutReleaseName(text: string, name: string): string {
+  return text.replace(new RegExp(`(?<![\\w./])${escapeRegExp(name)}(?![\\w/]|\\.\\w)`, 'g'), '');
 }
 
 export function helmFailure(release: Release, failure: string): Pick<Rendering, 'faults' | 'unknown'> {
@@ -102,7 +122,8 @@ export function helmFailure(release: Release, failure: string): Pick<Rendering, 
         site: siteOfFailure(release, failure) ?? release.site,
         isFromTool: true,
         message: `helm fails: ${text}`,
-        cause: text.replaceAll(release.name, ''),
+        cause: withoutReleaseName(text, release.name),
+        fix: OUTPUT_LINE.test(failure) ? READ_OUTPUT : undefined,
       },
     ],
   };

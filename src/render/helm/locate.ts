@@ -1,7 +1,7 @@
 // Helm does not say where a value in its output comes from. This finds the most likely place.
 
-import { cached, canonical, dig, digText, groupBy, isData, nodesIn, type Path } from '../../base/data';
-import { type Position, positionOf } from '../../base/position';
+import { cached, canonical, type Data, dig, digText, groupBy, isData, nodesIn, type Path } from '../../base/data';
+import { keyOf, type Position, positionOf } from '../../base/position';
 import { escapeRegExp } from '../../base/text';
 import type { Document } from '../../kube/manifest';
 import type { ValuesLayer } from '../../model/rendering';
@@ -131,6 +131,45 @@ function findValue(
   return site && positionOf({ ...site, part: found.layer.path ? undefined : part });
 }
 
+/**
+ * The entry of the values that a template makes an object from: a map with its name as key, or as `name`.
+ * `isMeant` gets that entry and those beside it.
+ */
+function findEntry(
+  layers: readonly ValuesLayer[],
+  { name }: Rendered,
+  isMeant: (entry: Data, all: readonly unknown[]) => boolean,
+): Position | undefined {
+  for (const layer of layers.toReversed()) {
+    const { values, byText } = indexOf(layer);
+    const byName = (byText.get(`text ${name}`) ?? []).filter(({ path }) => path.at(-1) === 'name');
+    for (const { path, value } of [...(byText.get(`key ${name}`) ?? []), ...byName]) {
+      const entryPath = isData(value) ? path : path.slice(0, -1);
+      const entry = dig(values, ...entryPath);
+      const all = Object.values(dig(values, ...entryPath.slice(0, -1)) ?? {});
+      const site = entryPath.length > 1 && isData(entry) && isMeant(entry, all) && siteInLayer(layer, path);
+      if (site) return positionOf(isData(value) && !layer.path ? keyOf(site) : site);
+    }
+  }
+  return undefined;
+}
+
+/** For a line whose value is not among the values: the entry that gives the name, or that alone lacks what it reads. */
+function findOwnEntry(
+  layers: readonly ValuesLayer[],
+  rendered: Rendered,
+  path: Path,
+  { keysRead }: KeyLine,
+): Position | undefined {
+  if (path.join('.') === 'metadata.name')
+    return keysRead.length === 0 ? findEntry(layers, rendered, () => true) : undefined;
+  if (dig(rendered.raw, ...path) !== null) return undefined;
+  // If no entry has the key, it is more likely misspelt in the template.
+  return findEntry(layers, rendered, (entry, all) =>
+    keysRead.some((key) => dig(entry, key) === undefined && all.some((other) => dig(other, key) !== undefined)),
+  );
+}
+
 /** For a line of a block of YAML, such as the `values` of an Application: the same key and value in the values. */
 function findBlockLine(layers: readonly ValuesLayer[], rendered: Rendered, path: Path): Position | undefined {
   const line = digText(rendered.raw, ...path.slice(0, -1))?.split('\n')[Number(path.at(-1))];
@@ -155,7 +194,8 @@ export function locateRendered(
   if (key?.valuePosition && !key.isComputed) return key.valuePosition;
   const isWritten = key && !key.isComputed && !isItemOfList;
   const inValues = isWritten || path.length === 0 ? undefined : findValue(layers, rendered, path, part, key?.keysRead);
-  if (inValues || key) return inValues ?? key?.position;
+  const inEntry = key?.isComputed && !inValues ? findOwnEntry(layers, rendered, path, key) : undefined;
+  if (inValues || key) return inValues ?? inEntry ?? key?.position;
   if (path.length > 0) return locateRendered(template, layers, rendered, path.slice(0, -1));
   return template && (findKey(template, rendered, ['kind'])?.position ?? { file: template.file, line: 1, column: 1 });
 }

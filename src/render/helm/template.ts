@@ -73,6 +73,7 @@ function documentsOf(release: Release, result: JobResult): Document[] {
         template?.file ?? site.source.file,
         printed.raw,
         (path, part) => locateRendered(template, layers(), printed, path, part) ?? positionOf(site),
+        { isFromTemplate: true },
       );
     }),
   );

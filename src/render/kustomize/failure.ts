@@ -82,7 +82,11 @@ export function kustomizeFailure(copy: Copy, failure: string, top: Place): Pick<
     /execution error|requires kubeVersion/.test(failure);
   if (copy.charts.length > 0 && asksForApi) return { unknown: NEEDS_CLUSTER };
   const prefix = top.checkout.folder ? `${top.checkout.folder}/` : '';
-  const named = failure.replaceAll(`${COPY}/${FIRST_CHECKOUT}/`, () => prefix).replaceAll(`${COPY}/`, '');
+  // After an error, `kustomize edit` prints its whole help.
+  const named = failure
+    .replace(/^Usage:\n.*/ms, '')
+    .replaceAll(`${COPY}/${FIRST_CHECKOUT}/`, () => prefix)
+    .replaceAll(`${COPY}/`, '');
   const text = failureText(named, secretsOf(copy));
   return {
     faults: [

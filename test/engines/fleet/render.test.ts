@@ -128,3 +128,9 @@ test('a strategic merge keeps every container once, and a second merge changes n
     expect(strategicMerge('Pod', merged, { containers: patch })).toEqual(merged);
   });
 });
+
+test('a misspelt variable of `${ }` gets the right one as its fix', () => {
+  expect(findingsOf(fleet(withValue('.Clustername')), 'render/')).toMatchObject([
+    { message: expect.stringMatching(/there is no key "Clustername"$/), fix: 'did you mean .ClusterName?' },
+  ]);
+});

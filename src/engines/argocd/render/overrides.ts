@@ -3,7 +3,7 @@
 import { type Data, dig, isData, mergePatch, put } from '../../../base/data';
 import { pathText } from '../../../base/text';
 import { childPath, entryAt } from '../../../base/tree';
-import { conform } from '../../../kube/schema';
+import { conform, type SchemaFault } from '../../../kube/schema';
 import { type Checkout, valueIn } from '../../../model/checkout';
 import { faultSiteIn, syntaxFaultOf } from '../../../model/fault-sites';
 import { stopWith } from '../../../model/rendering';
@@ -22,6 +22,19 @@ function merged(base: unknown, patch: Data): Data {
   return result;
 }
 
+export const isOverrideFile = (name: string): boolean => /^\.argocd-source(-.+)?\.yaml$/.test(name);
+
+/** The options in an override file, and its faults. Their paths start at the top of that file. */
+export function readOverride(raw: unknown): { patch: Data; faults: SchemaFault[] } {
+  // Go ignores the case of these keys, and Argo CD Image Updater writes `forcestring`.
+  const { value, faults } = conform<ApplicationManifest>(
+    APPLICATION.schema,
+    { spec: { source: raw } },
+    { ignoreCase: true },
+  );
+  return { patch: { ...value.spec.source }, faults: faults.map((fault) => ({ ...fault, path: fault.path.slice(2) })) };
+}
+
 function withOverride({ source, siteOf }: WrittenSource, checkout: Checkout, file: string): WrittenSource {
   const { documents, first } = checkout.parse(file);
   const written = first === 'value' ? documents[0]?.raw : undefined;
@@ -34,14 +47,8 @@ function withOverride({ source, siteOf }: WrittenSource, checkout: Checkout, fil
         fix: 'delete the file, or write `{}` in it',
       },
     );
-  // Go ignores the case of these keys, and Argo CD Image Updater writes `forcestring`.
-  const { value, faults } = conform<ApplicationManifest>(
-    APPLICATION.schema,
-    { spec: { source: written } },
-    { ignoreCase: true },
-  );
-  const patch = { ...value.spec.source };
-  const mistyped = faults.find(({ kind }) => kind === 'type')?.path.slice(2);
+  const { patch, faults } = readOverride(written);
+  const mistyped = faults.find(({ kind }) => kind === 'type')?.path;
   if (mistyped)
     stopWith({
       rule: 'render/failed',

@@ -5,16 +5,31 @@ import { quote } from '../../../base/text';
 import { Document } from '../../../kube/manifest';
 import { groupKindOf, isDefinition, scopeTest } from '../../../kube/scope';
 import type { RenderFault } from '../../../model/rendering';
+import { quotingAdvice } from '../../../model/schema-faults';
 
 /** An object with `items` stands for those, whatever its kind. */
 function itemsOf(document: Document): Document[] {
-  const { raw, file } = document;
+  const { raw, file, isFromTemplate } = document;
   const items = dig(raw, 'items');
   if (items === null && !dig(raw, 'spec') && !dig(raw, 'status')) return [];
   if (!Array.isArray(items)) return [document];
   return items.map(
-    (item, index) => new Document(file, item, (path, part) => document.locate(['items', index, ...path], part)),
+    (item, index) =>
+      new Document(file, item, (path, part) => document.locate(['items', index, ...path], part), { isFromTemplate }),
   );
+}
+
+function annotationFault(document: Document, key: string, value: unknown): RenderFault {
+  const path = ['metadata', 'annotations', key];
+  const isEmpty = value === null;
+  return {
+    rule: 'render/failed',
+    ...(isEmpty
+      ? { site: at(document, ...path), fix: 'give it a value, or leave the annotation out' }
+      : quotingAdvice(document, path, 'put its value in quotes')),
+    message: `the annotation ${quote(key)} of ${document.subject} ${isEmpty ? 'has no value' : 'is not text'}`,
+    cause: key,
+  };
 }
 
 function faultsOf(document: Document): RenderFault[] {
@@ -24,13 +39,7 @@ function faultsOf(document: Document): RenderFault[] {
   if (!isData(annotations) || isDefinition(document)) return [];
   return Object.keys(annotations)
     .filter((key) => typeof annotations[key] !== 'string')
-    .map((key) => ({
-      rule: 'render/failed',
-      site: at(document, 'metadata', 'annotations', key),
-      message: `the annotation ${quote(key)} of ${document.subject} is not text`,
-      cause: key,
-      fix: 'put its value in quotes',
-    }));
+    .map((key) => annotationFault(document, key, annotations[key]));
 }
 
 const checked = cached((documents: readonly Document[]) => {

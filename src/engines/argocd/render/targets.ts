@@ -8,6 +8,7 @@ import type { Order, Renderable, Rendering } from '../../../model/rendering';
 import type { Repository } from '../../../model/repository';
 import { applicationsOf } from '../declared-roots';
 import { isInCluster, resolveCluster } from '../destinations';
+import { APPLICATION_SET } from '../kinds';
 import { type SetUnit, setsOf } from '../read-sets';
 import type { ApplicationManifest } from '../types/application';
 import { renderApplication } from './application';
@@ -72,6 +73,11 @@ export class ApplicationRenderable implements Renderable, ApplicationTarget {
 
   howToWaitFor(name: string): string {
     return `give ${this.document.name} a later sync wave than ${name}, in an Application that deploys both`;
+  }
+
+  stepBeforeDependsOn({ document }: Renderable, areSiblings: boolean): string | undefined {
+    if (APPLICATION_SET.has(document)) return 'make both components of one ApplicationStack';
+    return areSiblings ? undefined : 'put both under one AppOfApps';
   }
 
   *render(): Work<Rendering> {

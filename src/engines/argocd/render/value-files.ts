@@ -29,6 +29,7 @@ function throughRef({ repository, refs, substitute }: SourceContext, written: st
       rule: 'render/missing',
       site,
       message: `${quote(written)} starts with ${first}, and no source has \`ref: ${first.slice(1)}\``,
+      cause: first,
       fix: `${didYouMean(first.slice(1), refs?.keys() ?? [])}give the source that has the file this \`ref\``,
     });
   if (source.chart)
@@ -89,7 +90,12 @@ function resolve(context: SourceContext, written: string, site: Site): Named | u
     ? throughRef(context, written, site)
     : checkout && { checkout, path: joinPath(isFromTop ? '' : folder, text), written, site, start: start + hint };
   if (named && (isWithin(named.path, '..') || isWithin(named.checkout.tree.real(named.path), '..')))
-    stopWith({ rule: 'render/invalid', site, message: `${quote(written)} is outside the repository` });
+    stopWith({
+      rule: 'render/invalid',
+      site,
+      message: `${quote(written)} is outside the repository`,
+      cause: 'outside',
+    });
   return named;
 }
 

@@ -23,7 +23,8 @@ function* findLacks(repository: Repository): Iterable<Lack> {
   for (const { renderable, rendering } of renderedOf(repository).filter(isApplication)) {
     if (rendering.defaultNamespace || !isComplete(rendering) || !renderable.application.spec.destination) continue;
     const resources = rendering.resources.filter(
-      (document) => !document.namespace && scopesOf(repository)(document) === false && !hookTypesOf({ document }),
+      (document) =>
+        document.kind && !document.namespace && scopesOf(repository)(document) === false && !hookTypesOf({ document }),
     );
     if (resources.length > 0) yield { renderable, rendering, resources };
   }

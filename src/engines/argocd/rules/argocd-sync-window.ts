@@ -86,6 +86,7 @@ export const rule: Rule = {
   summary: 'a sync window that is invalid, or never opens',
   consequence: 'The window does not allow or block syncs when you expect it to.',
   fix: 'correct the window',
+  details: '`plan`, `simulate` and `why` do not take sync windows into account.',
   upstream: 'Argo CD 3.5.1, `SyncWindow.Validate` and `SyncWindows.Active` in pkg/apis/application/v1alpha1/types.go',
   needsFinalForm: true,
   onlyWarnsInSynth: true,

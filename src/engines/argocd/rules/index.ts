@@ -20,6 +20,7 @@ import { rule as argocdSyncWindow } from './argocd-sync-window';
 import { rule as changeNotRolled } from './change-not-rolled';
 import { deadPathsOfUnknownSets } from './shared/render-missing';
 import { invalidApplications } from './shared/schema-invalid';
+import { unknownOverrides } from './shared/schema-unknown-field';
 import { newFieldsInPatches } from './shared/schema-version';
 import { uncompiledObjects } from './shared/source-uncompiled';
 import { unorderedChildren } from './shared/strategy-promise';
@@ -66,6 +67,7 @@ export const RULES: readonly Rule[] = [
 export const SHARED_CHECKS: Readonly<Record<string, Check>> = {
   'render/missing': deadPathsOfUnknownSets,
   'schema/invalid': invalidApplications,
+  'schema/unknown-field': unknownOverrides,
   'schema/version': newFieldsInPatches,
   'source/uncompiled': uncompiledObjects,
   'strategy/promise': unorderedChildren,

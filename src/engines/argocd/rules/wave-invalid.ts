@@ -4,6 +4,7 @@ import { quote } from '../../../base/text';
 import type { Document } from '../../../kube/manifest';
 import type { Report } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
+import { quotingAdvice } from '../../../model/schema-faults';
 import { application, broken, wave } from '../../samples';
 import { SYNC_WAVE } from '../kinds';
 import { parseWave } from '../sync-order';
@@ -26,10 +27,9 @@ function invalidWave(document: Document): Report | undefined {
   if (annotation === undefined || annotation === null) return undefined;
   if (Number.isInteger(annotation))
     return {
-      site: at(document, ...ANNOTATION_PATH),
+      ...quotingAdvice(document, ANNOTATION_PATH, `write "${annotation}"`),
       message: `the sync wave of ${document.subject} is a number without quotes`,
       consequence: 'An annotation must be a string, so the object cannot be applied.',
-      fix: `write "${annotation}"`,
       claims: [ANNOTATION_PATH],
     };
   if (parseWave(String(annotation)) !== undefined) return undefined;

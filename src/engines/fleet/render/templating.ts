@@ -1,6 +1,7 @@
 // Expands `${ }` in the values of a bundle for one cluster, as Fleet's controller does.
 import { type Data, dig, isData, mapValues, once, put, stringsIn } from '../../../base/data';
 import { below, type Site } from '../../../base/position';
+import { nearest } from '../../../base/text';
 import type { Labels } from '../../../kube/types';
 import type { Cluster } from '../../../model/inventory';
 import { stopAsUnknown, stopWith, type ValuesLayer } from '../../../model/rendering';
@@ -58,6 +59,18 @@ function actionAt(text: string, offset: number): string {
   return /^[^\n}]*\}?/.exec(text.slice(start))?.[0] ?? '';
 }
 
+function fixFor(action: string, variables: Data): string {
+  const names = Object.keys(variables);
+  const unknown = [...action.matchAll(/(?<![\w)])\.(\w+)/g)]
+    .map(([, name]) => name)
+    .find((name) => !names.includes(name));
+  const meant = unknown === undefined ? undefined : nearest(unknown, names);
+  if (meant) return `did you mean .${meant}?`;
+  return /\.Cluster/.test(action)
+    ? 'give every cluster of the bundle that value, or read it with `get` or `index`, which allow a missing key'
+    : 'correct the template; to pass the text `${` on as it is, write `${ "${" }`';
+}
+
 /** Returns a function that expands a text and reads the result as YAML. */
 function compile(text: string, siteOf: (action: string) => Site): (variables: Data, cluster: Cluster) => unknown {
   const template = once(() => parseTemplate(text, FUNCTIONS, DELIMITERS));
@@ -77,11 +90,9 @@ function compile(text: string, siteOf: (action: string) => Site): (variables: Da
         stopAsUnknown({ reason: `a \`\${ }\` cannot be expanded offline: ${message}`, remedy: 'write that value out' });
       const action = actionAt(text, offset);
       if (readsUnlisted(action, text, cluster)) stopAsUnknown(UNLISTED);
-      const fix = /\.Cluster/.test(action)
-        ? 'give every cluster of the bundle that value, or read it with `get` or `index`, which allow a missing key'
-        : 'correct the template; to pass the text `${` on as it is, write `${ "${" }`';
-      // What follows a semicolon is advice for the templates of Argo CD.
-      return stop(action, `${action} in its values fails: ${message.split('; ')[0]}`, fix);
+      // What follows the problem itself is advice for the templates of Argo CD.
+      const [problem] = message.split(/; |, and missingkey=error/);
+      return stop(action, `${action} in its values fails: ${problem}`, fixFor(action, variables));
     }
   };
   return (variables, cluster) => {
