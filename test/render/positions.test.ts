@@ -341,3 +341,12 @@ test.each([
   const files = { ...root({ path: 'web' }), 'web/.argocd-source.yaml': text };
   expect(places(findingsOf(files, 'schema/'))).toEqual(expected);
 });
+
+test.each([
+  ['a whole path', '{{cluster}}', ['gone', 'lost']],
+  ['a part of a path', 'apps/{{cluster}}', ['apps/{{cluster}}']],
+])('a missing folder is found in the generator only if that gives %s', (_, path, written) => {
+  const text = stringify(setOf('web', ['gone', 'lost'], { path }));
+  const lines = findingsOf({ 'set.yaml': text }, 'render/').map(({ line }) => text.split('\n')[line - 1]);
+  expect(lines.map((line) => line.split(': ')[1])).toEqual(written);
+});

@@ -1,7 +1,7 @@
 // Renders all the sources of one Application.
 
 import { dig, type Path, stringsIn } from '../../../base/data';
-import { below, type Site } from '../../../base/position';
+import { at, below, type Site } from '../../../base/position';
 import { quote } from '../../../base/text';
 import { Document } from '../../../kube/manifest';
 import { hasPlaceholder } from '../../../kube/placeholders';
@@ -91,6 +91,16 @@ function dependsOnPlaceholder(
   );
 }
 
+/** If a set takes a whole path from one of its generators, that is where a missing path is written. */
+function inGenerator({ document, application, site }: ApplicationTarget, fault: RenderFault): RenderFault {
+  const { source, path } = fault.site;
+  if (fault.rule !== 'render/missing' || source !== document || site.path.length === 0) return fault;
+  const value = dig(application, ...path.slice(site.path.length));
+  if (value === dig(document.raw, ...path)) return fault;
+  const [, inner] = [...stringsIn(dig(document.raw, 'spec', 'generators'))].find(([text]) => text === value) ?? [];
+  return inner ? { ...fault, site: at(document, 'spec', 'generators', ...inner) } : fault;
+}
+
 function* renderSources(repository: Repository, target: ApplicationTarget): Work<Rendering> {
   const { spec } = target.application;
   const sources = writtenSourcesOf(target);
@@ -104,7 +114,8 @@ function* renderSources(repository: Repository, target: ApplicationTarget): Work
     const isUnfilled = part.faults?.some(
       (fault) => !repository.outputOf(target.document.file) && dependsOnPlaceholder(target, written, fault),
     );
-    parts.push(isUnfilled ? { ...part, faults: [], unknown: PLACEHOLDERS } : part);
+    const faults = part.faults?.map((fault) => inGenerator(target, fault));
+    parts.push(isUnfilled ? { ...part, faults: [], unknown: PLACEHOLDERS } : { ...part, faults });
   }
   return joinRenderings(parts);
 }
