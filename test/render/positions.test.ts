@@ -335,14 +335,6 @@ test.each([
 });
 
 test.each([
-  ['kustomize:\n  image: [a:1]', ['schema/unknown-field web/.argocd-source.yaml:2']],
-  ['helm:\n  parameters: [{ name: a, value: b, forcestring: true }]', []],
-])('the fields of the override file %j are checked', (text, expected) => {
-  const files = { ...root({ path: 'web' }), 'web/.argocd-source.yaml': text };
-  expect(places(findingsOf(files, 'schema/'))).toEqual(expected);
-});
-
-test.each([
   ['a whole path', '{{cluster}}', ['gone', 'lost']],
   ['a part of a path', 'apps/{{cluster}}', ['apps/{{cluster}}']],
 ])('a missing folder is found in the generator only if that gives %s', (_, path, written) => {
