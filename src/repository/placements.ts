@@ -101,6 +101,13 @@ export const placementsOf = cached((repository: Repository): Placement[] => {
   return placements;
 });
 
+/** The placements that deploy something. If no target does, as when all are in other repositories, none is worked out. */
+export const placementsWithResources = cached((repository: Repository): Placement[] =>
+  distinctResources(repository).length === 0
+    ? []
+    : placementsOf(repository).filter(({ rendering }) => rendering.resources.length > 0),
+);
+
 /** The roots under which a document is deployed. There are none for a document that nothing here deploys. */
 export const rootsByDocument = cached((repository: Repository): ReadonlyMap<Document, ReadonlySet<object>> => {
   const roots = new Map<Document, Set<object>>();

@@ -8,7 +8,7 @@ import { definedBy, groupKindOf, isBuiltIn, isDefinition, type ScopeTest } from 
 import { hasEngineApiVersion } from '../../model/engine';
 import type { Rendering } from '../../model/rendering';
 import type { Repository } from '../../model/repository';
-import { type Placement, placementsOf, scopesOf } from '../../repository/placements';
+import { type Placement, placementsWithResources, scopesOf } from '../../repository/placements';
 import { isHook, namespaceOf } from './identity';
 
 /** Something that must exist before a resource can work. */
@@ -102,7 +102,7 @@ export function suppliesOf(repository: Repository): Supply[] {
     const key = `${rendering.defaultNamespace} ${rendering.forcedNamespace} ${rendering.createdNamespace}`;
     return remember(summaries(rendering.resources), key, () => summarize(rendering, scopes));
   };
-  const placements = placementsOf(repository).filter(({ rendering }) => rendering.resources.length > 0);
+  const placements = placementsWithResources(repository);
   const needed = new Set(placements.flatMap((placement) => summaryOf(placement).needs.map(({ key }) => key)));
   const providers = new Map<string, Map<string, Provider[]>>();
   for (const placement of placements) {

@@ -3,7 +3,7 @@ import { append, cached, groupBy, remember } from '../../base/data';
 import type { Document } from '../../kube/manifest';
 import { isDefinition } from '../../kube/scope';
 import type { Repository } from '../../model/repository';
-import { type Placement, placementsOf, scopesOf } from '../../repository/placements';
+import { type Placement, placementsWithResources, scopesOf } from '../../repository/placements';
 import { identityOf, isHook } from './identity';
 
 /** Targets that own the same resources on a cluster. */
@@ -45,7 +45,7 @@ function clashesAmong(owners: readonly Placement[]): Clash[] {
 
 export function sharedResources(repository: Repository): Sharing[] {
   const scopes = scopesOf(repository);
-  const placements = placementsOf(repository);
+  const placements = placementsWithResources(repository);
   const byIdentity = new Map<string, [owner: number, document: Document][]>();
   for (const [index, { rendering }] of placements.entries()) {
     for (const document of ownedIn(rendering.resources)) {

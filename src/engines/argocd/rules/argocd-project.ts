@@ -3,9 +3,10 @@ import { at, below } from '../../../base/position';
 import { formatList, isMisspelling, quote } from '../../../base/text';
 import { hasPlaceholder } from '../../../kube/placeholders';
 import { infoIf, type Report } from '../../../model/finding';
+import type { Rendered } from '../../../model/rendering';
 import type { Repository } from '../../../model/repository';
 import type { ExampleFiles, Rule } from '../../../model/rule';
-import { type Placement, placementsOf, rootsByDocument } from '../../../repository/placements';
+import { type Placement, placementsOf, renderedOf, rootsByDocument } from '../../../repository/placements';
 import { application } from '../../samples';
 import { isDeclaredRoot } from '../declared-roots';
 import { APP_PROJECT } from '../kinds';
@@ -15,7 +16,8 @@ import type { ApplicationRenderable } from '../render/targets';
 import { project } from './samples';
 import { isApplication } from './synced-contents';
 
-type Placed = Placement & { readonly renderable: ApplicationRenderable };
+type Target = Rendered & Partial<Pick<Placement, 'root'>>;
+type Placed = Target & { readonly renderable: ApplicationRenderable };
 
 /** It has no document, so `refusalsOf` checks only `sourceNamespaces`, which it does not set. */
 const STOCK_DEFAULT: Project = { name: 'default', spec: {} };
@@ -38,7 +40,7 @@ function refusedFor(repository: Repository, placed: Placed): Refused[] {
   const named = projectsByName(repository).get(name) ?? [];
   const rootsOf = ({ document }: (typeof named)[number]): ReadonlySet<object> | undefined =>
     rootsByDocument(repository).get(document);
-  const underSameRoot = named.filter((manifest) => rootsOf(manifest)?.has(root));
+  const underSameRoot = named.filter((manifest) => root && rootsOf(manifest)?.has(root));
   const manifests = underSameRoot.length > 0 ? underSameRoot : named;
   if (
     manifests.some(
@@ -137,7 +139,9 @@ export const rule: Rule = {
     { why: 'The namespace of the destination matches a glob of the project.', files: withProject('w*') },
   ],
   *check(repository) {
-    const applications = placementsOf(repository)
+    // The root of an Application matters only for choosing among the projects of the repository.
+    const targets: Target[] = projectsByName(repository).size > 0 ? placementsOf(repository) : renderedOf(repository);
+    const applications = targets
       .filter(isApplication)
       .filter(
         ({ renderable: { document, application } }) =>
