@@ -20,7 +20,7 @@ const MOST_AT_ONCE = 4;
 
 const TURNED_OFF: Unknown = {
   reason: 'rendering is turned off',
-  remedy: 'do not pass --no-render, or remove `render: false` from waves.yaml',
+  remedy: 'turn it on with --render',
 };
 
 /** The result of a job that a caller's filter turned down. */
