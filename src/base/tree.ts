@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { cached, once, remember, sortedBy } from './data';
 import { InputError } from './errors';
-import { isMisspelling, nearest, quote } from './text';
+import { isMisspeltName, nearest, quote } from './text';
 
 export interface Entry {
   readonly name: string;
@@ -189,7 +189,7 @@ export function similarEntry(tree: Tree, path: string): string {
   const name = baseName(path);
   const siblings = isWithin(path, '..') ? [] : (tree.list(parentPath(path)) ?? []);
   // The neighbours of a path are often the same thing for other environments, which must not be suggested.
-  const candidates = siblings.map((entry) => entry.name).filter((other) => isMisspelling(name, other, 4));
+  const candidates = siblings.map((entry) => entry.name).filter((other) => isMisspeltName(name, other, 4));
   const meant = nearest(name, candidates);
   return meant === undefined ? '' : `did you mean ${quote(meant)} in place of ${quote(name)}? `;
 }

@@ -1,7 +1,8 @@
 // Where a fault in a file of a checkout is reported. A finding can only point at a file of this repository.
 import { at, positionOf, type Site, type Source, siteAt } from '../base/position';
+import type { Document } from '../kube/manifest';
 import { type Checkout, lineIn, ownPath } from './checkout';
-import type { RenderFault } from './rendering';
+import { type RenderFault, stopWith } from './rendering';
 
 /** Points at `entrance`, which leads to a file of another repository or revision, for every value of that file. */
 export function standIn(entrance: Site, foreign: Source): Source {
@@ -25,6 +26,12 @@ export function syntaxFaultOf(checkout: Checkout, file: string, entrance: Site):
       fix: 'correct the YAML',
     }
   );
+}
+
+/** The documents of a file of a checkout. It stops at a YAML error, with `fix` if that is given. */
+export function documentsOrStop(checkout: Checkout, file: string, entrance: Site, fix?: string): readonly Document[] {
+  const fault = syntaxFaultOf(checkout, file, entrance);
+  return fault ? stopWith({ ...fault, fix: fix ?? fault.fix }) : checkout.parse(file).documents;
 }
 
 /** The file and line of another repository or revision that a site stands for. */

@@ -1,14 +1,11 @@
 // Finds the field that an unknown key was meant to be.
 
 import { distance } from 'fastest-levenshtein';
+import { sortLetters } from '../base/text';
 
 /** A name without its case, dashes and underscores. */
 function normalize(name: string): string {
   return name.toLowerCase().replace(/[-_]/g, '');
-}
-
-function sortLetters(word: string): string {
-  return [...word].sort().join('');
 }
 
 function toSingular(word: string): string {

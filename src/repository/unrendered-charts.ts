@@ -74,8 +74,8 @@ export function leftOutTemplates(index: FileIndex, followed: Followed): string[]
   if (charts.size === 0) return [];
   const failures = [...new Map([...followed.withoutTools, ...followed.parents])].flatMap(([renderable, rendering]) => {
     const { faults = [], unknown, inputs = [] } = rendering;
-    const isWanted = index.isSelected(renderable.document.file) || inputs.some((input) => index.touches(input));
-    if (isComplete(rendering) || !isWanted || !inputs.some((input) => charts.has(input))) return [];
+    if (isComplete(rendering) || !inputs.some((input) => charts.has(input))) return [];
+    if (!index.isSelected(renderable.document.file) && !inputs.some((input) => index.touches(input))) return [];
     const reason =
       faults.length > 0 ? 'rendering fails; `waves lint` shows why' : `${unknown?.reason}; ${unknown?.remedy}`;
     return { subject: renderable.subject, reason };

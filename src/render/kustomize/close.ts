@@ -5,7 +5,7 @@ import { baseName, childPath, hasFile } from '../../base/tree';
 import { KUSTOMIZATION_NAMES } from '../../kube/kustomize';
 import { type Document, documentAt } from '../../kube/manifest';
 import { parseFile } from '../../kube/parse-file';
-import { standIn, syntaxFaultOf } from '../../model/fault-sites';
+import { documentsOrStop, standIn } from '../../model/fault-sites';
 import type { Work } from '../../model/job';
 import { PLUGIN, stopAsUnknown, stopWith } from '../../model/rendering';
 import type { Copy, Place } from './copy';
@@ -30,11 +30,6 @@ export type Builder = (folder: Place, site: Site) => Work<readonly unknown[]>;
 export interface Edit {
   apply(kustomization: Data): Data;
   siteOf?(text: string): Site | undefined;
-}
-
-function parsedOrStop({ checkout, path }: Place, site: Site): readonly Document[] {
-  const fault = syntaxFaultOf(checkout, path, site);
-  return fault ? stopWith(fault) : checkout.parse(path).documents;
 }
 
 /** What the findings about a document of a file point at. `site` is the entry that leads to the file. */
@@ -62,7 +57,7 @@ export class Closer {
     copy.entered.add(copy.pathOf(folder));
     const file = kustomizationFileIn(folder, site);
     copy.inputs.push(file);
-    const [document] = parsedOrStop(file, site);
+    const [document] = documentsOrStop(file.checkout, file.path, site);
     const source = document ? sourceOf(file, document, site) : documentAt(site, {});
     const written = withFieldNames(isData(document?.raw) ? document.raw : {}, KUSTOMIZATION_FIELDS);
     const suspect = dig(written, 'helmChartInflationGenerator') ? 'helmChartInflationGenerator' : suspectField(written);
@@ -119,7 +114,7 @@ export class Closer {
     if (!found) return [];
     // The kustomization in a folder may patch any path into a configuration, so it is built first.
     if (found.isFolder) return elsewhere(yield* this.build(found, site));
-    const documents = parsedOrStop(found, site);
+    const documents = documentsOrStop(found.checkout, found.path, site);
     this.copy.inputs.push(found);
     const objects = asYaml12(
       found.checkout.tree.read(found.path) ?? '',

@@ -1,6 +1,6 @@
 // Renders all the sources of one Application.
 
-import { dig, type Path, stringsIn } from '../../../base/data';
+import { cached, dig, groupBy, type Path, stringsIn } from '../../../base/data';
 import { at, below, type Site } from '../../../base/position';
 import { quote } from '../../../base/text';
 import { Document } from '../../../kube/manifest';
@@ -91,13 +91,18 @@ function dependsOnPlaceholder(
   );
 }
 
+/** For each text in the generators of a set, the places that have it. */
+const generatorTexts = cached(({ raw }: Document) =>
+  groupBy(stringsIn(dig(raw, 'spec', 'generators')), ([text]): unknown => text),
+);
+
 /** If a set takes a whole path from one of its generators, that is where a missing path is written. */
 function inGenerator({ document, application, site }: ApplicationTarget, fault: RenderFault): RenderFault {
   const { source, path } = fault.site;
   if (fault.rule !== 'render/missing' || source !== document || site.path.length === 0) return fault;
   const value = dig(application, ...path.slice(site.path.length));
   if (value === dig(document.raw, ...path)) return fault;
-  const [, inner] = [...stringsIn(dig(document.raw, 'spec', 'generators'))].find(([text]) => text === value) ?? [];
+  const [, inner] = generatorTexts(document).get(value)?.[0] ?? [];
   return inner ? { ...fault, site: at(document, 'spec', 'generators', ...inner) } : fault;
 }
 

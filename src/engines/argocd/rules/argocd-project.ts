@@ -1,6 +1,6 @@
 import { cached, groupBy, unique } from '../../../base/data';
 import { at, below } from '../../../base/position';
-import { formatList, isMisspelling, quote } from '../../../base/text';
+import { formatList, isMisspeltName, quote } from '../../../base/text';
 import { hasPlaceholder } from '../../../kube/placeholders';
 import { infoIf, type Report } from '../../../model/finding';
 import type { Rendered } from '../../../model/rendering';
@@ -103,7 +103,7 @@ function* misspeltProjects(repository: Repository, applications: readonly Placed
     const meant =
       known.includes(name) || hasPlaceholder(name, true)
         ? undefined
-        : known.find((other) => isMisspelling(name, other, SHORTEST_MISSPELT_WORD));
+        : known.find((other) => isMisspeltName(name, other, SHORTEST_MISSPELT_WORD));
     if (!meant) continue;
     for (const [document, [{ renderable }]] of groupBy(users, (user) => user.renderable.document)) {
       yield {

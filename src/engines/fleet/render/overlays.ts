@@ -4,11 +4,10 @@ import { dig, isData, mergePatch } from '../../../base/data';
 import { at, type Site } from '../../../base/position';
 import { baseName, childPath, isWithin, parentPath, pathFrom } from '../../../base/tree';
 import { Document } from '../../../kube/manifest';
-import type { ParsedFile } from '../../../kube/parse-file';
 import { isBuiltIn } from '../../../kube/scope';
 import { strategicMerge } from '../../../kube/strategic-merge';
 import { type Checkout, lineIn, ownPath } from '../../../model/checkout';
-import { syntaxFaultOf } from '../../../model/fault-sites';
+import { documentsOrStop } from '../../../model/fault-sites';
 import { stopWith } from '../../../model/rendering';
 import type { Option } from './options';
 
@@ -28,10 +27,9 @@ export function patchedBy(path: string): string | undefined {
   return name.includes('_patch.') ? childPath(parentPath(path), name.replace('_patch.', '.')) : undefined;
 }
 
-/** Stops at a file that Fleet cannot read. */
-export function parsedOrStop(checkout: Checkout, file: string, fallback: Site): ParsedFile {
-  const fault = syntaxFaultOf(checkout, file, fallback);
-  return fault ? stopWith({ ...fault, fix: 'correct it, or name the file in a .fleetignore' }) : checkout.parse(file);
+/** The documents of a file of a bundle. It stops at a file that Fleet cannot read. */
+export function bundleDocuments(checkout: Checkout, file: string, site: Site): readonly Document[] {
+  return documentsOrStop(checkout, file, site, 'correct it, or name the file in a .fleetignore');
 }
 
 function applyPatch(original: Document, patch: Document): unknown {
@@ -64,8 +62,8 @@ function applyPatch(original: Document, patch: Document): unknown {
 
 /** Only the first document of each file takes part. */
 function patchFile(checkout: Checkout, target: OverlaidFile, patchPath: string, site: Site): OverlaidFile {
-  const original = target.patched ?? parsedOrStop(checkout, target.source, site).documents[0];
-  const [patch] = parsedOrStop(checkout, patchPath, site).documents;
+  const original = target.patched ?? bundleDocuments(checkout, target.source, site)[0];
+  const [patch] = bundleDocuments(checkout, patchPath, site);
   if (!original || !patch) return target;
   const patched = new Document(original.file, applyPatch(original, patch), (path, part) =>
     (path.length > 0 && dig(patch.raw, ...path) !== undefined ? patch : original).locate(path, part),

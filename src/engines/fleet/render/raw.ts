@@ -6,7 +6,7 @@ import type { Document } from '../../../kube/manifest';
 import type { Checkout } from '../../../model/checkout';
 import { stopWith } from '../../../model/rendering';
 import { isFleetYaml } from '../kinds';
-import { type OverlaidFile, parsedOrStop } from './overlays';
+import { bundleDocuments, type OverlaidFile } from './overlays';
 
 /** The files in this folder go through Helm. */
 export const TEMPLATES_FOLDER = 'templates';
@@ -22,7 +22,7 @@ export function manifestFiles(paths: readonly string[]): string[] {
 
 /** A document without `kind` drops its whole file, and one without `apiVersion` only itself. */
 export function objectsOfFile(checkout: Checkout, { source, patched }: OverlaidFile, site: Site): Document[] {
-  const documents = patched ? [patched] : parsedOrStop(checkout, source, site).documents;
+  const documents = patched ? [patched] : bundleDocuments(checkout, source, site);
   const firstOdd = documents.find(({ raw }) => !digText(raw, 'kind'));
   if (!firstOdd) return documents.filter(({ kind }) => kind);
   if (isData(firstOdd.raw)) return [];
