@@ -17,7 +17,7 @@ export interface Source {
   readonly file: string;
   /** The options that waves adds here to the upstream fields. An unknown field may be a misspelling of one. */
   readonly ownOptions?: readonly string[];
-  /** What really has the values, if that is in another repository or revision. `locate` then gives the way to it. */
+  /** Set if the values are written in another repository or revision. `locate` then gives the line here that leads there. */
   readonly standsFor?: Source;
   /** The position of the value at `path`, or of its key. This is slow, so call it only for what will be shown. */
   locate(path: Path, part?: 'key'): Position;

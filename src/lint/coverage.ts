@@ -20,7 +20,7 @@ export interface Coverage {
   /** How many objects of each kind were checked. */
   readonly checked: Readonly<Record<string, number>>;
   readonly unchecked: readonly Unchecked[];
-  /** If no object is selected: how many targets are made from the selected files. */
+  /** Set only if the selected files have no object of an engine: how many targets are made from those files. */
   readonly usingTargets?: number;
 }
 

@@ -44,7 +44,7 @@ function fitsIn(manifest: Manifest<unknown>, parent: Path, fault: SchemaFault): 
   return field !== undefined && isFree && typed(dig(raw, ...fault.path), field) !== undefined;
 }
 
-/** A key that is indented as far as its own fields has no value. It and they become fields of the map before it. */
+/** A key that is indented as far as its own fields has no value. The key and its fields all land in the map before it. */
 function withIndentedKey(manifest: Manifest<unknown>, siblings: readonly SchemaFault[]): MisplacedFields | undefined {
   const { raw } = manifest.document;
   for (const key of siblings.filter(({ path }) => path.length > 1 && dig(raw, ...path) === null)) {

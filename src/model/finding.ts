@@ -75,7 +75,7 @@ export function isAbout({ subject }: Finding, isWanted: (name: string) => boolea
 export const UNRENDERED: Unknown = {
   reason: 'a kustomization that was not built decides its final form',
   remedy:
-    'remove what stops the build: an error in the kustomization, a missing kustomize, or a remote base that needs `waves fetch`; if the overlay is elsewhere, pipe its output to `waves lint -`',
+    'correct any error in the kustomization, install kustomize, and run `waves fetch`; if the overlay is elsewhere, pipe its output to `waves lint -`',
 };
 
 /** Lowers a report's severity to info if it depends on something that waves cannot be sure of. */

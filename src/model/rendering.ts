@@ -92,7 +92,7 @@ export interface Renderable {
   orderOf?(provider: Document, consumer: Document, lacksKind: boolean): Order;
   /** What to write by hand so that its unit waits for another, as an instruction. */
   howToWaitFor?(name: string): string;
-  /** What its construct needs before it can have a `dependsOn` on that of another, if anything, as an instruction. */
+  /** What the user must do first, if a `dependsOn` alone cannot make its construct wait for that of `provider`. */
   stepBeforeDependsOn?(provider: Renderable, areSiblings: boolean): string | undefined;
 }
 

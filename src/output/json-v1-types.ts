@@ -501,7 +501,7 @@ export interface RenderedTarget {
   readonly cluster?: string;
   /** The file that declares it. */
   readonly file: string;
-  /** The target whose chart or kustomization makes the object that declares it, if that object is not written out. */
+  /** If a chart or kustomization makes its Application or set: the name of the target that renders that. */
   readonly madeBy?: string;
   /** Its Kubernetes objects, sorted by kind, name and namespace. Absent with `error`, `unknown` or `releases`. */
   readonly resources?: readonly Readonly<Record<string, unknown>>[];

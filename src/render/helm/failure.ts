@@ -77,7 +77,7 @@ function refusedValue(release: Release, failure: string): Site | undefined {
 /** Helm's error for a template that prints invalid YAML. Its line is one of that output. */
 const OUTPUT_LINE = /YAML parse error on [\s\S]*?yaml: line (\d+)/;
 const READ_OUTPUT =
-  'correct the template; the line in the message counts what it prints, which `helm template --debug` shows';
+  'correct the template; the line number in the message is in its output, which `helm template --debug` prints';
 const CHANGES_LINES = /^---|^\s*\{\{|\{\{-|-\}\}|toYaml|indent/;
 
 /** The line of a template that prints invalid YAML, if the lines above it print one line each. */

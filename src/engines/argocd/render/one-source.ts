@@ -125,7 +125,10 @@ function requireRelativePath({ source, siteOf }: WrittenSource): void {
   const refuse = (message: string, fix: string): never =>
     stopWith({ rule: 'render/invalid', site: siteOf('path'), message, fix });
   if (!path)
-    refuse('the source has neither `path` nor `chart`', 'give it one; for the top of the repository, write `path: .`');
+    refuse(
+      'the source has neither `path` nor `chart`',
+      'set one of them; for the top of the repository, write `path: .`',
+    );
   else if (path.startsWith('/')) refuse(`the path ${quote(path)} is absolute`, 'remove the leading /');
   else if (isWithin(joinPath(path), '..'))
     refuse(`the path ${quote(path)} is outside the repository`, 'write it from the top of the repository');

@@ -37,7 +37,7 @@ function reportOf(lacks: readonly Lack[]): Report {
   const subjects = unique(lacks.flatMap((lack) => lack.resources.map(({ subject }) => subject)));
   return {
     site: keyOf(below(renderable.site, 'spec', 'destination')),
-    message: `the destination of ${formatList(names, 3)} has no namespace, and ${formatList(subjects, 2)} ${subjects.length === 1 ? 'names' : 'name'} none`,
+    message: `the destination of ${formatList(names, 3)} has no namespace, and none is set in ${formatList(subjects, 2)}`,
     related: [{ site: at(resources[0], 'metadata', 'name'), note: 'needs a namespace' }],
     causeKey: 'no namespace',
     inputs: unique(lacks.flatMap(({ rendering }) => rendering.inputs ?? [])),

@@ -26,7 +26,7 @@ function distinctNeeds(workload: Document): PodNeed[] {
 function fixFor(kind: string, neededIn: Turn, createdIn: Turn): string {
   if (neededIn.phase === createdIn.phase) return `give the ${kind} the sync wave "${neededIn.wave}" or an earlier one`;
   return kind === 'PersistentVolumeClaim'
-    ? 'make what needs the claim a Sync hook, in the sync wave of the claim. Do not make the claim a hook, because by default each sync deletes a hook and creates it again'
+    ? 'move this hook to the Sync phase, in the sync wave of the claim. Do not make the claim a hook: by default each sync would then delete it, with its data'
     : `make the ${kind} a hook of the same phase, in an earlier sync wave`;
 }
 

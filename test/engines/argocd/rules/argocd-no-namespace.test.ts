@@ -11,7 +11,7 @@ const queue = object('example.com/v1', 'Queue', 'orders');
 
 test('all the resources of an Application that lack a namespace are one finding', () => {
   expect(messagesOf(web, configMap('a'), crd('Queue'), queue)).toEqual([
-    'error: the destination of web has no namespace, and ConfigMap a, Queue orders name none',
+    'error: the destination of web has no namespace, and none is set in ConfigMap a, Queue orders',
   ]);
 });
 
@@ -19,7 +19,7 @@ test('all the Applications of a set are one finding', () => {
   const set = setOf('web', ['dev', 'prod'], { path: 'web' });
   delete set.spec.template.spec.destination.namespace;
   expect(messagesOf(set, configMap('a'))).toEqual([
-    'error: the destination of web-dev, web-prod has no namespace, and ConfigMap a names none',
+    'error: the destination of web-dev, web-prod has no namespace, and none is set in ConfigMap a',
   ]);
 });
 

@@ -16,7 +16,7 @@ function findingsWithHook(phase) {
 
 test('the fix for a hook that needs a claim moves the hook, and so keeps the data of the claim', () => {
   expect(findingsWithHook('PreSync')).toMatchObject([
-    { rule: 'wave/needs-later', fix: expect.stringMatching(/^make what needs the claim a Sync hook/) },
+    { rule: 'wave/needs-later', fix: expect.stringMatching(/^move this hook to the Sync phase/) },
   ]);
   expect(findingsWithHook('Sync')).toEqual([]);
 });
