@@ -34,6 +34,7 @@ export type { TrafficRouting } from '../src/engines/rollouts/types/routing';
 export type { LabelSelector, Labels, LabelsAndAnnotations, LabelTest, Selector } from '../src/kube/types';
 export type {
   DiffChange,
+  DiffResource,
   DiffResult,
   ExpandResult,
   LintResult,

@@ -164,8 +164,8 @@ const SECRET_PATTERNS = [
   /(^|\s)(-u|--user)[ =]?[^\s:]+:\S/,
   // An Authorization header, and a PEM block as text or in base64.
   /\b(Bearer|Basic) [\w+/=.-]{6}|-----BEGIN|LS0tLS1CRUdJTi/,
-  // The tokens of GitHub, GitLab, Slack and AWS, and JSON Web Tokens.
-  /\b(gh[pousr]_\w{20}|github_pat_|glpat-|xox[abps]-|A[KS]IA[A-Z\d]{16}|eyJ[\w-]{8,}\.)/,
+  // The tokens of GitHub, GitLab, Stripe, Google, Slack and AWS, and JSON Web Tokens.
+  /\b(gh[pousr]_\w{20}|github_pat_|glpat-|[sr]k_(live|test)_|AIza[\w-]{30}|xox[abps]-|A[KS]IA[A-Z\d]{16}|eyJ[\w-]{8,}\.)/,
   // Webhooks whose URL is itself the credential.
   /hooks\.slack\.com\/|discord(app)?\.com\/api\/webhooks\/|\.webhook\.office\.com\//,
 ];
@@ -173,6 +173,15 @@ const SECRET_PATTERNS = [
 /** The names in `NAME=value`, `--name value`, and one-line JSON such as `{"name": "NAME", "value": …}`. */
 const ASSIGNED_NAME =
   /(?<![\w.-])([\w.-]+)["']?\s*=|(?<!\S)-+([a-z][\w.-]*)\s+\S|\b(?:name|path)["']?\s*:\s*["']?([\w./-]+)/gi;
+
+/** Whether a text has a long run of mixed letters and digits, as a generated key does and a word or a commit does not. */
+export function looksRandom(text: string): boolean {
+  const runs = text.match(/[A-Za-z\d+]{20,}/g) ?? [];
+  const changesOfClass = (run: string): number => run.match(/[A-Z]+|[a-z]+|\d+/g)?.length ?? 0;
+  return runs.some(
+    (run) => [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(run)) && changesOfClass(run) > run.length * 0.45,
+  );
+}
 
 /** Whether a single value contains a credential that `maskCredentials` does not mask. */
 export function looksSecret(value: string): boolean {

@@ -11,6 +11,7 @@ import { sortFindings } from '../lint/findings';
 import { rulesFor } from '../lint/registry';
 import type { Finding, Problem } from '../model/finding';
 import { isAbout } from '../model/finding';
+import type { ChangeReport } from '../model/rule';
 import type { BaselineEntry } from '../model/settings';
 import type { Sides } from '../repository/sides';
 import { sidesOf, sidesSince } from '../repository/sides';
@@ -28,10 +29,14 @@ function keyWithoutFile({ rule, file, subject }: BaselineEntry): string {
   return `${rule}\0${subject.replace(file, '')}`;
 }
 
-function verdictOn({ changes, mayDelete }: Comparison, deletes: boolean, hasUnknown: boolean): DiffVerdict {
-  if (deletes) return 'deletes';
-  if (mayDelete) return 'may-delete';
-  if (changes.length > 0) return 'changes';
+function verdictOn(
+  { changes, settings, mayDelete }: Comparison,
+  deletions: readonly ChangeReport[],
+  hasUnknown: boolean,
+): DiffVerdict {
+  if (deletions.some(({ isOnlyPossible }) => !isOnlyPossible)) return 'deletes';
+  if (mayDelete || deletions.length > 0) return 'may-delete';
+  if (changes.length + settings.length > 0) return 'changes';
   return hasUnknown ? 'unknown' : 'none';
 }
 
@@ -41,7 +46,7 @@ function newFindings({ before, after }: Sides, only: Glob): Finding[] {
   return sortFindings(fresh.filter((finding) => isAbout(finding, only)));
 }
 
-/** What a change does to the units and their targets. */
+/** What a change does to the units, their targets and their resources. */
 export function diff(options: DiffOptions): Review {
   const { base, paths = [] } = options;
   const reading = readingOf(options);
@@ -54,7 +59,7 @@ export function diff(options: DiffOptions): Review {
   const rules = unique([...rulesFor(sides.before), ...rulesFor(sides.after)]);
   const problems = comparison.changes.flatMap((change) =>
     rules.flatMap(({ id, compare }) =>
-      Array.from(compare?.(change) ?? [], (report): Problem => ({ ...report, rule: id })),
+      Array.from(compare?.(change, comparison) ?? [], (report): Problem & ChangeReport => ({ ...report, rule: id })),
     ),
   );
   const lintFindings = newFindings(sides, only);
@@ -62,13 +67,14 @@ export function diff(options: DiffOptions): Review {
   const changeFindings = reportable(sides.after, problems, { reportsUnusedSuppressions: false }).findings;
 
   // A suppression hides the finding, but the verdict still says what the change does.
-  const deletes = problems.some((problem) => rules.find(({ id }) => id === problem.rule)?.provesDeletion);
+  const deletions = problems.filter((problem) => rules.find(({ id }) => id === problem.rule)?.provesDeletion);
   const unknown = [...hiddenOutput, ...comparison.unknown];
   return {
-    verdict: verdictOn(comparison, deletes, unknown.length > 0),
-    changes: comparison.changes.map(summarize),
+    verdict: verdictOn(comparison, deletions, unknown.length > 0),
+    ...summarize(comparison),
     ...maskCredentialsIn({
       sharedStrategies: comparison.sharedStrategies,
+      settings: comparison.settings,
       unknown,
       findings: [...changeFindings, ...lintFindings],
     }),

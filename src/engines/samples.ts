@@ -33,6 +33,16 @@ export const OWN_URL = { 'waves.yaml': `repos: { "${URL}": . }\n` };
 
 export const CONFIG_MAP = 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: settings }\n';
 
+export const DEPLOYMENT = `apiVersion: apps/v1
+kind: Deployment
+metadata: { name: web }
+spec:
+  selector: { matchLabels: { app: web } }
+  template:
+    metadata: { labels: { app: web, team: shop } }
+    spec: { containers: [{ name: web, image: "example/web:1" }] }
+`;
+
 /** The files of a chart that needs the value `host`. */
 export function localChart(folder: string): Record<string, string> {
   return {
@@ -158,4 +168,16 @@ export function brokenCanary(right: string, wrong: string, others?: Record<strin
 /** The folders `old` and `new` for `diff`. In the set in `new`, `wrong` replaces `right`. */
 export function changedSet(right: string, wrong: string): ReturnType<typeof broken> {
   return broken('new/web.yaml', APPLICATION_SET, right, wrong, { 'old/web.yaml': APPLICATION_SET });
+}
+
+/** The same files in the folders `old` and `new`. */
+export function onBothSides(files: Record<string, string>): Record<string, string> {
+  const entries = Object.entries(files);
+  return Object.fromEntries(['new', 'old'].flatMap((side) => entries.map(([path, text]) => [`${side}/${path}`, text])));
+}
+
+/** The folders `old` and `new`, with an Application that deploys one file. In `new`, `wrong` replaces `right` there. */
+export function changedResource(valid: string, right: string, wrong: string): ReturnType<typeof broken> {
+  const others = { 'old/web/web.yaml': valid, ...onBothSides({ 'app.yaml': application('web', '', 'web') }) };
+  return broken('new/web/web.yaml', valid, right, wrong, others);
 }

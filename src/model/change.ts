@@ -1,5 +1,7 @@
+import type { Place, ResourceEffect, VersionEdit } from './resource-change';
 import type { TargetSpec } from './target';
 import type { Unit } from './unit';
+import type { UnitGraph } from './unit-graph';
 import type { BlastRadius } from './unit-type';
 
 /** Printed instead of a value that may be a credential. */
@@ -27,6 +29,10 @@ export interface Deletion {
   readonly cascades: boolean;
   /** What deploys the same thing to the same place afterwards. */
   readonly replacedBy?: string;
+  /** The other unit that has a target with the same name afterwards, such as `ApplicationSet web`. */
+  readonly movedTo?: string;
+  /** Why it cascades, although it looks protected. It follows "because" in a sentence. */
+  readonly reason?: string;
 }
 
 /** Targets that go from one step to another. */
@@ -63,6 +69,46 @@ export interface Turn {
   readonly hold?: 'gate' | 'paused' | 'approval' | 'manual' | 'no-step';
 }
 
+/** How far this change gets if it fails on every target that it changes. */
+export interface ChangeRadius {
+  /** If the steps keep their order. */
+  readonly update: number;
+  /** If they do not. It is set only where that is more. */
+  readonly inRace?: number;
+  /** How many targets it changes. */
+  readonly total: number;
+}
+
+/** What a change does at the gates that synth keeps for a unit. */
+export interface GateChange {
+  /** The targets that get a new version without any further approval. */
+  readonly updated: readonly string[];
+  /** The targets that get it only after an approval. */
+  readonly waiting: readonly string[];
+  /** The step at which those wait, and the digest that it needs. */
+  readonly waitsAt?: string;
+  readonly digest?: string;
+  /** The gates that the change approves. */
+  readonly approved: readonly string[];
+  /** The targets that those approvals let through. */
+  readonly released: readonly string[];
+  /** The change is both a release and its approval. */
+  readonly isApprovedAtOnce: boolean;
+  /** The charts and images that the released targets get, each as its name and version. */
+  readonly versions: readonly string[];
+}
+
+/** A new version, and the targets of one unit that get it. */
+export interface VersionChange extends VersionEdit {
+  readonly places: readonly Place[];
+  /** The steps of the unit in which they get it. */
+  readonly order: readonly Turn[];
+  /** They get it only when a person acts. It is set only for a unit without steps. */
+  readonly isManual?: boolean;
+  /** The step of the containing unit that applies it, if that unit has several. */
+  readonly outerStep?: { readonly unit: string; readonly step: string; readonly index: number };
+}
+
 /** One unit before and after a change. One of the two sides may lack it. */
 export interface UnitPair {
   /** The unit after the change, or before it if it is deleted. */
@@ -71,6 +117,8 @@ export interface UnitPair {
   readonly after?: Unit;
   /** The targets of one side cannot be listed, so on each side one spec stands for all of them. */
   readonly hasUnknownTargets: boolean;
+  /** Why a unit that is gone from Git keeps running. It follows "because" in a sentence. */
+  readonly whyLeft?: string;
   /** The field that has its steps is edited. */
   readonly hasNewStrategy: boolean;
   readonly created: readonly TargetSpec[];
@@ -83,6 +131,8 @@ export interface UnitChange extends UnitPair {
   readonly status: 'created' | 'deleted' | 'changed';
   /** Why its targets cannot be listed. */
   readonly unknown?: string;
+  /** The root above it, if another root has a target with the name of one of its own. */
+  readonly root?: string;
   /** Those of `removed` that the controller deletes. */
   readonly deleted: readonly Deletion[];
   /** Those of `removed` that the unit's policy leaves running. */
@@ -93,10 +143,29 @@ export interface UnitChange extends UnitPair {
   readonly moves: readonly Move[];
   readonly controls: readonly ControlChange[];
   readonly edges: readonly EdgeChange[];
-  readonly blastRadius: { readonly before?: BlastRadius; readonly after?: BlastRadius };
+  /** `before` and `after` are for a release that changes every target. */
+  readonly blastRadius: { readonly before?: BlastRadius; readonly after?: BlastRadius; readonly change?: ChangeRadius };
   readonly order: readonly Turn[];
+  readonly gate?: GateChange;
+  readonly versions: readonly VersionChange[];
+  /** What happens to the resources of its targets. */
+  readonly resources: readonly ResourceEffect[];
+  /** Those of `kept` whose resources are known on both sides. */
+  readonly compared: ReadonlySet<string>;
+  /** Those of `changed` that get new files from the source that they already have. */
+  readonly changedByFiles: readonly string[];
   /** The fields that choose its targets are edited, and what that does cannot be listed. */
   readonly mayLoseTargets: boolean;
   /** The targets that a release which fails everywhere reaches after the change. */
   readonly reachedAfter: () => readonly string[];
+}
+
+/** A whole change, for a rule that looks at more than one unit. */
+export interface ChangeSet {
+  /** The changes that the command reports on. */
+  readonly changes: readonly UnitChange[];
+  /** The units after the change. */
+  readonly graph: UnitGraph<Unit>;
+  /** What happens to one of those, if anything does. */
+  changeOf(unit: Unit): UnitChange | undefined;
 }

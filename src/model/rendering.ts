@@ -61,6 +61,10 @@ export interface Rendering {
   readonly isGuess?: boolean;
   readonly assumptions?: readonly string[];
   readonly values?: readonly ReleaseValues[];
+  /** Those of `resources` that the controller creates on the first install, and never updates or deletes. */
+  readonly installedOnce?: readonly Document[];
+  /** If it joins several sources: the rendering of each, in order. */
+  readonly parts?: readonly Rendering[];
   /** The namespace of a resource that names none. */
   readonly defaultNamespace?: string;
   /** The namespace that replaces the one which a resource names. */

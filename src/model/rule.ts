@@ -1,4 +1,4 @@
-import type { UnitChange } from './change';
+import type { ChangeSet, UnitChange } from './change';
 import type { Report, Severity } from './finding';
 import type { Repository } from './repository';
 
@@ -17,6 +17,11 @@ export interface NearMiss {
   /** Why the rule has nothing to say here, as a sentence. */
   readonly why: string;
   readonly files: ExampleFiles;
+}
+
+export interface ChangeReport extends Report {
+  /** It depends on a race, so it proves nothing. */
+  readonly isOnlyPossible?: boolean;
 }
 
 export type Check = (repository: Repository) => Iterable<Report>;
@@ -58,8 +63,8 @@ export interface Rule {
   /** For `lint` and `synth`. A rule has none if its findings come from lowering, `compare` or `sharedChecks`. */
   readonly check?: Check;
   /** For `diff`: runs on each unit that differs. */
-  readonly compare?: (change: UnitChange) => Iterable<Report>;
-  /** Each finding of its `compare` means that the change deletes running resources. */
+  readonly compare?: (change: UnitChange, all: ChangeSet) => Iterable<ChangeReport>;
+  /** Each finding of its `compare` means that the change deletes running resources, unless it `isOnlyPossible`. */
   readonly provesDeletion?: boolean;
 }
 

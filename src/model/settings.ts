@@ -45,6 +45,12 @@ export interface Settings {
    * @default true
    */
   render?: boolean;
+  /**
+   * The custom kinds whose objects hold no data and run no pods, each as `Kind` or `Kind.group`. `waves diff` does not
+   * count it as a deletion when one of those is pruned.
+   * @default every custom resource counts
+   */
+  disposable?: string[];
 }
 
 /** One accepted finding. */

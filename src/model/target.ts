@@ -16,6 +16,10 @@ export interface TargetSpec {
   readonly labels?: Labels;
   /** Whether deleting the target also deletes the resources that it deployed. */
   readonly cascades: boolean;
+  /** Why it does, although it looks protected. It follows "because" in a sentence. */
+  readonly whyCascades?: string;
+  /** Its controller applies no change until a person acts. It is set only if no step of its unit says so. */
+  readonly isManual?: boolean;
   /** What it deploys and where, so that it can be recognized after a rename. */
   readonly identity?: string;
   /** The name of its Helm release, if a new name would uninstall the old release. */

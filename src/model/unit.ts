@@ -1,7 +1,8 @@
-import { cached } from '../base/data';
+import { cached, type Path } from '../base/data';
 import type { Site } from '../base/position';
 import { at } from '../base/position';
 import type { Document } from '../kube/manifest';
+import type { Deployer } from './deployer';
 import type { PendingGate } from './intent';
 import type { Known } from './known';
 import type { Step } from './step';
@@ -63,6 +64,22 @@ export interface UnitOutline<Detail = unknown, StepDetail = unknown> {
   readonly detail: Detail;
 }
 
+/** A step as the user declared it. Synth may have left it out of the manifest. */
+export interface DeclaredTargets {
+  readonly name: string;
+  readonly isGate: boolean;
+  readonly targets: readonly string[];
+}
+
+/** Another resource that has the pod template of a unit. An edit to that template is an edit to the unit. */
+export interface LinkedWorkload extends Pick<Document, 'group' | 'kind' | 'name'> {
+  /** The field of the unit that names it. */
+  readonly field: string;
+  readonly templatePath: Path;
+  /** It is absent if the files around the unit do not show which object is meant. */
+  readonly document?: Document;
+}
+
 /** What Git says about a unit, apart from what its targets run. */
 export interface Definition {
   /** Its own fields, which are not passed on to any target. */
@@ -81,6 +98,11 @@ export interface Definition {
   readonly keepsUnlistedTargets?: boolean;
   /** Files whose content is compared as a part of it. */
   readonly files?: readonly string[];
+  /** Set if synth keeps its gates closed by leaving steps out of the manifest. */
+  readonly declaredSteps?: readonly DeclaredTargets[];
+  readonly workload?: LinkedWorkload;
+  /** Whether it sets the rules for another unit's target, so that an edit to it can make that target fail. */
+  readonly governs?: (spec: TargetSpec) => boolean;
 }
 
 /** An object in Git that an engine rolls out. */
@@ -91,6 +113,8 @@ export interface Unit<Detail = unknown, StepDetail = unknown> extends UnitOutlin
   /** What one target runs. Without a target, it returns one spec that represents all the unknown targets. */
   specOf(target?: Target): TargetSpec;
   definition(): Definition;
+  /** Set if its targets deploy resources. */
+  readonly deployer?: Deployer;
   /** The unit as it runs once a person has passed some of its gates. A gate may have several names. */
   withGatesApproved?(isApproved: (names: readonly string[]) => boolean): UnitOutline;
 }

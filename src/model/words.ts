@@ -48,6 +48,8 @@ export interface Words {
   readonly graphGroup?: string;
   /** How to remove a target and keep its resources. */
   readonly keepResources: string;
+  /** How to make the deletion of a target leave its resources, as an instruction. */
+  readonly protection: string;
   /** What happens to the resources when a target is deleted without them. */
   readonly deletedAlone: string;
   /** Says that some targets are deleted. `targets` is undefined if they cannot be listed. */
@@ -74,6 +76,7 @@ export const DEFAULT_WORDS: Words = {
   awaitedElsewhere: 'a target outside this repository',
   neverMet: 'deploys nothing',
   keepResources: 'keep it and its name',
+  protection: 'first merge a change that keeps its resources',
   deletedAlone: 'leaving the resources running',
 };
 

@@ -1,19 +1,17 @@
 import type { ChangeSummary, Review } from '../analysis/diff/review';
-import { groupBy } from '../base/data';
+import { canonical, groupBy } from '../base/data';
 import { formatCount, formatList } from '../base/text';
-import type { ControlChange, FieldChange } from '../model/change';
+import type { ChangeRadius, ControlChange, FieldChange, FieldEdit } from '../model/change';
 import { HIDDEN_VALUE } from '../model/change';
-import type { BlastRadius } from '../model/unit-type';
+import { placeText } from '../model/resource-change';
 import { orderLines } from './diff-order';
 
-export function verdictText({ verdict, changes }: Review): string {
-  return {
-    deletes: 'This change deletes running resources',
-    'may-delete': 'This change may delete running resources, because waves cannot list everything that it affects',
-    changes: `This change affects ${formatCount(changes.length, 'object')}, and no deletion of running resources was found`,
-    unknown: 'No changes were found, but some things could not be compared',
-    none: 'No changes to any unit',
-  }[verdict];
+/** A title, and the lines that a reader may open. */
+export interface Block {
+  readonly title: string;
+  /** The file or the targets that it is in. */
+  readonly place: string;
+  readonly lines: readonly string[];
 }
 
 /** Such as "created: 3 Applications, 1 Rollout". It is empty if there are none. */
@@ -39,58 +37,97 @@ export function summaryLines({ changes, sharedStrategies }: Review): string[] {
   ];
 }
 
-function valuesText({ before, after }: FieldChange): string {
+function valuesText({ before, after }: FieldEdit): string {
   if (before !== after) return `${before ?? 'unset'} → ${after ?? 'unset'}`;
   return before === HIDDEN_VALUE ? 'changed (hidden)' : 'changed';
 }
 
+export function editText(edit: FieldEdit): string {
+  return `${edit.path}: ${valuesText(edit)}`;
+}
+
 function fieldText(field: FieldChange, { type, unknown }: ChangeSummary): string {
-  const { path, targets, varies } = field;
-  const edit = `${path}: ${valuesText(field)}`;
+  const { targets, varies } = field;
+  const edit = editText(field);
   if (unknown || targets.length === 0 || type.stepsHold !== 'targets') return edit;
   const where = targets.length > 2 ? formatCount(targets.length, type.words.changedTarget) : formatList(targets);
   const example = varies ? `; these are the values of ${targets[0]}` : '';
   return `${edit} (in ${where}${example})`;
 }
 
-export function titleOf({ kind, name, namespace, status }: ChangeSummary): string {
+function titleOf({ kind, name, namespace, root, status, whyLeft }: ChangeSummary): string {
   const fullName = namespace ? `${namespace}/${name}` : name;
-  return `${kind} ${fullName}: ${status}`;
+  return `${kind} ${placeText({ target: fullName, root })}: ${whyLeft ? 'gone from Git' : status}`;
 }
 
-/** The targets that a change deletes, stops managing and creates. */
-function targetLines({ type, unknown, created, deleted, abandoned }: ChangeSummary): string[] {
+function targetLine({ type, unknown }: ChangeSummary, verb: string, names: readonly string[], effect = ''): string[] {
   const noun = type.words.changedTarget;
-  const line = (verb: string, names: readonly string[], effect = ''): string[] => {
-    if (names.length === 0) return [];
-    if (!unknown) return [`${verb} ${formatCount(names.length, noun)}${effect}: ${formatList(names)}`];
-    // One name, which may be a template or empty, stands for all the targets that cannot be listed.
-    const named = names[0] ? ` named ${names[0]}` : '';
-    return [`${verb} every ${noun}${named}${effect}`];
-  };
-  const withResources = deleted.filter(({ cascades }) => cascades).map(({ name }) => name);
-  const alone = deleted.filter(({ cascades }) => !cascades).map(({ name }) => name);
+  if (names.length === 0) return [];
+  if (!unknown) return [`${verb} ${formatCount(names.length, noun)}${effect}: ${formatList(names)}`];
+  // One name, which may be a template or empty, stands for all the targets that cannot be listed.
+  const named = names[0] ? ` named ${names[0]}` : '';
+  return [`${verb} every ${noun}${named}${effect}`];
+}
+
+/** The targets that a change deletes or moves, and what that does to their resources. */
+function deletionLines(change: ChangeSummary): string[] {
+  const groups = groupBy(change.deleted, ({ cascades, movedTo, reason }) => canonical([cascades, movedTo, reason]));
+  return [...groups.values()].flatMap((same) => {
+    const [{ cascades, movedTo, reason }] = same;
+    const resources = cascades ? 'including the running resources' : change.type.words.deletedAlone;
+    const move = movedTo ? ` in a move to ${movedTo}` : '';
+    const effect = `${move}, ${resources}${reason ? `, because ${reason}` : ''}`;
+    return targetLine(
+      change,
+      'deletes',
+      same.map(({ name }) => name),
+      effect,
+    );
+  });
+}
+
+/** For the headline: what a unit deletes, or what it leaves running. Each line names the unit. */
+export function removalLines(change: ChangeSummary, fate: 'deleted' | 'left'): string[] {
+  const { type, kind, name, root, status, deleted, abandoned, whyLeft } = change;
+  const subject = `${kind} ${placeText({ target: name, root })}`;
+  if (fate === 'left' && whyLeft) return [`${subject} is not pruned, because ${whyLeft}`];
+  if (fate === 'left') return targetLine(change, `${subject} no longer manages`, abandoned);
+  const [first] = deleted;
+  if (type.stepsHold === 'targets' || !first || status !== 'deleted')
+    return deletionLines(change).map((line) => `${subject}: ${line}`);
+  const move = first.movedTo ? ` in a move to ${first.movedTo}` : '';
   return [
-    ...line('deletes', withResources, ', including the running resources'),
-    ...line('deletes', alone, `, ${type.words.deletedAlone}`),
-    ...line('no longer manages', abandoned),
-    ...line('creates', created),
+    `${subject} is deleted${move}, ${first.cascades ? 'including the running resources' : type.words.deletedAlone}`,
   ];
 }
 
-function radiusText(radius: BlastRadius | undefined): string {
+/** The targets that a change deletes, stops managing and creates. */
+function targetLines(change: ChangeSummary): string[] {
+  const { created, abandoned, whyLeft } = change;
+  return [
+    ...deletionLines(change),
+    ...(whyLeft ? [`keeps running, because ${whyLeft}`] : targetLine(change, 'no longer manages', abandoned)),
+    ...targetLine(change, 'creates', created),
+  ];
+}
+
+function radiusText(radius: ChangeRadius | undefined): string {
   if (!radius) return 'unknown';
   const { update, total, inRace = update } = radius;
   const race = inRace === update ? '' : ` (up to ${inRace} in a race)`;
   return `${update} of ${total}${race}`;
 }
 
+/** That of a release to every target is shown only if the unit is new, or if the change alters it. */
 function blastRadiusLines({ status, blastRadius }: ChangeSummary): string[] {
-  if (status === 'deleted' || !(blastRadius.before || blastRadius.after)) return [];
+  const own = blastRadius.change ? [`blast radius of this change: ${radiusText(blastRadius.change)}`] : [];
   const before = radiusText(blastRadius.before);
   const after = radiusText(blastRadius.after);
-  if (status === 'created') return [`blast radius: ${after}`];
-  return [before === after ? `blast radius: ${after}, as before` : `blast radius: ${before} → ${after}`];
+  if (status === 'deleted' || before === after) return own;
+  return [
+    ...own,
+    `blast radius: ${status === 'created' ? after : `${before} → ${after}`}, for a release to every target`,
+  ];
 }
 
 function controlText({ what, before, after }: ControlChange): string {
@@ -99,7 +136,7 @@ function controlText({ what, before, after }: ControlChange): string {
 }
 
 /** Everything that a change does to one unit, with one fact on each line. */
-export function changeLines(change: ChangeSummary): string[] {
+function changeLines(change: ChangeSummary): string[] {
   return [
     ...targetLines(change),
     ...change.fields.map((field) => fieldText(field, change)),
@@ -113,4 +150,10 @@ export function changeLines(change: ChangeSummary): string[] {
     ...blastRadiusLines(change),
     ...orderLines(change.order, change.type),
   ];
+}
+
+/** A unit with no steps, whose resources are all that differs, has no block. */
+export function unitBlocks(changes: readonly ChangeSummary[]): Block[] {
+  const blocks = changes.map((change) => ({ title: titleOf(change), place: change.file, lines: changeLines(change) }));
+  return blocks.filter(({ lines }) => lines.length > 0);
 }

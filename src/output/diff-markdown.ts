@@ -3,16 +3,28 @@ import { moveToFront } from '../base/data';
 import { formatCount } from '../base/text';
 import type { Finding } from '../model/finding';
 import { drawChanges } from './diff-graph';
-import { changeLines, summaryLines, titleOf, verdictText } from './diff-lines';
+import { headlineSections, type Item, type Section, verdictText } from './diff-headline';
+import { type Block, summaryLines, unitBlocks } from './diff-lines';
+import { resourceBlocks } from './diff-resources';
 import { tally } from './findings-text';
 import { printable } from './terminal';
 
 /** GitHub allows 65,536 characters in a comment. Some are left for the program that posts it. */
-const MAX_BYTES = { summary: 8_000, findings: 16_000, graph: 10_000, total: 64_000 };
+const MAX_BYTES = {
+  totals: 2_000,
+  firstSection: 10_000,
+  section: 4_000,
+  findings: 12_000,
+  graph: 10_000,
+  total: 64_000,
+};
+/** How much of the remaining room the resources may take. The units get the rest. */
+const RESOURCE_SHARE = 0.7;
 /** Room for the line that says how many items were left out. */
 const RESERVED_BYTES = 200;
 const MAX_LINE_LENGTH = 600;
 const MAX_LINES_PER_CHANGE = 60;
+const MAX_DETAILS = 5;
 
 const HTML_CHARACTERS = /[&<>]/g;
 /** What GitHub could read as HTML, as Markdown, as a mention or as the start of a link. */
@@ -32,9 +44,11 @@ function code(text: string): string {
 /** Joins as many whole items as fit, and says how many were left out. */
 function joinWithin(maxBytes: number, items: readonly string[], noun: string): string {
   let usedBytes = RESERVED_BYTES;
+  // One large item must not keep out the smaller ones after it.
   const kept = items.filter((item) => {
-    usedBytes += Buffer.byteLength(item);
-    return usedBytes <= maxBytes;
+    const fits = usedBytes + Buffer.byteLength(item) <= maxBytes;
+    if (fits) usedBytes += Buffer.byteLength(item);
+    return fits;
   });
   const text = kept.join('');
   if (kept.length === items.length) return text;
@@ -42,12 +56,21 @@ function joinWithin(maxBytes: number, items: readonly string[], noun: string): s
   return `${text}\n… and ${rest}; run \`waves diff\` to see them all.\n`;
 }
 
-function summarySection(review: Review): string {
-  const items = [
-    ...summaryLines(review).map((line) => `- ${code(line)}\n`),
-    ...review.unknown.map((line) => `- **Not known:** ${code(line)}\n`),
-  ];
-  return joinWithin(MAX_BYTES.summary, items, 'line');
+function totalsSection(review: Review): string {
+  const items = summaryLines(review).map((line) => `- ${code(line)}\n`);
+  return joinWithin(MAX_BYTES.totals, items, 'line');
+}
+
+function listItem({ text, details = [] }: Item): string {
+  const lines = details.slice(0, MAX_DETAILS).map((detail) => `  - ${code(detail)}\n`);
+  const rest = details.length > lines.length ? `  - … and ${details.length - lines.length} more\n` : '';
+  return `- ${code(text)}\n${lines.join('')}${rest}`;
+}
+
+/** The first section is the most important one, so it gets more room. */
+function headlineSection({ title, items }: Section, index: number): string {
+  const maxBytes = index === 0 ? MAX_BYTES.firstSection : MAX_BYTES.section;
+  return `**${title}**\n\n${joinWithin(maxBytes, items.map(listItem), 'line')}`;
 }
 
 function findingItem({ severity, rule, file, line, message, fix }: Finding): string {
@@ -61,13 +84,11 @@ function findingsSection(findings: readonly Finding[]): string {
   return `**New findings: ${tally(findings)}**\n\n${items}`;
 }
 
-function changeSection(change: ChangeSummary): string {
-  const lines = changeLines(change);
+function foldedBlock({ title, place, lines }: Block): string {
   const shown = lines.slice(0, MAX_LINES_PER_CHANGE);
   if (lines.length > shown.length) shown.push(`… and ${lines.length - shown.length} more lines`);
-  const title = `${code(titleOf(change))} in ${code(change.file)}`;
   const body = shown.map((line) => escapeLine(line, HTML_CHARACTERS)).join('\n');
-  return `<details><summary>${title}</summary>\n\n<pre>\n${body}\n</pre>\n</details>\n`;
+  return `<details><summary>${code(title)} in ${code(place)}</summary>\n\n<pre>\n${body}\n</pre>\n</details>\n`;
 }
 
 /** It is empty if there is nothing to draw, or if the graph is too large. */
@@ -87,8 +108,16 @@ function joinSections(...sections: string[]): string {
 export function diffMarkdown(review: Review): string {
   // Deletions come first, so that they are the last to be left out.
   const changes = moveToFront(review.changes, ({ deleted }) => deleted.length > 0);
-  const top = joinSections(`### ${verdictText(review)}\n`, summarySection(review), findingsSection(review.findings));
+  const [verdict, names] = verdictText(review).split(/: (.*)/s);
+  const top = joinSections(
+    `### ${verdict}${names ? `: ${code(names)}` : ''}\n`,
+    totalsSection(review),
+    ...headlineSections(review).map(headlineSection),
+    findingsSection(review.findings),
+  );
   const graph = graphSection(changes);
   const bytesLeft = MAX_BYTES.total - Buffer.byteLength(top + graph);
-  return joinSections(top, joinWithin(bytesLeft, changes.map(changeSection), 'object'), graph);
+  const resources = joinWithin(bytesLeft * RESOURCE_SHARE, resourceBlocks(review).map(foldedBlock), 'resource');
+  const units = joinWithin(bytesLeft - Buffer.byteLength(resources), unitBlocks(changes).map(foldedBlock), 'object');
+  return joinSections(top, resources, units, graph);
 }

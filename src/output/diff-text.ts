@@ -1,24 +1,33 @@
 import type { Review } from '../analysis/diff/review';
 import { warnsOfDeletion } from '../analysis/diff/review';
-import { changeLines, summaryLines, titleOf, verdictText } from './diff-lines';
+import { headlineSections, type Section, verdictText } from './diff-headline';
+import { type Block, summaryLines, unitBlocks } from './diff-lines';
+import { resourceBlocks } from './diff-resources';
 import { findingsText } from './findings-text';
-import { hanging, headingText, linesText, type Palette } from './terminal';
+import { hanging, headingText, linesText, type Palette, printable } from './terminal';
+
+function sectionText({ title, items }: Section, palette: Palette): string {
+  const lines = items.flatMap(({ text, details = [] }) => [
+    ...hanging('  - ', text),
+    ...details.flatMap((detail) => hanging('    - ', detail)),
+  ]);
+  return linesText([palette.bold(title), ...lines]);
+}
+
+function blockText({ title, place, lines }: Block, palette: Palette): string {
+  return linesText([headingText(palette, title, place), ...lines.flatMap((line) => hanging('  - ', line))]);
+}
 
 export function diffText(review: Review, palette: Palette): string {
-  const blocks = review.changes.flatMap((change) => [
-    headingText(palette, titleOf(change), change.file),
-    ...changeLines(change).flatMap((line) => hanging('  - ', line)),
-    '',
-  ]);
   const paint = warnsOfDeletion(review.verdict) ? palette.red : palette.bold;
-  return (
-    linesText(blocks) +
-    // No source lines are shown, because the file of a deleted object is gone.
-    findingsText(review.findings, { read: () => undefined, palette, briefInfo: true }) +
-    linesText([
-      paint(`${verdictText(review)}.`),
-      ...summaryLines(review).flatMap((line) => hanging('  ', line)),
-      ...review.unknown.flatMap((line) => hanging('  not known: ', line)),
-    ])
-  );
+  const totals = summaryLines(review).flatMap((line) => hanging('  ', line));
+  // No source lines are shown, because the file of a deleted object is gone.
+  const findings = findingsText(review.findings, { read: () => undefined, palette, briefInfo: true });
+  const parts = [
+    linesText([paint(printable(`${verdictText(review)}.`)), ...totals]),
+    ...headlineSections(review).map((section) => sectionText(section, palette)),
+    findings.replace(/\n$/, ''),
+    ...[...resourceBlocks(review), ...unitBlocks(review.changes)].map((block) => blockText(block, palette)),
+  ];
+  return parts.filter(Boolean).join('\n');
 }

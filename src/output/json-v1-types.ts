@@ -350,6 +350,10 @@ export interface DiffDeletion {
   readonly cascades: boolean;
   /** What deploys the same thing to the same place afterwards. */
   readonly replacedBy?: string;
+  /** The kind and name of the unit that has a target with the same name afterwards. */
+  readonly movedTo?: string;
+  /** Why it cascades, although it looks protected. */
+  readonly reason?: string;
 }
 
 /** One edited field. */
@@ -408,17 +412,90 @@ export interface DiffStep {
   readonly pace: string;
 }
 
+/** An image, a chart or a repository that goes from one version to another. */
+export interface DiffVersion {
+  /** A `revision` is a branch, tag or commit of a Git repository. */
+  readonly type: 'image' | 'chart' | 'revision';
+  /** The name of the image, chart or repository. For a chart that was not rendered, an image is named by its key in the values. */
+  readonly name: string;
+  /** The old version. It includes the old name of an image if that changes too. */
+  readonly before: string;
+  /** The new version. */
+  readonly after: string;
+  /** The targets that get it. */
+  readonly targets: readonly string[];
+  /** The steps in which they get it. */
+  readonly order: readonly DiffStep[];
+}
+
+/** What a change does at the gates of a bundle. */
+export interface DiffGate {
+  /** The clusters that get a new version without any further approval. */
+  readonly updated: readonly string[];
+  /** The clusters that get it only after an approval. */
+  readonly waiting: readonly string[];
+  /** The step at which those wait. */
+  readonly waitsAt?: string;
+  /** The digest that this step needs. */
+  readonly digest?: string;
+  /** The steps that the change approves. */
+  readonly approved: readonly string[];
+  /** The clusters that those approvals let through. */
+  readonly released: readonly string[];
+  /** The charts and images that those clusters get, each as its name and version. */
+  readonly versions: readonly string[];
+  /** The change is both a release and its approval. */
+  readonly approvedAtOnce: boolean;
+}
+
+/** A resource, and the targets in which the same thing happens to it. */
+export interface DiffResource {
+  /** Its kind, such as `Deployment`. */
+  readonly kind: string;
+  /** Its name. If only a hash at its end changes, it is the name without that hash. */
+  readonly name: string;
+  /** The namespace that it runs in. */
+  readonly namespace?: string;
+  /** `left` means that it is gone from Git, and keeps running. */
+  readonly change: 'created' | 'changed' | 'pruned' | 'left';
+  /** The names of the Applications, or `BUNDLE/CLUSTER`. */
+  readonly targets: readonly string[];
+  /** The root above those, if another root has targets with the same names. */
+  readonly root?: string;
+  /** Why it is left, why it is deleted although it looks protected, or why an edit is not applied. */
+  readonly reason?: string;
+  /** It runs pods or holds data, and it is deleted or may be. */
+  readonly loss?: boolean;
+  /** Its pods restart, because a checksum or the hashed name of a ConfigMap or Secret changes. */
+  readonly restarts?: boolean;
+  /** Set if other targets on the same clusters have it afterwards. */
+  readonly move?: {
+    /** The targets that had it. */
+    readonly from: readonly string[];
+    /** The targets that have it now. */
+    readonly to: readonly string[];
+    /** Whether the old targets delete it: never, only if they act before the new ones, or in any case. */
+    readonly risk: 'none' | 'race' | 'deleted';
+    /** How to move it without that risk. */
+    readonly fix?: string;
+  };
+  /** The edits. */
+  readonly fields: readonly DiffField[];
+}
+
 /** What a change does to one unit and its targets. */
 export interface DiffChange {
   /** A root counts as an `Application`. */
-  readonly kind: 'Application' | 'ApplicationSet' | 'FleetBundle' | 'GitRepo' | 'Rollout';
+  readonly kind: 'Application' | 'ApplicationSet' | 'AppProject' | 'FleetBundle' | 'GitRepo' | 'Rollout';
   /** The name of the object or bundle. */
   readonly name: string;
   /** Its namespace, or a bundle's workspace. */
   readonly namespace?: string;
   /** The file that declares it. */
   readonly file: string;
-  /** What happens to the unit itself. */
+  /** The root above it, if another root has targets with the same names. */
+  readonly root?: string;
+  /** What happens to the unit in Git. `deleted` and `abandoned` say what happens to its targets. */
   readonly status: 'created' | 'deleted' | 'changed';
   /** Why its targets cannot be listed. The name in its template then stands for all of them. */
   readonly unknown?: string;
@@ -426,7 +503,7 @@ export interface DiffChange {
   readonly created: readonly string[];
   /** The targets that the controller deletes. */
   readonly deleted: readonly DiffDeletion[];
-  /** Targets that it no longer lists, and that its policy leaves running. */
+  /** Targets that it no longer lists, and that keep running: its policy says so, or nothing prunes the unit. */
   readonly abandoned: readonly string[];
   /** The targets that stay and are edited. */
   readonly changed: readonly string[];
@@ -438,15 +515,21 @@ export interface DiffChange {
   readonly controls: readonly DiffControl[];
   /** The changes to its dependencies. */
   readonly edges: readonly DiffEdge[];
-  /** How far a bad release gets, on each side where that is known. */
+  /** How far a bad release gets, where that is known. */
   readonly blastRadius?: {
-    /** Before the change. */
+    /** For this change. `total` counts only the targets that it changes. */
+    readonly change?: Pick<BlastRadius, 'update' | 'inRace' | 'total'>;
+    /** For a release to every target, before the change. */
     readonly before?: BlastRadius;
-    /** After it. */
+    /** For such a release after it. */
     readonly after?: BlastRadius;
   };
   /** The steps in which this change rolls out. */
   readonly order: readonly DiffStep[];
+  /** The new images, charts and revisions of its targets. */
+  readonly versions: readonly DiffVersion[];
+  /** Set for a bundle with a gate, if the change is a release or an approval. */
+  readonly gate?: DiffGate;
 }
 
 /** A shared strategy whose edit reaches several units. */
@@ -463,6 +546,10 @@ export interface DiffResult {
   readonly verdict: 'deletes' | 'may-delete' | 'changes' | 'unknown' | 'none';
   /** One for each unit that differs. */
   readonly changes: readonly DiffChange[];
+  /** The resources that differ, sorted by kind, name and namespace. */
+  readonly resources: readonly DiffResource[];
+  /** The edits to `versions` and `disposable` in waves.yaml. */
+  readonly settings: readonly Pick<DiffField, 'path' | 'before' | 'after'>[];
   /** The edited strategies that several units share. */
   readonly sharedStrategies: readonly DiffSharedStrategy[];
   /** What could not be compared, and why. */

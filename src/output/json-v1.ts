@@ -1,5 +1,6 @@
 // Writes the released JSON of every command, field by field, so that no change to the model can alter it.
 
+import type { ResourceSummary } from '../analysis/diff/resource-summary';
 import type { ChangeSummary, Review } from '../analysis/diff/review';
 import type { Graph } from '../analysis/graph';
 import type { Plan, PlannedUnit } from '../analysis/plan';
@@ -9,6 +10,7 @@ import type { Link } from '../analysis/why/links';
 import { cached, defined, unlessEmpty } from '../base/data';
 import { startOf } from '../base/position';
 import type { LintOutcome } from '../lint/outcome';
+import type { FieldChange, Turn } from '../model/change';
 import type { Ref } from '../model/edge';
 import type { Expanded } from '../model/engine';
 import type { Finding } from '../model/finding';
@@ -227,19 +229,52 @@ export function graphJson({ nodes, edges }: Graph): object {
   };
 }
 
+function fieldJson(field: FieldChange): V1.DiffField {
+  return pick(field, 'path', 'before', 'after', 'targets', 'varies');
+}
+
+function turnJson(turn: Turn): V1.DiffStep {
+  return pick(turn, 'step', 'targets', 'pace');
+}
+
+function resourceJson(resource: ResourceSummary): V1.DiffResource {
+  return defined({
+    ...pick(resource, 'kind', 'name', 'namespace', 'change', 'targets', 'root', 'reason'),
+    loss: resource.isLoss || undefined,
+    restarts: resource.restarts || undefined,
+    move: resource.move && pick(resource.move, 'from', 'to', 'risk', 'fix'),
+    fields: resource.fields.map(fieldJson),
+  });
+}
+
 function changeJson(change: ChangeSummary): V1.DiffChange {
-  const { before, after } = change.blastRadius;
+  const { before, after, change: own } = change.blastRadius;
   return defined({
     kind: change.kind as V1.DiffChange['kind'],
-    ...pick(change, 'name', 'namespace', 'file', 'status', 'unknown', 'created'),
-    deleted: change.deleted.map((deletion) => pick(deletion, 'name', 'cascades', 'replacedBy')),
+    ...pick(change, 'name', 'namespace', 'file', 'root', 'status', 'unknown', 'created'),
+    deleted: change.deleted.map((deletion) => pick(deletion, 'name', 'cascades', 'replacedBy', 'movedTo', 'reason')),
     ...pick(change, 'abandoned', 'changed'),
-    fields: change.fields.map((field) => pick(field, 'path', 'before', 'after', 'targets', 'varies')),
+    fields: change.fields.map(fieldJson),
     moves: change.moves.map((move) => pick(move, 'targets', 'from', 'to', 'why')),
     controls: change.controls.map((control) => pick(control, 'what', 'before', 'after')),
     edges: change.edges.map((edge) => pick(edge, 'dependent', 'dependency', 'added')),
-    blastRadius: unlessEmpty(defined({ before: blastRadiusJson(before), after: blastRadiusJson(after) })),
-    order: change.order.map((turn) => pick(turn, 'step', 'targets', 'pace')),
+    blastRadius: unlessEmpty(
+      defined({
+        before: blastRadiusJson(before),
+        after: blastRadiusJson(after),
+        change: own && pick(own, 'update', 'inRace', 'total'),
+      }),
+    ),
+    order: change.order.map(turnJson),
+    versions: change.versions.map((version) => ({
+      ...pick(version, 'type', 'name', 'before', 'after'),
+      targets: version.places.flatMap(({ target }) => target || []),
+      order: version.order.map(turnJson),
+    })),
+    gate: change.gate && {
+      ...pick(change.gate, 'updated', 'waiting', 'waitsAt', 'digest', 'approved', 'released', 'versions'),
+      approvedAtOnce: change.gate.isApprovedAtOnce,
+    },
   });
 }
 
@@ -247,6 +282,8 @@ export function diffJson(review: Review): V1.DiffResult {
   return {
     verdict: review.verdict,
     changes: review.changes.map(changeJson),
+    resources: review.resources.map(resourceJson),
+    settings: review.settings.map((edit) => pick(edit, 'path', 'before', 'after')),
     sharedStrategies: review.sharedStrategies.map(({ strategy, units }) => ({ strategy, rollouts: units })),
     unknown: review.unknown,
     findings: review.findings.map(findingJson),

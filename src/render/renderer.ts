@@ -30,10 +30,15 @@ const hashOfFiles = cached((files: Files): string =>
   sha256(JSON.stringify(sortedBy(files, ([path]) => path).map(([path, content]) => [path, sha256(content)]))),
 );
 
-function hashOf({ tools, layers, folder, commands, origin }: Job): string {
+/** The same for two jobs with the same inputs. Unlike `hashOf`, this runs no tool to ask for its version. */
+export function fingerprintOf({ layers, folder, commands }: Job): string {
+  return sha256(JSON.stringify([layers.map(hashOfFiles), folder, commands]));
+}
+
+function hashOf(job: Job): string {
   // The cache has the output as waves has read it, so its own version counts too.
   const { version } = require('cdk8s-waves/package.json');
-  return sha256(JSON.stringify([version, tools.map(versionOf), layers.map(hashOfFiles), folder, commands, origin]));
+  return sha256(JSON.stringify([version, job.tools.map(versionOf), fingerprintOf(job), job.origin]));
 }
 
 function timeLimit(): number {
@@ -47,11 +52,16 @@ function timeLimit(): number {
 /** Runs jobs: each distinct one once, several at a time, and none whose result is in the cache. */
 export class Renderer {
   private readonly results = new Map<string, JobResult>();
-  private readonly cache = new ResultCache();
+  private readonly cache?: ResultCache;
   /** For each origin whose job was stopped at a limit, the result that its other jobs get. */
   private readonly runaways = new Map<string, JobResult>();
 
-  constructor(readonly mode: RenderMode) {}
+  constructor(
+    readonly mode: RenderMode,
+    { usesCache = true } = {},
+  ) {
+    this.cache = usesCache ? new ResultCache() : undefined;
+  }
 
   /** The result of a job that may not or cannot be run. */
   private refusal({ tools }: Job): JobResult | undefined {
@@ -63,7 +73,7 @@ export class Renderer {
   }
 
   private knownResult(hash: string, job: Job): JobResult | undefined {
-    const known = this.results.get(hash) ?? this.cache.read(hash) ?? this.runaways.get(job.origin);
+    const known = this.results.get(hash) ?? this.cache?.read(hash) ?? this.runaways.get(job.origin);
     return known && remember(this.results, hash, () => known);
   }
 
@@ -110,7 +120,7 @@ export class Renderer {
       if (ranAway) this.runaways.set(running.get(id)?.origin ?? '', result);
       this.results.set(id, result);
       running.delete(id);
-      if (!result.unknown) this.cache.write(id, result);
+      if (!result.unknown) this.cache?.write(id, result);
       const tasks = waiting.get(id) ?? [];
       waiting.delete(id);
       for (const task of tasks) advance(task, result);

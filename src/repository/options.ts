@@ -2,6 +2,7 @@ import type { Tree } from '../base/tree';
 import type { Document } from '../kube/manifest';
 import type { EngineEntry } from '../model/engine';
 import type { Inventory } from '../model/inventory';
+import type { Renderer } from '../render/renderer';
 import type { Configuration } from './settings';
 import type { State } from './state';
 
@@ -23,6 +24,8 @@ export interface RepositoryOptions {
   readonly ignores?: (path: string) => boolean;
   /** What `--render` or `--no-render` says. Without either, waves.yaml decides. */
   readonly render?: boolean;
+  /** Two repositories that share one get the same result for the same job. By default each has its own. */
+  readonly renderer?: Renderer;
   /** A source at a tag or commit of this repository is unknown, instead of being read from Git. */
   readonly ignoresHistory?: boolean;
   /** Output that synth is about to write. Its documents carry the positions of their source. */

@@ -1,4 +1,4 @@
-import { cached, dig, groupBy, once, remember } from '../base/data';
+import { append, cached, dig, groupBy, once, remember } from '../base/data';
 import type { Source } from '../base/position';
 import { isWithin, parentPath, pathFrom, type Tree } from '../base/tree';
 import type { Document, Kind, Manifest } from '../kube/manifest';
@@ -7,6 +7,7 @@ import type { Checkout, Fetched, Remote } from '../model/checkout';
 import { type Engine, type EngineEntry, hasEngineApiVersion, isWantedBy } from '../model/engine';
 import type { Intent } from '../model/intent';
 import type { Inventory } from '../model/inventory';
+import { done, type Job } from '../model/job';
 import type { Known } from '../model/known';
 import { isComplete, type Renderable, type Rendered, type Rendering } from '../model/rendering';
 import type { Repository } from '../model/repository';
@@ -26,6 +27,12 @@ import { leftOutTemplates, undeployedTemplates, unrenderedTemplates } from './un
 
 const intentsOf = cached((state: State) => withSelectorsResolved(state.objects ?? {}));
 
+/** What is known about a renderable before any tool has run. */
+export interface Planned extends Rendered {
+  /** The runs of helm and kustomize that it starts with. Their results may lead to more. */
+  readonly jobs: readonly Job[];
+}
+
 /** What stays the same from one round of rendering to the next. */
 interface Shared {
   readonly index: FileIndex;
@@ -34,7 +41,7 @@ interface Shared {
   readonly follower: Follower;
 }
 
-function renderModeOf({ render, configuration }: RepositoryOptions): RenderMode {
+export function renderModeOf({ render, configuration }: RepositoryOptions): RenderMode {
   if (render) return 'required';
   return (render ?? configuration.settings.render) === false ? 'off' : 'auto';
 }
@@ -42,7 +49,7 @@ function renderModeOf({ render, configuration }: RepositoryOptions): RenderMode 
 function sharedParts(options: RepositoryOptions): Shared {
   const index = new FileIndex(options);
   const checkouts = new Checkouts(index);
-  const renderer = new Renderer(renderModeOf(options));
+  const renderer = options.renderer ?? new Renderer(renderModeOf(options));
   return { index, checkouts, renderer, follower: new Follower(index, checkouts, renderer) };
 }
 
@@ -226,13 +233,36 @@ export class IndexedRepository implements Repository {
   }
 
   /** What each renderable is made from, and what it needs from the cache. This runs no tool. */
-  plan(renderables: readonly Renderable[]): Rendered[] {
+  plan(renderables: readonly Renderable[]): Planned[] {
+    const { withoutTools } = this.following();
+    const jobs = new Map<Renderable, Job[]>();
     const results = this.shared.renderer.runAll(
       renderables,
-      (renderable) => renderable.render(),
-      () => false,
+      (renderable) => {
+        const whole = withoutTools.get(renderable);
+        return whole ? done(whole) : renderable.render();
+      },
+      (job, renderable) => {
+        append(jobs, renderable, job);
+        return false;
+      },
     );
-    return renderables.map((renderable, position) => ({ renderable, rendering: results[position] }));
+    return renderables.map((renderable, position) => ({
+      renderable,
+      rendering: results[position],
+      jobs: jobs.get(renderable) ?? [],
+    }));
+  }
+
+  /** From now on, `render` gives the plan of each of these, and runs no tool for it. */
+  leaveUnrendered(planned: readonly Planned[]): void {
+    for (const { renderable, rendering } of planned) remember(this.renderings, renderable, () => rendering);
+  }
+
+  /** Runs the tools once more and ignores the cache, which shows what differs from one run to the next. */
+  renderAgain(renderables: readonly Renderable[]): Rendering[] {
+    const renderer = new Renderer(this.shared.renderer.mode, { usesCache: false });
+    return renderer.runAll(renderables, (renderable) => renderable.render());
   }
 
   standalone(): readonly Rendered[] {

@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { mapValues } from '../base/data';
+import { dig, digList, mapValues } from '../base/data';
 import { InputError } from '../base/errors';
 import { childPath, isWithin, type Tree } from '../base/tree';
+import { Renderer } from '../render/renderer';
 import { gitTopLevel, isFile, isOutside, realPath, relativePath } from './disk';
 import { ifGitWorks } from './git';
 import { mergeBase } from './git-history';
@@ -11,7 +12,7 @@ import { readInventory } from './inventory';
 import { workingFolder } from './invocation';
 import { checkoutOptions, ignoredBy, inventoryPath, type Reading } from './open';
 import type { RepositoryOptions } from './options';
-import { IndexedRepository } from './repository';
+import { IndexedRepository, renderModeOf } from './repository';
 import { readConfiguration } from './settings';
 import { pairSnapshots, type SubmoduleGap } from './snapshot-pair';
 
@@ -24,24 +25,35 @@ export interface Sides {
   readonly gaps?: readonly SubmoduleGap[];
 }
 
-/** Settings such as `roots` say what is deployed, and deploy nothing. An edit to them must not look like a change. */
-function withRootsOf(now: RepositoryOptions, old: RepositoryOptions): RepositoryOptions {
-  const keys = ['render', ...now.engines.flatMap(({ settingKeys = [] }) => settingKeys)];
-  const { settings, folder, source } = now.configuration;
-  const kept = Object.entries(old.configuration.settings).filter(([key]) => !keys.includes(key));
-  const taken = Object.entries(settings).filter(([key]) => keys.includes(key));
-  const sameFolder = isOutside(relativePath(now.root, folder))
-    ? folder
-    : resolve(old.root, relativePath(now.root, folder));
-  const place = old.configuration.source ? old.configuration : { folder: sameFolder, source };
-  return { ...old, configuration: { ...place, settings: Object.fromEntries([...kept, ...taken]) } };
+/**
+ * A list such as `roots` says what is deployed, and deploys nothing. So an entry that only `other` has is added to
+ * `own`: a new entry must not look like an install, and a removed one must not hide what happens to its files.
+ */
+function withRootsOf(other: RepositoryOptions, own: RepositoryOptions): RepositoryOptions {
+  const { settings, folder, source } = other.configuration;
+  const merged = other.engines
+    .flatMap(({ settingKeys = [] }) => settingKeys)
+    .flatMap((key) => {
+      const entries = digList(own.configuration.settings, key);
+      const names = new Set(entries.map((entry) => dig(entry, 'name')));
+      const missing = digList(settings, key).filter((entry) => !names.has(dig(entry, 'name')));
+      return missing.length > 0 ? [[key, [...entries, ...missing]]] : [];
+    });
+  if (merged.length === 0) return own;
+  const path = relativePath(other.root, folder);
+  const sameFolder = isOutside(path) ? folder : resolve(own.root, path);
+  const place = own.configuration.source ? own.configuration : { folder: sameFolder, source };
+  const configuration = { ...place, settings: { ...own.configuration.settings, ...Object.fromEntries(merged) } };
+  return { ...own, configuration };
 }
 
-/** A root that is pinned to a tag is compared by its files as they are now, which show what the next tag will change. */
 function openSides(old: RepositoryOptions, now: RepositoryOptions): Sides {
+  // A change must not hide its own effects by turning rendering off.
+  const mode = renderModeOf(now) === 'off' ? renderModeOf(old) : renderModeOf(now);
+  const renderer = new Renderer(mode);
   const open = (options: RepositoryOptions): IndexedRepository =>
-    new IndexedRepository({ ...options, ignoresHistory: true }).settled();
-  return { before: open(withRootsOf(now, old)), after: open(now) };
+    new IndexedRepository({ ...options, renderer }).settled();
+  return { before: open(withRootsOf(now, old)), after: open(withRootsOf(old, now)) };
 }
 
 /**

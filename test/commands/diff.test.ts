@@ -8,6 +8,7 @@ import { commit, git } from '../support/git';
 import { errorAndWarningRules } from '../support/lint';
 import { applicationSet, repoURL } from '../support/manifests';
 import { PACKAGE_ROOT } from '../support/paths';
+import { needs } from '../support/requirements';
 
 describe('in the history of examples/platform', () => {
   const example = filesIn(join(PACKAGE_ROOT, 'examples/platform'));
@@ -37,7 +38,10 @@ describe('in the history of examples/platform', () => {
     expect(text.match(/targetRevision: "v1.8.0" → "v1.9.0" \(in \d+ Applications\)/g)).toHaveLength(3);
     expect(text).toMatch(/\nstep "dev" updates .*\nthen step "qa" is a gate.*\nthen step "prod" updates .*10%/);
     expect(text).toContain('```mermaid');
-    expect(text).not.toMatch(/New findings|Not known/);
+    expect(text.slice(0, text.indexOf('<details>'))).toMatch(
+      /revision platform: v1.8.0 → v1.9.0.*step "dev" updates.*a revision that this checkout does not have/s,
+    );
+    expect(text).not.toMatch(/New findings|no deletion/);
   });
 
   test('a new cluster shows the new Applications and the new blast radius', () => {
@@ -46,7 +50,7 @@ describe('in the history of examples/platform', () => {
     expect(text).toContain('created: 3 Applications');
     expect(text).toContain('creates 1 Application: catalog-dev-3');
     expect(text).toMatch(/blast radius: 2 of 26 .* → 3 of 27/);
-    expect(text).not.toMatch(/New findings|Not known/);
+    expect(text).not.toMatch(/New findings/);
   });
 
   test('a higher limit in a shared strategy is reported for each unit that uses it', () => {
@@ -108,27 +112,36 @@ describe('--base', () => {
     ]);
   });
 
-  test('counts an edit to the files that an Application deploys as a change, but not a comment', () => {
-    const root = commit(
-      folder({
-        ...inventoryFiles({ dev: 1, prod: 1 }),
-        'web.yaml': rollingSet('web'),
-        'web/kustomization.yaml': 'resources: [../base]',
-        'base/kustomization.yaml': 'namespace: a',
-      }),
-    );
-    expect(
-      json(write(root, { 'base/kustomization.yaml': '# hello\r\nnamespace: a' }), 'diff', '--base', 'HEAD').verdict,
-    ).toBe('none');
-    const result = json(
-      write(root, { 'base/kustomization.yaml': 'namespace: a\nlabels: []' }),
-      'diff',
-      '--base',
-      'HEAD',
-    );
-    expect(result).toMatchObject({ unknown: [], changes: [{ changed: ['web-dev-1', 'web-prod-1'] }] });
-    expect(
-      errorAndWarningRules(json(edit(root, 'web.yaml', '"path": "web"', '"path": "base"'), 'diff', '--base', 'HEAD')),
-    ).toEqual([]);
-  });
+  test(
+    'counts an edit to the files that an Application deploys as a change, but not a comment',
+    needs('kustomize'),
+    () => {
+      const root = commit(
+        folder({
+          ...inventoryFiles({ dev: 1, prod: 1 }),
+          'web.yaml': rollingSet('web'),
+          'web/kustomization.yaml': 'resources: [../base]',
+          'base/kustomization.yaml': 'namespace: a\nconfigMapGenerator: [{ name: a }]',
+        }),
+      );
+      expect(
+        json(
+          write(root, { 'base/kustomization.yaml': '# hello\r\nnamespace: a\r\nconfigMapGenerator: [{ name: a }]' }),
+          'diff',
+          '--base',
+          'HEAD',
+        ).verdict,
+      ).toBe('none');
+      const result = json(
+        write(root, { 'base/kustomization.yaml': 'namespace: b\nconfigMapGenerator: [{ name: a }]' }),
+        'diff',
+        '--base',
+        'HEAD',
+      );
+      expect(result).toMatchObject({ unknown: [], changes: [{ changed: ['web-dev-1', 'web-prod-1'] }] });
+      expect(
+        errorAndWarningRules(json(edit(root, 'web.yaml', '"path": "web"', '"path": "base"'), 'diff', '--base', 'HEAD')),
+      ).toEqual([]);
+    },
+  );
 });

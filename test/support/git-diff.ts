@@ -18,10 +18,15 @@ export function cloneOf(origin, ...flags) {
   return root;
 }
 
-/** The verdict of a diff, with the names of the Applications that it creates and deletes. */
+/** The verdict of a diff, and the Applications that it creates and deletes. Their sources are in another repository. */
 export function summarizeDiff({ verdict, changes, unknown }) {
   const deleted = changes.flatMap((change) => change.deleted.map(({ name }) => name));
-  return { verdict, created: changes.flatMap(({ created }) => created), deleted, unknown };
+  return {
+    verdict,
+    created: changes.flatMap(({ created }) => created),
+    deleted,
+    unknown: unknown.filter((line) => !line.startsWith('which resources ')),
+  };
 }
 export const diffSince = (root, base = 'HEAD~1') => summarizeDiff(json(root, 'diff', '--base', base));
 export const NO_CHANGES = { verdict: 'none', created: [], deleted: [], unknown: [] };

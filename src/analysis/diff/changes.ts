@@ -1,20 +1,24 @@
-import { append, groupBy } from '../../base/data';
+import { groupBy } from '../../base/data';
 import type { Glob } from '../../base/glob';
 import { tracked } from '../../base/progress';
-import { parentPath } from '../../base/tree';
-import type { UnitChange, UnitPair } from '../../model/change';
-import type { TargetSpec } from '../../model/target';
+import type { Document } from '../../kube/manifest';
+import type { ChangeSet, FieldEdit, UnitChange, UnitPair } from '../../model/change';
 import type { Unit } from '../../model/unit';
-import type { UnitGraph } from '../../model/unit-graph';
 import type { Sides } from '../../repository/sides';
 import { misspeltKinds, syntaxFaults } from '../../repository/unusable-documents';
 import { unitGraphOf } from '../units';
-import type { ComparisonContext } from './compare-unit';
 import { compareUnit } from './compare-unit';
-import { changedFiles, isDeployable } from './files';
-import { turnsOf } from './order';
+import { withContainerOrder } from './containers';
+import { contextOf } from './context';
+import { ChangedFiles, isDeployable } from './files';
+import { settledPairs } from './ownership';
 import { pairsOf, templateOf } from './pairs';
+import { ResourceComparer, type TargetOutcome } from './resources';
+import { inputsOf, plansIn } from './resources/inputs';
+import { ownersIn } from './resources/targets';
+import { settingEdits } from './settings';
 import { perhapsMovedText, possibleNewPlaces, submoduleUnknowns } from './submodules';
+import { approvalLines, uncomparedLines } from './uncompared';
 import { hidesDeletion, unknownsOf } from './unknowns';
 import { unrenderedCause, unrenderedLines } from './unrendered';
 
@@ -24,54 +28,22 @@ export interface SharedStrategyChange {
   readonly units: readonly string[];
 }
 
-export interface Comparison {
-  readonly changes: readonly UnitChange[];
+export interface Comparison extends ChangeSet {
   readonly sharedStrategies: readonly SharedStrategyChange[];
+  /** The edits to waves.yaml that matter to a reviewer. */
+  readonly settings: readonly FieldEdit[];
   /** What could not be compared, and why. */
   readonly unknown: readonly string[];
   /** Something that could not be compared may delete running resources. */
   readonly mayDelete: boolean;
+  /** Every resource that was rendered on either side. */
+  readonly renderedResources: () => readonly Document[];
 }
 
 function isChanged(change: UnitChange): boolean {
-  const { status, created, deleted, abandoned, fields, moves, controls, edges, order } = change;
-  const lists = [created, deleted, abandoned, fields, moves, controls, edges, order];
-  return status !== 'changed' || lists.some(({ length }) => length > 0);
-}
-
-/** Whether a unit's own manifest is new or edited, and not only the files that it deploys. */
-function isManifestEdited({ unit, status, fields, created, deleted, controls }: UnitChange): boolean {
-  if (status !== 'changed') return status === 'created';
-  const hasOtherTargets = unit.type.stepsHold === 'targets' && created.length + deleted.length + controls.length > 0;
-  return hasOtherTargets || fields.some(({ path }) => !path.startsWith('files'));
-}
-
-/** Sets `order` for each unit that contains others. Such a unit applies the edits to their manifests step by step. */
-function withContainerOrder(changes: readonly UnitChange[], graph: UnitGraph): UnitChange[] {
-  const containerName = ({ unit }: UnitChange): string | undefined => {
-    const edge = graph.containedBy(unit);
-    return edge && graph.find(edge.from.unit)?.name;
-  };
-  const byContainer = groupBy(changes.filter(isManifestEdited), containerName);
-  return changes.map((change) => {
-    const { after } = change;
-    if (after?.type.stepsHold !== 'units') return change;
-    const touched = new Set(byContainer.get(after.name)?.map(({ unit }) => unit.name));
-    return { ...change, order: turnsOf(after, touched) };
-  });
-}
-
-/** Finds the new target that deploys the same thing to the same place as a deleted one. */
-function successorFinder(pairs: readonly UnitPair[]): ComparisonContext['successorOf'] {
-  // If the targets are clusters, the cluster must be the same too, and the successor is named after its unit.
-  const keyOf = ({ type }: Unit, { name, identity }: TargetSpec): string =>
-    `${type.targetsAreClusters ? name : ''}\0${identity}`;
-  const successors = new Map<string, string>();
-  for (const { unit, created } of pairs) {
-    for (const spec of created.filter(({ identity }) => identity))
-      successors.set(keyOf(unit, spec), unit.type.targetsAreClusters ? unit.name : spec.name);
-  }
-  return (unit, spec) => successors.get(keyOf(unit, spec));
+  const { status, created, deleted, abandoned, changed, fields, moves, controls, edges, order, gate } = change;
+  const lists = [created, deleted, abandoned, changed, fields, moves, controls, edges, order];
+  return status !== 'changed' || gate !== undefined || lists.some(({ length }) => length > 0);
 }
 
 function sharedStrategyChanges(changes: readonly UnitChange[]): SharedStrategyChange[] {
@@ -85,15 +57,6 @@ function sharedStrategyChanges(changes: readonly UnitChange[]): SharedStrategyCh
     .map(([strategy, users]) => ({ strategy, units: users.map(({ unit }) => unit.name) }));
 }
 
-/** Maps each file, and each folder above it, to the files at or below that path. The root is the empty path. */
-function indexByPath(files: readonly string[]): Map<string, string[]> {
-  const below = new Map<string, string[]>([['', [...files]]]);
-  for (const file of files) {
-    for (let path = file; path !== ''; path = parentPath(path)) append(below, path, file);
-  }
-  return below;
-}
-
 /** Whether a unit may lose targets that cannot be listed, and their resources with them. */
 function mayDeleteUnlisted({ mayLoseTargets, before, after }: UnitChange): boolean {
   return (
@@ -101,17 +64,46 @@ function mayDeleteUnlisted({ mayLoseTargets, before, after }: UnitChange): boole
   );
 }
 
+/**
+ * The lint findings of the two sides are compared next. Those of a target with the same inputs are the same, so it is
+ * not rendered, unless the rules that another unit sets for it have changed.
+ */
+function limitRendering(
+  sides: Sides,
+  changes: readonly UnitChange[],
+  outcomes: readonly TargetOutcome[],
+  comparer: ResourceComparer,
+): void {
+  const tests = changes.filter(isChanged).flatMap(({ unit }) => unit.definition().governs ?? []);
+  const targets = outcomes.map(({ target }) => target);
+  comparer.render(targets.filter(({ own }) => tests.some((governs) => governs(own.spec))));
+  for (const side of [sides.before, sides.after])
+    side.leaveUnrendered([...plansIn(side).values()].filter(({ renderable }) => !comparer.hasRendered(renderable)));
+}
+
+/** Whether the paths on the command line name a unit's file, or something that it deploys. */
+function isSelected({ before, after }: Sides, pair: UnitPair, outcomes: readonly TargetOutcome[]): boolean {
+  if ((pair.before && before.selects(pair.before.document)) || (pair.after && after.selects(pair.after.document)))
+    return true;
+  return outcomes.some(({ inputs }) => inputs.files().some((file) => after.isSelected(file)));
+}
+
 export function compareRepositories(sides: Sides, only: Glob): Comparison {
-  const files = changedFiles(sides.before, sides.after, sides.candidates);
-  const before = unitGraphOf(sides.before);
-  const after = unitGraphOf(sides.after);
-  const pairs = pairsOf(before, after);
-  const context = { before, after, changedBelow: indexByPath(files), successorOf: successorFinder(pairs) };
-  const all = Array.from(tracked('comparing object', pairs), (pair) => compareUnit(pair, context));
-  const isSelected = ({ before: old, after: now }: UnitChange): boolean =>
-    (old !== undefined && sides.before.selects(old.document)) ||
-    (now !== undefined && sides.after.selects(now.document));
-  const wanted = withContainerOrder(all, after).filter((change) => only(change.unit.name) && isSelected(change));
+  const files = new ChangedFiles(sides);
+  const graph = unitGraphOf(sides.after);
+  const comparer = new ResourceComparer(sides, files);
+  const isOwnerRendered = ({ document }: Unit): boolean => ownersIn(sides.before).has(document);
+  const pairs = settledPairs(pairsOf(unitGraphOf(sides.before), graph, isOwnerRendered), sides, comparer);
+  const outcomes = comparer.compare(pairs.flatMap(comparer.targetsOf));
+  const context = contextOf(sides, pairs, outcomes, comparer);
+  const compared = Array.from(tracked('comparing object', pairs), (pair) => compareUnit(pair, context));
+  const all = withContainerOrder(compared, graph);
+  limitRendering(sides, all, outcomes, comparer);
+
+  const outcomesOf = new Map(all.map((change, index) => [change, [...context.outcomesOf(pairs[index]).values()]]));
+  const wanted = all.filter(
+    (change) => only(change.unit.name) && isSelected(sides, change, outcomesOf.get(change) ?? []),
+  );
   const causes = new Map(wanted.map((change) => [change, unrenderedCause(sides, change)]));
   const selected = wanted.filter((change) => !causes.get(change));
   // A controller prunes nothing while it fails to render.
@@ -122,23 +114,37 @@ export function compareRepositories(sides: Sides, only: Glob): Comparison {
   // A file that cannot be applied deletes nothing: the controller fails on it, and does not prune.
   const misspelt = misspeltKinds(sides.after).map(({ document }) => document);
   const unusable = new Set([...syntaxFaults(sides.after), ...misspelt].map(({ file }) => file));
-  const changed = selected.filter((change) => isChanged(change) && (change.after || !unusable.has(change.unit.file)));
+  const usable = selected.filter((change) => change.after || !unusable.has(change.unit.file));
+  const changed = usable.filter(isChanged);
   const newPlacesOf = possibleNewPlaces(sides, pairs);
   const perhapsMoved = changed.filter((change) => newPlacesOf(change).length > 0);
   const changes = changed.filter((change) => newPlacesOf(change).length === 0);
+  const reported = usable.flatMap((change) => outcomesOf.get(change) ?? []);
+  const byUnit = new Map(all.filter(isChanged).map((change) => [change.after, change]));
+  const usedPaths = outcomes.flatMap(({ target }) => [...inputsOf(target.before), ...inputsOf(target.after)]);
   return {
     changes,
+    graph,
+    changeOf: (unit) => byUnit.get(unit),
     sharedStrategies: sharedStrategyChanges(changes),
+    settings: settingEdits(sides),
     unknown: [
-      ...submoduleUnknowns(sides, changed.length > 0 || files.some(isDeployable)),
+      ...submoduleUnknowns(sides, changed.length > 0 || files.all.some(isDeployable)),
       ...perhapsMoved.map((change) => perhapsMovedText(change, newPlacesOf(change))),
-      ...unrenderedLines([...causes.values()].flatMap((cause) => cause ?? [])),
-      ...unknownsOf(sides, selected, context.changedBelow),
+      ...unrenderedLines(
+        [...causes.values()].flatMap((cause) => cause ?? []),
+        reported,
+      ),
+      ...uncomparedLines(reported),
+      ...approvalLines(changes),
+      ...unknownsOf(sides, selected, files, usedPaths),
     ],
     mayDelete:
       perhapsMoved.some(({ deleted }) => deleted.some(({ cascades }) => cascades)) ||
       wanted.some(mayBePruned) ||
-      hidesDeletion(sides, files) ||
+      reported.some(({ vanished }) => vanished.length > 0) ||
+      hidesDeletion(sides, files.all) ||
       changes.some(mayDeleteUnlisted),
+    renderedResources: () => comparer.allResources(),
   };
 }

@@ -1,39 +1,33 @@
-import { cached, unique } from '../../base/data';
-import type { Deletion, FieldEdit, Turn, UnitChange, UnitPair } from '../../model/change';
-import { FILE_CONTENT } from '../../model/change';
+import { canonical, groupBy, unique } from '../../base/data';
+import type { Document } from '../../kube/manifest';
+import type { Deletion, FieldEdit, Turn, UnitChange, UnitPair, VersionChange } from '../../model/change';
+import type { Place, VersionEdit } from '../../model/resource-change';
 import type { TargetSpec } from '../../model/target';
 import type { Unit } from '../../model/unit';
 import { isPlanned } from '../../model/unit';
 import type { UnitGraph } from '../../model/unit-graph';
 import { blastRadiusOf, reachedTargets } from '../blast-radius';
 import { editsBetween, mergeEdits } from './fields';
+import { gateChangeOf } from './gates';
 import { edgeChanges, movesOf } from './moves';
 import { controlChanges, turnsOf } from './order';
+import { radiusOfChange } from './radius';
+import type { TargetOutcome } from './resources';
+import { type ResourceView, type TargetEdits, targetEditsOf } from './unit-edits';
+import { imageEdits, versionEditsOf } from './versions';
 
 /** What the comparison of one unit needs to know about the whole change. */
-export interface ComparisonContext {
+export interface ComparisonContext extends ResourceView {
   readonly before: UnitGraph;
   readonly after: UnitGraph;
-  /** The changed files at or below each path. */
-  readonly changedBelow: ReadonlyMap<string, readonly string[]>;
-  /** The name of what takes the place of a deleted target. */
-  readonly successorOf: (unit: Unit, spec: TargetSpec) => string | undefined;
-}
-
-/** Targets often share their values, so each pair of values is compared only once. */
-const editsByValues = cached((before: object) => cached((after: object) => editsBetween(before, after)));
-
-/** The edits to the fields of each target that stays, and to the files that it deploys. */
-function targetEdits({ kept }: UnitPair, { changedBelow }: ComparisonContext): { target: string; edit: FieldEdit }[] {
-  return kept.flatMap(([old, now]) => {
-    const files = unique(now.inputs?.flatMap((input) => changedBelow.get(input) ?? []) ?? []);
-    const fileEdits = files.map((file) => ({
-      path: `files[${JSON.stringify(file)}]`,
-      before: FILE_CONTENT,
-      after: FILE_CONTENT,
-    }));
-    return [...editsByValues(old.value)(now.value), ...fileEdits].map((edit) => ({ target: now.name, edit }));
-  });
+  /** What happens to the resources of each of a unit's targets, by the name of the target. */
+  readonly outcomesOf: (pair: UnitPair) => ReadonlyMap<string, TargetOutcome>;
+  /** Whether a resource of the new side is the object of a unit. */
+  readonly isUnit: (resource: Document) => boolean;
+  /** What takes the place of a deleted target. */
+  readonly successorOf: (unit: Unit, spec: TargetSpec) => Pick<Deletion, 'replacedBy' | 'movedTo'>;
+  /** The charts and images that some targets run after the change. */
+  readonly versionsRunBy: (outcomes: readonly TargetOutcome[]) => string[];
 }
 
 function whyUnlisted(unit: Unit | undefined): string | undefined {
@@ -55,18 +49,35 @@ function orderChanges(pair: UnitPair, context: ComparisonContext): Pick<UnitChan
   return { edges, moves: movesOf(pair, old, now, edges), controls };
 }
 
-/** The steps in which this change itself rolls out. `withContainerOrder` adds those of a unit that contains others. */
-function rolloutOrder(
-  { after, created, hasUnknownTargets }: UnitPair,
-  edits: readonly { target: string; edit: FieldEdit }[],
-): Turn[] {
-  if (!after || after.targets.error) return [];
-  const { type } = after;
-  if (type.stepsHold === 'progress')
-    return edits.some(({ edit }) => type.startsSteps?.(edit.path)) ? turnsOf(after) : [];
-  const touched = new Set([...edits.map(({ target }) => target), ...created.map(({ name }) => name)]);
-  if (type.stepsHold !== 'targets' || touched.size === 0) return [];
-  return turnsOf(after, hasUnknownTargets ? undefined : touched);
+/** Whether an edit makes a unit go through steps that only mark its progress. */
+function startsProgress({ type }: Unit, edits: readonly TargetEdits[]): boolean {
+  const paths = edits.flatMap(({ printed, derivedPaths }) => [...printed.map(({ path }) => path), ...derivedPaths]);
+  return paths.some((path) => type.startsSteps?.(path));
+}
+
+/** The steps in which `touched` get the change. `withContainerOrder` adds those of a unit that contains others. */
+function rolloutOrder({ after, hasUnknownTargets }: UnitPair, touched: ReadonlySet<string>): Turn[] {
+  if (!after || after.targets.error || touched.size === 0) return [];
+  const { stepsHold } = after.type;
+  if (stepsHold !== 'progress' && stepsHold !== 'targets') return [];
+  return turnsOf(after, hasUnknownTargets || stepsHold === 'progress' ? undefined : touched);
+}
+
+/** Lists each new version once, with the targets that get it. */
+function versionChanges(pair: UnitPair, edits: readonly TargetEdits[], context: ComparisonContext): VersionChange[] {
+  const outcomes = context.outcomesOf(pair);
+  const entries = edits.flatMap(({ target, edits: own }) => {
+    const outcome = outcomes.get(target);
+    const found = outcome ? versionEditsOf(outcome, own, context.isUnit) : imageEdits(own);
+    return found.map((edit): [VersionEdit, string] => [edit, target]);
+  });
+  const placeOf = (target: string): Place => outcomes.get(target)?.place() ?? { target };
+  return [...groupBy(entries, ([edit]) => canonical(edit)).values()].map((same) => {
+    const targets = unique(same.map(([, target]) => target));
+    const order = rolloutOrder(pair, new Set(targets));
+    const isManual = order.length === 0 && pair.kept.some(([, { isManual }]) => isManual);
+    return { ...same[0][0], places: targets.map(placeOf), order, isManual };
+  });
 }
 
 function statusOf({ before, after }: UnitPair): UnitChange['status'] {
@@ -74,46 +85,77 @@ function statusOf({ before, after }: UnitPair): UnitChange['status'] {
   return after ? 'changed' : 'deleted';
 }
 
-export function compareUnit(pair: UnitPair, context: ComparisonContext): UnitChange {
-  const { unit, before, after, created, removed } = pair;
-  const old = before?.definition();
-  const now = after?.definition();
-  const edits = targetEdits(pair, context);
-  const changed = unique(edits.map(({ target }) => target));
-  const { edges, moves, controls } = orderChanges(pair, context);
-
-  const targetingEdits = old && now ? editsBetween(old.targeting, now.targeting) : [];
-  const hasHiddenEffects = pair.hasUnknownTargets || Boolean(old?.deploysUnseen);
-  const hasEffects = [created, removed, changed, moves, controls, edges].some(({ length }) => length > 0);
-  // An edit to the targeting is shown only if its effects cannot be, because the effects are more useful.
-  const shownTargeting = hasEffects && !hasHiddenEffects ? [] : targetingEdits;
-  const ownEdits = old && now ? [...editsBetween(old.settings, now.settings), ...shownTargeting] : [];
-  const isOrderField = ({ path }: FieldEdit): boolean =>
-    Boolean(now?.orderFields?.some((field) => path.startsWith(field)));
-
-  const keepsRemoved = Boolean(now?.keepsUnlistedTargets);
-  const deletionOf = (spec: TargetSpec): Deletion => ({
+function deletionOf(pair: UnitPair, spec: TargetSpec, context: ComparisonContext): Deletion {
+  const { effects = [] } = context.outcomesOf(pair).get(spec.name) ?? {};
+  const keepsEverything = effects.length > 0 && effects.every(({ change }) => change === 'left');
+  const cascades = spec.cascades && !keepsEverything;
+  return {
     name: spec.name,
-    cascades: spec.cascades,
-    replacedBy: context.successorOf(unit, spec),
-  });
+    cascades,
+    reason: cascades ? spec.whyCascades : undefined,
+    ...context.successorOf(pair.unit, spec),
+  };
+}
+
+/** The edits to the unit's own fields. An edit to the targeting is shown only if its effects cannot be. */
+function ownEditsOf(pair: UnitPair, hasEffects: boolean): { shown: FieldEdit[]; mayLoseTargets: boolean } {
+  const old = pair.before?.definition();
+  const now = pair.after?.definition();
+  if (!old || !now) return { shown: [], mayLoseTargets: false };
+  const targetingEdits = editsBetween(old.targeting, now.targeting);
+  const hasHiddenEffects = pair.hasUnknownTargets || Boolean(old.deploysUnseen);
+  const isOrderField = ({ path }: FieldEdit): boolean =>
+    Boolean(now.orderFields?.some((field) => path.startsWith(field)));
+  return {
+    shown: [...editsBetween(old.settings, now.settings), ...(hasEffects && !hasHiddenEffects ? [] : targetingEdits)],
+    mayLoseTargets: hasHiddenEffects && !targetingEdits.every(isOrderField),
+  };
+}
+
+export function compareUnit(pair: UnitPair, context: ComparisonContext): UnitChange {
+  const { before, after, created, removed } = pair;
+  const outcomes = context.outcomesOf(pair);
+  const isChanged = ({ target, printed, derivedPaths }: TargetEdits): boolean =>
+    printed.length + derivedPaths.length > 0 || Boolean(outcomes.get(target)?.effects.length);
+  const edits = targetEditsOf(pair, outcomes, context).filter(isChanged);
+  const changed = edits.map(({ target }) => target);
+  const { edges, moves, controls } = orderChanges(pair, context);
+  const hasEffects = [created, removed, changed, moves, controls, edges].some(({ length }) => length > 0);
+  const ownEdits = ownEditsOf(pair, hasEffects);
+
+  const keepsRemoved = Boolean(pair.whyLeft || after?.definition().keepsUnlistedTargets);
+  const hasProgressSteps = after?.type.stepsHold === 'progress';
+  const rolled = new Set(hasProgressSteps && !startsProgress(after, edits) ? [] : changed);
+  const touched = hasProgressSteps ? rolled : new Set([...changed, ...created.map(({ name }) => name)]);
+  const outcomesFor = (targets: readonly string[]): TargetOutcome[] =>
+    targets.flatMap((name) => outcomes.get(name) ?? []);
   return {
     ...pair,
     status: statusOf(pair),
     unknown: whyUnlisted(after) ?? whyUnlisted(before),
-    deleted: keepsRemoved ? [] : removed.map(deletionOf),
+    root: outcomes.values().next().value?.place().root,
+    deleted: keepsRemoved ? [] : removed.map((spec) => deletionOf(pair, spec, context)),
     abandoned: keepsRemoved ? removed.map(({ name }) => name) : [],
     changed,
-    fields: mergeEdits([...edits, ...ownEdits.map((edit) => ({ target: '', edit }))]),
+    changedByFiles: changed.filter((name) => outcomes.get(name)?.inputs.followsNewFiles),
+    compared: new Set([...outcomes].flatMap(([name, { isCompared }]) => (isCompared ? name : []))),
+    fields: mergeEdits([
+      ...edits.flatMap(({ target, printed }) => printed.map((edit) => ({ target, edit }))),
+      ...ownEdits.shown.map((edit) => ({ target: '', edit })),
+    ]),
+    resources: [...outcomes.values()].flatMap(({ effects }) => effects),
+    versions: versionChanges(pair, edits, context),
     moves,
     controls,
     edges,
+    gate: gateChangeOf(pair, changed, (targets) => context.versionsRunBy(outcomesFor(targets))),
     blastRadius: {
       before: before && blastRadiusOf(before, context.before),
       after: after && blastRadiusOf(after, context.after),
+      change: after && after.type.stepsHold !== 'units' ? radiusOfChange(after, context.after, rolled) : undefined,
     },
-    order: rolloutOrder(pair, edits),
-    mayLoseTargets: hasHiddenEffects && !targetingEdits.every(isOrderField),
+    order: rolloutOrder(pair, touched),
+    mayLoseTargets: ownEdits.mayLoseTargets,
     reachedAfter: () => (after ? reachedTargets(after, context.after, false) : []),
   };
 }

@@ -1,65 +1,63 @@
-import { isMarkedSecret, isSecretName, looksSecret } from '../../base/credentials';
-import { canonical, defined, dig, digText, groupBy, isData, type Path, unique } from '../../base/data';
+// Turns edits into text that is safe to print.
+import { isSecretName, looksRandom, looksSecret } from '../../base/credentials';
+import { defined, groupBy, type Path } from '../../base/data';
 import { pathText, quote } from '../../base/text';
 import type { FieldChange, FieldEdit } from '../../model/change';
 import { FILE_CONTENT, HIDDEN_VALUE } from '../../model/change';
-import { parseChunk, splitDocuments } from '../../yaml/read';
+import type { ValueEdit } from '../../model/resource-change';
+import { valueEdits } from './edits';
 
-/** A value as the diff prints it. Possible credentials, texts of several lines and the content of files are hidden. */
-function displayValue(value: unknown, path: Path): string | undefined {
-  if (value === undefined) return undefined;
-  if (path[0] === 'files') return FILE_CONTENT;
-  const isLabelKey = path.at(-1) === 'key' && path.includes('matchExpressions');
-  if (typeof value !== 'boolean' && !isLabelKey && path.some((key) => isSecretName(String(key)))) return HIDDEN_VALUE;
-  if (typeof value === 'string' && (value.includes('\n') || looksSecret(value))) return HIDDEN_VALUE;
-  return quote(value);
+/** The names of the items of these lists say nothing about the values inside those items. */
+const NEUTRAL_LISTS = /^(containers|initContainers|volumes|volumeMounts|ports|webhooks)$/;
+/** These fields say where a credential is, and do not contain it. */
+const REFERENCE = /^(secretName|secretRef|secretKeyRef|configMapKeyRef|imagePullSecrets|topologyKey)$/;
+
+function hasSecretKey(path: Path): boolean {
+  const isLabelKey = path.at(-1) === 'key' && (path.includes('matchExpressions') || path.includes('tolerations'));
+  const isReference = path.slice(-2).some((key) => REFERENCE.test(String(key)));
+  if (isLabelKey || isReference) return false;
+  const isNeutral = (depth: number): boolean =>
+    [path[depth - 1], path[depth]].some((key) => NEUTRAL_LISTS.test(String(key)));
+  return path.some((key, depth) => !isNeutral(depth) && isSecretName(String(key)));
 }
 
-/** Converts Helm values in a string, and lists of named items, to maps, so that they are compared key by key. */
-function toComparable(value: unknown, path: Path): unknown {
-  if (typeof value === 'string' && path.at(-1) === 'values') {
-    const [first] = splitDocuments(value).map(parseChunk);
-    return isData(first?.value) ? first.value : value;
-  }
-  if (!Array.isArray(value) || value.length === 0) return value;
-  const names = value.map((item) => digText(item, 'name'));
-  const isOrdered = /^(partitions|steps|targets|targetCustomizations|sources)$/.test(String(path.at(-1)));
-  if (isOrdered || names.includes(undefined) || unique(names).length < names.length) return value;
-  return Object.fromEntries(value.map(({ name, ...rest }) => [name, Object.keys(rest).length > 0 ? rest : name]));
+/** Whether a value must not be printed, whatever its key. */
+export function isUnprintable(value: unknown): boolean {
+  return typeof value === 'string' && (value.includes('\n') || looksSecret(value) || looksRandom(value));
 }
 
-/** The keys of a map, or the indexes of a list. */
-function keysOf(container: object): Path {
-  return Array.isArray(container) ? [...container.keys()] : Object.keys(container);
+function printed({ path, before, after, isReordering }: ValueEdit, isHidden: (value: unknown) => boolean): FieldEdit {
+  const textOf = (value: unknown): string | undefined => {
+    if (value === undefined) return undefined;
+    return isHidden(value) || isUnprintable(value) ? HIDDEN_VALUE : quote(value);
+  };
+  const note = isReordering ? ' (order)' : '';
+  return defined({ path: pathText(path) + note, before: textOf(before), after: textOf(after) });
 }
 
-function withHiddenValues(edit: FieldEdit): FieldEdit {
-  return defined({ ...edit, before: edit.before && HIDDEN_VALUE, after: edit.after && HIDDEN_VALUE });
+function isSecretValue({ isMarkedSecret }: ValueEdit, path: Path): (value: unknown) => boolean {
+  return (value) => Boolean(isMarkedSecret) || (typeof value !== 'boolean' && hasSecretKey(path));
 }
 
-function* findEdits(old: unknown, now: unknown, path: Path): Generator<FieldEdit> {
-  if (old === now) return;
-  const before = toComparable(old ?? undefined, path);
-  const after = toComparable(now ?? undefined, path);
-  const containers = [before, after].filter((value): value is object => typeof value === 'object');
-  const keys = unique(containers.flatMap(keysOf));
-  for (const key of keys) {
-    for (const edit of findEdits(dig(before, key), dig(after, key), [...path, key])) {
-      const isSecret = containers.some((container) => isMarkedSecret(container, key));
-      yield isSecret ? withHiddenValues(edit) : edit;
-    }
-  }
-  // The loop has covered maps and lists that have keys. An empty map can mean something, as in `automated: {}`.
-  const leafOf = (value: unknown): unknown => (typeof value === 'object' && keys.length > 0 ? undefined : value);
-  const from = leafOf(before);
-  const to = leafOf(after);
-  if (canonical(from) !== canonical(to))
-    yield defined({ path: pathText(path), before: displayValue(from, path), after: displayValue(to, path) });
+/** An edit to a unit or target. Possible credentials, texts of several lines and the content of files are hidden. */
+export function printedEdit(edit: ValueEdit): FieldEdit {
+  const { path, before, after } = edit;
+  if (path[0] !== 'files') return printed(edit, isSecretValue(edit, path));
+  const contentOf = (value: unknown): string | undefined => (value === undefined ? undefined : FILE_CONTENT);
+  return defined({ path: pathText(path), before: contentOf(before), after: contentOf(after) });
+}
+
+/** An edit to a resource. Of a Secret, only the type and the labels are shown. */
+export function printedResourceEdit(kind: string, edit: ValueEdit): FieldEdit {
+  const { path } = edit;
+  const isPublic = path[0] === 'type' || (path[0] === 'metadata' && path[1] === 'labels');
+  if (kind.endsWith('Secret') && path[0] !== 'spec' && !isPublic) return printed(edit, () => true);
+  return printed(edit, isSecretValue(edit, kind === 'ConfigMap' && path[0] === 'data' ? path.slice(1) : path));
 }
 
 /** The fields that differ between two values, ready to print. */
 export function editsBetween(before: unknown, after: unknown): FieldEdit[] {
-  return [...findEdits(before, after, [])];
+  return valueEdits(before, after).map(printedEdit);
 }
 
 /** If the targets have more different edits to one field than this, only the first is shown. */
@@ -67,7 +65,7 @@ const MAX_VARIANTS = 3;
 
 /** Lists each edit once, with the targets that have it. */
 export function mergeEdits(all: readonly { target: string; edit: FieldEdit }[]): FieldChange[] {
-  const targetsOf = (same: typeof all): string[] => same.map(({ target }) => target).filter(Boolean);
+  const targetsOf = (same: typeof all): string[] => [...new Set(same.map(({ target }) => target))].filter(Boolean);
   return [...groupBy(all, ({ edit }) => edit.path).values()].flatMap((atPath): FieldChange[] => {
     const variants = [...groupBy(atPath, ({ edit }) => `${edit.before}\0${edit.after}`).values()];
     if (variants.length > MAX_VARIANTS) return [{ ...atPath[0].edit, targets: targetsOf(atPath), varies: true }];

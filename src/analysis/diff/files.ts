@@ -1,9 +1,10 @@
-import { canonical, sorted, unique } from '../../base/data';
-import { walk } from '../../base/tree';
+import { append, canonical, sorted, unique } from '../../base/data';
+import { parentPath, walk } from '../../base/tree';
 import type { Document } from '../../kube/manifest';
 import { enginesFor } from '../../model/engine';
 import { TooLarge } from '../../repository/disk';
 import type { IndexedRepository } from '../../repository/repository';
+import type { Sides } from '../../repository/sides';
 
 const DATA_FILE = /\.(ya?ml|json)$/i;
 const DEPLOYABLE_EXTENSION = /\.(ya?ml|json|jsonnet|libsonnet|tpl|env|properties|cue|tgz)$/i;
@@ -25,26 +26,59 @@ function comparableContent(repository: IndexedRepository, file: string, text: st
   return documents.flatMap((document) => (isCompared(document) ? [] : canonical(document.raw))).join('\n');
 }
 
-/** The files that differ by more than layout and comments. With `candidates`, only those files are compared. */
-export function changedFiles(
-  before: IndexedRepository,
-  after: IndexedRepository,
-  candidates?: readonly string[],
-): string[] {
-  const filesOf = ({ tree }: IndexedRepository): string[] =>
-    walk(tree, '').flatMap(({ directory, path }) => (directory ? [] : path));
-  const differs = (file: string): boolean => {
-    try {
-      const old = before.tree.read(file);
-      const now = after.tree.read(file);
-      return old !== now && comparableContent(before, file, old) !== comparableContent(after, file, now);
-    } catch (error) {
-      if (error instanceof TooLarge) return true;
-      throw error;
-    }
-  };
-  const files = sorted(unique(candidates ?? [...filesOf(before), ...filesOf(after)]));
-  return files.filter((file) => !IN_STATE_FOLDER.test(file) && differs(file));
+/** Maps each file, and each folder above it, to the files at or below that path. The root is the empty path. */
+function indexByPath(files: readonly string[]): Map<string, string[]> {
+  const below = new Map<string, string[]>([['', [...files]]]);
+  for (const file of files) {
+    for (let path = file; path !== ''; path = parentPath(path)) append(below, path, file);
+  }
+  return below;
+}
+
+/** A file that is too large to read counts as changed. */
+function orIfTooLarge(differs: () => boolean): boolean {
+  try {
+    return differs();
+  } catch (error) {
+    if (error instanceof TooLarge) return true;
+    throw error;
+  }
+}
+
+/** The files that differ between two sides. */
+export class ChangedFiles {
+  /** Those that differ by more than layout and comments, sorted. */
+  readonly all: readonly string[];
+  private readonly changedBelow: ReadonlyMap<string, readonly string[]>;
+  private readonly touchedBelow: ReadonlyMap<string, readonly string[]>;
+
+  constructor({ before, after, candidates }: Sides) {
+    const filesOf = ({ tree }: IndexedRepository): string[] =>
+      walk(tree, '').flatMap(({ directory, path }) => (directory ? [] : path));
+    const files = sorted(unique(candidates ?? [...filesOf(before), ...filesOf(after)]));
+    const touched = files.filter(
+      (file) => !IN_STATE_FOLDER.test(file) && orIfTooLarge(() => before.tree.read(file) !== after.tree.read(file)),
+    );
+    const contentOf = (side: IndexedRepository, file: string): string =>
+      comparableContent(side, file, side.tree.read(file));
+    this.all = touched.filter((file) => orIfTooLarge(() => contentOf(before, file) !== contentOf(after, file)));
+    this.changedBelow = indexByPath(this.all);
+    this.touchedBelow = indexByPath(touched);
+  }
+
+  /** Those of `all` that are at or below one of the paths. */
+  below(paths: readonly string[]): string[] {
+    return unique(paths.flatMap((path) => this.changedBelow.get(path) ?? []));
+  }
+
+  /** Whether a file at or below one of the paths differs at all. */
+  touches(paths: readonly string[]): boolean {
+    return paths.some((path) => this.touchedBelow.get(path)?.length);
+  }
+}
+
+export function isDataFile(file: string): boolean {
+  return DATA_FILE.test(file);
 }
 
 /** Whether a file's name suggests that a controller could deploy it, or use it for rendering. */

@@ -1,23 +1,24 @@
 import { canonical, groupBy, unique } from '../../base/data';
 import type { Labels } from '../../kube/types';
 import type { EdgeChange, Move, UnitPair } from '../../model/change';
-import type { UnitOutline } from '../../model/unit';
+import type { Unit } from '../../model/unit';
 import { pacingOf } from '../../model/unit';
 import type { UnitGraph } from '../../model/unit-graph';
 import { editsBetween } from './fields';
 
 /** A unit with steps on one side of a change, and the graph of that side. */
 export interface Side {
-  readonly unit: UnitOutline;
+  readonly unit: Unit;
   readonly graph: UnitGraph;
 }
 
 export const NO_STEP = 'no step';
 
-/** Each target's step, in words. A step behind a closed gate counts too, although it is not in the manifest. */
-function stepsByTarget({ type, steps, closedGate, unmatched }: UnitOutline): Map<string, string> {
+/** Each target's step, in words. If a gate may keep steps out of the manifest, the declared steps count. */
+function stepsByTarget(unit: Unit): Map<string, string> {
+  const { type, unmatched } = unit;
+  const steps = unit.definition().declaredSteps ?? unit.steps;
   const result = new Map<string, string>();
-  for (const name of closedGate?.targets ?? []) result.set(name, type.words.step(closedGate?.step ?? ''));
   for (const name of unmatched) result.set(name, NO_STEP);
   // Backwards, so that a target in several steps ends up with its first.
   for (const step of steps.toReversed()) {
@@ -61,16 +62,6 @@ function labelEdits(selectors: string, before: Labels = {}, after: Labels = {}):
     });
 }
 
-/** Tells whether a target changes step only because another gate is now the closed one. */
-function approvalTest(before: UnitOutline, after: UnitOutline): (target: string) => boolean {
-  if (before.closedGate?.step === after.closedGate?.step) return () => false;
-  const behindGate = ({ closedGate }: UnitOutline): Set<string> | undefined =>
-    closedGate?.targets.length ? new Set(closedGate.targets) : undefined;
-  const old = behindGate(before);
-  const now = behindGate(after);
-  return (target) => old?.has(target) !== now?.has(target);
-}
-
 /** The targets that are in another step after the change, and why. */
 export function movesOf({ kept }: UnitPair, before: Side, after: Side, edges: readonly EdgeChange[]): Move[] {
   const old = stepsByTarget(before.unit);
@@ -89,11 +80,9 @@ export function movesOf({ kept }: UnitPair, before: Side, after: Side, edges: re
     const [oldSpec, newSpec] = specs.get(target) ?? [];
     return labelEdits(selectors, oldSpec?.labels, newSpec?.labels).join(', ') || after.unit.type.words.stepsChanged;
   };
-  const isApproval = approvalTest(before.unit, after.unit);
   const moved = [...now].flatMap(([target, to]) => {
     const from = old.get(target) ?? to;
     if (from === to) return [];
-    if (from !== NO_STEP && to !== NO_STEP && isApproval(target)) return [];
     return [{ target, from, to, why: whyMoved(target) }];
   });
   return [...groupBy(moved, ({ from, to, why }) => canonical([from, to, why])).values()].map((same) => {

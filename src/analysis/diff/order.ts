@@ -2,7 +2,8 @@ import { unique } from '../../base/data';
 import type { ControlChange, Turn } from '../../model/change';
 import { limitText } from '../../model/limit';
 import type { Step } from '../../model/step';
-import type { UnitOutline } from '../../model/unit';
+import type { Unit, UnitOutline } from '../../model/unit';
+import { gatesOf } from './gates';
 import { NO_STEP } from './moves';
 
 function paceOf({ type }: UnitOutline, step: Step): string {
@@ -10,11 +11,12 @@ function paceOf({ type }: UnitOutline, step: Step): string {
   return step.isGate ? 'a gate that needs a manual sync' : (limitText(step.limit) ?? 'all at once');
 }
 
-/** A unit's steps, gate and limits in words, by their label. */
-function controlsOf(unit: UnitOutline): Record<string, string | undefined> {
+/** A unit's steps, gate and limits in words, by their label. The declared steps in `leftOut` are not among them. */
+function controlsOf(unit: UnitOutline, leftOut: readonly string[]): Record<string, string | undefined> {
   const { type, closedGate, isPaused } = unit;
+  const isLeftOut = (name: string): boolean => leftOut.some((step) => name === step || name.startsWith(`${step}/`));
   // Steps that contain units have no settings of their own, and `movesOf` says what changes in them.
-  const steps = type.stepsHold === 'units' ? [] : unit.steps;
+  const steps = type.stepsHold === 'units' ? [] : unit.steps.filter(({ name }) => !isLeftOut(name));
   const entries = steps.map((step, index) => {
     const lacksBarrier = step.overlapsNext && index < steps.length - 1;
     const parts = [step.selector, paceOf(unit, step), lacksBarrier && 'no barrier'];
@@ -28,9 +30,12 @@ function controlsOf(unit: UnitOutline): Record<string, string | undefined> {
   };
 }
 
-export function controlChanges(before: UnitOutline, after: UnitOutline): ControlChange[] {
-  const old = controlsOf(before);
-  const now = controlsOf(after);
+export function controlChanges(before: Unit, after: Unit): ControlChange[] {
+  // A step that is only left out until its approval has not been added or removed.
+  const isAtOtherGate = before.closedGate?.step !== after.closedGate?.step;
+  const gated = isAtOtherGate ? [before, after].flatMap((unit) => gatesOf(unit).closed.map(({ name }) => name)) : [];
+  const old = controlsOf(before, gated);
+  const now = controlsOf(after, gated);
   const changes = unique([...Object.keys(now), ...Object.keys(old)])
     .filter((what) => old[what] !== now[what])
     .map((what): ControlChange => ({ what, before: old[what], after: now[what] }));

@@ -17,7 +17,7 @@ export function objectKindOf({ type }: UnitOutline): string {
   return type.objectKind ?? type.kind;
 }
 
-function pairOf(unit: Unit, before?: Unit, after?: Unit): UnitPair {
+export function pairOf(unit: Unit, before?: Unit, after?: Unit): UnitPair {
   const hasUnknownTargets = [before, after].some((side) => side && !side.targets.value);
   const specsByName = (side: Unit | undefined): Map<string, TargetSpec> => {
     if (!side) return new Map();
@@ -69,14 +69,21 @@ function fullySeenContainer(graph: UnitGraph, unit: Unit): string | undefined {
   return edge && !edge.isPartOfUnseen ? graph.find(edge.from.unit)?.name : undefined;
 }
 
-/** Matches the units before a change with those after it. The pairs are sorted by kind and name. */
-export function pairsOf(before: UnitGraph<Unit>, after: UnitGraph<Unit>): UnitPair[] {
+/**
+ * Matches the units before a change with those after it. The pairs are sorted by kind and name.
+ * If the target that deploys an old unit is rendered, `settledPairs` decides later whether that unit is pruned.
+ */
+export function pairsOf(
+  before: UnitGraph<Unit>,
+  after: UnitGraph<Unit>,
+  isOwnerRendered: (unit: Unit) => boolean,
+): UnitPair[] {
   const old = deployedUnits(before, after);
   const now = deployedUnits(after, before);
   const containers = new Set([...now].flatMap((unit) => fullySeenContainer(after, unit) ?? []));
-  // A container prunes a unit that leaves it, even if the unit's file is still there.
+  // A container is taken to prune a unit that leaves it, even if the unit's file is still there.
   const isPruned = (earlier: Unit, later: Unit): boolean => {
-    const container = fullySeenContainer(before, earlier);
+    const container = isOwnerRendered(earlier) ? undefined : fullySeenContainer(before, earlier);
     return container !== undefined && containers.has(container) && !after.containedBy(later);
   };
   const pairs: UnitPair[] = [];

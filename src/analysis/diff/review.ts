@@ -1,67 +1,78 @@
 import { maskCredentialsIn } from '../../base/credentials';
-import type { UnitChange } from '../../model/change';
+import type { FieldChange, UnitChange } from '../../model/change';
 import type { Finding } from '../../model/finding';
 import type { UnitType } from '../../model/unit-type';
 import type { Comparison } from './changes';
+import { secretHider } from './known-secrets';
 import { objectKindOf } from './pairs';
+import { type ResourceSummary, resourceSummaries } from './resource-summary';
+
+const SHOWN_FIELDS = [
+  'status',
+  'unknown',
+  'whyLeft',
+  'deleted',
+  'abandoned',
+  'changed',
+  'moves',
+  'controls',
+  'edges',
+  'blastRadius',
+  'order',
+  'gate',
+  'versions',
+] as const;
+
+type ShownFields = Pick<UnitChange, (typeof SHOWN_FIELDS)[number]>;
 
 /** What a change does to one unit, as plain data with no credentials in it. */
-export interface ChangeSummary
-  extends Pick<
-    UnitChange,
-    | 'status'
-    | 'unknown'
-    | 'deleted'
-    | 'abandoned'
-    | 'changed'
-    | 'fields'
-    | 'moves'
-    | 'controls'
-    | 'edges'
-    | 'blastRadius'
-    | 'order'
-  > {
+export interface ChangeSummary extends ShownFields {
   readonly type: UnitType;
   readonly kind: string;
   readonly name: string;
   readonly namespace?: string;
   readonly file: string;
+  /** The root above it, if another root has a target with the name of one of its own. */
+  readonly root?: string;
   /** The names of the new targets. */
   readonly created: readonly string[];
+  readonly fields: readonly FieldChange[];
 }
 
 /** `unknown` means that nothing changed in what could be compared, and that something could not be compared. */
 export type DiffVerdict = 'deletes' | 'may-delete' | 'changes' | 'unknown' | 'none';
 
 /** The result of `waves diff`. */
-export interface Review extends Pick<Comparison, 'sharedStrategies' | 'unknown'> {
+export interface Review extends Pick<Comparison, 'sharedStrategies' | 'settings' | 'unknown'> {
   readonly verdict: DiffVerdict;
   readonly changes: readonly ChangeSummary[];
+  readonly resources: readonly ResourceSummary[];
   /** The findings of the `change/*` rules, and the lint findings that the old side does not have. */
   readonly findings: readonly Finding[];
 }
 
-export function summarize(change: UnitChange): ChangeSummary {
-  const { unit, status, unknown, deleted, abandoned, changed, fields, moves, controls, edges, blastRadius, order } =
-    change;
-  const { name, namespace, file } = unit;
-  const created = change.created.map((spec) => spec.name);
-  const identity = { kind: objectKindOf(unit), name, namespace, file };
-  const effects = {
-    status,
-    unknown,
-    created,
-    deleted,
-    abandoned,
-    changed,
-    fields,
-    moves,
-    controls,
-    edges,
-    blastRadius,
-    order,
+function summaryOf(change: UnitChange, fields: readonly FieldChange[]): ChangeSummary {
+  const { unit, created, root } = change;
+  const { type, name, namespace, file } = unit;
+  const shown = Object.fromEntries(SHOWN_FIELDS.map((field) => [field, change[field]])) as ShownFields;
+  const identity = { kind: objectKindOf(unit), name, namespace, file, root };
+  return {
+    type,
+    ...maskCredentialsIn({ ...identity, ...shown, created: created.map((spec) => spec.name), fields }),
   };
-  return { type: unit.type, ...maskCredentialsIn({ ...identity, ...effects }) };
+}
+
+/** The units and resources that differ, without any credential. */
+export function summarize({ changes, renderedResources }: Comparison): Pick<Review, 'changes' | 'resources'> {
+  const hideSecrets = secretHider(renderedResources);
+  const resources = resourceSummaries(changes).map((resource) => ({
+    ...resource,
+    fields: resource.fields.map(hideSecrets),
+  }));
+  return {
+    changes: changes.map((change) => summaryOf(change, change.fields.map(hideSecrets))),
+    resources: maskCredentialsIn(resources),
+  };
 }
 
 /** Whether a verdict says that running resources are deleted, or may be. */

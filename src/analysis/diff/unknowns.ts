@@ -10,7 +10,7 @@ import type { IndexedRepository } from '../../repository/repository';
 import type { Sides } from '../../repository/sides';
 import { leftOut, syntaxFaults } from '../../repository/unusable-documents';
 import { unitGraphOf } from '../units';
-import { isDeployable } from './files';
+import { type ChangedFiles, isDeployable } from './files';
 import { specsOf, templateOf } from './pairs';
 
 /** Changed files that only a chart or kustomize can turn into the objects that we compare. */
@@ -55,18 +55,19 @@ function inputsSeenThroughUnits(side: IndexedRepository): string[] {
     );
 }
 
-/** What could not be compared, in words. `below` holds the changed files at or below each path. */
+/** What could not be compared, in words. `deployedPaths` are those that any target is made from. */
 export function unknownsOf(
   sides: Sides,
   changes: readonly UnitChange[],
-  below: ReadonlyMap<string, readonly string[]>,
+  changed: ChangedFiles,
+  deployedPaths: readonly string[],
 ): string[] {
   const { before, after } = sides;
-  const files = below.get('') ?? [];
+  const files = changed.all;
   const unrendered = filesToRender(sides, files);
   const usedPaths = [before, after].flatMap((side) => unitGraphOf(side).units).flatMap(pathsOf);
   const explained = new Set([
-    ...unique(usedPaths).flatMap((path) => below.get(path) ?? []),
+    ...changed.below(unique([...usedPaths, ...deployedPaths])),
     ...unrendered,
     ...[before, after].flatMap(inputsSeenThroughUnits),
     ...syntaxFaults(after).map(({ file }) => file),

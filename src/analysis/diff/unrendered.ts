@@ -5,6 +5,7 @@ import type { UnitChange } from '../../model/change';
 import { isComplete, type Rendered } from '../../model/rendering';
 import type { IndexedRepository } from '../../repository/repository';
 import type { Sides } from '../../repository/sides';
+import type { TargetOutcome } from './resources';
 
 const nameOf = ({ renderable }: Rendered): string => renderable.targets[0]?.name ?? renderable.id;
 
@@ -49,10 +50,13 @@ export function unrenderedCause({ before, after }: Sides, change: UnitChange): R
     : undefined;
 }
 
-export function unrenderedLines(causes: readonly Rendered[]): string[] {
+/** A target among `reported` that has its own line gets no second one. */
+export function unrenderedLines(causes: readonly Rendered[], reported: readonly TargetOutcome[]): string[] {
+  const sides = reported.flatMap(({ unknown, target }) => (unknown ? [target.before, target.after] : []));
+  const named = new Set(sides.map((side) => side?.renderable));
   const lineOf = (cause: Rendered): string => {
     const { unknown } = cause.rendering;
     return `what ${nameOf(cause)} creates or deletes: ${unknown ? `${unknown.reason}; ${unknown.remedy}` : 'it cannot be rendered'}`;
   };
-  return unique(causes.map(lineOf));
+  return unique(causes.filter(({ renderable }) => !named.has(renderable)).map(lineOf));
 }

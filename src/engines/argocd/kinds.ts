@@ -33,6 +33,7 @@ export const APP_PROJECT = new Kind<AppProjectManifest>({
   name: 'AppProject',
   schema: 'appproject',
   onlyWarnsInSynth: true,
+  isComparedThroughUnits: true,
 });
 
 export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';

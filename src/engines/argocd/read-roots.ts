@@ -12,6 +12,7 @@ import { unitWithoutSteps } from '../../model/unit';
 import { isAwaitedSet } from './awaited-sets';
 import { contentsOf } from './contents';
 import { applicationsOf } from './declared-roots';
+import { APPLICATION_DEPLOYER } from './deployer';
 import type { RootDetail } from './details';
 import { applicationHealth } from './installation';
 import { APPLICATION, APPLICATION_SET, IGNORE_HEALTH, SYNC_WAVE, sourcesOf } from './kinds';
@@ -170,6 +171,7 @@ function readRoot(repository: Repository, { document, value }: Manifest<Applicat
   return {
     ...unitWithoutSteps(ROOT_TYPE, document, () => applicationSpecOf(repository, value)),
     type: ROOT_TYPE,
+    deployer: APPLICATION_DEPLOYER,
     relatedFiles: others.map(({ file }) => file),
     steps,
     manual: unlessEmpty(namesOf(applications.filter((child) => !hasAutomatedSync(APPLICATION.read(child).value.spec)))),

@@ -11,6 +11,7 @@ import type { Target } from '../../model/target';
 import type { Unit } from '../../model/unit';
 import { identityFields } from '../../model/unit';
 import { runs, versionOf } from '../../model/versions';
+import { APPLICATION_DEPLOYER } from './deployer';
 import type { SetDetail } from './details';
 import type { Generated } from './expand';
 import { assumptionsOf, expansionOf } from './expand';
@@ -20,7 +21,7 @@ import { assumedTags } from './revisions';
 import { hasAutomatedSync, rollingStepsOf } from './rolling-sync';
 import type { ExpandedSet, SetOrder } from './set-steps';
 import { orderOfSet } from './set-steps';
-import { applicationSpecOf, setDefinition, templateSpecOf } from './specs';
+import { applicationSpecOf, type SetSync, setDefinition, templateSpecOf } from './specs';
 import type { ApplicationSetManifest } from './types/application-set';
 import { SET_TYPE } from './unit-types';
 
@@ -152,7 +153,8 @@ function readSet(repository: Repository, manifest: Manifest<ApplicationSetManife
   const inventory = repository.inventoryFor(document.file);
   const targets = expansion.generated?.map((generated) => targetOf(generated, inventory));
   const created = (targets ?? []).filter(({ name }) => !repeated.has(name));
-  const needsRevision = (): boolean => set.rollingSteps.length > 0 && losesSpecEdits(repository);
+  const isRolled = set.rollingSteps.length > 0;
+  const sync = (): SetSync => ({ isRolled, needsRevision: isRolled && losesSpecEdits(repository) });
   const unit: SetUnit = {
     ...identityFields(document),
     ...set,
@@ -167,8 +169,9 @@ function readSet(repository: Repository, manifest: Manifest<ApplicationSetManife
     detail: { isRollingOff },
     specOf: (target?: ApplicationTarget) =>
       target
-        ? applicationSpecOf(repository, target.generated.application, needsRevision())
-        : templateSpecOf(repository, value.spec, needsRevision()),
+        ? applicationSpecOf(repository, target.generated.application, sync())
+        : templateSpecOf(repository, value.spec, sync()),
+    deployer: APPLICATION_DEPLOYER,
     definition: once(() => setDefinition(manifest)),
     withGatesApproved: (isApproved) => ({ ...unit, steps: approvedSteps(order.steps, intent, isApproved) }),
   };

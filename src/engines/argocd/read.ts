@@ -1,23 +1,40 @@
+import { dig, digText } from '../../base/data';
+import type { Document } from '../../kube/manifest';
 import type { Edge } from '../../model/edge';
 import type { Repository } from '../../model/repository';
 import type { Unit } from '../../model/unit';
 import { unitWithoutSteps } from '../../model/unit';
 import { applicationsOf } from './declared-roots';
+import { APPLICATION_DEPLOYER } from './deployer';
 import { edgesOfRoots } from './edges';
+import { APP_PROJECT } from './kinds';
 import { rootsOf } from './read-roots';
 import { setsOf } from './read-sets';
 import { applicationSpecOf } from './specs';
-import { LONE_APPLICATION_TYPE } from './unit-types';
+import { LONE_APPLICATION_TYPE, PROJECT_TYPE } from './unit-types';
 
-/** Every Application, as a root or alone, and every set. */
+function readProject(document: Document): Unit {
+  const { name, raw } = document;
+  return unitWithoutSteps(
+    PROJECT_TYPE,
+    document,
+    () => ({ name, value: { spec: dig(raw, 'spec') }, cascades: false }),
+    () => ({ governs: ({ value }) => (digText(value, 'spec', 'project') || 'default') === name }),
+  );
+}
+
+/** Every Application, as a root or alone, every set and every project. */
 export function readArgoCd(repository: Repository): { units: Unit[]; edges: Edge[] } {
   const roots = rootsOf(repository);
   const sets = setsOf(repository);
   const rootsByDocument = new Map(roots.map((root) => [root.document, root]));
   const applications = applicationsOf(repository).map(
     ({ document, value }) =>
-      rootsByDocument.get(document) ??
-      unitWithoutSteps(LONE_APPLICATION_TYPE, document, () => applicationSpecOf(repository, value)),
+      rootsByDocument.get(document) ?? {
+        ...unitWithoutSteps(LONE_APPLICATION_TYPE, document, () => applicationSpecOf(repository, value)),
+        deployer: APPLICATION_DEPLOYER,
+      },
   );
-  return { units: [...applications, ...sets], edges: edgesOfRoots(repository, roots, sets) };
+  const projects = repository.objects(APP_PROJECT).map(({ document }) => readProject(document));
+  return { units: [...applications, ...sets, ...projects], edges: edgesOfRoots(repository, roots, sets) };
 }

@@ -24,7 +24,7 @@ export function isFixed(revision = ''): boolean {
 }
 
 /** One name for the spellings of a branch. HEAD is assumed to be main or master. */
-function branchName(revision: string | undefined): string {
+export function branchName(revision: string | undefined): string {
   return (revision || 'HEAD').replace(/^refs\/heads\//, '').replace(/^(main|master)$/, 'HEAD');
 }
 

@@ -42,3 +42,8 @@ export function stepLimit(maxUpdate: IntOrString | undefined, total: number): Li
 export function hasAutomatedSync({ syncPolicy }: ApplicationSpec): boolean {
   return syncPolicy?.automated !== undefined && syncPolicy.automated.enabled !== false;
 }
+
+/** Whether an Application prunes by itself. RollingSync keeps this setting in the syncs that it starts. */
+export function prunes(spec: ApplicationSpec): boolean {
+  return hasAutomatedSync(spec) && Boolean(spec.syncPolicy?.automated?.prune);
+}

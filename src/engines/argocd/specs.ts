@@ -6,39 +6,51 @@ import type { TargetSpec } from '../../model/target';
 import type { Definition } from '../../model/unit';
 import { followedPaths } from './followed-paths';
 import { RESOURCES_FINALIZER, sourcesOf } from './kinds';
-import type { ApplicationManifest } from './types/application';
+import { hasAutomatedSync, prunes } from './rolling-sync';
+import type { ApplicationManifest, ApplicationSpec } from './types/application';
 import type { ApplicationSetManifest, ApplicationSetSpec } from './types/application-set';
 
 type Application = Pick<ApplicationManifest, 'spec'> & { readonly metadata?: Partial<ApplicationManifest['metadata']> };
 
 /** What one Application runs. */
 export interface ApplicationTargetSpec extends TargetSpec {
+  readonly application: ApplicationSpec;
+  /** RollingSync starts its syncs. */
+  readonly isRolled: boolean;
   /** Set where RollingSync syncs a change to `edit` only together with a change to `trigger`. */
   readonly syncsOnRevision?: { readonly trigger: unknown; readonly edit: unknown };
 }
 
-/** `needsRevision` says that the controller syncs the Application only when its revision changes. */
+/** How a set syncs its Applications. */
+export interface SetSync {
+  readonly isRolled?: boolean;
+  /** The controller syncs an Application only when its revision changes. */
+  readonly needsRevision?: boolean;
+}
+
 export function applicationSpecOf(
   repository: Repository,
   { metadata = {}, spec }: Application,
-  needsRevision = false,
+  { isRolled = false, needsRevision = false }: SetSync = {},
 ): ApplicationTargetSpec {
   const { name = '', labels, annotations, finalizers } = metadata;
   const sources = sourcesOf(spec);
   const inputs = followedPaths(repository, sources);
   const releases = sources.flatMap(({ chart, helm }) => (chart || helm ? (helm?.releaseName ?? name) : []));
-  const prunes = spec.syncPolicy?.automated?.prune;
   const revisions = sources.map(({ repoURL, chart, targetRevision }) => [repoURL, chart, targetRevision || 'HEAD']);
   // An Application that follows this repository gets a new revision from the very commit that edits it.
   const waitsForRevision = needsRevision && inputs.length === 0;
   return {
     name,
     value: { metadata: { labels, annotations, finalizers }, spec },
+    application: spec,
+    isRolled,
+    isManual: !isRolled && !hasAutomatedSync(spec),
     labels,
     cascades: finalizers?.some((finalizer) => finalizer.startsWith(RESOURCES_FINALIZER)) ?? false,
     identity: canonical([spec.destination, sources.map(({ repoURL, path, chart }) => [repoURL, path, chart])]),
-    helmRelease: prunes && releases.length === 1 ? releases[0] : undefined,
-    prunedFrom: prunes ? spec.destination?.namespace : undefined,
+    helmRelease: prunes(spec) && releases.length === 1 ? releases[0] : undefined,
+    prunedFrom: prunes(spec) ? spec.destination?.namespace : undefined,
     inputs,
     syncsOnRevision: waitsForRevision ? { trigger: revisions, edit: [sources, spec.destination] } : undefined,
   };
@@ -48,9 +60,9 @@ export function applicationSpecOf(
 export function templateSpecOf(
   repository: Repository,
   { template, syncPolicy }: ApplicationSetSpec,
-  needsRevision: boolean,
+  sync: SetSync,
 ): ApplicationTargetSpec {
-  const spec = applicationSpecOf(repository, template, needsRevision);
+  const spec = applicationSpecOf(repository, template, sync);
   // The controller adds the resources finalizer, unless the template has finalizers of its own.
   if (template.metadata?.finalizers?.length) return spec;
   return { ...spec, cascades: syncPolicy?.preserveResourcesOnDeletion !== true };

@@ -12,6 +12,7 @@ const APPLICATION_WORDS: Words = {
   unit: 'Application',
   changedTarget: 'Application',
   keepResources: 'keep the name, or first merge the removal of its resources finalizer',
+  protection: 'first merge the removal of its resources finalizer',
 };
 
 /** An Application that deploys no other Application or set. */
@@ -65,6 +66,8 @@ export const SET_TYPE: UnitType<SetDetail> = {
     target: 'Application',
     targets: 'Applications',
     keepResources: 'keep the names, or first merge `preserveResourcesOnDeletion: true`',
+    protection:
+      'first merge `preserveResourcesOnDeletion: true` on the old set, with no resources finalizer in its template',
     deletion(name, targets, isUnitDeleted) {
       const which = targets
         ? `${formatCount(targets.length, 'Application')} (${formatList(targets)})`
@@ -82,4 +85,17 @@ export const SET_TYPE: UnitType<SetDetail> = {
   },
 };
 
-export const UNIT_TYPES: readonly UnitType[] = [LONE_APPLICATION_TYPE, ROOT_TYPE, SET_TYPE];
+/** A project deploys nothing. It is a unit so that `waves diff` compares it. */
+export const PROJECT_TYPE: UnitType = {
+  engine: 'argocd',
+  kind: 'AppProject',
+  stepsHold: 'nothing',
+  words: {
+    ...DEFAULT_WORDS,
+    unit: 'AppProject',
+    changedTarget: 'AppProject',
+    deletedAlone: 'after which its Applications cannot sync',
+  },
+};
+
+export const UNIT_TYPES: readonly UnitType[] = [LONE_APPLICATION_TYPE, ROOT_TYPE, SET_TYPE, PROJECT_TYPE];

@@ -1,10 +1,45 @@
-import { sorted } from '../../base/data';
+import { groupBy, once, sorted } from '../../base/data';
 import type { Intent } from '../../model/intent';
 import { fixedLimit } from '../../model/limit';
 import { intendedLimit, intendedStep } from '../../model/strategy';
+import type { DeclaredTargets } from '../../model/unit';
 import type { Member } from './clusters';
 import type { BundleOutline, ResolvedPartition } from './details';
 import { stepsOfPartitions } from './steps';
+
+/** The declared steps with their clusters, if one of them is a gate. */
+export function gatedStepsOf(
+  intent: Intent | undefined,
+  clusters: readonly Member[] = [],
+): DeclaredTargets[] | undefined {
+  const steps = intent?.steps ?? [];
+  if (!steps.some(({ manual }) => manual)) return undefined;
+  const byStep = groupBy(clusters, (member) => intendedStep(steps, member));
+  return steps.map(({ name, manual }, index) => ({
+    name,
+    isGate: Boolean(manual),
+    targets: (byStep.get(index) ?? []).map(({ cluster }) => cluster.name),
+  }));
+}
+
+/** Returns a function that says why a cluster may not run what the files say. It follows "a cluster that". */
+export function whyBehindFinder(unit: () => BundleOutline): (cluster?: string) => string | undefined {
+  const reasons = once(() => {
+    const { closedGate, unmatched, manual = [], offline = [] } = unit();
+    return new Map([
+      ...unmatched.map((name) => [name, 'is in no partition'] as const),
+      ...offline.map((name) => [name, 'is offline'] as const),
+      ...manual.map((name) => [name, 'is paused'] as const),
+      ...(closedGate?.targets ?? []).map((name) => [name, 'waits at a gate'] as const),
+    ]);
+  });
+  return (cluster) => {
+    const { closedGate, isPaused } = unit();
+    // Without a cluster, the answer is for all those that cannot be listed.
+    if (closedGate && (isPaused || cluster === undefined)) return 'waits at a gate';
+    return isPaused ? 'waits while the bundle is paused' : reasons().get(cluster ?? '');
+  };
+}
 
 /**
  * The bundle that synth would write if more gates were approved. The steps after a closed gate are not in the

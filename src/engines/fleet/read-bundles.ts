@@ -9,10 +9,11 @@ import { NO_INVENTORY, NONE_IN_REPOSITORY } from '../../model/inventory';
 import type { Repository } from '../../model/repository';
 import { intendedStep } from '../../model/strategy';
 import type { Unit } from '../../model/unit';
-import { withGatesApproved } from './approval';
+import { gatedStepsOf, whyBehindFinder, withGatesApproved } from './approval';
 import { type Bundle, scanBundles } from './bundles';
 import type { Member } from './clusters';
 import { type Dependency, dependenciesOf, referenceFault } from './dependencies';
+import { BUNDLE_DEPLOYER } from './deployer';
 import type { BundleDetail, BundleStepDetail } from './details';
 import { DEFAULT_MAX_NEW, limitOf, partitionsOf, UnreadableLimitError } from './partitions';
 import { bundleDefinition, bundleSpecs } from './specs';
@@ -148,6 +149,7 @@ function readBundle(repository: Repository, bundle: Bundle): BundleUnit {
   const offline = namesWhere(clusters, ({ cluster }) => cluster.offline);
   const dependencies = dependenciesOf(repository, bundle);
   const specs = once(() => bundleSpecs(repository, bundle, workspace));
+  const whyBehind = whyBehindFinder(() => unit);
   const unit: BundleUnit = {
     type: BUNDLE_TYPE,
     id: bundle.id,
@@ -173,8 +175,9 @@ function readBundle(repository: Repository, bundle: Bundle): BundleUnit {
     workspace,
     clusters,
     dependencies,
-    specOf: (target) => specs()(target && workspace && membersByTarget(workspace).get(target)),
-    definition: once(() => bundleDefinition(bundle)),
+    specOf: (target) => specs()(target && workspace && membersByTarget(workspace).get(target), whyBehind(target?.name)),
+    deployer: BUNDLE_DEPLOYER,
+    definition: once(() => ({ ...bundleDefinition(bundle), declaredSteps: gatedStepsOf(intent, clusters) })),
     withGatesApproved: (isApproved) =>
       intent && clusters ? withGatesApproved(unit, intent, clusters, isApproved) : unit,
   };

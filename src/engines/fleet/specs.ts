@@ -11,6 +11,17 @@ import { releaseOf } from './names';
 import { customizationFinder, customizationsOf } from './targeting';
 import type { FleetYaml, TargetCustomization } from './types';
 
+/** What a bundle runs on one cluster. */
+export interface BundleTargetSpec extends TargetSpec {
+  readonly options: FleetYaml;
+  readonly gitRepo?: { readonly name?: string; readonly branch?: string; readonly revision?: string };
+  readonly keepsResources: boolean;
+  readonly deletesDefinitions: boolean;
+  readonly deletesNamespace: boolean;
+  /** Why the cluster may still run an older version of the bundle. It follows "a cluster that" in a sentence. */
+  readonly whyBehind?: string;
+}
+
 /** The options of a fleet.yaml that reach the clusters, without those that choose the clusters or their order. */
 function deployedOptions(bundle: FleetYaml): FleetYaml {
   const { name, labels, rolloutStrategy, paused, dependsOn, ...rest } = bundle;
@@ -39,12 +50,20 @@ function withCustomization(options: Data, customization: TargetCustomization): D
   return deepMerge(options, overrides);
 }
 
+/** The agent reads `keepResources` from the release that it has installed, which may be older than the files. */
+function onClusterBehind(spec: BundleTargetSpec, whyBehind: string): BundleTargetSpec {
+  const whyCascades = spec.keepsResources
+    ? `\`keepResources\` may not have reached a cluster that ${whyBehind}`
+    : undefined;
+  return { ...spec, whyBehind, cascades: true, whyCascades };
+}
+
 /** Returns a function that gives what a bundle runs on one cluster. Without a cluster, no customization is applied. */
 export function bundleSpecs(
   repository: Repository,
   bundle: Bundle,
   workspace: readonly Member[] | undefined,
-): (member?: Member) => TargetSpec {
+): (member?: Member, whyBehind?: string) => BundleTargetSpec {
   const digestOf = ({ pathInBundle, pathInRepository }: BundleFile): string =>
     bundleDigest({}, new Map([[pathInBundle, repository.tree.read(pathInRepository) ?? '']]));
   const files = Object.fromEntries(filesOf(bundle).map((file) => [file.pathInBundle, digestOf(file)]));
@@ -57,14 +76,19 @@ export function bundleSpecs(
     targetNamespace: repo.targetNamespace,
   };
   const options = deployedOptions(bundle.manifest.value);
-  const customizedSpec = (customizations: readonly TargetCustomization[]): Omit<TargetSpec, 'name'> => {
+  const customizedSpec = (customizations: readonly TargetCustomization[]): Omit<BundleTargetSpec, 'name'> => {
     const value: FleetYaml = customizations.reduce(withCustomization, { ...options });
     const { helm, namespace, defaultNamespace, keepResources } = value;
     const releaseNamespace = repo?.targetNamespace || namespace || defaultNamespace || 'default';
-    const cascades = !(keepResources || repo?.keepResources);
+    const keepsResources = Boolean(keepResources || repo?.keepResources);
     return {
       value: { ...value, files, gitRepo },
-      cascades,
+      options: value,
+      gitRepo,
+      keepsResources,
+      deletesDefinitions: Boolean(options.deleteCRDResources),
+      deletesNamespace: Boolean(options.deleteNamespace || repo?.deleteNamespace),
+      cascades: !keepsResources,
       identity: canonical(helm?.chart ? [helm.repo, helm.chart, namespace ?? defaultNamespace] : files),
       helmRelease: `${releaseNamespace}/${releaseOf(bundle.name, helm)}`,
     };
@@ -72,11 +96,12 @@ export function bundleSpecs(
   const customizationsFor =
     workspace && customizationsOf(bundle).length > 0 ? customizationFinder(bundle, workspace) : undefined;
   // Clusters with the same customizations share one spec.
-  const specs = new Map<string, Omit<TargetSpec, 'name'>>();
-  return (member) => {
+  const specs = new Map<string, Omit<BundleTargetSpec, 'name'>>();
+  return (member, whyBehind) => {
     const customizations = (member && customizationsFor?.(member)) ?? [];
-    const spec = remember(specs, canonical(customizations), () => customizedSpec(customizations));
-    return { name: member?.cluster.name ?? '', labels: member?.labels, ...spec };
+    const shared = remember(specs, canonical(customizations), () => customizedSpec(customizations));
+    const spec = { name: member?.cluster.name ?? '', labels: member?.labels, ...shared };
+    return whyBehind ? onClusterBehind(spec, whyBehind) : spec;
   };
 }
 

@@ -1,14 +1,15 @@
-import { cached, dig } from '../../base/data';
+import { cached, dig, once, toList } from '../../base/data';
 import { at } from '../../base/position';
 import type { Manifest } from '../../kube/manifest';
 import type { Repository } from '../../model/repository';
-import type { Unit } from '../../model/unit';
+import type { LinkedWorkload, Unit } from '../../model/unit';
 import { identityFields } from '../../model/unit';
 import type { PodStep, RolloutDetail, StepPods } from './details';
-import { ROLLOUT } from './kinds';
+import { ROLLOUT, workloadKindOf } from './kinds';
 import { stepsOfRollout } from './steps';
 import type { BlueGreenSpec, RolloutManifest, RolloutSpec } from './types/rollout';
 import { ROLLOUT_TYPE } from './unit-types';
+import type { Neighbours } from './validate/neighbours';
 
 export interface RolloutUnit extends Unit<RolloutDetail, StepPods> {
   readonly manifest: Manifest<RolloutManifest>;
@@ -37,7 +38,27 @@ function caveatsOf(steps: readonly PodStep[]): string[] {
   return caveats;
 }
 
-function readRollout(manifest: Manifest<RolloutManifest>): RolloutUnit {
+const neighboursIn = cached((repository: Repository): Neighbours => {
+  // Only `waves diff` asks for these, so other commands start faster without them.
+  const loaded = require('./validate/neighbours') as typeof import('./validate/neighbours');
+  return new loaded.Neighbours(repository);
+});
+
+/** The object that a `workloadRef` names. */
+function workloadOf(
+  repository: Repository,
+  { document, value }: Manifest<RolloutManifest>,
+): LinkedWorkload | undefined {
+  const { workloadRef } = value.spec;
+  const kind = workloadRef && workloadKindOf(workloadRef);
+  if (!kind || !workloadRef.name) return undefined;
+  const { group, templatePath } = kind;
+  const { name } = workloadRef;
+  const found = neighboursIn(repository).find(document, { groups: [group], kind: kind.name, name });
+  return { field: 'workloadRef', group, kind: kind.name, name, templatePath, document: found };
+}
+
+function readRollout(repository: Repository, manifest: Manifest<RolloutManifest>): RolloutUnit {
   const { document, value } = manifest;
   const { name } = document;
   const { replicas, strategy: { canary, blueGreen } = {} } = value.spec;
@@ -62,9 +83,13 @@ function readRollout(manifest: Manifest<RolloutManifest>): RolloutUnit {
     caveats: caveatsOf(steps),
     detail: { replicas: replicas ?? 1 },
     specOf: () => ({ name, value: { spec }, cascades: true }),
-    definition: () => ({
-      strategy: { value: dig(spec, 'strategy'), at: at(document, 'spec', 'strategy') },
-      files: [document.file],
+    definition: once(() => {
+      const workload = workloadOf(repository, manifest);
+      return {
+        strategy: { value: dig(spec, 'strategy'), at: at(document, 'spec', 'strategy') },
+        files: [document.file, ...toList(workload?.document?.file)],
+        workload,
+      };
     }),
     withGatesApproved(isApproved) {
       const promote = (step: PodStep): PodStep => {
@@ -78,5 +103,5 @@ function readRollout(manifest: Manifest<RolloutManifest>): RolloutUnit {
 }
 
 export const rolloutsOf = cached((repository: Repository): RolloutUnit[] =>
-  repository.objects(ROLLOUT).map(readRollout),
+  repository.objects(ROLLOUT).map((manifest) => readRollout(repository, manifest)),
 );

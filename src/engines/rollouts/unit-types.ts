@@ -55,7 +55,7 @@ export const ROLLOUT_TYPE: UnitType<RolloutDetail, StepPods> = {
   },
   controller: rolloutController,
   blastRadius: podsReached,
-  startsSteps: (path) => path.startsWith('spec.template'),
+  startsSteps: (path) => /^(spec\.template|spec\.workloadRef\.(name|kind)|workloadRef\.)/.test(path),
   describeStep: describePods,
   planFields(unit, writeStep) {
     const steps = unit.steps.map((step) => writeStep(step, { ...step.detail }));

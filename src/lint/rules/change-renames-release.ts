@@ -30,7 +30,7 @@ export const rule: Rule = {
     },
   ],
   provesDeletion: true,
-  *compare({ unit, status, deleted, kept }) {
+  *compare({ unit, status, deleted, kept, compared, resources }) {
     const { targetsAreClusters, words } = unit.type;
     const site = at(unit.document);
     const successor = deleted.find(({ cascades, replacedBy }) => cascades && replacedBy)?.replacedBy;
@@ -39,8 +39,13 @@ export const rule: Rule = {
         site,
         message: `the ${words.unit} ${unit.name} becomes ${successor}, so it is uninstalled and then installed again`,
       };
-    // If the targets are clusters, a unit that keeps its resources also keeps its old Helm release.
-    const uninstalls = (old: TargetSpec): boolean => old.cascades || !targetsAreClusters;
+    const losing = new Set(resources.flatMap(({ target, isLoss }) => (isLoss ? target : [])));
+    const uninstalls = (old: TargetSpec): boolean => {
+      // A unit that keeps its resources also keeps its old Helm release.
+      if (targetsAreClusters) return old.cascades;
+      // Other controllers only use the name to render, which may give the same resources.
+      return !compared.has(old.name) || losing.has(old.name);
+    };
     const renamed = kept.find(
       ([old, now]) => old.helmRelease && now.helmRelease && old.helmRelease !== now.helmRelease && uninstalls(old),
     );

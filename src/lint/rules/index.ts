@@ -1,7 +1,9 @@
 import type { Rule } from '../../model/rule';
 import { rule as changeBlastRadius } from './change-blast-radius';
 import { rule as changeDeletesWorkload } from './change-deletes-workload';
+import { rule as changeImmutable } from './change-immutable';
 import { rule as changeRenamesRelease } from './change-renames-release';
+import { rule as changeUnordered } from './change-unordered';
 import { rule as graphCycle } from './graph-cycle';
 import { rule as graphMissing } from './graph-missing';
 import { rule as graphUndeclared } from './graph-undeclared';
@@ -28,7 +30,9 @@ import { rule as yamlSyntax } from './yaml-syntax';
 export const SHARED_RULES: readonly Rule[] = [
   changeBlastRadius,
   changeDeletesWorkload,
+  changeImmutable,
   changeRenamesRelease,
+  changeUnordered,
   graphCycle,
   graphMissing,
   graphUndeclared,

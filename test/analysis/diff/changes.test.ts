@@ -111,7 +111,7 @@ test('the blast radius of a set on a branch says how many targets a race can rea
     'a.yaml': rollingSet('a', { application: { source: { repoURL, path } } }),
   });
   expect(waves(oldAndNewFolders(side('old'), side('new')), 'diff', 'old', 'new').stdout).toContain(
-    'blast radius: 1 of 5 (up to 5 in a race), as before',
+    'blast radius of this change: 1 of 5 (up to 5 in a race)',
   );
 });
 

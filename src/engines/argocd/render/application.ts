@@ -122,7 +122,7 @@ function* renderSources(repository: Repository, target: ApplicationTarget): Work
     const faults = part.faults?.map((fault) => inGenerator(target, fault));
     parts.push(isUnfilled ? { ...part, faults: [], unknown: PLACEHOLDERS } : { ...part, faults });
   }
-  return joinRenderings(parts);
+  return parts.length > 1 ? { ...joinRenderings(parts), parts } : joinRenderings(parts);
 }
 
 export function* renderApplication(repository: Repository, target: ApplicationTarget): Work<Rendering> {

@@ -7,7 +7,10 @@ import type { ApplicationTargetSpec } from '../specs';
 import { editedSet } from './samples';
 import { PROGRESSIVE_SYNC } from './upstream';
 
-function isEditedWithoutRevision(before: ApplicationTargetSpec, after: ApplicationTargetSpec): boolean {
+/** The rule sees the targets of every unit, and only an Application has `syncsOnRevision`. */
+type Spec = Pick<ApplicationTargetSpec, 'name' | 'syncsOnRevision'>;
+
+function isEditedWithoutRevision(before: Spec, after: Spec): boolean {
   const previous = before.syncsOnRevision;
   const current = after.syncsOnRevision;
   if (!previous || !current) return false;

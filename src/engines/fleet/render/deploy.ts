@@ -77,6 +77,7 @@ function* renderStyle(deployment: Deployment, style: Style, chart: Chart | undef
   return {
     ...rendering,
     resources,
+    installedOnce: resources.filter(isInstalledApart),
     faults: [...(rendering.faults ?? []), ...clusterScopedFaults(deployment, resources, isInstalledApart)],
   };
 }

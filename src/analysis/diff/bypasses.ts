@@ -1,0 +1,162 @@
+// Finds the parts of a change that do not wait for the steps, sync waves or dependencies which were meant to order them.
+import { cached, dig, groupBy, isData, startsWith, toList } from '../../base/data';
+import type { Document } from '../../kube/manifest';
+import type { ChangeSet, UnitChange } from '../../model/change';
+import type { Edge } from '../../model/edge';
+import type { ResourceEffect } from '../../model/resource-change';
+import type { Step } from '../../model/step';
+import type { Unit } from '../../model/unit';
+
+/** A unit that starts at once, although its container has another part of the change in an earlier step. */
+export interface EarlyStart {
+  readonly names: readonly string[];
+  /** The changed units of the earlier steps. */
+  readonly earlier: readonly string[];
+}
+
+/** The changes to a unit and to everything that it contains. */
+function changesWithin(unit: Unit, { graph, changeOf }: ChangeSet): UnitChange[] {
+  const units = new Set([unit]);
+  // The loop also visits the units that it adds.
+  for (const outer of units) {
+    const edges = graph.edgesFrom(outer).filter(({ relation, holds }) => relation === 'contains' && holds !== 'never');
+    for (const inner of edges.flatMap((edge) => graph.unitsAt(edge))) units.add(inner);
+  }
+  return [...units].flatMap((inner) => changeOf(inner) ?? []);
+}
+
+const syncsByItself = ({ changedByFiles, kept }: UnitChange): boolean =>
+  changedByFiles.length > 0 && kept.some(([, { isManual }]) => !isManual);
+
+/** What each child is declared to wait for, directly or through others. It is undefined if only their steps are known. */
+function declaredWaits(container: Unit, { graph }: ChangeSet): ((name: string) => Set<string>) | undefined {
+  const edges = groupBy(graph.targetDependenciesOf(container), ({ from }) => from.target);
+  if (edges.size === 0) return undefined;
+  return (name) => {
+    const names = new Set([name]);
+    // The loop also visits the names that it adds.
+    for (const waiter of names) {
+      for (const { target } of (edges.get(waiter) ?? []).flatMap(({ to }) => to)) if (target) names.add(target);
+    }
+    return names;
+  };
+}
+
+function findEarlyStart(container: Unit, all: ChangeSet): EarlyStart | undefined {
+  const edges = all.graph
+    .edgesFrom(container)
+    .filter(({ relation, holds }) => relation === 'contains' && holds !== 'never');
+  const changesOf = new Map(
+    edges.map((edge) => [edge.text, all.graph.unitsAt(edge).flatMap((unit) => changesWithin(unit, all))]),
+  );
+  const waitsOf = declaredWaits(container, all);
+  const changedSoFar: string[] = [];
+  const names: string[] = [];
+  const earlier = new Set<string>();
+  for (const { targets } of container.steps) {
+    for (const name of targets.filter((target) => changesOf.get(target)?.some(syncsByItself))) {
+      const waits = waitsOf?.(name);
+      const skipped = changedSoFar.filter((other) => waits?.has(other) ?? true);
+      if (skipped.length > 0) names.push(name);
+      for (const other of skipped) earlier.add(other);
+    }
+    const deploysSomething = ({ changed, created }: UnitChange): boolean => changed.length + created.length > 0;
+    changedSoFar.push(...targets.filter((target) => changesOf.get(target)?.some(deploysSomething)));
+  }
+  return names.length > 0 ? { names, earlier: [...earlier] } : undefined;
+}
+
+const earlyStartIn = cached((all: ChangeSet) => cached((container: Unit) => findEarlyStart(container, all)));
+
+/** The units above a changed one whose steps the change goes round. */
+export function bypassedContainers(change: UnitChange, all: ChangeSet): [Unit, EarlyStart][] {
+  if (!change.after || !syncsByItself(change)) return [];
+  const chain = new Set([change.after]);
+  // The loop also visits the units that it adds.
+  for (const inner of chain) {
+    const edge = all.graph.containedBy(inner);
+    for (const outer of toList(edge && all.graph.find(edge.from.unit))) chain.add(outer);
+  }
+  return [...chain].slice(1).flatMap((container) => {
+    const start = earlyStartIn(all)(container);
+    return start ? [[container, start] as [Unit, EarlyStart]] : [];
+  });
+}
+
+/** The steps that get a change at the same time, because each has its own pin and one commit moves several. */
+export function stepsPromotedTogether({ before, after }: UnitChange): Step[] {
+  if (!before || !after || after.race) return [];
+  const old = new Map(before.steps.map(({ name, revisions }) => [name, revisions?.join()]));
+  const moved = after.steps.filter(
+    ({ name, revisions, isGate }) => !isGate && revisions && old.get(name) && old.get(name) !== revisions.join(),
+  );
+  return moved.length > 1 ? moved : [];
+}
+
+/** A dependency that the same change updates, and whose old version still counts as ready. */
+export interface StaleDependency {
+  readonly edge: Edge;
+  readonly dependency: Unit;
+  /** The change also adds the dependency. */
+  readonly isNew: boolean;
+  /** The targets on which the dependent unit can go first. */
+  readonly targets: readonly string[];
+}
+
+function stepIndexes({ steps, isPaused, manual = [] }: Unit): Map<string, number> {
+  const entries = isPaused ? [] : steps.flatMap(({ targets }, index) => targets.map((name) => [name, index] as const));
+  const indexes = new Map(entries.toReversed());
+  for (const name of manual) indexes.delete(name);
+  return indexes;
+}
+
+export function staleDependencies(
+  { after, changed, edges }: UnitChange,
+  { graph, changeOf }: ChangeSet,
+): StaleDependency[] {
+  if (!after?.type.targetsAreClusters || changed.length === 0) return [];
+  const own = stepIndexes(after);
+  return graph.dependenciesOf(after).flatMap((edge) =>
+    graph.unitsAt(edge).flatMap((dependency) => {
+      const updated = new Set(changeOf(dependency)?.changed);
+      if (updated.size === 0) return [];
+      const isNew = edges.some(({ added, dependency: text }) => added && text === edge.text);
+      const theirs = stepIndexes(dependency);
+      // With the same steps, the two move side by side.
+      const goesFirst = (name: string): boolean => (own.get(name) ?? Infinity) < (theirs.get(name) ?? Infinity);
+      const targets = changed.filter((name) => updated.has(name) && (isNew || goesFirst(name)));
+      return targets.length > 0 ? { edge, dependency, isNew, targets } : [];
+    }),
+  );
+}
+
+const editsBelow = ({ edits, derivedEdits }: ResourceEffect, ...path: string[]): boolean =>
+  [...edits, ...derivedEdits].some((edit) => startsWith(edit.path, path));
+
+function selects(service: Document | undefined, workload: Document | undefined): boolean {
+  const selector = dig(service?.raw, 'spec', 'selector');
+  const labels = dig(workload?.raw, 'spec', 'template', 'metadata', 'labels');
+  return isData(selector) && Object.entries(selector).every(([key, value]) => dig(labels, key) === value);
+}
+
+const updatedWorkloads = cached(({ changes }: ChangeSet): ResourceEffect[] =>
+  changes.flatMap(({ resources }) => resources.filter((effect) => editsBelow(effect, 'spec', 'template', 'spec'))),
+);
+
+/** Each Service that switches to a workload which ran beside the live one, and which the same change updates. */
+export function switchesToUpdated(
+  { resources }: UnitChange,
+  all: ChangeSet,
+): [service: ResourceEffect, workload: ResourceEffect][] {
+  const switched = resources.filter((effect) => effect.kind === 'Service' && editsBelow(effect, 'spec', 'selector'));
+  return switched.flatMap((service) => {
+    const workload = updatedWorkloads(all).find(
+      (other) =>
+        other.namespace === service.namespace &&
+        other.place.root === service.place.root &&
+        selects(service.after, other.before) &&
+        !selects(service.before, other.before),
+    );
+    return workload ? [[service, workload] as [ResourceEffect, ResourceEffect]] : [];
+  });
+}

@@ -1,0 +1,206 @@
+// The part of a review that a reader must see without opening anything: the verdict, deletions, versions and gates.
+import type { ResourceMove, ResourceSummary } from '../analysis/diff/resource-summary';
+import type { ChangeSummary, Review } from '../analysis/diff/review';
+import { canonical, groupBy, moveToFront, unique } from '../base/data';
+import { formatCount, formatList } from '../base/text';
+import { baseName } from '../base/tree';
+import type { GateChange, VersionChange } from '../model/change';
+import { placeText } from '../model/resource-change';
+import { formatTargetCount } from '../model/words';
+import { editText, removalLines } from './diff-lines';
+import { orderLines } from './diff-order';
+import { placesText, resourcesText } from './diff-resources';
+
+/** One fact, and the lines that belong under it. */
+export interface Item {
+  readonly text: string;
+  readonly details?: readonly string[];
+}
+
+export interface Section {
+  readonly title: string;
+  readonly items: readonly Item[];
+}
+
+/** A deletion names every resource that runs pods or holds data, and at least this many in all. */
+const NAMES_SHOWN = 8;
+
+function lossNames({ changes, resources }: Review): string[] {
+  const units = changes.flatMap(({ type, kind, name, status, unknown, deleted }) => {
+    const lost = deleted.filter(({ cascades }) => cascades);
+    if (lost.length === 0) return [];
+    if (status === 'deleted') return `${kind} ${name}`;
+    return `${unknown ? `every ${type.words.changedTarget}` : formatCount(lost.length, type.words.changedTarget)} of ${name}`;
+  });
+  const own = resources.filter(
+    ({ isLoss, goesWithTarget, isShownAsUnit, move }) =>
+      isLoss && !isShownAsUnit && move?.risk !== 'race' && (!goesWithTarget || units.length === 0),
+  );
+  return unique([...own.map(({ kind, name }) => `${kind} ${name}`), ...units]);
+}
+
+export function verdictText(review: Review): string {
+  const { verdict, changes, settings, resources, unknown } = review;
+  const affected = [changes.length > 0 && formatCount(changes.length, 'object'), settings.length > 0 && 'waves.yaml'];
+  const affects = `This change affects ${affected.filter(Boolean).join(' and ')}`;
+  switch (verdict) {
+    case 'deletes': {
+      const names = formatList(lossNames(review), 3);
+      return `This change deletes running resources${names && `: ${names}`}`;
+    }
+    case 'may-delete':
+      return resources.some(({ isLoss, move }) => isLoss && move?.risk === 'race')
+        ? 'This change may delete running resources, because it moves them to another owner'
+        : 'This change may delete running resources, because waves cannot list everything that it affects';
+    case 'changes':
+      if (unknown.length > 0) return `${affects}, and not all of it could be compared`;
+      return resources.some(({ change }) => change === 'pruned')
+        ? `${affects}, and prunes no long-running workload and no data`
+        : `${affects}, and no deletion of running resources was found`;
+    case 'unknown':
+      return 'No changes were found, but some things could not be compared';
+    default:
+      return 'No changes to any unit';
+  }
+}
+
+/** Some resources as the subject of a sentence. */
+interface Subject {
+  readonly names: string;
+  readonly is: string;
+  readonly it: string;
+}
+
+/** One line for the resources that share their targets and their reason. Workloads and data come first. */
+function resourceItems(
+  resources: readonly ResourceSummary[],
+  lineOf: (subject: Subject, first: ResourceSummary) => string,
+): Item[] {
+  const keyOf = ({ targets, root, change, reason, goesWithTarget, move }: ResourceSummary): string =>
+    canonical([targets, root, change, reason, goesWithTarget, move]);
+  const groups = groupBy(
+    moveToFront(resources, ({ isLoss }) => isLoss),
+    keyOf,
+  );
+  return [...groups.values()].map((same) => {
+    const names = resourcesText(same, Math.max(NAMES_SHOWN, same.filter(({ isLoss }) => isLoss).length));
+    const subject = same.length === 1 ? { names, is: 'is', it: 'it' } : { names, is: 'are', it: 'them' };
+    return { text: lineOf(subject, same[0]) };
+  });
+}
+
+const because = (reason: string | undefined): string => (reason ? `, because ${reason}` : '');
+
+function deletionText({ names, is, it }: Subject, resource: ResourceSummary): string {
+  const { change, goesWithTarget, reason, move } = resource;
+  const where = placesText([resource]);
+  if (change === 'changed') return `${names} in ${where} ${is} deleted and created again${because(reason)}`;
+  const again = move ? `; ${formatList(move.to, 3)} will install ${it} again` : '';
+  return `${names} ${is} ${goesWithTarget ? 'deleted with' : 'pruned from'} ${where}${because(reason)}${again}`;
+}
+
+/** Single workloads and claims come first, since nothing else in the change points at them. */
+function deletedItems({ changes, resources }: Review): Item[] {
+  const shown = resources.filter(({ isShownAsUnit, move }) => !isShownAsUnit && move?.risk !== 'race');
+  const gone = shown.filter(({ change, isLoss }) => change === 'pruned' || (change === 'changed' && isLoss));
+  const isSingleLoss = ({ isLoss, goesWithTarget }: ResourceSummary): boolean => isLoss && !goesWithTarget;
+  return [
+    ...resourceItems(gone.filter(isSingleLoss), deletionText),
+    ...unitItems(changes, 'deleted'),
+    ...resourceItems(
+      gone.filter((resource) => !isSingleLoss(resource)),
+      deletionText,
+    ),
+  ];
+}
+
+function unitItems(changes: readonly ChangeSummary[], fate: 'deleted' | 'left'): Item[] {
+  return changes.flatMap((change) => removalLines(change, fate).map((text) => ({ text })));
+}
+
+function leftItems({ changes, resources }: Review): Item[] {
+  const left = resources.filter(({ change, isShownAsUnit }) => change === 'left' && !isShownAsUnit);
+  return [
+    ...unitItems(changes, 'left'),
+    ...resourceItems(
+      left,
+      ({ names, is }, first) => `${names} of ${placesText([first])} ${is} not deleted${because(first.reason)}`,
+    ),
+  ];
+}
+
+function moveText({ names, is, it }: Subject, { from, to, risk, fix }: ResourceMove): string {
+  const old = formatList(from, 3);
+  const now = formatList(to, 3);
+  const outcome = {
+    none: `The old owner does not delete ${it}`,
+    race: `This is a race: if ${old} syncs first, it deletes ${it}, and ${now} starts from scratch`,
+    deleted: `The old owner deletes ${it}, even if the new one has taken ${it} over by then`,
+  }[risk];
+  return `${names} ${is} moved from ${old} to ${now}. ${outcome}.${fix ? ` To be safe, ${fix}.` : ''}`;
+}
+
+function movedItems({ resources }: Review): Item[] {
+  const moved = resources.filter(({ move, goesWithTarget }) => move && !(move.risk === 'deleted' && goesWithTarget));
+  return resourceItems(moved, (subject, { move }) => moveText(subject, move as ResourceMove));
+}
+
+function whereText(version: VersionChange, { kind, name, type }: ChangeSummary): string {
+  const { places, order, outerStep, isManual } = version;
+  const outer = outerStep ? `, in ${outerStep.step} of ${outerStep.unit}` : '';
+  if (order.length > 0) return `${kind} ${name}${outer}: ${orderLines(order, type).join('; ')}`;
+  const names = formatList(places.map(placeText).filter(Boolean)) || name;
+  return `${kind} ${names}${outer}${isManual ? `, after ${type.words.manual.need}` : ''}`;
+}
+
+function versionItems({ changes }: Review): Item[] {
+  const entries = changes.flatMap((change) => change.versions.map((version) => ({ change, version })));
+  const groups = groupBy(entries, ({ version: { type, name, before, after } }) =>
+    canonical([type, name, before, after]),
+  );
+  return [...groups.values()].map((same) => {
+    const [{ version }] = same;
+    const name = version.type === 'image' ? baseName(version.name) : version.name;
+    const fullName = name === version.name ? '' : ` (${version.name})`;
+    const inOrder = same.toSorted((a, b) => (a.version.outerStep?.index ?? 0) - (b.version.outerStep?.index ?? 0));
+    return {
+      text: `${version.type} ${name}: ${version.before} → ${version.after}${fullName}`,
+      details: unique(inOrder.map((entry) => whereText(entry.version, entry.change))),
+    };
+  });
+}
+
+function gateItem({ name, type: { words } }: ChangeSummary, gate: GateChange): Item {
+  const { updated, waiting, waitsAt, digest, approved, released, isApprovedAtOnce, versions } = gate;
+  const some = (names: readonly string[]): string =>
+    `${formatTargetCount(words, names.length)}${names.length > 0 ? ` (${formatList(names)})` : ''}`;
+  const gates = formatList(approved.map(words.step));
+  const what = versions.length > 0 ? formatList(versions, 3) : 'its current version';
+  const waits =
+    waitsAt && `${some(waiting)} will wait at the gate of ${words.step(waitsAt)} for an approval of ${digest}`;
+  const details = [updated.length > 0 && approved.length > 0 && `${some(updated)} will move now`, waits].flatMap(
+    (line) => line || [],
+  );
+  if (isApprovedAtOnce)
+    return {
+      text: `${name}: this change is both a release and its approval, so it does not stop at the gate of ${gates}. That releases ${what} to ${some(released)}`,
+      details,
+    };
+  if (approved.length > 0)
+    return { text: `${name}: the approval of ${gates} releases ${what} to ${some(released)}`, details };
+  return { text: `${name}: ${[`${some(updated)} will move now`, ...details].join(', and ')}` };
+}
+
+/** The sections that have something to say, in the order in which a reviewer needs them. */
+export function headlineSections(review: Review): Section[] {
+  const sections: Section[] = [
+    { title: 'Deleted', items: deletedItems(review) },
+    { title: 'Moved to another owner', items: movedItems(review) },
+    { title: 'Gone from Git, but still running', items: leftItems(review) },
+    { title: 'Versions', items: versionItems(review) },
+    { title: 'Gates', items: review.changes.flatMap((change) => (change.gate ? gateItem(change, change.gate) : [])) },
+    { title: 'Settings in waves.yaml', items: review.settings.map((edit) => ({ text: editText(edit) })) },
+    { title: 'Not known', items: review.unknown.map((text) => ({ text })) },
+  ];
+  return sections.filter(({ items }) => items.length > 0);
+}
