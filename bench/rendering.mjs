@@ -1,6 +1,6 @@
 // The inputs for the cases that run helm.
-import { spawnSync } from 'node:child_process';
-import { cpSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { write } from './inputs.mjs';
 
@@ -15,6 +15,19 @@ export function govuk(corpus, cwd) {
   return write(cwd, [
     ['waves.yaml', JSON.stringify({ roots, repos: { 'git@github.com/alphagov/govuk-helm-charts': '.' } })],
   ]);
+}
+
+/** Commits govuk, and then gives one Application of one environment another value. */
+export function withOneEdit(cwd) {
+  const identity = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com'];
+  for (const args of [['init'], ['add', '-A'], ['commit', '-m', 'base']])
+    execFileSync('git', [...identity, ...args], { cwd, stdio: 'ignore' });
+  const file = join(cwd, ROOT_CHART, 'values-production.yaml');
+  const text = readFileSync(file, 'utf8');
+  const edited = text.replace(/(- name: frontend\n.*?podTerminationGracePeriodSecs: )\d+/s, (_, start) => `${start}45`);
+  if (edited === text) throw new Error(`${file} does not have the value that the benchmark edits`);
+  writeFileSync(file, edited);
+  return cwd;
 }
 
 /** Writes loop.sh, which runs `helm template` for each root and for each Application whose chart is there. */

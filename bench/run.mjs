@@ -16,7 +16,7 @@ import {
   write,
 } from './inputs.mjs';
 import { measure } from './measure.mjs';
-import { govuk, sameChartOn, writeHelmLoop } from './rendering.mjs';
+import { govuk, sameChartOn, withOneEdit, writeHelmLoop } from './rendering.mjs';
 
 const scratch = mkdtempSync(join(tmpdir(), 'waves-bench-'));
 mkdirSync(join(scratch, 'node_modules'));
@@ -76,19 +76,28 @@ function withCache(job, temperature) {
   return cached;
 }
 
-function govukCase(temperature, goal) {
+/** `jobIn` gives the work for a copy of the repository. */
+function govukCase(work, temperature, goal, jobIn) {
   const copy = () => govuk(process.env.WAVES_CORPUS, mkdtempSync(join(scratch, 'case-')));
   return {
-    name: `lint, govuk, ${temperature} / a loop of \`helm template\``,
+    name: `${work}, govuk, ${temperature} / a loop of \`helm template\``,
     goal,
     runs: 3,
     jobs: () => [
-      // The excerpt lacks some charts, so lint finds errors.
-      withCache({ cwd: copy(), args: [BIN, 'lint', '--render'], expectedStatus: 1 }, temperature),
+      withCache(jobIn(copy()), temperature),
       { cwd: writeHelmLoop(copy(), BIN), program: 'sh', args: ['loop.sh'] },
     ],
   };
 }
+
+// The excerpt lacks some charts, so lint finds errors.
+const lintAll = (cwd) => ({ cwd, args: [BIN, 'lint', '--render'], expectedStatus: 1 });
+const diffOneEdit = (cwd) => ({ cwd: withOneEdit(cwd), args: [BIN, 'diff', '--base', 'HEAD', '--render'] });
+const GOVUK_CASES = [
+  govukCase('lint', 'cold', 0.7, lintAll),
+  govukCase('lint', 'warm', 0.15, lintAll),
+  govukCase('diff of one value', 'cold', 0.2, diffOneEdit),
+];
 
 /** `jobs` returns the work and its reference. `goal` is the highest ratio of their times that is acceptable. */
 const CASES = [
@@ -124,7 +133,7 @@ const CASES = [
     runs: 5,
     jobs: () => [500, 1].map((count) => withCache(wavesJob(sameChartOn(count), 'lint', '--render'), 'cold')),
   },
-  ...(process.env.WAVES_CORPUS ? [govukCase('cold', 0.7), govukCase('warm', 0.15)] : []),
+  ...(process.env.WAVES_CORPUS ? GOVUK_CASES : []),
 ];
 
 if (!process.env.WAVES_CORPUS) console.error('The rows for govuk are left out, because WAVES_CORPUS is not set.');

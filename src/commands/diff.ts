@@ -1,3 +1,4 @@
+import { withChangedParents } from '../analysis/diff/changed-parents';
 import type { Comparison } from '../analysis/diff/changes';
 import { compareRepositories } from '../analysis/diff/changes';
 import type { DiffVerdict, Review } from '../analysis/diff/review';
@@ -50,9 +51,10 @@ function newFindings({ before, after }: Sides, only: Glob): Finding[] {
 export function diff(options: DiffOptions): Review {
   const { base, paths = [] } = options;
   const reading = readingOf(options);
-  const sides = base === undefined ? sidesOf(paths, reading) : sidesSince(base, paths, reading);
-  const hiddenOutput = hiddenOutputNotes(sides.after);
-  requireComparable(sides.before, sides.after);
+  const opened = base === undefined ? sidesOf(paths, reading) : sidesSince(base, paths, reading);
+  const hiddenOutput = hiddenOutputNotes(opened.after);
+  requireComparable(opened.before, opened.after);
+  const sides = withChangedParents(opened);
 
   const only = nameFilterOf(options);
   const comparison = compareRepositories(sides, only);

@@ -10,12 +10,14 @@ const entries: EngineEntry[] = [
     objects: /\bapplication([\W_]?set)?\b(?!\/)|\bAppProject\b|argocd\.argoproj\.io|\bRolloutStrategy\b(?!["']?:)/i,
     settings:
       /argocd-cm|progressive.syncs|resource\.customizations|resourceHealthChecks|resourceCustomizations|buildOptions|valuesFileSchemes|kustomize\.path|ConfigManagementPlugin|globalProjects|\bcmp:/i,
+    structuralKinds: /^(Application(Set)?|AppProject)$/,
     settingKeys: ['roots'],
     load: () => require('./argocd').engine,
   },
   {
     name: 'fleet',
     apiGroup: /fleet.cattle.io/i,
+    structuralKinds: /^(GitRepo|Cluster(Group)?)$/,
     fileNames: ['fleet.yaml', 'fleet.yml'],
     load: () => require('./fleet').engine,
   },

@@ -21,6 +21,8 @@ export interface EngineEntry {
   readonly apiGroup: RegExp;
   /** The engine loads if such a file also matches this. It tells apart engines that share an API group. */
   readonly objects?: RegExp;
+  /** Matches the kinds of its objects that deploy others, or that decide where and whether those may run. */
+  readonly structuralKinds?: RegExp;
   /** A file with one of these names belongs to the engine, whatever its text. It is parsed, and loads the engine. */
   readonly fileNames?: readonly string[];
   /** Files that match this may say how its controller is set up. They do not load the engine. */
@@ -103,6 +105,12 @@ const apiVersionPattern = cached((apiGroup: RegExp) => new RegExp(`(${apiGroup.s
 /** Whether a text has the `apiVersion` of an engine's objects, and not only one of its annotations. */
 export function hasEngineApiVersion(entries: readonly EngineEntry[], text: string): boolean {
   return entries.some(({ apiGroup }) => apiVersionPattern(apiGroup).test(text));
+}
+
+/** Whether a manifest or a template may make an object that other targets depend on. A kind may itself be templated. */
+export function mayHaveStructuralKind(entries: readonly EngineEntry[], text: string): boolean {
+  const kinds = [...text.matchAll(/\bkind["']?\s*:\s*["']?(\w+|\{\{)/g)].map(([, kind]) => kind);
+  return kinds.some((kind) => kind === '{{' || entries.some(({ structuralKinds }) => structuralKinds?.test(kind)));
 }
 
 /** Whether a file may hold objects of one engine. */

@@ -15,6 +15,8 @@ export interface Job {
   readonly commands: readonly (readonly string[])[];
   /** Names the chart or kustomization. Once one of its jobs is stopped at a limit, the others are not started. */
   readonly origin: string;
+  /** The other inputs of the work are not known until this job has run. */
+  readonly isPreliminary?: boolean;
 }
 
 /** Stands for the folder of the copy in the text of a failure. */

@@ -4,7 +4,7 @@ import { append, cached, digText, once } from '../base/data';
 import { LIMITS } from '../base/limits';
 import { type Files, parentPath } from '../base/tree';
 import type { Document, RenderedBy } from '../kube/manifest';
-import { hasEngineApiVersion } from '../model/engine';
+import { hasEngineApiVersion, mayHaveStructuralKind } from '../model/engine';
 import type { Job, Work } from '../model/job';
 import { isComplete, type Renderable, type Rendered, type Rendering } from '../model/rendering';
 import { NOT_RUN, type Renderer } from '../render/renderer';
@@ -33,7 +33,7 @@ function selfNestingOf({ renderedBy }: Document): number {
   return count;
 }
 
-interface FirstPass extends Pick<Followed, 'withoutTools'> {
+interface FirstPass extends Pick<Followed, 'withoutTools' | 'deferred'> {
   readonly parents: readonly Rendered[];
   /** What every target gave, even if its tools were not run. */
   readonly all: readonly Rendering[];
@@ -50,10 +50,15 @@ export class Follower {
     this.adoption = new Adoption(index);
   }
 
-  private readonly hasEngineObject = cached((files: Files): boolean =>
-    [...files.values()].some((content) =>
-      hasEngineApiVersion(this.index.options.engines, Buffer.from(content).toString('latin1')),
-    ),
+  /** The texts of the files that have the `apiVersion` of an engine. */
+  private readonly engineTexts = cached((files: Files): string[] =>
+    [...files.values()]
+      .map((content) => Buffer.from(content).toString('latin1'))
+      .filter((text) => hasEngineApiVersion(this.index.options.engines, text)),
+  );
+
+  private readonly hasStructuralKind = cached((files: Files): boolean =>
+    this.engineTexts(files).some((text) => mayHaveStructuralKind(this.index.options.engines, text)),
   );
 
   private readonly isEngineObject = cached((document: Document): boolean =>
@@ -72,7 +77,7 @@ export class Follower {
   private readonly standaloneResults = new Map<Renderable, Rendering>();
 
   /** Runs only the tools whose inputs have an engine's `apiVersion`. A target with one such input is then rendered whole. */
-  private renderParents(renderables: readonly Renderable[]): FirstPass {
+  private renderParents(renderables: readonly Renderable[], followedLeaves?: ReadonlySet<string>): FirstPass {
     const nestedTwice = renderables.filter(({ document }) => selfNestingOf(document) > 2);
     const tooDeep = new Set(
       nestedTwice.filter(
@@ -80,10 +85,14 @@ export class Follower {
       ),
     );
     const withEngineInput = new Set<Renderable>();
+    const deferred = new Set<Renderable>();
     const withJob = new Set<Renderable>();
     const isWanted = ({ layers }: Job, renderable: Renderable): boolean => {
       withJob.add(renderable);
-      if (layers.some(this.hasEngineObject)) withEngineInput.add(renderable);
+      if (layers.some((files) => this.engineTexts(files).length > 0)) {
+        const isDeferred = followedLeaves?.has(renderable.id) === false && !layers.some(this.hasStructuralKind);
+        (isDeferred ? deferred : withEngineInput).add(renderable);
+      }
       return withEngineInput.has(renderable);
     };
     const followed = renderables.filter((renderable) => !tooDeep.has(renderable));
@@ -104,6 +113,9 @@ export class Follower {
     for (const renderable of withJob) withoutTools.delete(renderable);
     return {
       withoutTools,
+      deferred: followed.flatMap((renderable, position) =>
+        deferred.has(renderable) && !whole.has(renderable) ? { renderable, rendering: all[position] } : [],
+      ),
       parents: [
         ...parents.map(({ renderable, rendering }) => ({ renderable, rendering: whole.get(renderable) ?? rendering })),
         ...[...tooDeep].map((renderable) => ({ renderable, rendering: NESTED_IN_ITSELF })),
@@ -112,8 +124,13 @@ export class Follower {
     };
   }
 
-  private renderStandalone(parents: readonly Rendered[], deployedPaths: ReadonlySet<string>): Rendered[] {
-    const built = new Set(parents.flatMap(({ rendering }) => (isComplete(rendering) && rendering.transformed) || []));
+  private renderStandalone(
+    parents: readonly Rendered[],
+    deferred: readonly Rendered[],
+    deployedPaths: ReadonlySet<string>,
+  ): Rendered[] {
+    const builds = [...parents.filter(({ rendering }) => isComplete(rendering)), ...deferred];
+    const built = new Set(builds.flatMap(({ rendering }) => rendering.transformed ?? []));
     const wanted = this.candidates().filter(
       ({ id }) => !built.has(id) && !(id.endsWith('Chart.yaml') && deployedPaths.has(parentPath(id))),
     );
@@ -137,12 +154,13 @@ export class Follower {
     return this.index.documents().filter((document) => deployed.has(document) || !isReplaced(document));
   }
 
-  follow(renderables: readonly Renderable[]): Followed {
-    const rendered = this.renderParents(renderables);
+  follow(renderables: readonly Renderable[], followedLeaves?: ReadonlySet<string>): Followed {
+    const rendered = this.renderParents(renderables, followedLeaves);
+    const { deferred } = rendered;
     const deployedPaths = new Set(rendered.all.flatMap(({ inputs = [] }) => inputs));
     const adopt = (item: Rendered): Rendered => ({ ...item, rendering: this.adoption.adopt(item) });
     const parents = rendered.parents.map(adopt);
-    const standalone = this.renderStandalone(parents, deployedPaths).map(adopt);
+    const standalone = this.renderStandalone(parents, deferred, deployedPaths).map(adopt);
     const renderings = [...parents, ...standalone].map(({ rendering }) => rendering);
 
     const printedIn = new Map<Document, Rendering[]>();
@@ -155,9 +173,10 @@ export class Follower {
     return {
       parents: new Map(parents.map(({ renderable, rendering }) => [renderable, rendering])),
       withoutTools: rendered.withoutTools,
+      deferred,
       standalone,
       deployedPaths,
-      documents: [...this.writtenDocuments(renderings), ...added],
+      documents: [...this.writtenDocuments([...renderings, ...deferred.map(({ rendering }) => rendering)]), ...added],
       printedIn,
     };
   }

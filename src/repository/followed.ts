@@ -7,6 +7,8 @@ export interface Followed {
   readonly parents: ReadonlyMap<Renderable, Rendering>;
   /** The targets that need no tool, whose rendering is therefore already whole. */
   readonly withoutTools: ReadonlyMap<Renderable, Rendering>;
+  /** The plans of the targets that would be parents, and that `followedLeaves` keeps from being rendered. */
+  readonly deferred: readonly Rendered[];
   readonly standalone: readonly Rendered[];
   /** The files and folders that any target is made from. */
   readonly deployedPaths: ReadonlySet<string>;

@@ -1,4 +1,4 @@
-import { once } from '../base/data';
+import { once, remember } from '../base/data';
 import { LIMITS } from '../base/limits';
 import { tooLarge } from './disk';
 import { GitError, type GitRepository, runGit } from './git';
@@ -22,15 +22,22 @@ function catFile(repository: GitRepository, mode: string, ids: readonly string[]
   }
 }
 
-/** The content of each blob that Git has. A blob that is larger than the size limit is not read. */
-function readBlobs(repository: GitRepository, ids: readonly string[]): Map<string, Buffer | 'too-large'> {
+/** How many files around a wanted one are read with it, and how large those may be. */
+const NEIGHBOURS = { count: 500, bytes: 100_000 };
+
+/** The content of each blob that Git has. A blob that is larger than `maxBytes` is not read. */
+function readBlobs(
+  repository: GitRepository,
+  ids: readonly string[],
+  maxBytes: number = LIMITS.fileBytes,
+): Map<string, Buffer | 'too-large'> {
   const blobs = new Map<string, Buffer | 'too-large'>();
   const small: string[] = [];
   const headers = catFile(repository, '--batch-check', ids).toString().split('\n');
   for (const line of headers) {
     const [id, type, size] = line.split(' ');
     if (type !== 'blob') continue;
-    if (Number(size) > LIMITS.fileBytes) blobs.set(id, 'too-large');
+    if (Number(size) > maxBytes) blobs.set(id, 'too-large');
     else small.push(id);
   }
   const output = catFile(repository, '--batch', small);
@@ -56,8 +63,25 @@ export function blobReader(repository: GitRepository, blobs: readonly Blob[]): (
       wanted.map(({ id }) => id),
     );
   });
-  return ({ path, id }) => {
-    const bytes = prefetched().get(id) ?? readBlobs(repository, [id]).get(id);
+  const positions = once(() => new Map(blobs.map((blob, position) => [blob, position])));
+  const batches = new Map<number, Map<string, Buffer | 'too-large'>>();
+  // A chart may have hundreds of other files, and a call of Git for each would take seconds.
+  const amongNeighbours = (blob: Blob): Buffer | undefined => {
+    const start = Math.floor((positions().get(blob) ?? 0) / NEIGHBOURS.count) * NEIGHBOURS.count;
+    const batch = remember(batches, start, () => {
+      const ids = blobs.slice(start, start + NEIGHBOURS.count).map(({ id }) => id);
+      return readBlobs(
+        repository,
+        ids.filter((id) => !prefetched().has(id)),
+        NEIGHBOURS.bytes,
+      );
+    });
+    const bytes = batch.get(blob.id);
+    return bytes === 'too-large' ? undefined : bytes;
+  };
+  return (blob) => {
+    const { path, id } = blob;
+    const bytes = prefetched().get(id) ?? amongNeighbours(blob) ?? readBlobs(repository, [id]).get(id);
     if (bytes === 'too-large') throw tooLarge(path);
     if (!bytes)
       throw new GitError(

@@ -136,6 +136,18 @@ export function snapshotOfWorkTree(repository: GitRepository): Snapshot {
   return snapshot;
 }
 
+/**
+ * `base`, with each file that the work tree has unchanged read from disk. Git may convert a file when it checks it out,
+ * as it does with line ends, and that must not look like an edit.
+ */
+export function withUnchangedFromDisk(base: Snapshot, workTree: Snapshot, root: string): Snapshot {
+  const fromDisk = (path: string, file: ListedFile): ListedFile =>
+    !file.isLink && workTree.files.get(path)?.id === file.id
+      ? { ...file, read: () => readBytes(join(root, path), path) }
+      : file;
+  return { ...base, files: new Map([...base.files].map(([path, file]) => [path, fromDisk(path, file)])) };
+}
+
 /** The snapshot of a folder that is not a Git checkout. */
 export function snapshotOfTree(tree: Tree): Snapshot {
   const snapshot = emptySnapshot();

@@ -26,6 +26,11 @@ export interface RepositoryOptions {
   readonly render?: boolean;
   /** Two repositories that share one get the same result for the same job. By default each has its own. */
   readonly renderer?: Renderer;
+  /**
+   * If set, a tool runs at first only for the targets that may deploy further targets, and for those with these ids.
+   * The objects of engines that other targets deploy are then not among the documents.
+   */
+  readonly followedLeaves?: ReadonlySet<string>;
   /** A source at a tag or commit of this repository is unknown, instead of being read from Git. */
   readonly ignoresHistory?: boolean;
   /** Output that synth is about to write. Its documents carry the positions of their source. */

@@ -13,7 +13,7 @@ import { isComplete, type Renderable, type Rendered, type Rendering } from '../m
 import type { Repository } from '../model/repository';
 import type { Settings } from '../model/settings';
 import { withSelectorsResolved } from '../model/stored-edges';
-import { Renderer, type RenderMode } from '../render/renderer';
+import { NOT_RUN, Renderer, type RenderMode } from '../render/renderer';
 import { Checkouts } from './checkouts';
 import { FileIndex, type Unread } from './file-index';
 import { Follower } from './follow';
@@ -192,7 +192,10 @@ export class IndexedRepository implements Repository {
 
   readonly following = once(
     (): Followed =>
-      this.shared.follower.follow(this.engines().flatMap((engine) => engine.renderables?.(this, true) ?? [])),
+      this.shared.follower.follow(
+        this.engines().flatMap((engine) => engine.renderables?.(this, true) ?? []),
+        this.options.followedLeaves,
+      ),
   );
 
   /** The repository with everything that its targets make, to any depth, in place of what they make it from. */
@@ -215,6 +218,11 @@ export class IndexedRepository implements Repository {
     }
   }
 
+  /** The settled repository in which the targets with these ids are followed too. */
+  alsoFollowing(ids: ReadonlySet<string>): IndexedRepository {
+    return new IndexedRepository({ ...this.options, followedLeaves: ids }, this.shared).settled();
+  }
+
   followed(renderable: Renderable): Rendering | undefined {
     return this.following().parents.get(renderable);
   }
@@ -225,7 +233,7 @@ export class IndexedRepository implements Repository {
 
   render(renderables: readonly Renderable[]): Rendered[] {
     const known = (renderable: Renderable): Rendering | undefined =>
-      this.followed(renderable) ?? this.following().withoutTools.get(renderable) ?? this.renderings.get(renderable);
+      this.followed(renderable) ?? this.renderings.get(renderable) ?? this.following().withoutTools.get(renderable);
     const missing = renderables.filter((renderable) => !known(renderable));
     const results = this.shared.renderer.runAll(missing, (renderable) => renderable.render());
     for (const [position, renderable] of missing.entries()) this.renderings.set(renderable, results[position]);
@@ -254,9 +262,20 @@ export class IndexedRepository implements Repository {
     }));
   }
 
-  /** From now on, `render` gives the plan of each of these, and runs no tool for it. */
+  /** From now on, `render` gives only what the plan of each of these has, without its faults, and runs no tool for it. */
   leaveUnrendered(planned: readonly Planned[]): void {
-    for (const { renderable, rendering } of planned) remember(this.renderings, renderable, () => rendering);
+    for (const { renderable, rendering } of planned) {
+      const { faults = [] } = rendering;
+      this.renderings.set(
+        renderable,
+        faults.length > 0 ? { ...rendering, faults: [], unknown: NOT_RUN.unknown } : rendering,
+      );
+    }
+  }
+
+  /** Runs the tools for the renderables of any repository that shares this one's renderer, so that they run side by side. */
+  prepare(renderables: readonly Renderable[]): void {
+    this.shared.renderer.runAll(renderables, (renderable) => renderable.render());
   }
 
   /** Runs the tools once more and ignores the cache, which shows what differs from one run to the next. */

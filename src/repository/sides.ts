@@ -7,7 +7,13 @@ import { Renderer } from '../render/renderer';
 import { gitTopLevel, isFile, isOutside, realPath, relativePath } from './disk';
 import { ifGitWorks } from './git';
 import { mergeBase } from './git-history';
-import { type Snapshot, snapshotOfCommit, snapshotOfTree, snapshotOfWorkTree } from './git-snapshot';
+import {
+  type Snapshot,
+  snapshotOfCommit,
+  snapshotOfTree,
+  snapshotOfWorkTree,
+  withUnchangedFromDisk,
+} from './git-snapshot';
 import { readInventory } from './inventory';
 import { workingFolder } from './invocation';
 import { checkoutOptions, ignoredBy, inventoryPath, type Reading } from './open';
@@ -52,7 +58,7 @@ function openSides(old: RepositoryOptions, now: RepositoryOptions): Sides {
   const mode = renderModeOf(now) === 'off' ? renderModeOf(old) : renderModeOf(now);
   const renderer = new Renderer(mode);
   const open = (options: RepositoryOptions): IndexedRepository =>
-    new IndexedRepository({ ...options, renderer }).settled();
+    new IndexedRepository({ ...options, renderer, followedLeaves: new Set() }).settled();
   return { before: open(withRootsOf(now, old)), after: open(withRootsOf(old, now)) };
 }
 
@@ -90,10 +96,13 @@ export function sidesSince(ref: string, paths: readonly string[], reading: Readi
   const repository = { folder: root };
   const base = snapshotOfCommit(repository, mergeBase(repository, ref));
   const workTree = snapshotOfWorkTree(repository);
-  const { before, after, candidates, gaps } = pairSnapshots(base, workTree);
+  const isAllOnDisk = !workTree.differsFromDisk && base.submodules.size + workTree.submodules.size === 0;
+  const { before, after, candidates, gaps } = pairSnapshots(
+    isAllOnDisk ? withUnchangedFromDisk(base, workTree, root) : base,
+    workTree,
+  );
   const selected = (paths.length > 0 ? paths : ['.']).map((path) => relativePath(root, realPath(resolve(cwd, path))));
   const onDisk = checkoutOptions(reading, root, selected);
-  const isAllOnDisk = !workTree.differsFromDisk && base.submodules.size + workTree.submodules.size === 0;
   const now = isAllOnDisk ? onDisk : withTree(onDisk, after, reading);
   const absent = selected.findIndex((path) =>
     [now.tree, before].every((side) => (side.list(path) ?? side.read(path)) === undefined),

@@ -10,16 +10,17 @@ import { unitGraphOf } from '../units';
 import { compareUnit } from './compare-unit';
 import { withContainerOrder } from './containers';
 import { contextOf } from './context';
-import { ChangedFiles, isDeployable } from './files';
+import { changedFilesOf, isDeployable } from './files';
 import { settledPairs } from './ownership';
 import { pairsOf, templateOf } from './pairs';
 import { ResourceComparer, type TargetOutcome } from './resources';
-import { inputsOf, plansIn } from './resources/inputs';
+import { plansIn } from './resources/inputs';
 import { ownersIn } from './resources/targets';
 import { settingEdits } from './settings';
 import { perhapsMovedText, possibleNewPlaces, submoduleUnknowns } from './submodules';
 import { approvalLines, uncomparedLines } from './uncompared';
-import { hidesDeletion, unknownsOf } from './unknowns';
+import { UnexplainedFiles } from './unexplained-files';
+import { unknownsOf } from './unknowns';
 import { unrenderedCause, unrenderedLines } from './unrendered';
 
 /** A strategy whose edit reaches several units. */
@@ -85,11 +86,11 @@ function limitRendering(
 function isSelected({ before, after }: Sides, pair: UnitPair, outcomes: readonly TargetOutcome[]): boolean {
   if ((pair.before && before.selects(pair.before.document)) || (pair.after && after.selects(pair.after.document)))
     return true;
-  return outcomes.some(({ inputs }) => inputs.files().some((file) => after.isSelected(file)));
+  return outcomes.some(({ inputs }) => inputs.touchedFiles().some((file) => after.isSelected(file)));
 }
 
 export function compareRepositories(sides: Sides, only: Glob): Comparison {
-  const files = new ChangedFiles(sides);
+  const files = changedFilesOf(sides);
   const graph = unitGraphOf(sides.after);
   const comparer = new ResourceComparer(sides, files);
   const isOwnerRendered = ({ document }: Unit): boolean => ownersIn(sides.before).has(document);
@@ -121,7 +122,7 @@ export function compareRepositories(sides: Sides, only: Glob): Comparison {
   const changes = changed.filter((change) => newPlacesOf(change).length === 0);
   const reported = usable.flatMap((change) => outcomesOf.get(change) ?? []);
   const byUnit = new Map(all.filter(isChanged).map((change) => [change.after, change]));
-  const usedPaths = outcomes.flatMap(({ target }) => [...inputsOf(target.before), ...inputsOf(target.after)]);
+  const unexplained = new UnexplainedFiles(sides, outcomes);
   return {
     changes,
     graph,
@@ -129,7 +130,7 @@ export function compareRepositories(sides: Sides, only: Glob): Comparison {
     sharedStrategies: sharedStrategyChanges(changes),
     settings: settingEdits(sides),
     unknown: [
-      ...submoduleUnknowns(sides, changed.length > 0 || files.all.some(isDeployable)),
+      ...submoduleUnknowns(sides, changed.length > 0 || files.touched().filter(isDeployable).some(files.isEdited)),
       ...perhapsMoved.map((change) => perhapsMovedText(change, newPlacesOf(change))),
       ...unrenderedLines(
         [...causes.values()].flatMap((cause) => cause ?? []),
@@ -137,13 +138,13 @@ export function compareRepositories(sides: Sides, only: Glob): Comparison {
       ),
       ...uncomparedLines(reported),
       ...approvalLines(changes),
-      ...unknownsOf(sides, selected, files, usedPaths),
+      ...unknownsOf(sides, selected, unexplained),
     ],
     mayDelete:
       perhapsMoved.some(({ deleted }) => deleted.some(({ cascades }) => cascades)) ||
       wanted.some(mayBePruned) ||
       reported.some(({ vanished }) => vanished.length > 0) ||
-      hidesDeletion(sides, files.all) ||
+      unexplained.hidesDeletion() ||
       changes.some(mayDeleteUnlisted),
     renderedResources: () => comparer.allResources(),
   };

@@ -7,7 +7,7 @@ import type { Unit } from '../../model/unit';
 import { isPlanned } from '../../model/unit';
 import type { UnitGraph } from '../../model/unit-graph';
 import { blastRadiusOf, reachedTargets } from '../blast-radius';
-import { editsBetween, mergeEdits } from './fields';
+import { editsBetween, isFileEdit, mergeEdits } from './fields';
 import { gateChangeOf } from './gates';
 import { edgeChanges, movesOf } from './moves';
 import { controlChanges, turnsOf } from './order';
@@ -118,6 +118,11 @@ export function compareUnit(pair: UnitPair, context: ComparisonContext): UnitCha
   const isChanged = ({ target, printed, derivedPaths }: TargetEdits): boolean =>
     printed.length + derivedPaths.length > 0 || Boolean(outcomes.get(target)?.effects.length);
   const edits = targetEditsOf(pair, outcomes, context).filter(isChanged);
+  const getsNewFiles = ({ target, printed }: TargetEdits): boolean => {
+    const outcome = outcomes.get(target);
+    if (!outcome?.inputs.followsNewFiles) return false;
+    return outcome.isCompared ? outcome.effects.length > 0 : printed.some(isFileEdit);
+  };
   const changed = edits.map(({ target }) => target);
   const { edges, moves, controls } = orderChanges(pair, context);
   const hasEffects = [created, removed, changed, moves, controls, edges].some(({ length }) => length > 0);
@@ -137,7 +142,7 @@ export function compareUnit(pair: UnitPair, context: ComparisonContext): UnitCha
     deleted: keepsRemoved ? [] : removed.map((spec) => deletionOf(pair, spec, context)),
     abandoned: keepsRemoved ? removed.map(({ name }) => name) : [],
     changed,
-    changedByFiles: changed.filter((name) => outcomes.get(name)?.inputs.followsNewFiles),
+    changedByFiles: edits.filter(getsNewFiles).map(({ target }) => target),
     compared: new Set([...outcomes].flatMap(([name, { isCompared }]) => (isCompared ? name : []))),
     fields: mergeEdits([
       ...edits.flatMap(({ target, printed }) => printed.map((edit) => ({ target, edit }))),

@@ -3,6 +3,7 @@ import { groupBy } from '../../base/data';
 import type { UnitChange, VersionChange } from '../../model/change';
 import type { UnitOutline } from '../../model/unit';
 import type { UnitGraph } from '../../model/unit-graph';
+import { isFileEdit } from './fields';
 import { turnsOf } from './order';
 import { radiusOfChange } from './radius';
 
@@ -10,7 +11,7 @@ import { radiusOfChange } from './radius';
 export function isManifestEdited({ unit, status, fields, created, deleted, controls }: UnitChange): boolean {
   if (status !== 'changed') return status === 'created';
   const hasOtherTargets = unit.type.stepsHold === 'targets' && created.length + deleted.length + controls.length > 0;
-  return hasOtherTargets || fields.some(({ path }) => !path.startsWith('files'));
+  return hasOtherTargets || !fields.every(isFileEdit);
 }
 
 function containerOf({ after }: UnitChange, graph: UnitGraph): UnitOutline | undefined {

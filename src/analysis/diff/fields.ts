@@ -55,6 +55,11 @@ export function printedResourceEdit(kind: string, edit: ValueEdit): FieldEdit {
   return printed(edit, isSecretValue(edit, kind === 'ConfigMap' && path[0] === 'data' ? path.slice(1) : path));
 }
 
+/** Whether an edit only says that a file differs. */
+export function isFileEdit({ path }: FieldEdit): boolean {
+  return /^files[.[]/.test(path);
+}
+
 /** The fields that differ between two values, ready to print. */
 export function editsBetween(before: unknown, after: unknown): FieldEdit[] {
   return valueEdits(before, after).map(printedEdit);

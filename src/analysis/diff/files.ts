@@ -1,4 +1,4 @@
-import { append, canonical, sorted, unique } from '../../base/data';
+import { append, cached, canonical, remember, sorted, unique } from '../../base/data';
 import { parentPath, walk } from '../../base/tree';
 import type { Document } from '../../kube/manifest';
 import { enginesFor } from '../../model/engine';
@@ -47,35 +47,36 @@ function orIfTooLarge(differs: () => boolean): boolean {
 
 /** The files that differ between two sides. */
 export class ChangedFiles {
-  /** Those that differ by more than layout and comments, sorted. */
-  readonly all: readonly string[];
-  private readonly changedBelow: ReadonlyMap<string, readonly string[]>;
   private readonly touchedBelow: ReadonlyMap<string, readonly string[]>;
+  private readonly answers = new Map<string, boolean>();
 
-  constructor({ before, after, candidates }: Sides) {
+  constructor(private readonly sides: Sides) {
+    const { before, after, candidates } = sides;
     const filesOf = ({ tree }: IndexedRepository): string[] =>
       walk(tree, '').flatMap(({ directory, path }) => (directory ? [] : path));
     const files = sorted(unique(candidates ?? [...filesOf(before), ...filesOf(after)]));
-    const touched = files.filter(
-      (file) => !IN_STATE_FOLDER.test(file) && orIfTooLarge(() => before.tree.read(file) !== after.tree.read(file)),
-    );
-    const contentOf = (side: IndexedRepository, file: string): string =>
-      comparableContent(side, file, side.tree.read(file));
-    this.all = touched.filter((file) => orIfTooLarge(() => contentOf(before, file) !== contentOf(after, file)));
-    this.changedBelow = indexByPath(this.all);
-    this.touchedBelow = indexByPath(touched);
+    const differs = (file: string): boolean => orIfTooLarge(() => before.tree.read(file) !== after.tree.read(file));
+    this.touchedBelow = indexByPath(files.filter((file) => !IN_STATE_FOLDER.test(file) && differs(file)));
   }
 
-  /** Those of `all` that are at or below one of the paths. */
-  below(paths: readonly string[]): string[] {
-    return unique(paths.flatMap((path) => this.changedBelow.get(path) ?? []));
+  /** The files at or below some paths that differ at all. */
+  touched(paths: readonly string[] = ['']): string[] {
+    return unique(paths.flatMap((path) => this.touchedBelow.get(path) ?? []));
   }
 
-  /** Whether a file at or below one of the paths differs at all. */
-  touches(paths: readonly string[]): boolean {
+  touches(paths: readonly string[] = ['']): boolean {
     return paths.some((path) => this.touchedBelow.get(path)?.length);
   }
+
+  /** Whether a touched file differs by more than layout and comments. This parses both versions of it. */
+  readonly isEdited = (file: string): boolean => {
+    const contentIn = (side: IndexedRepository): string => comparableContent(side, file, side.tree.read(file));
+    const { before, after } = this.sides;
+    return remember(this.answers, file, () => orIfTooLarge(() => contentIn(before) !== contentIn(after)));
+  };
 }
+
+export const changedFilesOf = cached((sides: Sides) => new ChangedFiles(sides));
 
 export function isDataFile(file: string): boolean {
   return DATA_FILE.test(file);

@@ -77,7 +77,7 @@ export function versionEditsOf(
   const { target, inputs, effects, isCompared } = outcome;
   const { deployer, before, after } = target;
   if (!before || !after) return [];
-  const chartFiles = inputs.files().filter((file) => baseName(file) === 'Chart.yaml' || isKustomization(file));
+  const chartFiles = inputs.touchedFiles().filter((file) => baseName(file) === 'Chart.yaml' || isKustomization(file));
   // A resource that is a unit reports its versions itself, with its own steps.
   const ownEffects = effects.filter((effect) => !toList(effect.after).some(isUnit));
   return [

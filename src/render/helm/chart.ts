@@ -66,12 +66,12 @@ export function loadChart(source: ChartSource, files = chartFilesIn(source.check
   return remember(charts(source.checkout), files, () => closeChart(source, withDependencies(source, files)));
 }
 
-const copies = cached((_: Chart) => new Map<string, Files>());
+const copies = cached((_: Files) => new Map<string, Files>());
 
 /** The files of a chart as a layer of a job, in `folder`. */
-export function copyOfChart(chart: Chart, folder: string): Files {
-  const copy = (): Files => new Map([...chart.files].map(([file, content]) => [childPath(folder, file), content]));
-  return remember(copies(chart), folder, copy);
+export function copyOfChart({ files }: { readonly files: Files }, folder: string): Files {
+  const copy = (): Files => new Map([...files].map(([file, content]) => [childPath(folder, file), content]));
+  return remember(copies(files), folder, copy);
 }
 
 /** The file in the checkout for the name that Helm gives a template, such as `web/charts/db/templates/a.yaml`. */

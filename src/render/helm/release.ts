@@ -12,6 +12,8 @@ export interface Release extends GivenValues {
   readonly apiVersions?: readonly string[];
   readonly skipsCrds?: boolean;
   readonly skipsTests?: boolean;
+  /** Its output is the input of another tool. */
+  readonly isPreliminary?: boolean;
   readonly skipsSchemaValidation?: boolean;
   /** The place in this repository that names the chart. */
   readonly site: Site;

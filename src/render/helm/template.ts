@@ -8,6 +8,7 @@ import { type Rendering, stopAsUnknown } from '../../model/rendering';
 import { type Chart, copyOfChart, fileOfTemplate } from './chart';
 import { helmFailure } from './failure';
 import { locateRendered, type Template } from './locate';
+import { reachableFiles, readPrefixesIn } from './reachable';
 import { givenFileName, type Release, releaseNameFault } from './release';
 import { contentText, layersOf, type Parameter } from './values';
 
@@ -40,10 +41,12 @@ function jobOf(release: Release): Job {
     release.skipsSchemaValidation && '--skip-schema-validation',
     release.skipsTests && '--skip-tests',
   ];
+  const valuesReadFiles = readPrefixesIn([...given.values(), ...parameters.map(({ value }) => value)]).length > 0;
   return {
     tools: ['helm'],
-    layers: [copyOfChart(chart, CHART_FOLDER), given],
+    layers: [copyOfChart(valuesReadFiles ? chart : { files: reachableFiles(chart.files) }, CHART_FOLDER), given],
     folder: CHART_FOLDER,
+    isPreliminary: release.isPreliminary,
     commands: [['template', '.', ...flags.flatMap((flag) => flag || [])]],
     origin: ownPath(chart.checkout, chart.folder) ?? contentText(chart.files.get('Chart.yaml') ?? ''),
   };

@@ -26,7 +26,7 @@ export interface Build {
 
 const layersOf = cached((copy: Copy) => copy.layers());
 
-function jobOf({ checkout, folder, editCommands = [], kubeVersion, apiVersions = [] }: Build, copy: Copy): Job {
+function jobOf({ checkout, folder, editCommands = [], kubeVersion, apiVersions = [], edit }: Build, copy: Copy): Job {
   const usesHelm = copy.charts.length > 0;
   const helmFlags = [
     '--enable-helm',
@@ -43,6 +43,7 @@ function jobOf({ checkout, folder, editCommands = [], kubeVersion, apiVersions =
       ['build', '.', '--load-restrictor=LoadRestrictionsNone', ...(usesHelm ? helmFlags : [])],
     ],
     origin: `${ownPath(checkout, folder) ?? `${checkout.commit} ${folder}`} kustomization`,
+    isPreliminary: edit === AS_INNER_BUILD,
   };
 }
 

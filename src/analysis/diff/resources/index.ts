@@ -10,7 +10,7 @@ import type { Sides } from '../../../repository/sides';
 import type { ChangedFiles } from '../files';
 import { ContentsComparer } from './contents';
 import { effectsOf, type RenderedPair } from './effects';
-import { InputChanges, planOf } from './inputs';
+import { InputChanges, planOf, renderBoth } from './inputs';
 import { lossTestFor } from './losses';
 import { placeOf, renderablesOf, type TargetPair, type TargetSide, targetPairsOf } from './targets';
 import { withTransfers } from './transfers';
@@ -22,7 +22,7 @@ export interface TargetOutcome {
   readonly target: TargetPair;
   readonly place: () => Place;
   readonly inputs: InputChanges;
-  /** Its resources are known on each side that has it. */
+  /** Its resources are known on each side that has it, or are certain to be the same. */
   readonly isCompared: boolean;
   readonly effects: readonly ResourceEffect[];
   /** The renderings that were compared. */
@@ -71,10 +71,11 @@ export class ResourceComparer {
   }
 
   render(targets: readonly TargetPair[]): void {
-    for (const side of SIDES) {
-      for (const { renderable, rendering } of this.sides[side].render(renderablesOf(targets, side)))
-        this.renderings.set(renderable, rendering);
-    }
+    const [old, now] = SIDES.map((side) =>
+      renderablesOf(targets, side).filter((renderable) => !this.hasRendered(renderable)),
+    );
+    for (const { renderable, rendering } of renderBoth(this.sides, old, now))
+      this.renderings.set(renderable, rendering);
   }
 
   /** The distinct lists of resources that some targets have after the change, as far as they are known. */
@@ -142,7 +143,7 @@ export class ResourceComparer {
       if (after) this.volatileEdits.set(after.document, volatileEdits);
   }
 
-  private uncomparedOutcome(target: TargetPair, obstacle: Unknown | undefined): TargetOutcome {
+  private outcomeWithoutEffects(target: TargetPair, obstacle: Unknown | undefined): TargetOutcome {
     const inputs = this.inputsOf(target);
     const { before, after } = target;
     const matters = after ? inputs.matters : Boolean(before?.spec.cascades) && !target.pair.whyLeft;
@@ -152,7 +153,7 @@ export class ResourceComparer {
       target,
       place: () => placeOf(target, this.sides),
       inputs,
-      isCompared: false,
+      isCompared: inputs.areSame,
       effects: [],
       // The unit itself says why its targets cannot be listed.
       unknown: unknown === NO_TARGETS ? undefined : unknown,
@@ -176,7 +177,7 @@ export class ResourceComparer {
     );
     return targets.map((target) => {
       const rendered = pairs.get(target);
-      if (!rendered) return this.uncomparedOutcome(target, obstacles.get(target));
+      if (!rendered) return this.outcomeWithoutEffects(target, obstacles.get(target));
       const inputs = this.inputsOf(target);
       const own = effects.get(target) ?? [];
       return { target, place: () => rendered.place, inputs, isCompared: true, effects: own, rendered, vanished: [] };

@@ -2,10 +2,11 @@
 import { cached, canonical, once, remember, unique } from '../../../base/data';
 import { isWithin, parentPath } from '../../../base/tree';
 import type { Document } from '../../../kube/manifest';
-import type { Renderable, Rendering } from '../../../model/rendering';
+import type { Renderable, Rendered, Rendering } from '../../../model/rendering';
 import { sha256 } from '../../../render/cache';
-import { fingerprintOf } from '../../../render/renderer';
+import { fingerprintOf, NOT_RUN } from '../../../render/renderer';
 import type { IndexedRepository, Planned } from '../../../repository/repository';
+import type { Sides } from '../../../repository/sides';
 import type { ChangedFiles } from '../files';
 import type { TargetPair, TargetSide } from './targets';
 
@@ -13,6 +14,18 @@ export const plansIn = cached(
   (side: IndexedRepository): ReadonlyMap<Renderable, Planned> =>
     new Map(side.plan(side.renderables()).map((planned) => [planned.renderable, planned])),
 );
+
+/** Renders some renderables of each side. The tools for both sides run at the same time. */
+export function renderBoth(
+  { before, after }: Sides,
+  old: readonly Renderable[],
+  now: readonly Renderable[],
+): Rendered[] {
+  const needingTools = (side: IndexedRepository, renderables: readonly Renderable[]): Renderable[] =>
+    renderables.filter((renderable) => !side.followed(renderable) && plansIn(side).get(renderable)?.jobs.length);
+  before.prepare([...needingTools(before, old), ...needingTools(after, now)]);
+  return [...before.render(old), ...after.render(now)];
+}
 
 export function planOf(side: TargetSide | undefined): Planned | undefined {
   return side?.renderable && plansIn(side.repository).get(side.renderable);
@@ -23,7 +36,7 @@ const hashOfResources = cached((resources: readonly Document[]): string =>
 );
 
 /** The same for two plans that run the same jobs, and agree in everything that needs no job. */
-const signatureOf = cached(({ rendering, jobs }: Planned): string => {
+export const signatureOf = cached(({ rendering, jobs }: Planned): string => {
   const { resources, faults = [], unknown, defaultNamespace, forcedNamespace } = rendering;
   const outcome = [faults.map(({ rule, cause, message }) => [rule, cause ?? message]), unknown?.reason];
   return JSON.stringify([
@@ -39,6 +52,14 @@ const signatureOf = cached(({ rendering, jobs }: Planned): string => {
 const valuesOf = cached(({ rendering: { unknown, values = [] }, jobs }: Planned): string =>
   unknown && jobs.length === 0 ? canonical(values.map(({ layers }) => layers().map((layer) => layer.values))) : '',
 );
+
+/** Whether a plan has everything that the target is made from. It does not if rendering stopped before its last job. */
+export function isWhole({ rendering, jobs }: Planned): boolean {
+  const parts = rendering.parts ?? [rendering];
+  const reachedItsJob = ({ faults = [], unknown }: Rendering): boolean =>
+    faults.length === 0 && (!unknown || unknown === NOT_RUN.unknown);
+  return parts.every(reachedItsJob) && !jobs.some(({ isPreliminary }) => isPreliminary);
+}
 
 /** The paths of this repository that a target reads on one side. */
 export function inputsOf(side: TargetSide | undefined): readonly string[] {
@@ -60,21 +81,25 @@ export class InputChanges {
 
   private readonly paths = once(() => unique([...inputsOf(this.target.before), ...inputsOf(this.target.after)]));
 
-  /** Its files that differ by more than comments and layout. */
-  readonly files = once((): string[] => this.changed.below(this.paths()));
+  /** Its files that differ at all. A comment can matter, as in a file that becomes a ConfigMap. */
+  readonly touchedFiles = once((): string[] => this.changed.touched(this.paths()));
+
+  /** Those of them that differ by more than comments and layout. */
+  readonly files = once((): string[] => this.touchedFiles().filter(this.changed.isEdited));
 
   /** Those of `files` that its spec does not already stand for, as that of a bundle does for the bundle's folder. */
   readonly filesBeyondSpec = once((): string[] => {
     const { before, after } = this.target.pair;
     const described = [before, after].filter((unit) => unit?.definition().files);
-    if (described.length === 0) return this.files();
     const folders = described.map((unit) => parentPath(unit?.file ?? ''));
     const named = new Set(described.flatMap((unit) => unit?.definition().files));
-    return this.files().filter((file) => !named.has(file) && !folders.some((folder) => isWithin(file, folder)));
+    const isDescribed = (file: string): boolean => named.has(file) || folders.some((folder) => isWithin(file, folder));
+    return this.touchedFiles().filter((file) => !isDescribed(file) && this.changed.isEdited(file));
   });
 
-  /** Whether any of its files differs at all. A comment can matter, as in a file that becomes a ConfigMap. */
-  readonly hasTouchedFiles = once((): boolean => this.changed.touches(this.paths()));
+  hasTouchedFiles(): boolean {
+    return this.changed.touches(this.paths());
+  }
 
   readonly hasNewSource = once((): boolean => {
     const { deployer, before, after } = this.target;
@@ -86,20 +111,32 @@ export class InputChanges {
 
   /** This also sees what is neither its spec nor its files, such as the labels of a cluster. */
   readonly hasNewPlan = once((): boolean => {
-    const [old, now] = [this.target.before, this.target.after].map(planOf);
+    const [old, now] = this.plans();
     if (!old || !now) return old !== now;
     const readsCluster = this.target.pair.unit.type.targetsAreClusters;
     return signatureOf(old) !== signatureOf(now) || (readsCluster === true && valuesOf(old) !== valuesOf(now));
   });
 
+  private readonly plans = once(() => [this.target.before, this.target.after].map(planOf));
+
+  /** Whether its resources are certain to be the same, although no tool has run. */
+  get areSame(): boolean {
+    return this.plans().every((plan) => plan && isWhole(plan)) && !this.hasNewSource() && !this.hasNewPlan();
+  }
+
   /** Whether it must be rendered to find out if its resources differ. */
   get needsRendering(): boolean {
-    return this.hasTouchedFiles() || this.hasNewPlan() || this.hasNewSource();
+    if (this.hasNewSource() || this.hasNewPlan()) return true;
+    // The spec of a bundle names all its files. Any other target may read any file after its first job.
+    const hasHiddenInputs =
+      !this.target.pair.unit.definition().files &&
+      this.plans().some((plan) => plan?.jobs.some(({ isPreliminary }) => isPreliminary));
+    return !this.areSame && (hasHiddenInputs ? this.changed.touches() : this.hasTouchedFiles());
   }
 
   /** Whether it gets new files from the source that it already has. */
   get followsNewFiles(): boolean {
-    return this.files().length > 0 && !this.hasNewSource();
+    return this.hasTouchedFiles() && !this.hasNewSource();
   }
 
   /** For a target that cannot be rendered: whether its resources are likely to differ. */

@@ -61,7 +61,7 @@ function* renderStyle(deployment: Deployment, style: Style, chart: Chart | undef
   const isInstalledApart = (document: Document): boolean =>
     chart !== undefined && isDefinition(document) && namesInCrdFolders(chart).has(document.name);
   let rendering: Rendering = isRaw(style) ? yield* renderRaw(deployment) : { resources: [] };
-  if (chart) rendering = yield* install(deployment, chart);
+  if (chart) rendering = yield* install(deployment, chart, style.kustomization !== undefined);
   if (style.kustomization !== undefined && isComplete(rendering)) {
     const { resources } = rendering;
     const built = yield* runKustomize(

@@ -51,7 +51,7 @@ export function chartOf(deployment: Deployment, { localChart = '', remoteChart }
   return loadChart({ ...source, checkout, folder: joinPath(bundle.folder, localChart), skipsDependencies }, files);
 }
 
-export function* install(deployment: Deployment, chart: Chart): Work<Rendering> {
+export function* install(deployment: Deployment, chart: Chart, isPreliminary = false): Work<Rendering> {
   const { bundle, options, values, origins } = deployment;
   const rendering = yield* helmTemplate({
     chart,
@@ -61,6 +61,7 @@ export function* install(deployment: Deployment, chart: Chart): Work<Rendering> 
     parameters: [],
     origins,
     skipsTests: true,
+    isPreliminary,
     skipsSchemaValidation: bundle.manifest.value.helm?.skipSchemaValidation,
     site: siteOf(deployment),
   });

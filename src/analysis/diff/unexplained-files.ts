@@ -1,0 +1,96 @@
+// The changed files whose effect no comparison of units or resources shows.
+import { dig, unique } from '../../base/data';
+import { isKustomization } from '../../kube/kustomize';
+import type { Document } from '../../kube/manifest';
+import { isComplete } from '../../model/rendering';
+import type { Unit } from '../../model/unit';
+import { kindsOf } from '../../repository/manifests';
+import type { IndexedRepository } from '../../repository/repository';
+import type { Sides } from '../../repository/sides';
+import { syntaxFaults } from '../../repository/unusable-documents';
+import { unitGraphOf } from '../units';
+import { changedFilesOf, isDeployable } from './files';
+import { specsOf, templateOf } from './pairs';
+import type { TargetOutcome } from './resources';
+
+/** Changed files that only a chart or kustomize can turn into the objects that we compare. */
+function filesToRender({ before, after }: Sides, files: readonly string[]): string[] {
+  const templates = new Set(
+    [before, after].flatMap((side) => [...side.skipped().map(({ file }) => file), ...side.unrenderedTemplates()]),
+  );
+  const built = new Set(
+    [...after.following().parents.values(), ...after.standalone().map(({ rendering }) => rendering)].flatMap(
+      (rendering) => (isComplete(rendering) && rendering.transformed) || [],
+    ),
+  );
+  const renames = (file: string): boolean =>
+    !built.has(file) &&
+    isKustomization(file) &&
+    [before, after].every((side) => side.documentsIn(file).length > 0) &&
+    ['namePrefix', 'nameSuffix', 'namespace'].some(
+      (key) => dig(before.documentsIn(file)[0].raw, key) !== dig(after.documentsIn(file)[0].raw, key),
+    );
+  return files.filter((file) => after.isSelected(file) && (templates.has(file) || renames(file)));
+}
+
+/** The files and folders that a unit is compared by, or that its targets deploy. */
+function pathsOf(unit: Unit): string[] {
+  const specs = specsOf(unit) ?? [templateOf(unit)];
+  return [...(unit.definition().files ?? []), ...specs.flatMap(({ inputs = [] }) => inputs)];
+}
+
+/** The files of the standalone kustomizations that make nothing but units. */
+function inputsSeenThroughUnits(side: IndexedRepository): string[] {
+  const isUnit = (document: Document): boolean =>
+    kindsOf(side).some((kind) => kind.options.isComparedThroughUnits && kind.has(document));
+  return side
+    .standalone()
+    .flatMap(
+      ({ rendering }) => (isComplete(rendering) && rendering.resources.every(isUnit) && rendering.transformed) || [],
+    );
+}
+
+export class UnexplainedFiles {
+  /** A chart or kustomization that may make units reads these, and it was not rendered. */
+  readonly unrendered: readonly string[];
+  /** Nothing that waves knows of reads these. */
+  readonly unused: readonly string[];
+
+  constructor(
+    private readonly sides: Sides,
+    outcomes: readonly TargetOutcome[],
+  ) {
+    const { before, after } = sides;
+    const changed = changedFilesOf(sides);
+    const readBy = (some: readonly TargetOutcome[]): string[] => some.flatMap(({ inputs }) => inputs.touchedFiles());
+    const compared = new Set(readBy(outcomes.filter(({ isCompared }) => isCompared)));
+    this.unrendered = filesToRender(
+      sides,
+      changed.touched().filter((file) => !compared.has(file)),
+    ).filter(changed.isEdited);
+    const usedPaths = [before, after].flatMap((side) => unitGraphOf(side).units).flatMap(pathsOf);
+    const explained = new Set([
+      ...changed.touched(unique(usedPaths)),
+      ...readBy(outcomes),
+      ...this.unrendered,
+      ...[before, after].flatMap(inputsSeenThroughUnits),
+      ...syntaxFaults(after).map(({ file }) => file),
+    ]);
+    this.unused = changed
+      .touched()
+      .filter(
+        (file) =>
+          !explained.has(file) &&
+          isDeployable(file) &&
+          after.isSelected(file) &&
+          !after.isIgnored(file) &&
+          !after.isInput(file) &&
+          changed.isEdited(file),
+      );
+  }
+
+  /** Whether a file that needs rendering was removed, or renames the objects that it produces. */
+  hidesDeletion(): boolean {
+    return this.unrendered.some((file) => isKustomization(file) || this.sides.after.tree.read(file) === undefined);
+  }
+}
