@@ -23,6 +23,26 @@ inputs:
   fail-on-deletion:
     description: Whether to fail if the change deletes, or may delete, running resources.
     default: "false"
+  accept-deletion-label:
+    description: A pull request with this label passes although it deletes running resources. If it is empty, no label does that.
+    default: accept-deletion
+  install-tools:
+    description: Whether to install helm and kustomize. Without this, the checks use those on the runner's PATH.
+    default: "false"
+  helm-version:
+    description: The version of helm that install-tools installs.
+    default: 4.2.1
+  kustomize-version:
+    description: The version of kustomize that install-tools installs.
+    default: 5.8.1
+  fetch:
+    description: >-
+      Whether to run `waves fetch` first: true, false, or auto, which runs it except for a fork on
+      pull_request_target.
+    default: auto
+  cache:
+    description: Whether to keep what was fetched and rendered in GitHub's cache.
+    default: "true"
   token:
     description: The token that writes the comment.
     default: ${{ github.token }}
@@ -30,6 +50,21 @@ inputs:
 runs:
   using: composite
   steps:
+    - id: cache
+      name: Choose the cache
+      shell: bash
+      run: node "$GITHUB_ACTION_PATH/action/cache.mjs"
+      env:
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+        INPUT_FETCH: ${{ inputs.fetch }}
+        INPUT_CACHE: ${{ inputs.cache }}
+    - name: Restore the cache
+      if: ${{ steps.cache.outputs.key }}
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ steps.cache.outputs.path }}
+        key: ${{ steps.cache.outputs.key }}
+        restore-keys: ${{ steps.cache.outputs.prefix }}
     # This step runs the pull request's code, so it must not be given the token.
     - id: check
       name: Run waves
@@ -42,6 +77,18 @@ runs:
         INPUT_SYNTH: ${{ inputs.synth }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_FAIL_ON_DELETION: ${{ inputs.fail-on-deletion }}
+        INPUT_ACCEPT_DELETION_LABEL: ${{ inputs.accept-deletion-label }}
+        INPUT_INSTALL_TOOLS: ${{ inputs.install-tools }}
+        INPUT_HELM_VERSION: ${{ inputs.helm-version }}
+        INPUT_KUSTOMIZE_VERSION: ${{ inputs.kustomize-version }}
+        INPUT_FETCH: ${{ inputs.fetch }}
+    # A failed check must save the cache too, as the next run is likely to come soon.
+    - name: Save the cache
+      if: ${{ !cancelled() && steps.cache.outputs.key }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ steps.cache.outputs.path }}
+        key: ${{ steps.cache.outputs.key }}
     - name: Comment on the pull request
       if: ${{ !cancelled() && steps.check.outputs.comment }}
       shell: bash

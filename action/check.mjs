@@ -1,44 +1,28 @@
-// Runs synth --check, lint and diff, writes the job summary, and leaves the comment's text for the next step.
+// Runs fetch, synth --check, lint and diff, writes the job summary, and leaves the comment's text for the next step.
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, existsSync, mkdtempSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { appendFileSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { baseCommit } from './base.mjs';
+import { findCli } from './cli.mjs';
+import { environmentForWaves, wantsFetch } from './environment.mjs';
 import { findingsMarkdown } from './findings.mjs';
-import { annotate, choice, directory, directoryName, fail, input, pullRequest, workspace } from './runner.mjs';
-
-const actionFolder = fileURLToPath(new URL('..', import.meta.url));
-/** This event has secrets and a token that can write, even when the code comes from a fork. */
-const isPrivileged = process.env.GITHUB_EVENT_NAME === 'pull_request_target';
+import {
+  annotate,
+  choice,
+  directory,
+  directoryName,
+  fail,
+  input,
+  isPrivileged,
+  pullRequest,
+  setOutput,
+  temporaryFolder,
+} from './runner.mjs';
+import { installTools } from './tools.mjs';
 
 /** GitHub drops a step's whole summary if it is larger than 1 MiB. */
 const MAX_SUMMARY_BYTES = 1_000_000;
 const MAX_TEXT_LENGTH = 20_000;
-
-const manifestOf = (folder) => join(folder, 'package.json');
-const binOf = (folder) => join(folder, JSON.parse(readFileSync(manifestOf(folder), 'utf8')).bin.waves);
-
-/** The CLI that the project has installed, in `folder` or above it within the workspace. */
-function findProjectCli(folder) {
-  const installed = join(folder, 'node_modules/cdk8s-waves');
-  if (existsSync(manifestOf(installed))) return binOf(installed);
-  if (folder === workspace || folder === dirname(folder)) return undefined;
-  return findProjectCli(dirname(folder));
-}
-
-function runBuildStep(command, args) {
-  const { status } = spawnSync(command, args, { cwd: actionFolder, stdio: 'inherit' });
-  if (status !== 0) throw new Error('Could not build waves. It needs npm, and Node.js 20.19 or later.');
-}
-
-/** The CLI of this action's own checkout, which is built on first use. */
-function buildActionCli() {
-  const bin = binOf(actionFolder);
-  if (existsSync(bin) && existsSync(join(actionFolder, 'node_modules'))) return bin;
-  runBuildStep('npm', ['ci', '--include=dev', '--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund']);
-  runBuildStep(process.execPath, ['scripts/build.mjs']);
-  return bin;
-}
 
 /** Whether there is anything to synthesize. The action has no YAML parser, so it searches waves.yaml for the key. */
 function hasSource() {
@@ -51,46 +35,91 @@ function hasSource() {
   return sourceKey.test(withoutComments);
 }
 
-function runWaves(bin, args) {
+/** `waves` has the path of the CLI, and its environment. */
+function runWaves({ bin, env }, args) {
   console.log(`waves ${args.join(' ')}`);
   const result = spawnSync(process.execPath, [bin, ...args], {
     cwd: directory,
+    env,
     encoding: 'utf8',
     maxBuffer: 256 * 1024 * 1024,
     stdio: ['ignore', 'pipe', 'pipe'],
   });
-  return { passed: result.status === 0, stdout: result.stdout ?? '', stderr: result.error?.message ?? result.stderr };
+  return {
+    status: result.status,
+    passed: result.status === 0,
+    stdout: result.stdout ?? '',
+    stderr: result.error?.message ?? result.stderr,
+  };
 }
 
 const outcome = (passed, text) => ({ state: passed ? 'passed' : 'failed', text });
 
-function synth(bin, mode, flags) {
+/** The commit to compare with, or why there is none. It is empty if the run is not for a pull request. */
+function findBase() {
+  try {
+    return pullRequest ? { commit: baseCommit(pullRequest, isPrivileged) } : {};
+  } catch (error) {
+    return { problem: error.message };
+  }
+}
+
+/** A source that cannot be fetched fails nothing, because lint and diff name it as unknown. */
+function fetchSources(waves, base, flags) {
+  const { passed, stdout, stderr } = runWaves(waves, [
+    'fetch',
+    ...(base.commit ? ['--base', base.commit] : []),
+    ...flags,
+  ]);
+  if (!passed) return { state: 'incomplete', text: stdout + stderr };
+  console.log(stdout + stderr);
+  return undefined;
+}
+
+const labelCode = () => `\`${input('accept-deletion-label')}\``;
+
+/** GitHub ignores the case of labels. */
+function hasAcceptingLabel() {
+  const wanted = input('accept-deletion-label').toLowerCase();
+  return pullRequest.labels?.some(({ name }) => name.toLowerCase() === wanted);
+}
+
+function synth(waves, mode, flags) {
   if (mode === 'false' || (mode === 'auto' && !hasSource())) return undefined;
   if (isPrivileged) {
     const text = "synth runs the pull request's code, so it never runs on pull_request_target. Use pull_request.";
     return { state: mode === 'true' ? 'failed' : 'skipped', text };
   }
-  const { passed, stdout, stderr } = runWaves(bin, ['synth', '--check', ...flags]);
+  const { passed, stdout, stderr } = runWaves(waves, ['synth', '--check', ...flags]);
   return outcome(passed, stdout + stderr);
 }
 
-function lint(bin, args) {
-  const { passed, stdout, stderr } = runWaves(bin, ['lint', '--format', 'github', ...args]);
+function lint(waves, args) {
+  const { passed, stdout, stderr } = runWaves(waves, ['lint', '--format', 'github', ...args]);
   process.stdout.write(stdout);
   return { ...outcome(passed, stderr), annotations: stdout };
 }
 
-function diff(bin, args) {
+function diff(waves, base, args) {
   if (!pullRequest) return undefined;
-  let base;
-  try {
-    base = baseCommit(pullRequest, isPrivileged);
-  } catch (error) {
-    return outcome(false, error.message);
-  }
-  const { passed, stdout, stderr } = runWaves(bin, ['diff', '--base', base, '--format', 'markdown', ...args]);
-  const reason = !passed && stdout ? 'The change may delete running resources, and fail-on-deletion is set.\n' : '';
-  return { ...outcome(passed, reason + stderr), markdown: stdout };
+  if (base.problem) return outcome(false, base.problem);
+  const { status, passed, stdout, stderr } = runWaves(waves, [
+    'diff',
+    '--base',
+    base.commit,
+    '--format',
+    'markdown',
+    ...args,
+  ]);
+  // Any other failure means that the change was not compared, and no label accepts that.
+  const deletes = status === 1 && stdout !== '';
+  if (!deletes) return { ...outcome(passed, stderr), markdown: stdout };
+  if (hasAcceptingLabel())
+    return { ...outcome(true, stderr), markdown: stdout, note: `The label ${labelCode()} accepts this deletion.` };
+  const note =
+    input('accept-deletion-label') && `If the deletion is intended, add the label ${labelCode()} to the pull request.`;
+  const reason = `The change may delete running resources, and fail-on-deletion is set. ${note}\n`;
+  return { ...outcome(false, reason + stderr), markdown: stdout, note };
 }
 
 /** Uses indentation, because the text could end a fenced code block early. */
@@ -106,7 +135,8 @@ function overview(checks) {
   const states = checks.map(({ name, state }) => (state === 'failed' ? `${name} **failed**` : `${name} ${state}`));
   const verdict = checks.find(({ markdown }) => markdown)?.markdown.trimEnd();
   const defaultHeading = pullRequest ? '### The change could not be compared; see the job summary' : '### waves';
-  return `${verdict ?? defaultHeading}\n\nwaves${place}: ${states.join(', ')}.\n`;
+  const notes = checks.flatMap(({ note }) => (note ? ` ${note}` : []));
+  return `${verdict ?? defaultHeading}\n\nwaves${place}: ${states.join(', ')}.${notes.join('')}\n`;
 }
 
 function writeSummary(checks) {
@@ -119,18 +149,19 @@ function writeSummary(checks) {
 
 /** The next step posts the comment, because only that step has the token. */
 function saveComment(checks) {
-  const file = join(mkdtempSync(join(process.env.RUNNER_TEMP, 'waves-')), 'comment.md');
+  const file = join(temporaryFolder(), 'comment.md');
   writeFileSync(file, overview(checks));
-  appendFileSync(process.env.GITHUB_OUTPUT, `comment=${file}\n`);
+  setOutput('comment', file);
 }
 
 function logCheck({ name, state, text }) {
   if (state === 'failed') fail(`waves ${name} failed.\n${text}`);
+  else if (state === 'incomplete') annotate('warning', `waves ${name} did not get everything.\n${text}`);
   else if (state === 'skipped') annotate('notice', text);
   else if (text) console.log(text);
 }
 
-function main() {
+async function main() {
   const mode = choice('synth', 'auto', 'true', 'false');
   const wantsComment = choice('comment', 'true', 'false') === 'true';
   const deletion = choice('fail-on-deletion', 'true', 'false') === 'true' ? ['--fail-on-deletion'] : [];
@@ -141,9 +172,9 @@ function main() {
     .split(/\s*\n\s*/)
     .filter(Boolean);
   const selection = paths.length > 0 ? [...inventory, '--', ...paths] : inventory;
-  // The project's own copy comes from the pull request, so it must not run with secrets.
-  const projectCli = isPrivileged ? undefined : findProjectCli(directory);
-  const bin = projectCli ?? buildActionCli();
+  const toolFolders = choice('install-tools', 'true', 'false') === 'true' ? await installTools() : [];
+  const waves = { bin: findCli(), env: environmentForWaves(toolFolders) };
+  const base = findBase();
 
   const checks = [];
   const record = (name, result) => {
@@ -153,15 +184,16 @@ function main() {
     logCheck(check);
     checks.push(check);
   };
-  record('synth --check', synth(bin, mode, inventory));
-  record('lint', lint(bin, selection));
-  record('diff', diff(bin, [...deletion, ...selection]));
+  if (wantsFetch()) record('fetch', fetchSources(waves, base, inventory));
+  record('synth --check', synth(waves, mode, inventory));
+  record('lint', lint(waves, selection));
+  record('diff', diff(waves, base, [...deletion, ...selection]));
   writeSummary(checks);
   if (pullRequest && wantsComment) saveComment(checks);
 }
 
 try {
-  main();
+  await main();
 } catch (error) {
   fail(error.message);
 }

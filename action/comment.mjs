@@ -1,10 +1,9 @@
 // Creates or updates the one comment that a working directory has on the pull request.
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { annotate, directoryName, fail, input, pullRequest } from './runner.mjs';
+import { annotate, directoryHash, fail, input, isFromFork, pullRequest } from './runner.mjs';
 
 const PAGE_SIZE = 100;
-const marker = `<!-- waves ${createHash('sha256').update(directoryName).digest('hex').slice(0, 16)} -->`;
+const marker = `<!-- waves ${directoryHash} -->`;
 const issues = `/repos/${process.env.GITHUB_REPOSITORY}/issues`;
 
 async function request(method, path, body) {
@@ -76,7 +75,5 @@ function reportFailure({ denial, message, cause }) {
   else fail(`Could not write the comment: ${cause?.message ?? message}`);
 }
 
-// The head of a deleted fork has no repository.
-const isFromFork = pullRequest.head.repo?.id !== pullRequest.base.repo.id;
 if (isFromFork) skip('the pull request is from a fork');
 else await createOrUpdateComment().catch(reportFailure);

@@ -77,7 +77,7 @@ readingCommand('why <name>', 'show what an Application, a bundle or a cluster wa
 
 readingCommand('graph', 'draw the steps of all units and the edges between them', ['mermaid', 'dot', 'json']);
 
-command('diff', 'show what a change does to the units and their targets', ['text', 'markdown', 'json'])
+command('diff', 'show what a change does to the targets and their resources', ['text', 'markdown', 'json'])
   .argument('[path...]', 'the two folders to compare, OLD and NEW; with --base, the files and folders to report on')
   .option('--base <ref>', 'compare the working tree with the last commit that it shares with this Git ref')
   .option('--fail-on-deletion', 'exit 1 if the change deletes running resources, or may delete them')

@@ -13,6 +13,7 @@ import type { BaselineEntry } from '../model/settings';
 import { isFile, relativePath } from '../repository/disk';
 import { workingFolder } from '../repository/invocation';
 import type { IndexedRepository } from '../repository/repository';
+import { requireFollowable } from '../repository/untrusted';
 import { unseenOutput } from '../synth/ignored-output';
 import type { Opened } from '../synth/open-compiled';
 import type { ReadOptions } from './read';
@@ -44,6 +45,7 @@ export function lintOpened({ repository, problems }: Opened, options: LintOption
   const named = namedBaseline(repository, options);
   const path = named ?? resolve(repository.root, 'waves-baseline.json');
   const name = relativePath(workingFolder(options), path);
+  requireFollowable(repository.root, path, 'the baseline');
   if (named && !baselineEdit && !isFile(path))
     throw new InputError(`the baseline ${name} does not exist; create it with --update-baseline`);
 

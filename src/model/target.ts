@@ -20,6 +20,8 @@ export interface TargetSpec {
   readonly whyCascades?: string;
   /** Its controller applies no change until a person acts. It is set only if no step of its unit says so. */
   readonly isManual?: boolean;
+  /** Its controller never deletes a resource that it stops deploying. */
+  readonly neverPrunes?: boolean;
   /** What it deploys and where, so that it can be recognized after a rename. */
   readonly identity?: string;
   /** The name of its Helm release, if a new name would uninstall the old release. */

@@ -69,6 +69,12 @@ interface Subject {
   readonly names: string;
   readonly is: string;
   readonly it: string;
+  /** The targets that have them. */
+  readonly where: string;
+}
+
+function namesOf(resources: readonly ResourceSummary[]): string {
+  return resourcesText(resources, Math.max(NAMES_SHOWN, resources.filter(({ isLoss }) => isLoss).length));
 }
 
 /** One line for the resources that share their targets and their reason. Workloads and data come first. */
@@ -76,24 +82,25 @@ function resourceItems(
   resources: readonly ResourceSummary[],
   lineOf: (subject: Subject, first: ResourceSummary) => string,
 ): Item[] {
-  const keyOf = ({ targets, root, change, reason, goesWithTarget, move }: ResourceSummary): string =>
-    canonical([targets, root, change, reason, goesWithTarget, move]);
-  const groups = groupBy(
+  const fateOf = ({ change, reason, goesWithTarget, move }: ResourceSummary): string =>
+    canonical([change, reason, goesWithTarget, move]);
+  const byPlace = groupBy(
     moveToFront(resources, ({ isLoss }) => isLoss),
-    keyOf,
+    (resource) => canonical([resource.targets, resource.root, fateOf(resource)]),
   );
-  return [...groups.values()].map((same) => {
-    const names = resourcesText(same, Math.max(NAMES_SHOWN, same.filter(({ isLoss }) => isLoss).length));
-    const subject = same.length === 1 ? { names, is: 'is', it: 'it' } : { names, is: 'are', it: 'them' };
-    return { text: lineOf(subject, same[0]) };
+  // Several roots may lose the same resources.
+  const byNames = groupBy(byPlace.values(), (same) => namesOf(same) + fateOf(same[0]));
+  return [...byNames.values()].map((groups) => {
+    const [first] = groups;
+    const pronouns = first.length === 1 ? { is: 'is', it: 'it' } : { is: 'are', it: 'them' };
+    return { text: lineOf({ names: namesOf(first), where: placesText(groups.flat()), ...pronouns }, first[0]) };
   });
 }
 
 const because = (reason: string | undefined): string => (reason ? `, because ${reason}` : '');
 
-function deletionText({ names, is, it }: Subject, resource: ResourceSummary): string {
+function deletionText({ names, is, it, where }: Subject, resource: ResourceSummary): string {
   const { change, goesWithTarget, reason, move } = resource;
-  const where = placesText([resource]);
   if (change === 'changed') return `${names} in ${where} ${is} deleted and created again${because(reason)}`;
   const again = move ? `; ${formatList(move.to, 3)} will install ${it} again` : '';
   return `${names} ${is} ${goesWithTarget ? 'deleted with' : 'pruned from'} ${where}${because(reason)}${again}`;
@@ -124,7 +131,7 @@ function leftItems({ changes, resources }: Review): Item[] {
     ...unitItems(changes, 'left'),
     ...resourceItems(
       left,
-      ({ names, is }, first) => `${names} of ${placesText([first])} ${is} not deleted${because(first.reason)}`,
+      ({ names, is, where }, first) => `${names} of ${where} ${is} not deleted${because(first.reason)}`,
     ),
   ];
 }

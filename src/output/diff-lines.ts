@@ -1,5 +1,6 @@
+import { isFileEdit } from '../analysis/diff/fields';
 import type { ChangeSummary, Review } from '../analysis/diff/review';
-import { canonical, groupBy } from '../base/data';
+import { canonical, groupBy, unique } from '../base/data';
 import { formatCount, formatList } from '../base/text';
 import type { ChangeRadius, ControlChange, FieldChange, FieldEdit } from '../model/change';
 import { HIDDEN_VALUE } from '../model/change';
@@ -53,6 +54,12 @@ function fieldText(field: FieldChange, { type, unknown }: ChangeSummary): string
   const where = targets.length > 2 ? formatCount(targets.length, type.words.changedTarget) : formatList(targets);
   const example = varies ? `; these are the values of ${targets[0]}` : '';
   return `${edit} (in ${where}${example})`;
+}
+
+/** The files of the targets that could not be rendered, in one line. */
+function fileLines({ fields }: ChangeSummary): string[] {
+  const files = unique(fields.filter(isFileEdit).map(({ path }) => path.replace(/^files(\["|\.)|"\]$/g, '')));
+  return files.length > 0 ? [`not rendered, with edits to ${formatList(files)}`] : [];
 }
 
 function titleOf({ kind, name, namespace, root, status, whyLeft }: ChangeSummary): string {
@@ -139,7 +146,8 @@ function controlText({ what, before, after }: ControlChange): string {
 function changeLines(change: ChangeSummary): string[] {
   return [
     ...targetLines(change),
-    ...change.fields.map((field) => fieldText(field, change)),
+    ...change.fields.filter((field) => !isFileEdit(field)).map((field) => fieldText(field, change)),
+    ...fileLines(change),
     ...change.moves.map(
       ({ targets, from, to, why }) => `moves ${formatList(targets)} from ${from} to ${to}, because ${why}`,
     ),

@@ -58,6 +58,11 @@ export function isOutside(relativeToRoot: string): boolean {
   return relativeToRoot === '..' || relativeToRoot.startsWith('../') || isAbsolute(relativeToRoot);
 }
 
+/** Git's own folder is not part of any commit, and its settings may have the token that the checkout was made with. */
+export function isOutOfReach(relativeToRoot: string): boolean {
+  return isOutside(relativeToRoot) || /(^|\/)\.git(\/|$)/i.test(relativeToRoot);
+}
+
 /** Resolves the symbolic links in an absolute path. The part of the path that does not exist is kept as it is. */
 export function realPath(path: string): string {
   if (existsSync(path)) return realpathSync(path);
@@ -133,7 +138,7 @@ export function diskTree(root: string, onBrokenLink?: (path: string) => void): T
     }
     const path = childPath(folder, item.name);
     links.add(path);
-    if (!existsSync(join(root, path)) || isOutside(resolveOnDisk(path))) {
+    if (!existsSync(join(root, path)) || isOutOfReach(resolveOnDisk(path))) {
       onBrokenLink?.(path);
       return [];
     }
@@ -149,7 +154,7 @@ export function diskTree(root: string, onBrokenLink?: (path: string) => void): T
     }
     const folder = remember(realFolders, directory, () => real(directory));
     return remember(listings, folder, () => {
-      if (isOutside(folder)) return undefined;
+      if (isOutOfReach(folder)) return undefined;
       const items = ifPresent(folder, () => readdirSync(join(root, folder), { withFileTypes: true }));
       const entries = items?.flatMap((item) => entryOf(folder, item));
       return entries && sortedBy(entries, (entry) => entry.name);
@@ -157,7 +162,7 @@ export function diskTree(root: string, onBrokenLink?: (path: string) => void): T
   };
   const bytes = (file: string): Uint8Array | undefined => {
     const path = real(file);
-    if (isOutside(path)) return undefined;
+    if (isOutOfReach(path)) return undefined;
     return ifPresent(file, () => {
       const stat = statSync(join(root, path), { throwIfNoEntry: false });
       if (!stat?.isFile()) return undefined;

@@ -16,6 +16,7 @@ import { type Invocation, rootOf, workingFolder } from './invocation';
 import type { RepositoryOptions } from './options';
 import { IndexedRepository } from './repository';
 import { type Configuration, findSettingsFile, readConfiguration } from './settings';
+import { mayFollow, requireFollowable } from './untrusted';
 
 const contains = (folder: string, path: string): boolean => !isOutside(relativePath(folder, path));
 
@@ -25,6 +26,7 @@ export function configurationFor(cwd: string, root: string): Configuration {
   const file = fileOfRoot ?? findSettingsFile(cwd);
   if (!file) return { settings: {}, folder: cwd };
   const name = relativePath(cwd, file);
+  requireFollowable(gitTopLevel(dirname(file)) ?? dirname(file), file, name);
   return readConfiguration(file, name, readText(file, name));
 }
 
@@ -69,7 +71,13 @@ function checkoutsOf(
         throw new InputError(`the repository ${maskCredentials(url)} is mapped to ${directory}, which is not a folder`);
       return [repositoryKey(url), contains(root, path) ? relativePath(root, path) : visibleTree(path)];
     });
-  const given = [...mapped(settings.repos, folder), ...mapped(invocation.repos, workingFolder(invocation))];
+  const followable = Object.entries(settings.repos ?? {}).filter(([, directory]) =>
+    mayFollow(root, resolve(folder, directory)),
+  );
+  const given = [
+    ...mapped(Object.fromEntries(followable), folder),
+    ...mapped(invocation.repos, workingFolder(invocation)),
+  ];
   return once(() => {
     const remotes = gitTopLevel(root) === root ? remotesOf(root) : [];
     const ofThisCheckout = remotes.map((url): [string, string] => [repositoryKey(url), '']);
@@ -82,6 +90,9 @@ export function checkoutOptions(invocation: Reading, root: string, paths: readon
   const configuration = configurationFor(workingFolder(invocation), root);
   const checkouts = checkoutsOf(invocation, configuration, root);
   const inventory = inventoryPath(invocation, configuration);
+  // A flag may name any place, but a file of the repository at that path may be a link.
+  if (inventory && (invocation.inventory === undefined || contains(root, inventory)))
+    requireFollowable(root, inventory, 'the inventory');
   return {
     root,
     tree: visibleTree(root, paths),

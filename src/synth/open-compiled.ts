@@ -6,6 +6,7 @@ import { realPath, relativePath } from '../repository/disk';
 import { openRepository, type Reading } from '../repository/open';
 import type { IndexedRepository } from '../repository/repository';
 import { requireReadable } from '../repository/unreadable-paths';
+import { requireFollowable } from '../repository/untrusted';
 
 /** The absolute paths of a YAML source, and of the folder that it is compiled to. */
 export interface SourceAndOutput {
@@ -51,6 +52,8 @@ export function openCompiled(paths: readonly string[], reading: Reading): Opened
   requireReadable(repository);
   const pair = sourceAndOutput(repository);
   if (!pair || !existsSync(pair.source)) return { repository: repository.settled(), problems: [] };
+  for (const path of [pair.source, pair.output])
+    requireFollowable(repository.root, path, 'the YAML source or its output');
 
   const { root, options } = repository;
   const destination = { output: pair.output, root, folder: relativePath(root, pair.output), inGit: false };

@@ -54,6 +54,21 @@ describe('the action', () => {
     expect(api.comments).toMatchObject([{ body: expect.stringMatching(/cart.*diff \*\*failed/s) }]);
   });
 
+  test('lets a label accept a deletion, and says so', async () => {
+    const pull = pullRequest({ 'apps/web.yaml': setOfApps(['shop']) });
+    const gate = { 'fail-on-deletion': 'true' };
+    expect(await runAction(pull, { ...gate, labels: ['other'] })).toMatchObject({
+      failed: true,
+      summary: expect.stringContaining('add the label `accept-deletion`'),
+    });
+    expect(await runAction(pull, { ...gate, labels: ['Accept-Deletion'] })).toMatchObject({ failed: false });
+    expect(api.comments).toMatchObject([
+      { body: expect.stringMatching(/deletes running.*The label `accept-deletion` accepts/s) },
+    ]);
+    const unreadable = { ...gate, labels: ['accept-deletion'], inventory: 'absent.yaml' };
+    expect((await runAction(pull, unreadable)).summary).toContain('diff **failed**');
+  });
+
   test('runs lint on a push, and also synth for a YAML source unless synth is off', async () => {
     const pull = pullRequest({ 'waves.yaml': 'source: apps\n' });
     expect((await runAction(pull, { event: 'push' })).summary).toContain('dist is out of date');
@@ -96,7 +111,11 @@ describe('the action', () => {
     const home = folder();
     for (const path of 'action lib schemas scripts src package.json package-lock.json tsconfig.json'.split(' '))
       cpSync(join(PACKAGE_ROOT, path), join(home, path), { recursive: true });
-    const { failed, log } = await runAction(pullRequest(), { home, event: 'push' });
+    const { failed, log } = await runAction(pullRequest(), {
+      home,
+      event: 'push',
+      env: { NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS },
+    });
     expect(failed, log).toBe(false);
     expect(existsSync(join(home, 'build/src/cli/main.js'))).toBe(true);
   }, 300_000);

@@ -42,7 +42,7 @@ describe('the comment', () => {
     ['a fork', { fork: true }, /::notice .*from a fork/],
     ['comment: false', { comment: 'false' }, /waves diff/],
   ])('is not attempted for %s', async (_, options, log) => {
-    expect(await runAction(pullRequest(), options)).toEqual({
+    expect(await runAction(pullRequest(), options)).toMatchObject({
       failed: false,
       log: expect.stringMatching(log),
       summary: expect.stringContaining('search'),
@@ -55,7 +55,7 @@ describe('the comment', () => {
     [500, true, /::error .*Could not write the comment: 500/],
   ])('is still in the job summary when GitHub answers %i', async (status, failed, log) => {
     api.errorStatus = status;
-    expect(await runAction(pullRequest())).toEqual({
+    expect(await runAction(pullRequest())).toMatchObject({
       failed,
       log: expect.stringMatching(log),
       summary: expect.stringContaining('search'),

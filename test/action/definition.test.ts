@@ -11,7 +11,7 @@ import { needs } from '../support/requirements';
 describe('action.yml and the manual', () => {
   test('have the same inputs, and no script contains an expression', () => {
     expect(manual.match(/(?<=^\| `)[\w-]+/gm)).toEqual(Object.keys(action.inputs));
-    for (const step of action.runs.steps) expect(step.run).not.toContain('${{');
+    for (const step of action.runs.steps) expect(step.run ?? '').not.toContain('${{');
   });
 
   test('pass actionlint', needs('actionlint'), () => {

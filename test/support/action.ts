@@ -16,7 +16,9 @@ export const manual = readText(PACKAGE_ROOT, 'docs/ci.md');
 export const [workflow, gitlabPipeline] = [...manual.matchAll(/```yaml\n(.*?)```/gs)].map((match) => match[1]);
 
 export async function bash(cwd, script, env) {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(GITHUB_|FORCE_COLOR|NODE_PATH)/.test(name));
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(GITHUB_|FORCE_COLOR|NODE_PATH|NODE_EXTRA_CA_CERTS)/.test(name),
+  );
   const child = spawn('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', script], {
     cwd,
     env: { ...Object.fromEntries(inherited), no_proxy: '127.0.0.1', ...env },
@@ -27,13 +29,18 @@ export async function bash(cwd, script, env) {
 
 export const headOf = (root) => git(root, 'rev-parse', 'HEAD').trim();
 
-/** Runs the steps of action.yml as the runner would. */
+const mapValues = (map, change) => Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value)]));
+
+/** Runs the steps of action.yml as the runner would. A step that uses another action is only recorded. */
 export async function runAction(
   { root, base, head },
-  { event = 'pull_request', fork = false, home = PACKAGE_ROOT, env = {}, ...inputs } = {},
+  { event = 'pull_request', fork = false, home = PACKAGE_ROOT, env = {}, labels = [], ...given } = {},
 ) {
+  // The manifests of most tests name hosts that do not exist.
+  const inputs = { fetch: 'false', ...given };
   const pull = {
     number: 7,
+    labels: labels.map((name) => ({ name })),
     base: { sha: base, ref: 'main', repo: { id: 1 } },
     head: { sha: head ?? headOf(root), repo: { id: fork ? 2 : 1 } },
   };
@@ -42,10 +49,14 @@ export async function runAction(
   const expand = (value) => value.replace(/\$\{\{ (.*?) \}\}/g, (_, name) => context[name] ?? '');
   for (const [name, declared] of Object.entries(action.inputs))
     context[`inputs.${name}`] = inputs[name] ?? expand(declared.default);
-  const result = { failed: false, log: '' };
+  const result = { failed: false, log: '', uses: [] };
   for (const step of action.runs.steps) {
     const terms = step.if?.slice('${{ '.length, -' }}'.length).split(' && ');
     if (terms ? !terms.every((term) => context[term]) : result.failed) continue;
+    if (step.uses) {
+      result.uses.push([step.uses, mapValues(step.with, expand)]);
+      continue;
+    }
     write(temp, { output: '' });
     const { status, log } = await bash(root, step.run, {
       GITHUB_ACTION_PATH: home,
@@ -56,9 +67,10 @@ export async function runAction(
       GITHUB_REPOSITORY: 'acme/platform',
       GITHUB_STEP_SUMMARY: join(temp, 'summary'),
       GITHUB_WORKSPACE: root,
+      GITHUB_SHA: 'c0ffee',
       RUNNER_TEMP: temp,
       ...env,
-      ...Object.fromEntries(Object.entries(step.env).map(([name, value]) => [name, expand(value)])),
+      ...mapValues(step.env, expand),
     });
     for (const [, name, value] of readText(temp, 'output').matchAll(/^(.+?)=(.*)$/gm))
       context[`steps.${step.id}.outputs.${name}`] = value;

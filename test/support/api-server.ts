@@ -49,9 +49,9 @@ export async function startApiServer(crds) {
     await Promise.all(started.map(({ closed }) => closed));
   }
 
-  async function send(method, path, body) {
+  async function send(method, path, body, type = 'application/json') {
     const ca = readFileSync(join(cwd, 'certs/apiserver.crt'));
-    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+    const headers = { authorization: `Bearer ${token}`, 'content-type': type };
     const sent = request({ host: HOST, port, agent, ca, method, path, headers });
     const [response] = await once(sent.end(JSON.stringify(body)), 'response');
     return { status: response.statusCode, body: await text(response) };
@@ -98,9 +98,37 @@ export async function startApiServer(crds) {
     throw new Error(body);
   }
 
+  const pathOf = async (object) => `${await collectionOf(object)}/${object.metadata.name}`;
+  const apply = async (object, query = '') =>
+    send(
+      'PATCH',
+      `${await pathOf(object)}?fieldManager=test&force=true${query}`,
+      object,
+      'application/apply-patch+yaml',
+    );
+
+  /** Tries a new version of an object that exists. */
+  async function refusesUpdate(object) {
+    const { status, body } = await apply(object, '&dryRun=All');
+    if (status !== 200 && status !== 422) throw new Error(body);
+    return status === 422;
+  }
+
+  /** Applies an object, and then its edit. It is `invalid` if the server would not create either of the two. */
+  async function answerToEdit(before, after) {
+    if ((await apply(after, '&dryRun=All')).status !== 201 || (await apply(before)).status !== 201) return 'invalid';
+    // Only a claim that has a volume can grow.
+    if (before.kind === 'PersistentVolumeClaim') {
+      const status = { phase: 'Bound', capacity: before.spec.resources.requests };
+      await send('PATCH', `${await pathOf(before)}/status`, { status }, 'application/merge-patch+json');
+    }
+    return (await refusesUpdate(after)) ? 'refused' : 'accepted';
+  }
+
   try {
     start('etcd', {
       'data-dir': 'etcd',
+      'unsafe-no-fsync': true,
       'listen-client-urls': client,
       'advertise-client-urls': client,
       'listen-peer-urls': peer,
@@ -119,6 +147,8 @@ export async function startApiServer(crds) {
       'service-account-issuer': `https://${HOST}:${port}`,
       'service-cluster-ip-range': '10.0.0.0/24',
       'endpoint-reconciler-type': 'none',
+      // These depend on other objects, and on controllers that do not run here.
+      'disable-admission-plugins': 'ServiceAccount,PersistentVolumeClaimResize,ResourceQuota',
     });
     await waitUntilServed('/readyz');
     await Promise.all(crds.map((crd) => create('/apis/apiextensions.k8s.io/v1/customresourcedefinitions', crd)));
@@ -129,5 +159,5 @@ export async function startApiServer(crds) {
     throw error;
   }
   const createNamespace = (name) => create('/api/v1/namespaces', { metadata: { name } });
-  return { collectionOf, createNamespace, rejectionOf, stop };
+  return { answerToEdit, collectionOf, createNamespace, refusesUpdate, rejectionOf, stop };
 }

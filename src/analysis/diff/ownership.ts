@@ -1,5 +1,6 @@
 // A unit that another target deploys is deleted only if that target prunes it, whatever happens to its file.
-import { groupBy, remember } from '../../base/data';
+import { groupBy, once, remember } from '../../base/data';
+import { isWithin } from '../../base/tree';
 import type { Document } from '../../kube/manifest';
 import type { UnitPair } from '../../model/change';
 import type { ResourceEffect } from '../../model/resource-change';
@@ -8,6 +9,7 @@ import type { Sides } from '../../repository/sides';
 import { unitGraphOf } from '../units';
 import { pairOf, templateOf } from './pairs';
 import type { ResourceComparer } from './resources';
+import { inputsOf, planOf } from './resources/inputs';
 import { declarationOf, ownersIn, type TargetPair } from './resources/targets';
 
 /** Each round settles one more level of nesting. */
@@ -37,6 +39,9 @@ class Ownership {
     const hasNewOwner = after && ownersIn(this.sides.after).has(declarationOf(this.sides.after, after));
     const created = after && hasNewOwner ? [pairOf(after, undefined, after)] : [];
     if (removal.change === 'pruned') return after ? [pairOf(before, before), ...created] : [pair];
+    // The object that stays, such as a GitRepo, still removes a unit whose own file is gone.
+    const isFileGone = this.sides.after.tree.read(before.file) === undefined;
+    if (isFileGone && declarationOf(this.sides.before, before) !== before.document) return [pair];
     // Its file is still there, and the unit still runs. Only its owner lets go of it.
     if (after && !hasNewOwner) return [pair];
     return [{ ...pairOf(before, before), whyLeft: removal.reason }, ...created];
@@ -56,11 +61,38 @@ class Ownership {
   }
 }
 
+/** The owner of a deleted unit may be a target that cannot be rendered. Its policy still says whether it prunes. */
+function withUnrenderedOwner(pair: UnitPair, targets: () => readonly TargetPair[]): UnitPair {
+  const { document, file } = pair.unit;
+  const fates = targets().flatMap(({ deployer, before, after }) =>
+    before && after && inputsOf(before).some((path) => isWithin(file, path))
+      ? deployer.fateOf(document, { before: before.spec, after: after.spec, hasNewFiles: true })
+      : [],
+  );
+  return fates.length > 0 && fates.every(({ isDeleted }) => !isDeleted) ? { ...pair, whyLeft: fates[0].reason } : pair;
+}
+
+/** The pairs of the units that no rendered target deploys, corrected as far as that is possible. */
+function settleUnowned(matched: readonly UnitPair[], sides: Sides, comparer: ResourceComparer): UnitPair[] {
+  const isCopy = copyTest(sides);
+  const unrendered = once(() =>
+    matched.flatMap(comparer.targetsOf).filter(({ before }) => {
+      const followed = before?.renderable && sides.before.followed(before.renderable);
+      const plan = planOf(before);
+      // A job that was not followed makes no unit.
+      return followed ? followed.unknown : plan?.rendering.unknown && plan.jobs.length === 0;
+    }),
+  );
+  return matched.flatMap((pair) => {
+    const { before, after } = pair;
+    if (!before || after || ownersIn(sides.before).has(declarationOf(sides.before, before))) return pair;
+    return isCopy(before) ? [] : withUnrenderedOwner(pair, unrendered);
+  });
+}
+
 /** Corrects the pairs by what the targets that deploy their units really prune. */
 export function settledPairs(matched: readonly UnitPair[], sides: Sides, comparer: ResourceComparer): UnitPair[] {
-  const isCopy = copyTest(sides);
-  const isOwned = (unit: Unit): boolean => ownersIn(sides.before).has(declarationOf(sides.before, unit));
-  const pairs = matched.filter(({ before, after }) => !before || after || isOwned(before) || !isCopy(before));
+  const pairs = settleUnowned(matched, sides, comparer);
   if (ownersIn(sides.before).size === 0) return pairs;
 
   const isParent = ({ before, after }: TargetPair): boolean =>

@@ -5,6 +5,7 @@ import type { UnitChange } from '../../model/change';
 import type { Unknown } from '../../model/finding';
 import { placeText } from '../../model/resource-change';
 import type { TargetOutcome } from './resources';
+import { isLeftRunning } from './resources/targets';
 
 /** The targets of a unit that has many are named by their unit. */
 function namesOf(outcomes: readonly TargetOutcome[]): string[] {
@@ -30,14 +31,14 @@ function questionAbout(outcomes: readonly TargetOutcome[]): string {
   const [{ target }] = outcomes;
   const names = namesOf(outcomes);
   if (!target.before) return `which resources come with ${formatList(names)}`;
-  if (!target.after) return `which resources go with ${formatList(names)}`;
+  if (!target.after && !isLeftRunning(target)) return `which resources go with ${formatList(names)}`;
   return `what ${formatList(names)} ${names.length === 1 ? 'creates or deletes' : 'create or delete'}`;
 }
 
 export function uncomparedLines(outcomes: readonly TargetOutcome[]): string[] {
   const causeOf = (outcome: TargetOutcome): string => `${unknownOf(outcome)?.reason}; ${unknownOf(outcome)?.remedy}`;
   const keyOf = (outcome: TargetOutcome): string =>
-    [causeOf(outcome), !outcome.target.before, !outcome.target.after].join();
+    [causeOf(outcome), !outcome.target.before, !outcome.target.after, isLeftRunning(outcome.target)].join();
   const groups = [...groupBy(outcomes.filter(unknownOf), keyOf).values()];
   return [...vanishedLines(outcomes), ...groups.map((same) => `${questionAbout(same)}: ${causeOf(same[0])}`)];
 }

@@ -55,6 +55,8 @@ export class UnexplainedFiles {
   readonly unrendered: readonly string[];
   /** Nothing that waves knows of reads these. */
   readonly unused: readonly string[];
+  /** Only targets that never prune read these. */
+  private readonly harmless: ReadonlySet<string>;
 
   constructor(
     private readonly sides: Sides,
@@ -68,6 +70,10 @@ export class UnexplainedFiles {
       sides,
       changed.touched().filter((file) => !compared.has(file)),
     ).filter(changed.isEdited);
+    const prunes = ({ target: { before, after } }: TargetOutcome): boolean =>
+      [before, after].some((side) => !side?.spec.neverPrunes);
+    const risky = new Set(readBy(outcomes.filter(prunes)));
+    this.harmless = new Set(readBy(outcomes).filter((file) => !risky.has(file)));
     const usedPaths = [before, after].flatMap((side) => unitGraphOf(side).units).flatMap(pathsOf);
     const explained = new Set([
       ...changed.touched(unique(usedPaths)),
@@ -91,6 +97,8 @@ export class UnexplainedFiles {
 
   /** Whether a file that needs rendering was removed, or renames the objects that it produces. */
   hidesDeletion(): boolean {
-    return this.unrendered.some((file) => isKustomization(file) || this.sides.after.tree.read(file) === undefined);
+    const mayDelete = (file: string): boolean =>
+      isKustomization(file) || this.sides.after.tree.read(file) === undefined;
+    return this.unrendered.some((file) => !this.harmless.has(file) && mayDelete(file));
   }
 }

@@ -46,6 +46,7 @@ export function applicationSpecOf(
     application: spec,
     isRolled,
     isManual: !isRolled && !hasAutomatedSync(spec),
+    neverPrunes: !prunes(spec),
     labels,
     cascades: finalizers?.some((finalizer) => finalizer.startsWith(RESOURCES_FINALIZER)) ?? false,
     identity: canonical([spec.destination, sources.map(({ repoURL, path, chart }) => [repoURL, path, chart])]),

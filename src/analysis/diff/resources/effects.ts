@@ -6,7 +6,7 @@ import type { Place, ResourceEffect } from '../../../model/resource-change';
 import type { ContentsComparer, Difference, Placed } from './contents';
 import { refusedFields } from './immutable';
 import { isJob, jobSeriesOf, type LossTest } from './losses';
-import type { TargetPair } from './targets';
+import { isLeftRunning, type TargetPair } from './targets';
 
 /** A target whose resources are known on each side that has it. */
 export interface RenderedPair {
@@ -18,11 +18,12 @@ export interface RenderedPair {
 }
 
 /** Why the resources of a target stay, whatever their own annotations say. */
-function whyUntouched({ pair, before, after }: TargetPair): string | undefined {
+function whyUntouched(target: TargetPair): string | undefined {
+  const { pair, before, after } = target;
   if (after)
     return before?.cluster === after.cluster ? undefined : 'nothing is pruned on a cluster that a target leaves';
-  if (pair.whyLeft) return `${pair.unit.name} is not deleted`;
-  return pair.after?.definition().keepsUnlistedTargets ? `${pair.unit.name} never deletes a target` : undefined;
+  if (!isLeftRunning(target)) return undefined;
+  return pair.whyLeft ? `${pair.unit.name} is not deleted` : `${pair.unit.name} never deletes a target`;
 }
 
 class EffectFinder {

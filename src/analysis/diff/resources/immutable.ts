@@ -70,9 +70,7 @@ const isSuspended = ({ old }: Update): boolean => dig(old, 'spec', 'suspend') ==
 /** These parts of the template may change while a Job that has not started is suspended. */
 function isScheduling({ path }: Update): boolean {
   const inTemplate = pathText(path.slice(2));
-  return /^metadata\.|^spec\.(nodeSelector|tolerations|affinity\.nodeAffinity|schedulingGates)|\.resources\./.test(
-    inTemplate,
-  );
+  return /^metadata\.|^spec\.(nodeSelector|tolerations|affinity\.nodeAffinity|schedulingGates)/.test(inTemplate);
 }
 
 const isElastic = ({ now }: Update): boolean =>
@@ -82,11 +80,7 @@ const isElastic = ({ now }: Update): boolean =>
 const GUARDS: Readonly<Record<string, readonly Guard[]>> = {
   '/ConfigMap': DATA_GUARDS,
   '/Secret': [fixed('type'), ...DATA_GUARDS],
-  '/Service': [
-    fixed('spec.clusterIP', changesAddress),
-    fixed('spec.loadBalancerClass', staysLoadBalancer),
-    fixed('spec.healthCheckNodePort', (update) => isOnBothSides(update) && staysLoadBalancer(update)),
-  ],
+  '/Service': [fixed('spec.clusterIP', changesAddress), fixed('spec.loadBalancerClass', staysLoadBalancer)],
   '/PersistentVolumeClaim': [specExcept('volumeAttributesClassName', isAllowedInClaim)],
   '/PersistentVolume': [
     specExcept(
@@ -108,7 +102,6 @@ const GUARDS: Readonly<Record<string, readonly Guard[]>> = {
     ),
   ],
   'apiextensions.k8s.io/CustomResourceDefinition': fixedFields('spec.scope spec.names.kind'),
-  'discovery.k8s.io/EndpointSlice': [fixed('addressType')],
   'networking.k8s.io/IngressClass': [fixed('spec.controller')],
   'node.k8s.io/RuntimeClass': [fixed('handler')],
   'rbac.authorization.k8s.io/RoleBinding': [fixed('roleRef')],
@@ -138,6 +131,7 @@ const DEFAULTS = new Map<unknown, unknown>(
     terminationGracePeriodSeconds: 30,
     type: 'Opaque',
     volumeBindingMode: 'Immediate',
+    volumeLifecycleModes: 'Persistent',
     volumeMode: 'Filesystem',
   }),
 );
@@ -147,7 +141,8 @@ function isSameForServer({ path, before, after, isReordering }: ValueEdit): bool
   if (isReordering) return false;
   const storedOf = (value: unknown): unknown => {
     // The only maps and lists that an edit has are empty ones.
-    if (value === undefined || value === '' || typeof value === 'object') return DEFAULTS.get(path.at(-1));
+    if (value === undefined || value === '' || typeof value === 'object')
+      return DEFAULTS.get(path.findLast((key) => typeof key === 'string'));
     return path.includes('resources') ? (quantityOf(value) ?? value) : value;
   };
   return storedOf(before) === storedOf(after);

@@ -12,9 +12,9 @@ import { ContentsComparer } from './contents';
 import { effectsOf, type RenderedPair } from './effects';
 import { InputChanges, planOf, renderBoth } from './inputs';
 import { lossTestFor } from './losses';
-import { placeOf, renderablesOf, type TargetPair, type TargetSide, targetPairsOf } from './targets';
+import { isLeftRunning, placeOf, renderablesOf, type TargetPair, type TargetSide, targetPairsOf } from './targets';
 import { withTransfers } from './transfers';
-import { vanishedObjects } from './vanished';
+import { syncsAfterRemoval, vanishedObjects } from './vanished';
 import { mayVary, Volatility } from './volatile';
 
 /** What is known about the resources of one target. */
@@ -40,6 +40,10 @@ const FAILS_AFTER: Unknown = {
 const FAILED_BEFORE: Unknown = {
   reason: 'rendering failed before this change, so what runs now is not known',
   remedy: 'compare with a commit that still rendered',
+};
+const STILL_SYNCS: Unknown = {
+  reason: 'it is gone from Git but keeps running, and this change also edits the files that it syncs',
+  remedy: 'edit its files in one commit, and remove it in another',
 };
 const NO_TARGETS: Unknown = { reason: 'its targets cannot be listed', remedy: 'see the line about its targets' };
 
@@ -146,7 +150,7 @@ export class ResourceComparer {
   private outcomeWithoutEffects(target: TargetPair, obstacle: Unknown | undefined): TargetOutcome {
     const inputs = this.inputsOf(target);
     const { before, after } = target;
-    const matters = after ? inputs.matters : Boolean(before?.spec.cascades) && !target.pair.whyLeft;
+    const matters = after ? inputs.matters : Boolean(before?.spec.cascades) && !isLeftRunning(target);
     const unknown = obstacle && matters ? obstacle : undefined;
     const canPrune = unknown && unknown !== FAILS_AFTER;
     return {
@@ -157,8 +161,14 @@ export class ResourceComparer {
       effects: [],
       // The unit itself says why its targets cannot be listed.
       unknown: unknown === NO_TARGETS ? undefined : unknown,
-      vanished: canPrune ? vanishedObjects(target, inputs, lossTestFor(this.sides)) : [],
+      vanished: canPrune ? vanishedObjects(target, inputs, this.sides) : [],
     };
+  }
+
+  private withLaterSyncs(outcome: TargetOutcome): TargetOutcome {
+    const { target, inputs } = outcome;
+    if (!syncsAfterRemoval(target, inputs, this.sides)) return outcome;
+    return { ...outcome, unknown: STILL_SYNCS, vanished: vanishedObjects(target, inputs, this.sides) };
   }
 
   compare(targets: readonly TargetPair[]): TargetOutcome[] {
@@ -175,12 +185,13 @@ export class ResourceComparer {
     const effects = withTransfers(
       new Map([...pairs].map(([target, rendered]) => [target, effectsOf(rendered, comparer, isLoss)])),
     );
-    return targets.map((target) => {
+    const outcomes = targets.map((target): TargetOutcome => {
       const rendered = pairs.get(target);
       if (!rendered) return this.outcomeWithoutEffects(target, obstacles.get(target));
       const inputs = this.inputsOf(target);
       const own = effects.get(target) ?? [];
       return { target, place: () => rendered.place, inputs, isCompared: true, effects: own, rendered, vanished: [] };
     });
+    return outcomes.map((outcome) => this.withLaterSyncs(outcome));
   }
 }

@@ -84,10 +84,7 @@ export class InputChanges {
   /** Its files that differ at all. A comment can matter, as in a file that becomes a ConfigMap. */
   readonly touchedFiles = once((): string[] => this.changed.touched(this.paths()));
 
-  /** Those of them that differ by more than comments and layout. */
-  readonly files = once((): string[] => this.touchedFiles().filter(this.changed.isEdited));
-
-  /** Those of `files` that its spec does not already stand for, as that of a bundle does for the bundle's folder. */
+  /** Its files that differ by more than comments and layout. A bundle's spec already stands for those in its folder. */
   readonly filesBeyondSpec = once((): string[] => {
     const { before, after } = this.target.pair;
     const described = [before, after].filter((unit) => unit?.definition().files);

@@ -113,6 +113,11 @@ export function targetPairsOf(pair: UnitPair, sides: Sides): TargetPair[] {
   ];
 }
 
+/** Whether a target is gone from Git, and nothing deletes it. */
+export function isLeftRunning({ pair, after }: TargetPair): boolean {
+  return !after && Boolean(pair.whyLeft || pair.after?.definition().keepsUnlistedTargets);
+}
+
 /** The distinct renderables of some targets on one side. */
 export function renderablesOf(targets: readonly TargetPair[], side: 'before' | 'after'): Renderable[] {
   return unique(targets.flatMap((target) => target[side]?.renderable ?? []));
