@@ -1,10 +1,29 @@
-// Compiles the package into build/.
+// Compiles the package into build/, unless that already comes from the same inputs.
 import { execFileSync, execSync } from 'node:child_process';
-import { chmodSync, existsSync, rmSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+const STAMP = 'build/inputs.sha256';
+
+function hashOfInputs() {
+  const inFolders = ['lib', 'src', 'schemas', 'scripts'].flatMap((folder) =>
+    readdirSync(folder, { recursive: true }).map((name) => join(folder, name)),
+  );
+  const files = [...inFolders, 'tsconfig.json', 'package.json', 'package-lock.json'].filter((path) =>
+    statSync(path).isFile(),
+  );
+  const hash = createHash('sha256');
+  for (const file of files.sort()) hash.update(`${file}\0`).update(readFileSync(file));
+  return hash.digest('hex');
+}
 
 // A global install from Git, which is how pre-commit installs a hook, leaves out the development packages.
 if (!existsSync('node_modules/typescript'))
   execSync('npm ci --global=false --include=dev --ignore-scripts', { stdio: 'inherit' });
+
+const inputs = hashOfInputs();
+if (existsSync(STAMP) && readFileSync(STAMP, 'utf8') === inputs) process.exit(0);
 
 rmSync('build', { recursive: true, force: true });
 try {
@@ -29,3 +48,4 @@ await build({
   logLevel: 'warning',
 });
 rmSync('build/src/page', { recursive: true });
+writeFileSync(STAMP, inputs);

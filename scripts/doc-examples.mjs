@@ -50,7 +50,8 @@ export function waves(cwd, args) {
   const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], {
     cwd,
     encoding: 'utf8',
-    env: { ...process.env, NO_COLOR: '1' },
+    // Node.js reads extra certificates each time it starts, and no example uses the network.
+    env: { ...process.env, NO_COLOR: '1', NODE_EXTRA_CA_CERTS: undefined },
   });
   if (status !== 0 && status !== 1) throw new Error(`waves ${args.join(' ')} failed: ${stderr}`);
   return stderr + stdout;

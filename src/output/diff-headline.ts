@@ -25,18 +25,19 @@ export interface Section {
 /** A deletion names every resource that runs pods or holds data, and at least this many in all. */
 const NAMES_SHOWN = 8;
 
+/** The single resources that are lost, and then the units that lose whole targets. */
 function lossNames({ changes, resources }: Review): string[] {
   const units = changes.flatMap(({ type, kind, name, status, unknown, deleted }) => {
-    const lost = deleted.filter(({ cascades }) => cascades);
-    if (lost.length === 0) return [];
+    const { length } = deleted.filter(({ cascades }) => cascades);
+    if (length === 0) return [];
     if (status === 'deleted') return `${kind} ${name}`;
-    return `${unknown ? `every ${type.words.changedTarget}` : formatCount(lost.length, type.words.changedTarget)} of ${name}`;
+    const noun = type.words.changedTarget;
+    return `${unknown ? `every ${noun}` : formatCount(length, noun)} of ${name}`;
   });
-  const own = resources.filter(
-    ({ isLoss, goesWithTarget, isShownAsUnit, move }) =>
-      isLoss && !isShownAsUnit && move?.risk !== 'race' && (!goesWithTarget || units.length === 0),
-  );
-  return unique([...own.map(({ kind, name }) => `${kind} ${name}`), ...units]);
+  const lost = resources.filter(({ isLoss, move }) => isLoss && move?.risk !== 'race');
+  // What goes with a target is named by that target, unless the target stays and is only installed again.
+  const named = units.length > 0 ? lost.filter(({ goesWithTarget }) => !goesWithTarget) : lost;
+  return unique([...named.map(({ kind, name }) => `${kind} ${name}`), ...units]);
 }
 
 export function verdictText(review: Review): string {

@@ -119,7 +119,7 @@ function lossReport(unit: Unit, losses: readonly ResourceEffect[]): ChangeReport
     site,
     message: `${places} will prune ${names}${because}`,
     consequence:
-      'The controller deletes that when it applies this change. The data in a deleted volume may be lost for good.',
+      'The controller deletes that when it applies this change. A revert creates it again, but without its data.',
     fix: `to keep that, ${deployer.protection}${disposable}`,
   };
 }
