@@ -23,6 +23,9 @@ inputs:
   fail-on-deletion:
     description: Whether to fail if the change deletes, or may delete, running resources.
     default: "false"
+  fail-on-unknown:
+    description: Whether to fail if a part of the change could not be compared, so that a deletion may be hidden.
+    default: "false"
   accept-deletion-label:
     description: A pull request with this label passes although it deletes running resources. If it is empty, no label does that.
     default: accept-deletion
@@ -77,6 +80,7 @@ runs:
         INPUT_SYNTH: ${{ inputs.synth }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_FAIL_ON_DELETION: ${{ inputs.fail-on-deletion }}
+        INPUT_FAIL_ON_UNKNOWN: ${{ inputs.fail-on-unknown }}
         INPUT_ACCEPT_DELETION_LABEL: ${{ inputs.accept-deletion-label }}
         INPUT_INSTALL_TOOLS: ${{ inputs.install-tools }}
         INPUT_HELM_VERSION: ${{ inputs.helm-version }}

@@ -118,7 +118,7 @@ function diff(waves, base, args) {
     return { ...outcome(true, stderr), markdown: stdout, note: `The label ${labelCode()} accepts this deletion.` };
   const note =
     input('accept-deletion-label') && `If the deletion is intended, add the label ${labelCode()} to the pull request.`;
-  const reason = `The change may delete running resources, and fail-on-deletion is set. ${note}\n`;
+  const reason = `The change may delete running resources; the report says which, or what is not known. ${note}\n`;
   return { ...outcome(false, reason + stderr), markdown: stdout, note };
 }
 
@@ -164,7 +164,7 @@ function logCheck({ name, state, text }) {
 async function main() {
   const mode = choice('synth', 'auto', 'true', 'false');
   const wantsComment = choice('comment', 'true', 'false') === 'true';
-  const deletion = choice('fail-on-deletion', 'true', 'false') === 'true' ? ['--fail-on-deletion'] : [];
+  const gates = ['fail-on-deletion', 'fail-on-unknown'].filter((name) => choice(name, 'true', 'false') === 'true');
   if (!statSync(directory, { throwIfNoEntry: false })?.isDirectory())
     throw new Error(`The working-directory ${directoryName} is not a folder. Run actions/checkout first.`);
   const inventory = input('inventory') ? ['--inventory', input('inventory')] : [];
@@ -187,7 +187,7 @@ async function main() {
   if (wantsFetch()) record('fetch', fetchSources(waves, base, inventory));
   record('synth --check', synth(waves, mode, inventory));
   record('lint', lint(waves, selection));
-  record('diff', diff(waves, base, [...deletion, ...selection]));
+  record('diff', diff(waves, base, [...gates.map((name) => `--${name}`), ...selection]));
   writeSummary(checks);
   if (pullRequest && wantsComment) saveComment(checks);
 }

@@ -162,6 +162,8 @@ const SECRET_PATTERNS = [
   /(^|[\s="'])[\w.-]+:(?!\/\/)[^\s="']*@(?!sha\d+:)/,
   // `curl -u user:password`.
   /(^|\s)(-u|--user)[ =]?[^\s:]+:\S/,
+  // The password of a database client, as in `mysql -pSECRET` or `sqlcmd -P SECRET`.
+  /\b(mysql\w{0,9}|mariadb|sqlcmd|mongo\w{0,9})\b.{0,200}\s-(p\S|P \D)/,
   // An Authorization header, and a PEM block as text or in base64.
   /\b(Bearer|Basic) [\w+/=.-]{6}|-----BEGIN|LS0tLS1CRUdJTi/,
   // The tokens of GitHub, GitLab, Stripe, Google, Slack and AWS, and JSON Web Tokens.
@@ -172,7 +174,7 @@ const SECRET_PATTERNS = [
 
 /** The names in `NAME=value`, `--name value`, and one-line JSON such as `{"name": "NAME", "value": …}`. */
 const ASSIGNED_NAME =
-  /(?<![\w.-])([\w.-]+)["']?\s*=|(?<!\S)-+([a-z][\w.-]*)\s+\S|\b(?:name|path)["']?\s*:\s*["']?([\w./-]+)/gi;
+  /(?<![\w.-])([\w.-]+)["']?\s*=|(?<!\S)-+([a-z][\w.-]*)(?=\s+\S)|\b(?:name|path)["']?\s*:\s*["']?([\w./-]+)/gi;
 
 /** Whether a text has a long run of mixed letters and digits, as a generated key does and a word or a commit does not. */
 export function looksRandom(text: string): boolean {

@@ -12,6 +12,7 @@ interface Flags extends SharedFlags {
   readonly only?: string[];
   readonly render?: boolean;
   readonly failOnDeletion?: boolean;
+  readonly failOnUnknown?: boolean;
 }
 
 export function run(paths: string[], flags: Flags): number {
@@ -19,5 +20,6 @@ export function run(paths: string[], flags: Flags): number {
   const review = diff({ ...invocationOf(flags), paths, base, only, render, onWarning: warn });
   if (format === 'json') process.stdout.write(jsonText(diffJson(review)));
   else process.stdout.write(format === 'markdown' ? diffMarkdown(review) : diffText(review, paletteOf(flags)));
-  return flags.failOnDeletion && warnsOfDeletion(review.verdict) ? 1 : 0;
+  const failsOnDeletion = flags.failOnDeletion && warnsOfDeletion(review.verdict);
+  return failsOnDeletion || (flags.failOnUnknown && review.unknown.length > 0) ? 1 : 0;
 }

@@ -81,6 +81,7 @@ command('diff', 'show what a change does to the targets and their resources', ['
   .argument('[path...]', 'the two folders to compare, OLD and NEW; with --base, the files and folders to report on')
   .option('--base <ref>', 'compare the working tree with the last commit that it shares with this Git ref')
   .option('--fail-on-deletion', 'exit 1 if the change deletes running resources, or may delete them')
+  .option('--fail-on-unknown', 'exit 1 if any part of the change could not be compared')
   .addOption(onlyOption());
 
 readingCommand('report', 'write an HTML page on which you can explore the units offline', ['text', 'json']).option(

@@ -94,7 +94,9 @@ export interface GateChange {
   readonly released: readonly string[];
   /** The change is both a release and its approval. */
   readonly isApprovedAtOnce: boolean;
-  /** The charts and images that the released targets get, each as its name and version. */
+  /** What the released targets run now is known, so the change is compared with that. */
+  readonly isOldReleaseKnown: boolean;
+  /** If so, the new versions that they get. Otherwise every chart and image that they will run. */
   readonly versions: readonly string[];
 }
 
@@ -147,6 +149,8 @@ export interface UnitChange extends UnitPair {
   readonly blastRadius: { readonly before?: BlastRadius; readonly after?: BlastRadius; readonly change?: ChangeRadius };
   readonly order: readonly Turn[];
   readonly gate?: GateChange;
+  /** Another object now creates its targets, and the old one would delete them with their resources. */
+  readonly newOwner?: { readonly from: string; readonly to: string };
   readonly versions: readonly VersionChange[];
   /** What happens to the resources of its targets. */
   readonly resources: readonly ResourceEffect[];

@@ -46,7 +46,15 @@ export interface Deployer<Spec extends TargetSpec = TargetSpec> {
   /** `resource` is as it was before the change, because the controller looks at the running object. */
   fateOf(resource: Document, removal: Removal<Spec>): Fate;
   /** Whether the controller deletes an edited resource and creates it again, and why. `isRefused` is about a plain update. */
-  whyRecreated?(before: Document, after: Document, isRefused: boolean): string | undefined;
+  whyRecreated?(before: Document, after: Document, spec: Spec, isRefused: boolean): string | undefined;
+  /** Whether two specs that name their cluster in different ways may still mean the same one. */
+  mayKeepCluster?(before: Spec, after: Spec): boolean;
+  /** Whether it prunes nothing while the target has no resources at all. */
+  refusesToEmpty?(spec: Spec): boolean;
+  /** The objects on the cluster that a target takes values from, each as its kind and name. */
+  readsFromCluster?(spec: Spec): string[];
+  /** What a new target still needs in order to take over a resource that exists, as an instruction. */
+  toAdoptOnInstall?(spec: Spec): string | undefined;
   /** Whether an edit removes all resources of a target as if it were deleted, and installs it again. */
   reinstalls?(before: Spec, after: Spec): boolean;
   /** Why the two renderings of a target do not show what the controller will do. */

@@ -32,6 +32,8 @@ export interface Transfer {
   readonly document?: Document;
   /** The resource is deleted only if the old target prunes it before the new one has taken it over. */
   readonly isRace: boolean;
+  /** What the new target still needs in order to take it over, as an instruction. */
+  readonly todo?: string;
 }
 
 /** What a change does to one resource of one target. */
@@ -59,6 +61,8 @@ export interface ResourceEffect {
   readonly reason?: string;
   /** It is deleted, and it runs pods or holds data. */
   readonly isLoss: boolean;
+  /** The loss rests on something that waves cannot tell, and `reason` says what. */
+  readonly isUncertain?: boolean;
   /** It goes because its whole target is deleted or installed again. */
   readonly goesWithTarget: boolean;
   /** Set on the effect in the old target. */

@@ -22,6 +22,8 @@ export interface TargetSpec {
   readonly isManual?: boolean;
   /** Its controller never deletes a resource that it stops deploying. */
   readonly neverPrunes?: boolean;
+  /** The object that creates and deletes it, if that is not its unit. For a bundle, it is the GitRepo. */
+  readonly owner?: string;
   /** What it deploys and where, so that it can be recognized after a rename. */
   readonly identity?: string;
   /** The name of its Helm release, if a new name would uninstall the old release. */

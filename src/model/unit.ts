@@ -86,8 +86,8 @@ export interface Definition {
   readonly settings?: object;
   /** The fields that choose its targets and their order. */
   readonly targeting?: object;
-  /** The paths of those fields in `targeting` that only choose the order. */
-  readonly orderFields?: readonly string[];
+  /** Matches the paths of those fields in `targeting` that cannot take a target away. */
+  readonly harmlessFields?: RegExp;
   /** The field that has its steps: its value as written, and its place. */
   readonly strategy?: { readonly value: unknown; readonly at: Site };
   /** What it deploys is in another repository, so an edit to `targeting` has effects that waves cannot see. */
@@ -100,6 +100,8 @@ export interface Definition {
   readonly files?: readonly string[];
   /** Set if synth keeps its gates closed by leaving steps out of the manifest. */
   readonly declaredSteps?: readonly DeclaredTargets[];
+  /** If so: whether another version of the unit's file lets a release past a gate. */
+  readonly hasOpenGate?: (text: string, step: string) => boolean;
   readonly workload?: LinkedWorkload;
   /** Whether it sets the rules for another unit's target, so that an edit to it can make that target fail. */
   readonly governs?: (spec: TargetSpec) => boolean;

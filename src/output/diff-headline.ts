@@ -50,9 +50,10 @@ export function verdictText(review: Review): string {
       return `This change deletes running resources${names && `: ${names}`}`;
     }
     case 'may-delete':
-      return resources.some(({ isLoss, move }) => isLoss && move?.risk === 'race')
+      return resources.some(({ isLoss, move }) => isLoss && move?.risk === 'race') ||
+        changes.some(({ newOwner }) => newOwner)
         ? 'This change may delete running resources, because it moves them to another owner'
-        : 'This change may delete running resources, because waves cannot list everything that it affects';
+        : 'This change may delete running resources, because waves cannot see all that it does';
     case 'changes':
       if (unknown.length > 0) return `${affects}, and not all of it could be compared`;
       return resources.some(({ change }) => change === 'pruned')
@@ -104,7 +105,7 @@ function deletionText({ names, is, it, where }: Subject, resource: ResourceSumma
   const { change, goesWithTarget, reason, move } = resource;
   if (change === 'changed') return `${names} in ${where} ${is} deleted and created again${because(reason)}`;
   const again = move ? `; ${formatList(move.to, 3)} will install ${it} again` : '';
-  return `${names} ${is} ${goesWithTarget ? 'deleted with' : 'pruned from'} ${where}${because(reason)}${again}`;
+  return `${names} ${is} ${goesWithTarget ? 'deleted from' : 'pruned from'} ${where}${because(reason)}${again}`;
 }
 
 /** Single workloads and claims come first, since nothing else in the change points at them. */
@@ -148,9 +149,16 @@ function moveText({ names, is, it }: Subject, { from, to, risk, fix }: ResourceM
   return `${names} ${is} moved from ${old} to ${now}. ${outcome}.${fix ? ` To be safe, ${fix}.` : ''}`;
 }
 
-function movedItems({ resources }: Review): Item[] {
+function movedItems({ changes, resources }: Review): Item[] {
   const moved = resources.filter(({ move, goesWithTarget }) => move && !(move.risk === 'deleted' && goesWithTarget));
-  return resourceItems(moved, (subject, { move }) => moveText(subject, move as ResourceMove));
+  const units = changes.flatMap(({ kind, name, type, newOwner }) => {
+    if (!newOwner) return [];
+    const race = `This is a race: if ${newOwner.from} acts first, it deletes the ${type.words.unit} with its resources`;
+    return {
+      text: `${kind} ${name} is moved from ${newOwner.from} to ${newOwner.to}. ${race}. To be safe, ${type.words.keepResources}.`,
+    };
+  });
+  return [...units, ...resourceItems(moved, (subject, { move }) => moveText(subject, move as ResourceMove))];
 }
 
 function whereText(version: VersionChange, { kind, name, type }: ChangeSummary): string {
@@ -183,7 +191,7 @@ function gateItem({ name, type: { words } }: ChangeSummary, gate: GateChange): I
   const some = (names: readonly string[]): string =>
     `${formatTargetCount(words, names.length)}${names.length > 0 ? ` (${formatList(names)})` : ''}`;
   const gates = formatList(approved.map(words.step));
-  const what = versions.length > 0 ? formatList(versions, 3) : 'its current version';
+  const what = versions.length > 0 ? formatList(versions, 3) : 'its new version';
   const waits =
     waitsAt && `${some(waiting)} will wait at the gate of ${words.step(waitsAt)} for an approval of ${digest}`;
   const details = [updated.length > 0 && approved.length > 0 && `${some(updated)} will move now`, waits].flatMap(

@@ -76,12 +76,14 @@ function targetLine({ type, unknown }: ChangeSummary, verb: string, names: reado
   return [`${verb} every ${noun}${named}${effect}`];
 }
 
+const WITH_RESOURCES = 'including the running resources';
+
 /** The targets that a change deletes or moves, and what that does to their resources. */
 function deletionLines(change: ChangeSummary): string[] {
   const groups = groupBy(change.deleted, ({ cascades, movedTo, reason }) => canonical([cascades, movedTo, reason]));
   return [...groups.values()].flatMap((same) => {
     const [{ cascades, movedTo, reason }] = same;
-    const resources = cascades ? 'including the running resources' : change.type.words.deletedAlone;
+    const resources = cascades ? WITH_RESOURCES : change.type.words.deletedAlone;
     const move = movedTo ? ` in a move to ${movedTo}` : '';
     const effect = `${move}, ${resources}${reason ? `, because ${reason}` : ''}`;
     return targetLine(
@@ -95,17 +97,20 @@ function deletionLines(change: ChangeSummary): string[] {
 
 /** For the headline: what a unit deletes, or what it leaves running. Each line names the unit. */
 export function removalLines(change: ChangeSummary, fate: 'deleted' | 'left'): string[] {
-  const { type, kind, name, root, status, deleted, abandoned, whyLeft } = change;
+  const { type, kind, name, root, status, abandoned, whyLeft, hasResources } = change;
   const subject = `${kind} ${placeText({ target: name, root })}`;
-  if (fate === 'left' && whyLeft) return [`${subject} is not pruned, because ${whyLeft}`];
-  if (fate === 'left') return targetLine(change, `${subject} no longer manages`, abandoned);
+  if (whyLeft) return fate === 'left' ? [`${subject} is not pruned, because ${whyLeft}`] : [];
+  const deleted = change.deleted.filter(({ cascades }) => (cascades || !hasResources) === (fate === 'deleted'));
   const [first] = deleted;
-  if (type.stepsHold === 'targets' || !first || status !== 'deleted')
-    return deletionLines(change).map((line) => `${subject}: ${line}`);
-  const move = first.movedTo ? ` in a move to ${first.movedTo}` : '';
-  return [
-    `${subject} is deleted${move}, ${first.cascades ? 'including the running resources' : type.words.deletedAlone}`,
+  if (first && status === 'deleted' && type.stepsHold !== 'targets') {
+    const move = first.movedTo ? ` in a move to ${first.movedTo}` : '';
+    return [`${subject} is deleted${move}, ${first.cascades ? WITH_RESOURCES : type.words.deletedAlone}`];
+  }
+  const lines = [
+    ...deletionLines({ ...change, deleted }),
+    ...targetLine(change, 'no longer manages', fate === 'left' ? abandoned : []),
   ];
+  return lines.map((line) => `${subject}: ${line}`);
 }
 
 /** The targets that a change deletes, stops managing and creates. */

@@ -442,7 +442,7 @@ export interface DiffGate {
   readonly approved: readonly string[];
   /** The clusters that those approvals let through. */
   readonly released: readonly string[];
-  /** The charts and images that those clusters get, each as its name and version. */
+  /** The new charts and images that those clusters get, in words. If their old release is not known, it lists all. */
   readonly versions: readonly string[];
   /** The change is both a release and its approval. */
   readonly approvedAtOnce: boolean;

@@ -27,3 +27,24 @@ export function mergeBase(repository: GitRepository, ref: string): string {
     : 'Check the name, and fetch it if it is only on the remote.';
   throw new InputError(`${problem}. ${remedy}`);
 }
+
+/** One text of a file, and the last commit that had it. */
+export interface FileVersion {
+  readonly text: string;
+  readonly lastCommit: string;
+}
+
+const MOST_VERSIONS = 100;
+
+/** The latest texts of a file on the first-parent line up to `commit`, newest first. */
+export function* fileVersions(repository: GitRepository, commit: string, file: string): Iterable<FileVersion> {
+  const flags = ['--first-parent', `--max-count=${MOST_VERSIONS}`];
+  const edits = askGit(repository, ['rev-list', ...flags, commit, '--', `:(literal)${file}`]);
+  let lastCommit: string | undefined = commit;
+  for (const edit of edits) {
+    const blob = resolveRevision(repository, `${edit}:${file}`);
+    if (!blob || !lastCommit) return;
+    yield { text: runGit(repository, ['cat-file', 'blob', blob])?.toString() ?? '', lastCommit };
+    lastCommit = resolveRevision(repository, `${edit}^1`);
+  }
+}

@@ -273,9 +273,9 @@ export class IndexedRepository implements Repository {
     }
   }
 
-  /** Runs the tools for the renderables of any repository that shares this one's renderer, so that they run side by side. */
-  prepare(renderables: readonly Renderable[]): void {
-    this.shared.renderer.runAll(renderables, (renderable) => renderable.render());
+  /** Renders for any repository that shares this one's renderer. Only the results of the tools are kept. */
+  runAll(renderables: readonly Renderable[]): Rendering[] {
+    return this.shared.renderer.runAll(renderables, (renderable) => renderable.render());
   }
 
   /** Runs the tools once more and ignores the cache, which shows what differs from one run to the next. */

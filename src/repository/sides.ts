@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { dig, digList, mapValues } from '../base/data';
+import { dig, digList, mapValues, remember } from '../base/data';
 import { InputError } from '../base/errors';
 import { childPath, isWithin, type Tree } from '../base/tree';
 import { Renderer } from '../render/renderer';
 import { gitTopLevel, isFile, isOutside, realPath, relativePath } from './disk';
 import { ifGitWorks } from './git';
-import { mergeBase } from './git-history';
+import { type FileVersion, fileVersions, mergeBase } from './git-history';
 import {
   type Snapshot,
   snapshotOfCommit,
@@ -19,8 +19,16 @@ import { workingFolder } from './invocation';
 import { checkoutOptions, ignoredBy, inventoryPath, type Reading } from './open';
 import type { RepositoryOptions } from './options';
 import { IndexedRepository, renderModeOf } from './repository';
-import { readConfiguration } from './settings';
+import { type Configuration, readConfiguration } from './settings';
 import { pairSnapshots, type SubmoduleGap } from './snapshot-pair';
+
+/** The commits up to the base of a change. */
+export interface History {
+  /** The texts that a file has had, newest first, each with the last commit that had it. */
+  versionsOf(file: string): Iterable<FileVersion>;
+  /** The same change, from an earlier commit on. */
+  since(commit: string): Sides;
+}
 
 /** A repository before and after a change. */
 export interface Sides {
@@ -29,6 +37,7 @@ export interface Sides {
   /** The only files that can differ. It is absent if Git cannot tell. */
   readonly candidates?: readonly string[];
   readonly gaps?: readonly SubmoduleGap[];
+  readonly history?: History;
 }
 
 /**
@@ -53,13 +62,40 @@ function withRootsOf(other: RepositoryOptions, own: RepositoryOptions): Reposito
   return { ...own, configuration };
 }
 
+/** A file that only one side ignores is ignored on both if it is the same, and is read on both if it differs. */
+function commonIgnores(old: RepositoryOptions, now: RepositoryOptions): RepositoryOptions['ignores'] {
+  if (!old.ignores && !now.ignores) return undefined;
+  const isSame = (file: string): boolean => {
+    try {
+      return old.tree.read(file) === now.tree.read(file);
+    } catch (error) {
+      // A file that is too large or unreadable is a good reason to ignore it.
+      if (error instanceof InputError) return true;
+      throw error;
+    }
+  };
+  const answers = new Map<string, boolean>();
+  return (path) =>
+    remember(answers, path, () => {
+      const [before, after] = [old, now].map(({ ignores }) => ignores?.(path) ?? false);
+      return before === after ? before : !path.endsWith('/') && isSame(path);
+    });
+}
+
 function openSides(old: RepositoryOptions, now: RepositoryOptions): Sides {
   // A change must not hide its own effects by turning rendering off.
   const mode = renderModeOf(now) === 'off' ? renderModeOf(old) : renderModeOf(now);
   const renderer = new Renderer(mode);
+  const ignores = commonIgnores(old, now);
   const open = (options: RepositoryOptions): IndexedRepository =>
-    new IndexedRepository({ ...options, renderer, followedLeaves: new Set() }).settled();
+    new IndexedRepository({ ...options, ignores, renderer, followedLeaves: new Set() }).settled();
   return { before: open(withRootsOf(now, old)), after: open(withRootsOf(old, now)) };
+}
+
+/** What a side without a waves.yaml takes from the other: where things are, but nothing that could hide a change. */
+function withoutOwnSettings(configuration: Configuration): Configuration {
+  const { ignore, render, versions, disposable, ...settings } = configuration.settings;
+  return { ...configuration, settings };
 }
 
 /**
@@ -81,7 +117,7 @@ function withTree(now: RepositoryOptions, tree: Tree, reading: Reading): Reposit
   const paths = ['waves.yaml', 'waves.yml'].map((name) => childPath(now.configuration.folder, name));
   const configuration =
     paths.map((path) => readFromTree(path, (name, text) => readConfiguration(path, name, text))).find(Boolean) ??
-    now.configuration;
+    withoutOwnSettings(now.configuration);
   const inventory =
     readFromTree(inventoryPath(reading, configuration), (name, text) => readInventory(name, text, now.engines)) ??
     now.inventory;
@@ -94,7 +130,8 @@ export function sidesSince(ref: string, paths: readonly string[], reading: Readi
   const root = gitTopLevel(cwd);
   if (!root) throw new InputError('--base needs a Git checkout; to compare two folders, run `waves diff OLD NEW`');
   const repository = { folder: root };
-  const base = snapshotOfCommit(repository, mergeBase(repository, ref));
+  const commit = mergeBase(repository, ref);
+  const base = snapshotOfCommit(repository, commit);
   const workTree = snapshotOfWorkTree(repository);
   const isAllOnDisk = !workTree.differsFromDisk && base.submodules.size + workTree.submodules.size === 0;
   const { before, after, candidates, gaps } = pairSnapshots(
@@ -110,7 +147,12 @@ export function sidesSince(ref: string, paths: readonly string[], reading: Readi
   const isInGap = (path: string): boolean => gaps.some((gap) => isWithin(path, gap.path));
   if (absent >= 0 && !isInGap(selected[absent]))
     throw new InputError(`${paths[absent]} does not exist in the working tree or in ${ref}`);
-  return { ...openSides(withTree(now, before, reading), now), candidates, gaps };
+  const earlierSides = new Map<string, Sides>();
+  const history: History = {
+    versionsOf: (file) => fileVersions(repository, commit, file),
+    since: (earlier) => remember(earlierSides, earlier, () => sidesSince(earlier, [], reading)),
+  };
+  return { ...openSides(withTree(now, before, reading), now), candidates, gaps, history };
 }
 
 /** Undefined unless `root` is the top of a checkout. */

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/data';
+import { groupBy, unique } from '../../base/data';
 import type { Glob } from '../../base/glob';
 import { tracked } from '../../base/progress';
 import type { Document } from '../../kube/manifest';
@@ -7,6 +7,7 @@ import type { Unit } from '../../model/unit';
 import type { Sides } from '../../repository/sides';
 import { misspeltKinds, syntaxFaults } from '../../repository/unusable-documents';
 import { unitGraphOf } from '../units';
+import { withApprovedRelease } from './approvals';
 import { compareUnit } from './compare-unit';
 import { withContainerOrder } from './containers';
 import { contextOf } from './context';
@@ -73,13 +74,13 @@ function limitRendering(
   sides: Sides,
   changes: readonly UnitChange[],
   outcomes: readonly TargetOutcome[],
-  comparer: ResourceComparer,
+  { renderings }: ResourceComparer,
 ): void {
   const tests = changes.filter(isChanged).flatMap(({ unit }) => unit.definition().governs ?? []);
   const targets = outcomes.map(({ target }) => target);
-  comparer.render(targets.filter(({ own }) => tests.some((governs) => governs(own.spec))));
+  renderings.render(targets.filter(({ own }) => tests.some((governs) => governs(own.spec))));
   for (const side of [sides.before, sides.after])
-    side.leaveUnrendered([...plansIn(side).values()].filter(({ renderable }) => !comparer.hasRendered(renderable)));
+    side.leaveUnrendered([...plansIn(side).values()].filter(({ renderable }) => !renderings.has(renderable)));
 }
 
 /** Whether the paths on the command line name a unit's file, or something that it deploys. */
@@ -89,19 +90,28 @@ function isSelected({ before, after }: Sides, pair: UnitPair, outcomes: readonly
   return outcomes.some(({ inputs }) => inputs.touchedFiles().some((file) => after.isSelected(file)));
 }
 
-export function compareRepositories(sides: Sides, only: Glob): Comparison {
-  const files = changedFilesOf(sides);
+/** Compares every unit, whether the command reports on it or not. */
+function compareAll(sides: Sides): Map<UnitChange, readonly TargetOutcome[]> {
   const graph = unitGraphOf(sides.after);
-  const comparer = new ResourceComparer(sides, files);
+  const comparer = new ResourceComparer(sides);
   const isOwnerRendered = ({ document }: Unit): boolean => ownersIn(sides.before).has(document);
   const pairs = settledPairs(pairsOf(unitGraphOf(sides.before), graph, isOwnerRendered), sides, comparer);
   const outcomes = comparer.compare(pairs.flatMap(comparer.targetsOf));
   const context = contextOf(sides, pairs, outcomes, comparer);
   const compared = Array.from(tracked('comparing object', pairs), (pair) => compareUnit(pair, context));
-  const all = withContainerOrder(compared, graph);
-  limitRendering(sides, all, outcomes, comparer);
+  const changes = withContainerOrder(compared, graph);
+  limitRendering(sides, changes, outcomes, comparer);
+  const all = changes.map((change, index) =>
+    withApprovedRelease({ change, outcomes: [...context.outcomesOf(pairs[index]).values()] }, sides),
+  );
+  return new Map(all.map((item) => [item.change, item.outcomes]));
+}
 
-  const outcomesOf = new Map(all.map((change, index) => [change, [...context.outcomesOf(pairs[index]).values()]]));
+export function compareRepositories(sides: Sides, only: Glob): Comparison {
+  const files = changedFilesOf(sides);
+  const outcomesOf = compareAll(sides);
+  const all = [...outcomesOf.keys()];
+  const outcomes = [...outcomesOf.values()].flat();
   const wanted = all.filter(
     (change) => only(change.unit.name) && isSelected(sides, change, outcomesOf.get(change) ?? []),
   );
@@ -117,7 +127,7 @@ export function compareRepositories(sides: Sides, only: Glob): Comparison {
   const unusable = new Set([...syntaxFaults(sides.after), ...misspelt].map(({ file }) => file));
   const usable = selected.filter((change) => change.after || !unusable.has(change.unit.file));
   const changed = usable.filter(isChanged);
-  const newPlacesOf = possibleNewPlaces(sides, pairs);
+  const newPlacesOf = possibleNewPlaces(sides, all);
   const perhapsMoved = changed.filter((change) => newPlacesOf(change).length > 0);
   const changes = changed.filter((change) => newPlacesOf(change).length === 0);
   const reported = usable.flatMap((change) => outcomesOf.get(change) ?? []);
@@ -125,7 +135,7 @@ export function compareRepositories(sides: Sides, only: Glob): Comparison {
   const unexplained = new UnexplainedFiles(sides, outcomes);
   return {
     changes,
-    graph,
+    graph: unitGraphOf(sides.after),
     changeOf: (unit) => byUnit.get(unit),
     sharedStrategies: sharedStrategyChanges(changes),
     settings: settingEdits(sides),
@@ -143,9 +153,10 @@ export function compareRepositories(sides: Sides, only: Glob): Comparison {
     mayDelete:
       perhapsMoved.some(({ deleted }) => deleted.some(({ cascades }) => cascades)) ||
       wanted.some(mayBePruned) ||
-      reported.some(({ vanished }) => vanished.length > 0) ||
+      reported.some(({ doubts }) => doubts.some(({ atRisk }) => atRisk.length > 0)) ||
       unexplained.hidesDeletion() ||
       changes.some(mayDeleteUnlisted),
-    renderedResources: () => comparer.allResources(),
+    renderedResources: () =>
+      unique(outcomes.flatMap(({ old, now }) => [old?.resources ?? [], now?.resources ?? []])).flat(),
   };
 }

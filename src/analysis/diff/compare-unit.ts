@@ -8,7 +8,7 @@ import { isPlanned } from '../../model/unit';
 import type { UnitGraph } from '../../model/unit-graph';
 import { blastRadiusOf, reachedTargets } from '../blast-radius';
 import { editsBetween, isFileEdit, mergeEdits } from './fields';
-import { gateChangeOf } from './gates';
+import { gateChangeOf, versionTexts } from './gates';
 import { edgeChanges, movesOf } from './moves';
 import { controlChanges, turnsOf } from './order';
 import { radiusOfChange } from './radius';
@@ -71,13 +71,20 @@ function versionChanges(pair: UnitPair, edits: readonly TargetEdits[], context: 
     const found = outcome ? versionEditsOf(outcome, own, context.isUnit) : imageEdits(own);
     return found.map((edit): [VersionEdit, string] => [edit, target]);
   });
-  const placeOf = (target: string): Place => outcomes.get(target)?.place() ?? { target };
+  const placeOf = (target: string): Place => outcomes.get(target)?.place ?? { target };
   return [...groupBy(entries, ([edit]) => canonical(edit)).values()].map((same) => {
     const targets = unique(same.map(([, target]) => target));
     const order = rolloutOrder(pair, new Set(targets));
     const isManual = order.length === 0 && pair.kept.some(([, { isManual }]) => isManual);
     return { ...same[0][0], places: targets.map(placeOf), order, isManual };
   });
+}
+
+function newOwnerOf({ kept }: UnitPair): UnitChange['newOwner'] {
+  const [moved] = kept.flatMap(([{ owner: from, cascades }, { owner: to }]) =>
+    cascades && from && to && from !== to ? { from, to } : [],
+  );
+  return moved;
 }
 
 function statusOf({ before, after }: UnitPair): UnitChange['status'] {
@@ -104,11 +111,9 @@ function ownEditsOf(pair: UnitPair, hasEffects: boolean): { shown: FieldEdit[]; 
   if (!old || !now) return { shown: [], mayLoseTargets: false };
   const targetingEdits = editsBetween(old.targeting, now.targeting);
   const hasHiddenEffects = pair.hasUnknownTargets || Boolean(old.deploysUnseen);
-  const isOrderField = ({ path }: FieldEdit): boolean =>
-    Boolean(now.orderFields?.some((field) => path.startsWith(field)));
   return {
     shown: [...editsBetween(old.settings, now.settings), ...(hasEffects && !hasHiddenEffects ? [] : targetingEdits)],
-    mayLoseTargets: hasHiddenEffects && !targetingEdits.every(isOrderField),
+    mayLoseTargets: hasHiddenEffects && !targetingEdits.every(({ path }) => now.harmlessFields?.test(path)),
   };
 }
 
@@ -121,13 +126,16 @@ export function compareUnit(pair: UnitPair, context: ComparisonContext): UnitCha
   const getsNewFiles = ({ target, printed }: TargetEdits): boolean => {
     const outcome = outcomes.get(target);
     if (!outcome?.inputs.followsNewFiles) return false;
-    return outcome.isCompared ? outcome.effects.length > 0 : printed.some(isFileEdit);
+    return outcome.isCompared
+      ? outcome.effects.some(({ transfer, isTakenOver }) => !transfer && !isTakenOver)
+      : printed.some(isFileEdit);
   };
   const changed = edits.map(({ target }) => target);
   const { edges, moves, controls } = orderChanges(pair, context);
   const hasEffects = [created, removed, changed, moves, controls, edges].some(({ length }) => length > 0);
   const ownEdits = ownEditsOf(pair, hasEffects);
 
+  const versions = versionChanges(pair, edits, context);
   const keepsRemoved = Boolean(pair.whyLeft || after?.definition().keepsUnlistedTargets);
   const hasProgressSteps = after?.type.stepsHold === 'progress';
   const rolled = new Set(hasProgressSteps && !startsProgress(after, edits) ? [] : changed);
@@ -138,7 +146,7 @@ export function compareUnit(pair: UnitPair, context: ComparisonContext): UnitCha
     ...pair,
     status: statusOf(pair),
     unknown: whyUnlisted(after) ?? whyUnlisted(before),
-    root: outcomes.values().next().value?.place().root,
+    root: outcomes.values().next().value?.place.root,
     deleted: keepsRemoved ? [] : removed.map((spec) => deletionOf(pair, spec, context)),
     abandoned: keepsRemoved ? removed.map(({ name }) => name) : [],
     changed,
@@ -149,11 +157,14 @@ export function compareUnit(pair: UnitPair, context: ComparisonContext): UnitCha
       ...ownEdits.shown.map((edit) => ({ target: '', edit })),
     ]),
     resources: [...outcomes.values()].flatMap(({ effects }) => effects),
-    versions: versionChanges(pair, edits, context),
+    versions,
     moves,
     controls,
     edges,
-    gate: gateChangeOf(pair, changed, (targets) => context.versionsRunBy(outcomesFor(targets))),
+    newOwner: newOwnerOf(pair),
+    gate: gateChangeOf(pair, changed, (targets) =>
+      changed.length > 0 ? versionTexts(versions) : context.versionsRunBy(outcomesFor(targets)),
+    ),
     blastRadius: {
       before: before && blastRadiusOf(before, context.before),
       after: after && blastRadiusOf(after, context.after),

@@ -1,14 +1,14 @@
 // A unit that contains others applies the edits to their manifests step by step.
 import { groupBy } from '../../base/data';
-import type { UnitChange, VersionChange } from '../../model/change';
+import type { UnitChange } from '../../model/change';
 import type { UnitOutline } from '../../model/unit';
 import type { UnitGraph } from '../../model/unit-graph';
 import { isFileEdit } from './fields';
 import { turnsOf } from './order';
 import { radiusOfChange } from './radius';
 
-/** Whether a unit's own manifest is new or edited, and not only the files that it deploys. */
-export function isManifestEdited({ unit, status, fields, created, deleted, controls }: UnitChange): boolean {
+/** For a container that could not be rendered: whether a unit's own manifest seems to be new or edited. */
+function seemsEdited({ unit, status, fields, created, deleted, controls }: UnitChange): boolean {
   if (status !== 'changed') return status === 'created';
   const hasOtherTargets = unit.type.stepsHold === 'targets' && created.length + deleted.length + controls.length > 0;
   return hasOtherTargets || !fields.every(isFileEdit);
@@ -19,21 +19,28 @@ function containerOf({ after }: UnitChange, graph: UnitGraph): UnitOutline | und
   return edge && graph.find(edge.from.unit);
 }
 
-function withOuterStep(change: UnitChange, container: UnitOutline | undefined): readonly VersionChange[] {
-  if (!container || container.steps.length < 2 || !isManifestEdited(change)) return change.versions;
-  const index = container.steps.findIndex(({ targets }) => targets.includes(change.unit.name));
-  if (index < 0) return change.versions;
+function withOuterStep(change: UnitChange, container: UnitOutline | undefined): UnitChange {
+  const index = container?.steps.findIndex(({ targets }) => targets.includes(change.unit.name)) ?? -1;
+  if (!container || container.steps.length < 2 || index < 0) return change;
   const outerStep = { unit: container.name, step: container.type.words.step(container.steps[index].name), index };
-  return change.versions.map((version) => ({ ...version, outerStep }));
+  return { ...change, versions: change.versions.map((version) => ({ ...version, outerStep })) };
 }
 
 /** Sets the order and the blast radius of each container, and tells each new version inside one its step there. */
 export function withContainerOrder(changes: readonly UnitChange[], graph: UnitGraph): UnitChange[] {
-  const byContainer = groupBy(changes.filter(isManifestEdited), (change) => containerOf(change, graph));
+  const compared = new Set<UnitOutline | undefined>(
+    changes.flatMap(({ after, compared }) => (compared.size > 0 ? after : [])),
+  );
+  const applied = new Set(
+    changes.flatMap(({ resources }) => resources.map(({ after, transfer }) => after ?? transfer?.document)),
+  );
+  const isEdited = (change: UnitChange): boolean =>
+    compared.has(containerOf(change, graph)) ? applied.has(change.unit.document) : seemsEdited(change);
+  const edited = new Set(changes.filter(isEdited));
+  const byContainer = groupBy(edited, (change) => containerOf(change, graph));
   return changes.map((inner) => {
-    const { after, blastRadius } = inner;
-    const change =
-      inner.versions.length > 0 ? { ...inner, versions: withOuterStep(inner, containerOf(inner, graph)) } : inner;
+    const { after, blastRadius, versions } = inner;
+    const change = edited.has(inner) && versions.length > 0 ? withOuterStep(inner, containerOf(inner, graph)) : inner;
     if (after?.type.stepsHold !== 'units') return change;
     const touched = new Set(byContainer.get(after)?.map(({ unit }) => unit.name));
     return {

@@ -38,7 +38,8 @@ function successorFinder(pairs: readonly UnitPair[]): ComparisonContext['success
 function versionsRunBy(outcomes: readonly TargetOutcome[], comparer: ResourceComparer): string[] {
   const targets = outcomes.map(({ target }) => target);
   const sources = targets.flatMap(({ deployer, after }) => (after ? deployer.versionsOf(after.spec) : []));
-  const images = comparer.resourcesAfter(targets).flatMap(imagesIn);
+  comparer.renderings.render(targets);
+  const images = unique(targets.map(({ after }) => comparer.renderings.of(after)?.resources ?? [])).flatMap(imagesIn);
   return unique([...sources.map(({ name, version }) => `${name} ${version}`), ...images]);
 }
 

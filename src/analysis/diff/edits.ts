@@ -10,22 +10,23 @@ export interface Dialect {
   readonly isEmbedded: (path: Path) => boolean;
   /** Whether the items of the list at a path are matched by position, even if they have names. */
   readonly isPositional: (path: Path) => boolean;
-  /** Whether it is an edit when items with names only change places. */
-  readonly reportsOrder: boolean;
+  /** Whether it is an edit when named items only change places, or when embedded text is only written differently. */
+  readonly isExact: boolean;
 }
 
 /** For the fields of a unit or a target. */
 export const SPEC: Dialect = {
   isEmbedded: (path) => path.at(-1) === 'values',
   isPositional: (path) => /^(partitions|steps|targets|targetCustomizations|sources)$/.test(String(path.at(-1))),
-  reportsOrder: false,
+  isExact: false,
 };
 
 /** For a Kubernetes object. */
 export const RESOURCE: Dialect = {
-  isEmbedded: (path) => /^values$|\.(ya?ml|json)$/.test(String(path.at(-1))),
+  // The keys in the file of a Secret are its data too.
+  isEmbedded: (path) => /^values$|\.(ya?ml|json)$/.test(String(path.at(-1))) && !path.includes('stringData'),
   isPositional: SPEC.isPositional,
-  reportsOrder: true,
+  isExact: true,
 };
 
 function parseMap(text: string): unknown {
@@ -93,8 +94,9 @@ function* findEdits(old: unknown, now: unknown, path: Path, dialect: Dialect): G
   if (old === now) return;
   const before = toComparable(old ?? undefined, now, path, dialect);
   const after = toComparable(now ?? undefined, old, path, dialect);
-  if (dialect.reportsOrder && isData(before) && isData(after)) yield* reordering(old, now, path);
+  if (dialect.isExact && isData(before) && isData(after)) yield* reordering(old, now, path);
   const pairs = keyPairs(before, after);
+  let isEdited = false;
   for (const [oldKey, newKey] of pairs) {
     const oldItem = oldKey === undefined ? undefined : dig(before, oldKey);
     const newItem = newKey === undefined ? undefined : dig(after, newKey);
@@ -102,6 +104,7 @@ function* findEdits(old: unknown, now: unknown, path: Path, dialect: Dialect): G
       const isMarked =
         (oldKey !== undefined && isMarkedSecret(before, oldKey)) ||
         (newKey !== undefined && isMarkedSecret(after, newKey));
+      isEdited = true;
       yield isMarked ? { ...edit, isMarkedSecret: true } : edit;
     }
   }
@@ -110,6 +113,8 @@ function* findEdits(old: unknown, now: unknown, path: Path, dialect: Dialect): G
   const from = leafOf(before);
   const to = leafOf(after);
   if (canonical(from) !== canonical(to)) yield { path, before: from, after: to };
+  else if (dialect.isExact && !isEdited && typeof old === 'string' && typeof now === 'string')
+    yield { path, before: old, after: now };
 }
 
 export function valueEdits(before: unknown, after: unknown, dialect = SPEC): ValueEdit[] {

@@ -8,17 +8,15 @@ import type { ValueEdit } from '../../model/resource-change';
 import { valueEdits } from './edits';
 
 /** The names of the items of these lists say nothing about the values inside those items. */
-const NEUTRAL_LISTS = /^(containers|initContainers|volumes|volumeMounts|ports|webhooks)$/;
-/** These fields say where a credential is, and do not contain it. */
-const REFERENCE = /^(secretName|secretRef|secretKeyRef|configMapKeyRef|imagePullSecrets|topologyKey)$/;
+const NEUTRAL_LISTS = /^(containers|initContainers|volumes|volumeMounts|ports)$/;
+/** The ends of paths that say where a credential is, or that only happen to be called a key. */
+const NO_CREDENTIAL =
+  /(\bsecretName|\btopologyKey|(secretRef|KeyRef)\.(name|key|optional)|(matchExpressions|tolerations)\[\d+\]\.key)$/;
 
 function hasSecretKey(path: Path): boolean {
-  const isLabelKey = path.at(-1) === 'key' && (path.includes('matchExpressions') || path.includes('tolerations'));
-  const isReference = path.slice(-2).some((key) => REFERENCE.test(String(key)));
-  if (isLabelKey || isReference) return false;
-  const isNeutral = (depth: number): boolean =>
-    [path[depth - 1], path[depth]].some((key) => NEUTRAL_LISTS.test(String(key)));
-  return path.some((key, depth) => !isNeutral(depth) && isSecretName(String(key)));
+  if (NO_CREDENTIAL.test(pathText(path))) return false;
+  const isItemName = (depth: number): boolean => depth < path.length - 1 && NEUTRAL_LISTS.test(String(path[depth - 1]));
+  return path.some((key, depth) => !isItemName(depth) && isSecretName(String(key)));
 }
 
 /** Whether a value must not be printed, whatever its key. */
@@ -26,13 +24,17 @@ export function isUnprintable(value: unknown): boolean {
   return typeof value === 'string' && (value.includes('\n') || looksSecret(value) || looksRandom(value));
 }
 
+/** A token may itself be a key, as in a map of tokens to users. */
+const isToken = (key: string): boolean => looksRandom(key) || (/^[\w.-]+$/.test(key) && looksSecret(key));
+
 function printed({ path, before, after, isReordering }: ValueEdit, isHidden: (value: unknown) => boolean): FieldEdit {
   const textOf = (value: unknown): string | undefined => {
     if (value === undefined) return undefined;
     return isHidden(value) || isUnprintable(value) ? HIDDEN_VALUE : quote(value);
   };
   const note = isReordering ? ' (order)' : '';
-  return defined({ path: pathText(path) + note, before: textOf(before), after: textOf(after) });
+  const shownPath = path.map((key) => (typeof key === 'string' && isToken(key) ? HIDDEN_VALUE : key));
+  return defined({ path: pathText(shownPath) + note, before: textOf(before), after: textOf(after) });
 }
 
 function isSecretValue({ isMarkedSecret }: ValueEdit, path: Path): (value: unknown) => boolean {

@@ -1,6 +1,6 @@
 // What a change does at the gates that synth keeps closed by leaving steps out of a manifest.
-import { sorted } from '../../base/data';
-import type { GateChange, UnitPair } from '../../model/change';
+import { sorted, unique } from '../../base/data';
+import type { GateChange, UnitPair, VersionChange } from '../../model/change';
 import type { DeclaredTargets, Unit } from '../../model/unit';
 
 interface Gates {
@@ -17,6 +17,22 @@ export function gatesOf(unit: Unit): Gates {
 }
 
 const targetsIn = (steps: readonly DeclaredTargets[]): string[] => steps.flatMap(({ targets }) => targets);
+
+/** Each gate that was closed and is open now, with the targets from there up to the next gate. */
+export function openedGates({ before, after }: UnitPair): DeclaredTargets[] {
+  if (!before || !after) return [];
+  const closed = new Set(gatesOf(before).closed.map(({ name }) => name));
+  const gates: DeclaredTargets[] = [];
+  for (const step of gatesOf(after).open.filter(({ name }) => closed.has(name))) {
+    const last = step.isGate ? undefined : gates.pop();
+    gates.push(last ? { ...last, targets: [...last.targets, ...step.targets] } : step);
+  }
+  return gates;
+}
+
+export function versionTexts(versions: readonly VersionChange[]): string[] {
+  return unique(versions.map(({ name, before, after }) => `${name} ${before} → ${after}`));
+}
 
 /**
  * `changed` are the targets that get another version than the old side gives them, and `versionsFor` names what some
@@ -51,6 +67,7 @@ export function gateChangeOf(
     approved: approved.map(({ name }) => name),
     released: sorted(released),
     isApprovedAtOnce: isRelease && approved.length > 0,
+    isOldReleaseKnown: !approved.some(({ name }) => closedBefore.has(name)),
     versions: approved.length > 0 ? versionsFor(released) : [],
   };
 }

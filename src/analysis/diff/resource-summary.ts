@@ -42,19 +42,20 @@ function riskOf({ change, transfer }: ResourceEffect): ResourceMove['risk'] | un
   return transfer.isRace ? 'race' : 'deleted';
 }
 
-export function safeMoveText({ deployer }: ResourceEffect): string {
-  return `${deployer.protection}; then move it in a later commit`;
+export function safeMoveText({ deployer, transfer }: ResourceEffect): string {
+  return `${deployer.protection}; then move it in a later commit${transfer?.todo ? `, and ${transfer.todo}` : ''}`;
 }
 
 function moveOf(effects: readonly ResourceEffect[]): ResourceMove | undefined {
   const [first] = effects;
   const risk = riskOf(first);
   if (!risk) return undefined;
+  const safeFix = first.goesWithTarget ? undefined : safeMoveText(first);
   return {
     from: sorted(unique(effects.map(({ place }) => place.target))),
     to: sorted(unique(effects.flatMap(({ transfer }) => transfer?.to.target ?? []))),
     risk,
-    fix: risk === 'none' || first.goesWithTarget ? undefined : safeMoveText(first),
+    fix: risk === 'none' ? first.transfer?.todo : safeFix,
   };
 }
 

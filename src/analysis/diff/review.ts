@@ -3,7 +3,8 @@ import type { FieldChange, UnitChange } from '../../model/change';
 import type { Finding } from '../../model/finding';
 import type { UnitType } from '../../model/unit-type';
 import type { Comparison } from './changes';
-import { secretHider } from './known-secrets';
+import { versionTexts } from './gates';
+import { SecretHider } from './known-secrets';
 import { objectKindOf } from './pairs';
 import { type ResourceSummary, resourceSummaries } from './resource-summary';
 
@@ -20,6 +21,7 @@ const SHOWN_FIELDS = [
   'blastRadius',
   'order',
   'gate',
+  'newOwner',
   'versions',
 ] as const;
 
@@ -34,6 +36,8 @@ export interface ChangeSummary extends ShownFields {
   readonly file: string;
   /** The root above it, if another root has a target with the name of one of its own. */
   readonly root?: string;
+  /** Its targets deploy resources. */
+  readonly hasResources: boolean;
   /** The names of the new targets. */
   readonly created: readonly string[];
   readonly fields: readonly FieldChange[];
@@ -51,26 +55,34 @@ export interface Review extends Pick<Comparison, 'sharedStrategies' | 'settings'
   readonly findings: readonly Finding[];
 }
 
-function summaryOf(change: UnitChange, fields: readonly FieldChange[]): ChangeSummary {
+function summaryOf(change: UnitChange, hide: SecretHider): ChangeSummary {
+  const fields = change.fields.map(hide.field);
+  const versions = change.versions.map(hide.version);
+  const gate = change.gate && {
+    ...change.gate,
+    versions:
+      change.gate.isOldReleaseKnown && change.gate.versions.length > 0 ? versionTexts(versions) : change.gate.versions,
+  };
   const { unit, created, root } = change;
   const { type, name, namespace, file } = unit;
   const shown = Object.fromEntries(SHOWN_FIELDS.map((field) => [field, change[field]])) as ShownFields;
   const identity = { kind: objectKindOf(unit), name, namespace, file, root };
   return {
     type,
-    ...maskCredentialsIn({ ...identity, ...shown, created: created.map((spec) => spec.name), fields }),
+    hasResources: unit.deployer !== undefined,
+    ...maskCredentialsIn({ ...identity, ...shown, created: created.map((spec) => spec.name), fields, versions, gate }),
   };
 }
 
 /** The units and resources that differ, without any credential. */
 export function summarize({ changes, renderedResources }: Comparison): Pick<Review, 'changes' | 'resources'> {
-  const hideSecrets = secretHider(renderedResources);
+  const hide = new SecretHider(renderedResources);
   const resources = resourceSummaries(changes).map((resource) => ({
     ...resource,
-    fields: resource.fields.map(hideSecrets),
+    fields: resource.fields.map(hide.field),
   }));
   return {
-    changes: changes.map((change) => summaryOf(change, change.fields.map(hideSecrets))),
+    changes: changes.map((change) => summaryOf(change, hide)),
     resources: maskCredentialsIn(resources),
   };
 }

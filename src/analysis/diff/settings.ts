@@ -5,9 +5,10 @@ import { editsBetween } from './fields';
 
 /** The edits to those settings of waves.yaml that change what the controllers do, or what counts as a deletion. */
 export function settingEdits({ before, after }: Sides): FieldEdit[] {
-  const comparedPart = ({ settings: { versions, disposable } }: IndexedRepository): object => ({
+  const comparedPart = ({ settings: { versions, disposable, ignore } }: IndexedRepository): object => ({
     versions,
     disposable,
+    ignore,
   });
   return editsBetween(comparedPart(before), comparedPart(after));
 }

@@ -2,7 +2,6 @@
 import { groupBy, unique } from '../../base/data';
 import { formatList } from '../../base/text';
 import type { UnitChange } from '../../model/change';
-import type { Unknown } from '../../model/finding';
 import { placeText } from '../../model/resource-change';
 import type { TargetOutcome } from './resources';
 import { isLeftRunning } from './resources/targets';
@@ -10,20 +9,15 @@ import { isLeftRunning } from './resources/targets';
 /** The targets of a unit that has many are named by their unit. */
 function namesOf(outcomes: readonly TargetOutcome[]): string[] {
   const byUnit = [...groupBy(outcomes, ({ target }) => target.pair)];
-  return unique(byUnit.map(([{ unit }, own]) => (own.length > 1 ? unit.name : placeText(own[0].place()))));
+  return unique(byUnit.map(([{ unit }, own]) => (own.length > 1 ? unit.name : placeText(own[0].place))));
 }
 
-function vanishedLines(outcomes: readonly TargetOutcome[]): string[] {
-  const losing = outcomes.filter(({ vanished }) => vanished.length > 0);
-  const groups = groupBy(losing, ({ vanished }) => formatList(unique(vanished.map(({ subject }) => subject))));
+function riskLines(outcomes: readonly TargetOutcome[]): string[] {
+  const namesAtRisk = ({ doubts }: TargetOutcome): string => formatList(unique(doubts.flatMap(({ atRisk }) => atRisk)));
+  const groups = groupBy(outcomes.filter(namesAtRisk), namesAtRisk);
   return [...groups].map(
-    ([objects, same]) =>
-      `whether ${formatList(namesOf(same))} will prune ${objects}, which the change removes from the files`,
+    ([objects, same]) => `whether ${formatList(namesOf(same))} will prune ${objects}, which the change removes`,
   );
-}
-
-function unknownOf({ unknown, target: { deployer, before, after } }: TargetOutcome): Unknown | undefined {
-  return unknown ?? (before && after && deployer.unseenDeletionsIn?.(before.spec, after.spec));
 }
 
 /** What is not known about some targets, which are all new, all deleted, or all kept. */
@@ -36,20 +30,24 @@ function questionAbout(outcomes: readonly TargetOutcome[]): string {
 }
 
 export function uncomparedLines(outcomes: readonly TargetOutcome[]): string[] {
-  const causeOf = (outcome: TargetOutcome): string => `${unknownOf(outcome)?.reason}; ${unknownOf(outcome)?.remedy}`;
-  const keyOf = (outcome: TargetOutcome): string =>
-    [causeOf(outcome), !outcome.target.before, !outcome.target.after, isLeftRunning(outcome.target)].join();
-  const groups = [...groupBy(outcomes.filter(unknownOf), keyOf).values()];
-  return [...vanishedLines(outcomes), ...groups.map((same) => `${questionAbout(same)}: ${causeOf(same[0])}`)];
+  const entries = outcomes.flatMap((outcome) =>
+    outcome.doubts.flatMap(({ unknown }) =>
+      unknown ? { outcome, cause: `${unknown.reason}; ${unknown.remedy}` } : [],
+    ),
+  );
+  const groups = groupBy(entries, ({ cause, outcome: { target } }) =>
+    [cause, !target.before, !target.after, isLeftRunning(target)].join(),
+  );
+  const lines = [...groups.values()].map(
+    (same) => `${questionAbout(same.map(({ outcome }) => outcome))}: ${same[0].cause}`,
+  );
+  return [...riskLines(outcomes), ...lines];
 }
 
-/** The targets behind a gate still run an older release, which neither side of the change shows. */
 export function approvalLines(changes: readonly UnitChange[]): string[] {
-  const names = changes.flatMap(({ unit, before, gate }) =>
-    before?.closedGate && gate?.approved.length ? unit.name : [],
-  );
+  const names = changes.flatMap(({ unit, gate }) => (gate && !gate.isOldReleaseKnown ? unit.name : []));
   if (names.length === 0) return [];
   return [
-    `what the approval of ${formatList(names)} changes or deletes behind the gate: the release that runs there is older than the base; to see it, pass the commit of the last approval as --base`,
+    `what the approval of ${formatList(names)} changes or deletes behind the gate: the release that runs there is older than the old side; to see it, compare with the commit of the last approval`,
   ];
 }

@@ -1,5 +1,6 @@
 // The changed files whose effect no comparison of units or resources shows.
-import { dig, unique } from '../../base/data';
+import { dig, toList, unique } from '../../base/data';
+import { baseName, entryAt } from '../../base/tree';
 import { isKustomization } from '../../kube/kustomize';
 import type { Document } from '../../kube/manifest';
 import { isComplete } from '../../model/rendering';
@@ -50,6 +51,14 @@ function inputsSeenThroughUnits(side: IndexedRepository): string[] {
     );
 }
 
+/** The files that synth has copied into an output, where their edits are compared. */
+function copiedIntoOutput(side: IndexedRepository, files: readonly string[]): string[] {
+  const keyOf = (file: string): string => `${baseName(file)}\0${side.tree.read(file)}`;
+  const present = side.outputs.length > 0 ? files.filter((file) => isDeployable(file) && entryAt(side.tree, file)) : [];
+  const copies = new Set(present.filter((file) => side.outputOf(file)).map(keyOf));
+  return copies.size > 0 ? present.filter((file) => !side.outputOf(file) && copies.has(keyOf(file))) : [];
+}
+
 export class UnexplainedFiles {
   /** A chart or kustomization that may make units reads these, and it was not rendered. */
   readonly unrendered: readonly string[];
@@ -78,6 +87,9 @@ export class UnexplainedFiles {
     const explained = new Set([
       ...changed.touched(unique(usedPaths)),
       ...readBy(outcomes),
+      // A resource may come from a file that its target reaches through a link.
+      ...outcomes.flatMap(({ effects }) => effects.flatMap((effect) => toList((effect.after ?? effect.before)?.file))),
+      ...[before, after].flatMap((side) => copiedIntoOutput(side, changed.touched())),
       ...this.unrendered,
       ...[before, after].flatMap(inputsSeenThroughUnits),
       ...syntaxFaults(after).map(({ file }) => file),

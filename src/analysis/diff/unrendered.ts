@@ -52,7 +52,9 @@ export function unrenderedCause({ before, after }: Sides, change: UnitChange): R
 
 /** A target among `reported` that has its own line gets no second one. */
 export function unrenderedLines(causes: readonly Rendered[], reported: readonly TargetOutcome[]): string[] {
-  const sides = reported.flatMap(({ unknown, target }) => (unknown ? [target.before, target.after] : []));
+  const sides = reported.flatMap(({ doubts, target }) =>
+    doubts.some(({ unknown }) => unknown) ? [target.before, target.after] : [],
+  );
   const named = new Set(sides.map((side) => side?.renderable));
   const lineOf = (cause: Rendered): string => {
     const { unknown } = cause.rendering;

@@ -12,8 +12,9 @@ import {
   staysBecause,
 } from '../../model/deployer';
 import type { Unknown } from '../../model/finding';
+import { isInCluster } from './destinations';
 import { sourcesOf } from './kinds';
-import { branchName, isPinned } from './revisions';
+import { branchName, isFixed } from './revisions';
 import { hasAutomatedSync, prunes } from './rolling-sync';
 import type { ApplicationTargetSpec } from './specs';
 import { HOOK, hookTypesOf } from './sync-order';
@@ -54,7 +55,8 @@ function applies(resource: Document): boolean {
   return !isIdleHook && !EXCLUDED_KINDS.has(groupKindOf(resource));
 }
 
-function fateInSync(resource: Document, { application, isRolled }: ApplicationTargetSpec, removal: Removal): Fate {
+function fateInSync(resource: Document, spec: ApplicationTargetSpec, removal: Removal): Fate {
+  const { application } = spec;
   const option = optionOf('Prune', resource, application);
   const automated = application.syncPolicy?.automated;
   if (hookTypesOf({ document: resource })) return staysBecause('Argo CD never prunes a hook');
@@ -64,8 +66,7 @@ function fateInSync(resource: Document, { application, isRolled }: ApplicationTa
   if (!hasAutomatedSync(application))
     return staysBecause('there is no automated sync; a manual sync with pruning will delete it');
   if (!automated?.prune) return staysBecause('`automated.prune` is off; a manual sync with pruning will delete it');
-  // RollingSync starts the sync itself, so this guard of the automated sync does not apply.
-  if (removal.losesEverything && !automated.allowEmpty && !isRolled)
+  if (removal.losesEverything && refusesToEmpty(spec))
     return staysBecause('an automated sync does not remove every resource without `allowEmpty`');
   return option === 'confirm' ? { isDeleted: true, reason: 'Prune=confirm only waits for a person to agree' } : DELETED;
 }
@@ -94,13 +95,40 @@ function fateOf(resource: Document, removal: Removal<ApplicationTargetSpec>): Fa
     : fate;
 }
 
-function whyRecreated(before: Document, after: Document, isRefused: boolean): string | undefined {
+function whyRecreated(
+  before: Document,
+  after: Document,
+  { application }: ApplicationTargetSpec,
+  isRefused: boolean,
+): string | undefined {
   const isHook = (document: Document): boolean => hookTypesOf({ document })?.includes('Skip') === false;
-  if (isHook(after)) return isHook(before) ? 'it is a hook' : 'it becomes a hook, which each sync deletes and creates';
+  if (isHook(after)) return 'it is now a hook, which each sync deletes and creates';
   const options = [...ownOptionsOf(before), ...ownOptionsOf(after)];
   if (!options.includes('Force=true')) return undefined;
-  if (options.includes('Replace=true')) return 'Replace=true with Force=true deletes it and creates it again';
-  return isRefused ? 'Force=true deletes it and creates it again when the API server refuses an edit' : undefined;
+  // A CRD or a Namespace gets a plain update in place of `replace`.
+  const isReplaceable = !isDefinition(after) && groupKindOf(after) !== '/Namespace';
+  const replaces = [...options, ...(application.syncPolicy?.syncOptions ?? [])].includes('Replace=true');
+  if (replaces && isReplaceable) return 'it has both Replace=true and Force=true';
+  return isRefused ? 'it has Force=true, and the API server refuses the edit' : undefined;
+}
+
+/** Without an inventory, nothing shows whether a name and a server are the same cluster. */
+function mayKeepCluster(...specs: ApplicationTargetSpec[]): boolean {
+  const [old, now] = specs.map(({ application }) => application.destination ?? {});
+  return Boolean(old.server) !== Boolean(now.server) && !isInCluster(old) && !isInCluster(now);
+}
+
+function refusesToEmpty({ application, isRolled }: ApplicationTargetSpec): boolean {
+  // RollingSync starts the sync itself, so this guard of the automated sync does not apply.
+  return prunes(application) && !application.syncPolicy?.automated?.allowEmpty && !isRolled;
+}
+
+function prunesMore(before: ApplicationTargetSpec, after: ApplicationTargetSpec): boolean {
+  const prunesByDefault = ({ application }: ApplicationTargetSpec): boolean =>
+    prunes(application) && !application.syncPolicy?.syncOptions?.includes('Prune=false');
+  const allowsEmpty = ({ application }: ApplicationTargetSpec): boolean =>
+    Boolean(application.syncPolicy?.automated?.allowEmpty);
+  return prunesByDefault(after) && (!prunesByDefault(before) || (allowsEmpty(after) && !allowsEmpty(before)));
 }
 
 function versionOf({ repoURL = '', chart, targetRevision }: ApplicationSource): SourceVersion {
@@ -113,7 +141,7 @@ function versionOf({ repoURL = '', chart, targetRevision }: ApplicationSource): 
 function doubtAbout(before: ApplicationTargetSpec, after: ApplicationTargetSpec): Unknown | undefined {
   const branchesOf = ({ application, inputs = [] }: ApplicationTargetSpec): string[] =>
     sourcesOf(application)
-      .filter(({ chart, targetRevision }) => inputs.length > 0 && !chart && !isPinned(targetRevision))
+      .filter(({ chart, targetRevision }) => inputs.length > 0 && !chart && !isFixed(targetRevision))
       .map(({ targetRevision }) => branchName(targetRevision));
   const old = branchesOf(before);
   const branch = branchesOf(after).find((name) => old.length > 0 && !old.includes(name));
@@ -122,7 +150,7 @@ function doubtAbout(before: ApplicationTargetSpec, after: ApplicationTargetSpec)
 }
 
 const PRUNING_TURNED_ON: Unknown = {
-  reason: 'pruning is turned on, which also deletes whatever earlier commits left running',
+  reason: 'more pruning is turned on, which also deletes whatever earlier commits left running',
   remedy: 'look in Argo CD for resources that wait to be pruned',
 };
 
@@ -134,8 +162,9 @@ export const APPLICATION_DEPLOYER: Deployer<ApplicationTargetSpec> = {
   fateOf,
   whyRecreated,
   doubtAbout,
-  unseenDeletionsIn: (before, after) =>
-    !prunes(before.application) && prunes(after.application) ? PRUNING_TURNED_ON : undefined,
+  unseenDeletionsIn: (before, after) => (prunesMore(before, after) ? PRUNING_TURNED_ON : undefined),
+  mayKeepCluster,
+  refusesToEmpty,
   sparesAdopted: true,
   protection: `first merge the annotation \`${SYNC_OPTIONS}: Prune=false\` on the resource, and let that sync`,
 };

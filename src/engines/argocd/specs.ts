@@ -76,7 +76,7 @@ export function setDefinition({ document, value }: Manifest<ApplicationSetManife
   return {
     settings: { metadata: { labels, annotations }, spec: settings },
     targeting: { spec: { generators, strategy } },
-    orderFields: ['spec.strategy'],
+    harmlessFields: /^spec\.strategy/,
     strategy: { value: strategy, at: at(document, 'spec', 'strategy') },
     keepsUnlistedTargets: /^create-(only|update)$/.test(settings.syncPolicy?.applicationsSync ?? ''),
   };

@@ -65,7 +65,8 @@ export const SET_TYPE: UnitType<SetDetail> = {
     unit: 'ApplicationSet',
     target: 'Application',
     targets: 'Applications',
-    keepResources: 'keep the names, or first merge `preserveResourcesOnDeletion: true`',
+    keepResources:
+      'keep those Applications, or first merge `preserveResourcesOnDeletion: true` with no resources finalizer in the template',
     protection:
       'first merge `preserveResourcesOnDeletion: true` on the old set, with no resources finalizer in its template',
     deletion(name, targets, isUnitDeleted) {

@@ -14,6 +14,8 @@ import type { Unknown } from '../../model/finding';
 import type { BundleTargetSpec } from './specs';
 
 const KEEP_POLICY = '`helm.sh/resource-policy: keep`';
+const TAKE_OWNERSHIP =
+  'give the new bundle `helm.takeOwnership: true`, unless it has the same Helm release as the old one';
 
 function annotationOf({ raw }: Document, key: string): string | undefined {
   return digText(raw, 'metadata', 'annotations', key);
@@ -49,21 +51,29 @@ function hasValues({ options: { helm = {} } }: BundleTargetSpec): boolean {
   return [helm.values, helm.valuesFiles, helm.valuesFrom, helm.templateValues].some((values) => unlessEmpty(values));
 }
 
+function readsFromCluster({ options }: BundleTargetSpec): string[] {
+  return (options.helm?.valuesFrom ?? []).flatMap(({ configMapKeyRef, secretKeyRef }) => [
+    ...(configMapKeyRef ? [`ConfigMap ${configMapKeyRef.name}`] : []),
+    ...(secretKeyRef ? [`Secret ${secretKeyRef.name}`] : []),
+  ]);
+}
+
 function reinstalls(before: BundleTargetSpec, after: BundleTargetSpec): boolean {
   return before.helmRelease !== after.helmRelease;
 }
 
 function doubtAbout(before: BundleTargetSpec, after: BundleTargetSpec): Unknown | undefined {
-  const revisionOf = ({ gitRepo }: BundleTargetSpec): string | undefined => gitRepo?.revision || gitRepo?.branch;
+  const revisionOf = ({ gitRepo }: BundleTargetSpec): string =>
+    `${gitRepo?.repo} ${gitRepo?.revision || gitRepo?.branch}`;
   if (before.gitRepo && after.gitRepo && revisionOf(before) !== revisionOf(after))
     return {
-      reason: 'its GitRepo now follows another revision or branch',
-      remedy: 'compare the two revisions with `waves diff OLD NEW`',
+      reason: 'its GitRepo now follows another repository, revision or branch',
+      remedy: 'compare the two with `waves diff OLD NEW`',
     };
   if (hasValues(before) && !hasValues(after) && !reinstalls(before, after))
     return {
       reason: 'it has no values any more, and Helm then reuses those of the last release',
-      remedy: 'keep at least one value in fleet.yaml',
+      remedy: 'give it a value in this same commit, because any later value applies this change too',
     };
   return undefined;
 }
@@ -73,7 +83,9 @@ export const BUNDLE_DEPLOYER: Deployer<BundleTargetSpec> = {
   versionsOf,
   applies: () => true,
   fateOf,
-  whyRecreated: (_, after) => (annotationOf(after, 'helm.sh/hook') ? 'it is a hook' : undefined),
+  whyRecreated: (_, after) => (annotationOf(after, 'helm.sh/hook') ? 'it is now a hook' : undefined),
+  readsFromCluster,
+  toAdoptOnInstall: ({ options }) => (options.helm?.takeOwnership ? undefined : TAKE_OWNERSHIP),
   reinstalls,
   doubtAbout,
   sparesAdopted: false,

@@ -1,6 +1,7 @@
-import { cached, canonical, type Data, deepMerge, remember } from '../../base/data';
+import { cached, canonical, type Data, deepMerge, dig, digList, digText, remember } from '../../base/data';
 import { at } from '../../base/position';
 import { joinPath, pathFrom } from '../../base/tree';
+import { parseFile } from '../../kube/parse-file';
 import type { Repository } from '../../model/repository';
 import type { TargetSpec } from '../../model/target';
 import type { Definition } from '../../model/unit';
@@ -14,7 +15,12 @@ import type { FleetYaml, TargetCustomization } from './types';
 /** What a bundle runs on one cluster. */
 export interface BundleTargetSpec extends TargetSpec {
   readonly options: FleetYaml;
-  readonly gitRepo?: { readonly name?: string; readonly branch?: string; readonly revision?: string };
+  readonly gitRepo?: {
+    readonly name?: string;
+    readonly repo?: string;
+    readonly branch?: string;
+    readonly revision?: string;
+  };
   readonly keepsResources: boolean;
   readonly deletesDefinitions: boolean;
   readonly deletesNamespace: boolean;
@@ -83,6 +89,7 @@ export function bundleSpecs(
     const keepsResources = Boolean(keepResources || repo?.keepResources);
     return {
       value: { ...value, files, gitRepo },
+      owner: gitRepo && `GitRepo ${gitRepo.name}`,
       options: value,
       gitRepo,
       keepsResources,
@@ -103,6 +110,17 @@ export function bundleSpecs(
     const spec = { name: member?.cluster.name ?? '', labels: member?.labels, ...shared };
     return whyBehind ? onClusterBehind(spec, whyBehind) : spec;
   };
+}
+
+/** The order, and the values and versions of a customization. */
+const HARMLESS_FIELDS =
+  /^(rolloutStrategy|dependsOn|targetCustomizations\[\d+\]\.(helm\.(?!releaseName)|kustomize|yaml|diff))/;
+
+/** Synth names the partitions of a step after it, and pauses a bundle for a gate on the first step. */
+function hasOpenGate(fleetYaml: string, step: string): boolean {
+  const raw = parseFile('', fleetYaml).documents[0]?.raw;
+  const names = digList(raw, 'rolloutStrategy', 'partitions').map((partition) => digText(partition, 'name') ?? '');
+  return !dig(raw, 'paused') && names.some((name) => name === step || name.startsWith(`${step}/`));
 }
 
 export function bundleDefinition(bundle: Bundle): Definition {
@@ -127,7 +145,8 @@ export function bundleDefinition(bundle: Bundle): Definition {
       targetCustomizationMode,
       gitRepo: { targets: bundle.gitRepo?.value.spec?.targets },
     },
-    orderFields: ['rolloutStrategy', 'dependsOn'],
+    harmlessFields: HARMLESS_FIELDS,
+    hasOpenGate,
     strategy: { value: rolloutStrategy, at: at(document, 'rolloutStrategy') },
     isListed: bundle.gitRepo !== undefined,
     files: [document.file, ...filesOf(bundle).map(({ pathInRepository }) => pathInRepository)],

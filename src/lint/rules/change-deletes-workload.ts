@@ -27,6 +27,8 @@ const PROTECTED_CLAIM = CLAIM.replace(
   'name: data',
   'name: data, annotations: { argocd.argoproj.io/sync-options: Prune=false }',
 );
+const RACE =
+  'The two owners race. If the old one acts first, it deletes the resources, and the new one creates them from scratch.';
 const NOTHING = '# The claim was here.\n';
 
 /** For a target whose resources are not known: it moves to another namespace, and its controller prunes the old one. */
@@ -56,6 +58,18 @@ function* movedTargets({ unit, deleted }: UnitChange): Iterable<Report> {
       fix: `${protection}, and let that sync; then make the move in a later commit`,
     };
   }
+}
+
+function* movedUnit({ unit, newOwner }: UnitChange): Iterable<ChangeReport> {
+  if (!newOwner) return;
+  const { words } = unit.type;
+  yield {
+    site: unit.at,
+    message: `this change moves the ${words.unit} ${unit.name} from ${newOwner.from} to ${newOwner.to}, and the old owner may delete it first`,
+    consequence: RACE,
+    fix: `${words.keepResources}, and let that reach all ${words.targets}; then make the move in a later commit`,
+    isOnlyPossible: true,
+  };
 }
 
 function* deletedTargets({ unit, status, deleted, hasUnknownTargets }: UnitChange): Iterable<Report> {
@@ -106,9 +120,7 @@ function lossReport(unit: Unit, losses: readonly ResourceEffect[]): ChangeReport
     return {
       site,
       message: `this change moves ${names} from ${places} to ${owners}, and the old owner ${transfer.isRace ? 'may prune it first' : 'still deletes it'}`,
-      consequence: transfer.isRace
-        ? 'The two owners race. If the old one syncs first, it deletes the resource, and the new one creates it from scratch.'
-        : undefined,
+      consequence: transfer.isRace ? RACE : undefined,
       fix: safeMoveText(first),
       isOnlyPossible: transfer.isRace,
     };
@@ -120,7 +132,11 @@ function lossReport(unit: Unit, losses: readonly ResourceEffect[]): ChangeReport
     message: `${places} will prune ${names}${because}`,
     consequence:
       'The controller deletes that when it applies this change. A revert creates it again, but without its data.',
-    fix: `to keep that, ${deployer.protection}${disposable}`,
+    // What has no manifest of its own cannot be protected.
+    fix: first.before
+      ? `to keep that, ${deployer.protection}${disposable}`
+      : 'undo the edit, unless the data can be lost',
+    isOnlyPossible: first.isUncertain,
   };
 }
 
@@ -168,6 +184,7 @@ export const rule: Rule = {
   compare: (change, all) => [
     ...namespaceMove(change),
     ...movedTargets(change),
+    ...movedUnit(change),
     ...deletedTargets(change),
     ...lostResources(change, all),
   ],

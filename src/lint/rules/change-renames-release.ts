@@ -3,6 +3,13 @@ import { chart, INVENTORY } from '../../engines/samples';
 import type { Rule } from '../../model/rule';
 import type { TargetSpec } from '../../model/target';
 
+/** For a controller that uses the name of a release only to render the chart. */
+const WHEN_ONLY_RENDERED = {
+  consequence:
+    'A chart names its resources after the release. So the old ones are pruned, and new ones are created from scratch.',
+  fix: 'keep the old name in `helm.releaseName`',
+};
+
 export const rule: Rule = {
   id: 'change/renames-release',
   severity: 'warning',
@@ -51,6 +58,7 @@ export const rule: Rule = {
     );
     if (!renamed) return;
     const [old, now] = renamed;
-    yield { site, message: `the Helm release of ${unit.name} changes from ${old.helmRelease} to ${now.helmRelease}` };
+    const message = `the Helm release of ${unit.name} changes from ${old.helmRelease} to ${now.helmRelease}`;
+    yield targetsAreClusters ? { site, message } : { site: unit.at, message, ...WHEN_ONLY_RENDERED };
   },
 };

@@ -26,6 +26,8 @@ export interface Difference {
   readonly derivedEdits: readonly ValueEdit[];
   /** The edits that are there only because a value differs at each rendering. */
   readonly volatileEdits: readonly ValueEdit[];
+  /** It is gone only from the default namespace, and nothing shows that its kind has a namespace at all. */
+  readonly mayBeSameObject?: boolean;
 }
 
 /** The ten characters that kustomize adds to a generated name, or a hash that a chart adds. */
@@ -60,6 +62,11 @@ export const editsOfPair = cached((before: Document) =>
   ),
 );
 
+/** For a custom kind whose CRD is not at hand, such as ClusterIssuer. */
+function looksClusterWide({ kind, namespace }: Document): boolean {
+  return /^Cluster[A-Z]/.test(kind) && !namespace;
+}
+
 const NO_EDITS = { edits: [], derivedEdits: [], volatileEdits: [] };
 const NO_RESOURCES: Rendering = { resources: [] };
 
@@ -74,7 +81,7 @@ export class ContentsComparer {
   private placedIn(rendering: Rendering, deployer: Deployer): Placed[] {
     const applied = rendering.resources.filter((document) => deployer.applies(document));
     return applied.map((document) => {
-      const namespace = namespaceOf(document, rendering, this.scopes);
+      const namespace = namespaceOf(document, rendering, (object) => this.scopes(object) ?? looksClusterWide(document));
       return { document, namespace, identity: `${groupKindOf(document)}/${namespace}/${document.name}` };
     });
   }
@@ -127,9 +134,16 @@ export class ContentsComparer {
     );
     const isDerived = (edit: ValueEdit): boolean =>
       (newNames.has(edit.before) && newNames.get(edit.before) === edit.after) || isChecksum(edit);
+    const unplaced = new Set(
+      now.resources.flatMap((document) => (document.namespace ? [] : `${groupKindOf(document)}/${document.name}`)),
+    );
+    const mayRemain = (document: Document): boolean =>
+      this.scopes(document) === undefined &&
+      !document.namespace &&
+      unplaced.has(`${groupKindOf(document)}/${document.name}`);
     return matches.flatMap((match): Difference[] => {
       const { before, after } = match;
-      if (!before || !after) return [{ ...match, ...NO_EDITS }];
+      if (!before || !after) return [{ ...match, ...NO_EDITS, mayBeSameObject: before && mayRemain(before.document) }];
       const all = editsOfPair(before.document)(after.document);
       const hasNewHash = before.identity !== after.identity && !this.volatility.hasRandomName(after.document);
       if (all.length === 0 && !hasNewHash) return [];

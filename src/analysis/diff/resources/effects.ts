@@ -1,11 +1,13 @@
 // Says what the controller does about each resource that differs in one target.
-import { groupKindOf } from '../../../kube/scope';
+
 import { DELETED, type Fate, type Removal, staysBecause } from '../../../model/deployer';
 import type { Rendering } from '../../../model/rendering';
 import type { Place, ResourceEffect } from '../../../model/resource-change';
+import { isHook } from '../../resources/identity';
+import { withConsequences } from './consequences';
 import type { ContentsComparer, Difference, Placed } from './contents';
 import { refusedFields } from './immutable';
-import { isJob, jobSeriesOf, type LossTest } from './losses';
+import { isJob, type LossTest } from './losses';
 import { isLeftRunning, type TargetPair } from './targets';
 
 /** A target whose resources are known on each side that has it. */
@@ -17,14 +19,22 @@ export interface RenderedPair {
   readonly hasNewFiles: boolean;
 }
 
+function changesCluster({ deployer, before, after }: TargetPair): boolean {
+  if (!before || !after || before.cluster === after.cluster) return false;
+  return !deployer.mayKeepCluster?.(before.spec, after.spec);
+}
+
 /** Why the resources of a target stay, whatever their own annotations say. */
 function whyUntouched(target: TargetPair): string | undefined {
-  const { pair, before, after } = target;
-  if (after)
-    return before?.cluster === after.cluster ? undefined : 'nothing is pruned on a cluster that a target leaves';
+  const { pair } = target;
+  if (changesCluster(target)) return 'nothing is pruned on a cluster that a target leaves';
   if (!isLeftRunning(target)) return undefined;
   return pair.whyLeft ? `${pair.unit.name} is not deleted` : `${pair.unit.name} never deletes a target`;
 }
+
+const NEW_RELEASE = 'its Helm release gets another name or namespace';
+const UNKNOWN_SCOPE =
+  'the namespace changes; that deletes nothing if this kind has no namespace, which waves cannot tell';
 
 class EffectFinder {
   constructor(
@@ -71,13 +81,18 @@ class EffectFinder {
     return target.deployer.fateOf(document, removal);
   }
 
-  removed(placed: Placed, goesWithTarget: boolean): ResourceEffect {
-    const { isDeleted, reason } = this.fateOf(placed, goesWithTarget);
+  removed(placed: Placed, goesWithTarget: boolean, mayBeSameObject = false): ResourceEffect {
+    const fate = this.fateOf(placed, goesWithTarget);
+    const { isDeleted } = fate;
     const isLoss = isDeleted && this.isLoss(placed.document);
+    const isReinstalled = isDeleted && goesWithTarget && this.rendered.target.after !== undefined;
+    const isUncertain = isLoss && mayBeSameObject;
+    const reason = (isUncertain && UNKNOWN_SCOPE) || fate.reason || (isReinstalled ? NEW_RELEASE : undefined);
     return this.effectOf(isDeleted ? 'pruned' : 'left', placed, {
       before: placed.document,
       reason,
       isLoss,
+      isUncertain,
       goesWithTarget,
     });
   }
@@ -93,48 +108,22 @@ class EffectFinder {
       });
     // A resource with a new name is a new object for the API server.
     const refused = old.identity === now.identity ? refusedFields(before, after, [...edits, ...derivedEdits]) : [];
-    const reason = this.rendered.target.deployer.whyRecreated?.(before, after, refused.length > 0);
+    const { deployer, before: oldTarget, own } = this.rendered.target;
+    const reason = deployer.whyRecreated?.(before, after, own.spec, refused.length > 0);
     if (!reason) return this.effectOf('changed', now, { ...common, refused });
-    const isLoss = this.isLoss(before) && !isJob(before) && this.fateOf(old, false).isDeleted;
+    // Someone has already chosen to have such a resource created at each sync. Only a volume loses more than its pods.
+    const isRoutine = oldTarget && deployer.whyRecreated?.(before, before, oldTarget.spec, false);
+    const holdsData = before.kind.startsWith('PersistentVolume') && !isHook(before);
+    const isLoss = this.isLoss(before) && !isJob(before) && (!isRoutine || holdsData);
     return this.effectOf('changed', now, isLoss ? { ...common, isLoss, reason } : common);
   }
 }
 
-/** A Job that makes way for the next run of the same work is no loss. */
-function withReplacedJobs(effects: readonly ResourceEffect[]): readonly ResourceEffect[] {
-  const newJobs = effects.flatMap(({ change, after, namespace }) =>
-    change === 'created' && after && isJob(after) ? { namespace, job: after } : [],
-  );
-  if (newJobs.length === 0) return effects;
-  return effects.map((effect) => {
-    const { before, isLoss, goesWithTarget } = effect;
-    if (!before || !isLoss || goesWithTarget || !isJob(before)) return effect;
-    const next = newJobs.find(
-      ({ namespace, job }) => namespace === effect.namespace && jobSeriesOf(job) === jobSeriesOf(before),
-    );
-    return next ? { ...effect, isLoss: false, reason: `the Job ${next.job.name} takes its place` } : effect;
-  });
-}
-
-/** Kubernetes deletes everything in a Namespace with it, however that is protected. */
-function withEmptiedNamespaces(effects: readonly ResourceEffect[], isLoss: LossTest): readonly ResourceEffect[] {
-  const deleted = new Set(
-    effects.flatMap(({ change, before }) =>
-      change === 'pruned' && before && groupKindOf(before) === '/Namespace' ? before.name : [],
-    ),
-  );
-  if (deleted.size === 0) return effects;
-  return effects.map((effect) =>
-    effect.change === 'left' && effect.before && deleted.has(effect.namespace)
-      ? { ...effect, change: 'pruned', isLoss: isLoss(effect.before), reason: 'its Namespace is deleted' }
-      : effect,
-  );
-}
-
 /** Whether the old resources of a target are removed as a whole, and the new ones are installed from scratch. */
-function startsAfresh({ deployer, before, after }: TargetPair): boolean {
+function startsAfresh(target: TargetPair): boolean {
+  const { deployer, before, after } = target;
   if (!before || !after) return true;
-  return before.cluster !== after.cluster || Boolean(deployer.reinstalls?.(before.spec, after.spec));
+  return changesCluster(target) || Boolean(deployer.reinstalls?.(before.spec, after.spec));
 }
 
 export function effectsOf(
@@ -152,8 +141,8 @@ export function effectsOf(
   const effects = differences.flatMap((difference) => {
     const { before, after, edits, derivedEdits } = difference;
     if (before && after) return edits.length + derivedEdits.length > 0 ? finder.edited(difference, before, after) : [];
-    if (before) return finder.removed(before, isAfresh);
+    if (before) return finder.removed(before, isAfresh, difference.mayBeSameObject);
     return after ? finder.created(after) : [];
   });
-  return withEmptiedNamespaces(withReplacedJobs(effects), isLoss);
+  return withConsequences(effects, isLoss);
 }

@@ -23,7 +23,7 @@ export function renderBoth(
 ): Rendered[] {
   const needingTools = (side: IndexedRepository, renderables: readonly Renderable[]): Renderable[] =>
     renderables.filter((renderable) => !side.followed(renderable) && plansIn(side).get(renderable)?.jobs.length);
-  before.prepare([...needingTools(before, old), ...needingTools(after, now)]);
+  before.runAll([...needingTools(before, old), ...needingTools(after, now)]);
   return [...before.render(old), ...after.render(now)];
 }
 

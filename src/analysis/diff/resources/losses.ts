@@ -17,6 +17,10 @@ const PRECIOUS_KINDS = new Set([
   'apiextensions.k8s.io/CustomResourceDefinition',
 ]);
 
+export function isPreciousBuiltIn(resource: Pick<Document, 'group' | 'kind'>): boolean {
+  return PRECIOUS_KINDS.has(groupKindOf(resource));
+}
+
 export type LossTest = (resource: Document) => boolean;
 
 export const lossTestFor = cached(({ before, after }: Sides): LossTest => {
@@ -26,7 +30,7 @@ export const lossTestFor = cached(({ before, after }: Sides): LossTest => {
   const deployingKinds = kindsOf(before).filter(({ options }) => options.deploysOthers);
   return (resource) => {
     const { kind, group } = resource;
-    if (isBuiltIn(resource)) return PRECIOUS_KINDS.has(groupKindOf(resource));
+    if (isBuiltIn(resource)) return isPreciousBuiltIn(resource);
     const specs = unitsByDocument.get(resource)?.flatMap((unit) => specsOf(unit) ?? [templateOf(unit)]);
     if (specs?.some(({ cascades }) => cascades)) return true;
     // Such an object has nothing of its own to lose.
@@ -42,5 +46,7 @@ export function isJob(resource: Document): boolean {
 
 /** The name of a Job without the version or the hash that tells one run from the next. */
 export function jobSeriesOf({ name }: Document): string {
-  return name.replace(/[-.][^-.]*\d.*$/, '');
+  const parts = name.split(/[-.]/);
+  const lastWord = parts.findLastIndex((part) => !/\d/.test(part));
+  return parts.slice(0, Math.max(lastWord, 0) + 1).join('-');
 }

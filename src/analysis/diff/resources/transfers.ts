@@ -6,6 +6,7 @@ import type { IndexedRepository } from '../../../repository/repository';
 import { isHook } from '../../resources/identity';
 import { editsOfPair } from './contents';
 import { refusedFields } from './immutable';
+import type { LossTest } from './losses';
 import { rootOf, type TargetPair, type TargetSide } from './targets';
 
 export type EffectsByTarget = ReadonlyMap<TargetPair, readonly ResourceEffect[]>;
@@ -35,19 +36,37 @@ function areInstalledApart(from: TargetSide, to: TargetSide): boolean {
   return [...(roots.get(oldRoot) ?? [])].some((name) => roots.get(otherRoot)?.has(name));
 }
 
-function withTransfer(effect: ResourceEffect, { place, after }: ResourceEffect): ResourceEffect {
+function withTransfer(effect: ResourceEffect, { target, effect: { place, after } }: Entry): ResourceEffect {
   // A deleted target removes its resources at once, long before the new one can take them over.
   const isRace = effect.change === 'pruned' && effect.deployer.sparesAdopted && !effect.goesWithTarget;
   const { before } = effect;
   const survives = isRace || effect.change === 'left';
-  const transfer = { to: place, document: after, isRace };
+  const transfer = {
+    to: place,
+    document: after,
+    isRace,
+    todo: target.before ? undefined : target.deployer.toAdoptOnInstall?.(target.own.spec),
+  };
   if (!survives || !before || !after) return { ...effect, transfer };
   const edits = editsOfPair(before)(after);
   return { ...effect, transfer, edits, refused: refusedFields(before, after, edits) };
 }
 
+/** Names the Helm release of a target on its cluster, if the controller really installs one. */
+function releaseKeyOf({ deployer }: TargetPair, { cluster, spec }: TargetSide): string | undefined {
+  return deployer.reinstalls && `${cluster}\0${spec.helmRelease}`;
+}
+
+/** A new target with the release of a deleted one upgrades that release, which drops what it does not have. */
+function inUpgrade(effect: ResourceEffect, { spec }: TargetSide, isLoss: LossTest): ResourceEffect {
+  const { change, before, deployer } = effect;
+  if (change !== 'left' || !before || !deployer.fateOf(before, { before: spec, after: spec }).isDeleted) return effect;
+  const reason = 'a new target takes over its Helm release, and does not have it';
+  return { ...effect, change: 'pruned', isLoss: isLoss(before), goesWithTarget: false, reason };
+}
+
 /** Marks both ends of each move. */
-export function withTransfers(effects: EffectsByTarget): EffectsByTarget {
+export function withTransfers(effects: EffectsByTarget, isLoss: LossTest): EffectsByTarget {
   const entries = [...effects].flatMap(([target, own]) => own.map((effect): Entry => ({ target, effect })));
   const keyOf = (side: TargetSide | undefined, { identity }: ResourceEffect): string => `${side?.cluster}\0${identity}`;
   const arrivals = groupBy(
@@ -55,6 +74,9 @@ export function withTransfers(effects: EffectsByTarget): EffectsByTarget {
     ({ target, effect }) => keyOf(target.after, effect),
   );
   if (arrivals.size === 0) return effects;
+  const inheritors = new Set<string | undefined>(
+    [...effects.keys()].flatMap((target) => (target.before ? [] : (releaseKeyOf(target, target.own) ?? []))),
+  );
   const replaced = new Map<ResourceEffect, ResourceEffect>();
   for (const { target, effect } of entries) {
     const from = target.before;
@@ -62,8 +84,11 @@ export function withTransfers(effects: EffectsByTarget): EffectsByTarget {
     const arrival = arrivals
       .get(keyOf(from, effect))
       ?.find((other) => other.target !== target && !areInstalledApart(from, other.target.own));
-    if (!arrival) continue;
-    const moved = withTransfer(effect, arrival.effect);
+    if (!arrival) {
+      if (inheritors.has(releaseKeyOf(target, from))) replaced.set(effect, inUpgrade(effect, from, isLoss));
+      continue;
+    }
+    const moved = withTransfer(effect, arrival);
     replaced.set(effect, moved);
     if (moved.change === 'left' || moved.transfer?.isRace)
       replaced.set(arrival.effect, { ...arrival.effect, isTakenOver: true });
