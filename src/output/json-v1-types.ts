@@ -548,7 +548,7 @@ export interface DiffResult {
   readonly changes: readonly DiffChange[];
   /** The resources that differ, sorted by kind, name and namespace. */
   readonly resources: readonly DiffResource[];
-  /** The edits to `versions` and `disposable` in waves.yaml. */
+  /** The edits to `versions`, `disposable` and `ignore` in waves.yaml. */
   readonly settings: readonly Pick<DiffField, 'path' | 'before' | 'after'>[];
   /** The edited strategies that several units share. */
   readonly sharedStrategies: readonly DiffSharedStrategy[];

@@ -54,6 +54,12 @@ describe('the action', () => {
     expect(api.comments).toMatchObject([{ body: expect.stringMatching(/cart.*diff \*\*failed/s) }]);
   });
 
+  test('fails on what it cannot compare only with fail-on-unknown', async () => {
+    const pull = pullRequest({ 'chart/templates/a.yaml': 'a: {{ 1 }}' });
+    expect((await runAction(pull, { 'fail-on-deletion': 'true' })).failed).toBe(false);
+    expect((await runAction(pull, { 'fail-on-unknown': 'true' })).summary).toContain('diff **failed**');
+  });
+
   test('lets a label accept a deletion, and says so', async () => {
     const pull = pullRequest({ 'apps/web.yaml': setOfApps(['shop']) });
     const gate = { 'fail-on-deletion': 'true' };

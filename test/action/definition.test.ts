@@ -34,18 +34,24 @@ describe('action.yml and the manual', () => {
     const { root, base } = pullRequest({ 'waves.yaml': 'source: apps\n' });
     write(root, { 'package.json': '{}', 'node_modules/.bin/.keep': '' });
     run(root, 'ln', ['-s', BIN, 'node_modules/.bin/waves']);
-    const job = () =>
+    const job = (env) =>
       bash(root, parse(gitlabPipeline).waves.script.join('\n'), {
         CI_API_V4_URL: apiURL(),
         CI_MERGE_REQUEST_DIFF_BASE_SHA: base,
         CI_MERGE_REQUEST_IID: '7',
         CI_MERGE_REQUEST_PROJECT_ID: '3',
         WAVES_NOTE_TOKEN: TOKEN,
+        ...env,
       });
     expect(await job()).toMatchObject({ status: 1, log: expect.stringContaining('dist is out of date') });
     expect(api.comments).toHaveLength(101);
     waves(write(root, { 'apps/web.yaml': setOfApps(['shop', 'cart', 'billing']) }), 'synth');
     expect(await job()).toMatchObject({ status: 0 });
     expect(api.comments).toMatchObject([...others, { body: expect.stringMatching(/^<!-- waves -->\n### .*billing/s) }]);
+
+    waves(write(commit(root), { 'apps/web.yaml': setOfApps(['shop']) }), 'synth');
+    const labelled = (labels) => job({ CI_MERGE_REQUEST_DIFF_BASE_SHA: 'HEAD', CI_MERGE_REQUEST_LABELS: labels });
+    expect(await labelled('bug,do-not-accept-deletion')).toMatchObject({ status: 1 });
+    expect(await labelled('bug,accept-deletion')).toMatchObject({ status: 0 });
   });
 });

@@ -69,6 +69,10 @@ describe('diff', () => {
       { command: 'login --password WORD' },
       { command: 'TOKEN_PROD=WORD run' },
       { command: 'curl -u app:WORD host' },
+      { command: 'mysql -h db -pWORD shop' },
+      { options: '-Xmx1g -Ddb.password=WORD' },
+      { webhooks: { secret: 'WORD' } },
+      { imagePullSecrets: { password: 'WORD' } },
       { command: ['curl', '-u', 'app:WORD'] },
       { url: 'https://hooks.slack.com/services/T0/B0/WORD' },
       { github: 'ghp_WORD01234567890123456789' },
@@ -95,6 +99,10 @@ describe('diff', () => {
     ];
     const { fields } = printed(setWith({ shown, env }));
     expect(fields.map(({ after }) => JSON.parse(after))).toEqual(withWord([...shown, 'WORD'], 'hunter345'));
+  });
+
+  test('hides a token that is a key', () => {
+    expect(printed(setWith({ users: { ghp_WORD01234567890123456789: 'admin' } })).all).not.toContain('hunter');
   });
 
   test('keeps credentials out of paths, findings and reasons', () => {

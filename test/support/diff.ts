@@ -83,3 +83,9 @@ export const deployment = (name, tag = '1.0.0', container = {}) =>
 export const syncOptions = (options) => ({ annotations: { 'argocd.argoproj.io/sync-options': options } });
 export const KEEP_POLICY = { annotations: { 'helm.sh/resource-policy': 'keep' } };
 export const FINALIZER = { finalizers: ['resources-finalizer.argocd.argoproj.io'] };
+
+export const gitRepo = (name, paths, repo = OWN) =>
+  object('fleet.cattle.io/v1alpha1', 'GitRepo', name, {
+    metadata: { namespace: 'fleet-default' },
+    spec: { repo, paths, targets: [{ clusterSelector: {} }] },
+  });

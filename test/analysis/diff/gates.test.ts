@@ -1,6 +1,8 @@
-import { FleetBlueGreen, FleetBundle, FleetRepo, Inventory } from 'cdk8s-waves';
+import { diff, FleetBlueGreen, FleetBundle, FleetRepo, Inventory } from 'cdk8s-waves';
 import { describe, expect, test } from 'vitest';
-import { compare, deployment, rulesIn } from '../../support/diff';
+import { claim, compare, deployment, fatesIn, rulesIn } from '../../support/diff';
+import { folder, write } from '../../support/files';
+import { commit } from '../../support/git';
 import { clusters, helm } from '../../support/manifests';
 import { configMap, documents } from '../../support/rendering';
 import { synth } from '../../support/synth';
@@ -63,6 +65,26 @@ describe('a bundle with gates', () => {
     expect(result.print()).toContain(
       'the approval of partition "prod" releases registry.example.com/web 1.9.0 to 3 clusters',
     );
+  });
+
+  test('with --base, an approval is compared with the last release that passed its gate', () => {
+    const withClaim = { files: { 'a.yaml': documents(deployment('web', '1.7.0'), claim('data')) } };
+    const cwd = folder();
+    const history = [release('1.7.0', ALL, withClaim), release('1.8.0', ['qa']), release('1.9.0')];
+    for (const side of history) commit(write(cwd, side));
+    const approve = (steps) => diff({ cwd: write(cwd, release('1.9.0', steps)), base: 'HEAD' });
+    expect(approve(['qa'])).toMatchObject({
+      verdict: 'changes',
+      unknown: [],
+      changes: [{ versions: [{ before: '1.8.0', after: '1.9.0', targets: ['web/qa-1'] }] }],
+    });
+    commit(cwd);
+    const result = approve(ALL);
+    expect(result).toMatchObject({
+      verdict: 'deletes',
+      changes: [{ versions: [{ before: '1.7.0', after: '1.9.0' }] }],
+    });
+    expect(fatesIn(result)).toEqual({ 'Deployment web': 'changed', 'PersistentVolumeClaim data': 'pruned' });
   });
 
   test('an approval of the first gate leaves the clusters of the second waiting', () => {

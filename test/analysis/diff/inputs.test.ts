@@ -157,6 +157,19 @@ describe('waves.yaml', needs('helm'), () => {
   });
 });
 
+test.each([undefined, '{}'])('a new `ignore` hides no deletion, if the old waves.yaml is %s', (settings) => {
+  const files = {
+    'waves.yaml': settings,
+    'app.yaml': app('db', { path: 'db' }, { metadata: FINALIZER }),
+    'db/a.yaml': claim('data'),
+  };
+  const ignoring = { 'waves.yaml': 'ignore: [app.yaml]' };
+  const cwd = commit(folder({ 'app.yaml': documents(files['app.yaml']), ...(settings && { 'waves.yaml': settings }) }));
+  git(write(cwd, ignoring), 'rm', 'app.yaml');
+  expect(diff({ cwd, base: 'HEAD' })).toMatchObject({ verdict: 'deletes', settings: [{ path: 'ignore[0]' }] });
+  expect(compareEdit(files, ignoring)).toMatchObject({ changes: [], resources: [] });
+});
+
 test('`versions` and AppProjects are compared', () => {
   const project = (sourceRepos) =>
     object('argoproj.io/v1alpha1', 'AppProject', 'default', {

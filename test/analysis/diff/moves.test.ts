@@ -5,6 +5,7 @@ import {
   compareEdit,
   deployment,
   FINALIZER,
+  gitRepo,
   inventoryFiles,
   KEEP_POLICY,
   rulesIn,
@@ -120,4 +121,17 @@ test('an Application that moves between sets is named as a move', () => {
     ],
   });
   expect(moved({ preserveResourcesOnDeletion: true })).toMatchObject({ verdict: 'changes', findings: [] });
+});
+
+test('a bundle that keeps its name runs a race when its GitRepo is renamed', () => {
+  const side = (name, options) => ({
+    ...inventoryFiles({ dev: 1 }),
+    'repo.yaml': gitRepo(name, ['db']),
+    'db/fleet.yaml': { name: 'db', ...options },
+    'db/a.yaml': claim('data'),
+  });
+  const result = compare(side('old'), side('new'));
+  expect(result.verdict).toBe('may-delete');
+  expect(result.print()).toMatch(/db is moved from GitRepo old to GitRepo new\. This is a race.*keepResources/);
+  expect(compare(side('old', { keepResources: true }), side('new', { keepResources: true })).verdict).toBe('changes');
 });

@@ -105,6 +105,28 @@ describe('an edit to a resource', () => {
     ]);
   });
 
+  test('may be to a comment in such a file, which the program that reads it may not ignore', () => {
+    const withFile = (comment) => configMap('a', { 'app.yaml': `# ${comment}\nport: 80\n` });
+    expect(fieldsOf(withFile('old'), withFile('new'))).toMatchObject([{ path: 'data["app.yaml"]' }]);
+  });
+
+  test('names no key of a file in a Secret', () => {
+    const withUser = (name) => object('v1', 'Secret', 'a', { stringData: { 'users.yaml': `${name}: admin\n` } });
+    expect(fieldsOf(withUser('plum'), withUser('fig'))).toMatchObject([{ path: 'stringData["users.yaml"]' }]);
+  });
+
+  test("hides a word of a Secret's data, and shows a value that a Secret does not have", () => {
+    const side = (word, mode) => [
+      object('v1', 'Secret', 'a', { stringData: { address: `host=db login=${word} debug=true` } }),
+      configMap('a', { login: word, mode }),
+    ];
+    expect(fieldsOf(side('plumtree', 'false'), side('figgarden', 'true'))).toMatchObject([
+      { path: 'data.login', before: '(hidden)', after: '(hidden)' },
+      { path: 'data.mode', after: '"true"' },
+      { path: 'stringData.address', after: '(hidden)' },
+    ]);
+  });
+
   test('includes a new order of init containers', () => {
     const pod = (...names) =>
       object('apps/v1', 'Deployment', 'web', {

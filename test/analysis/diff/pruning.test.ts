@@ -117,6 +117,8 @@ describe('an Application that drops a resource', () => {
     expect(fatesIn(result)).toEqual({ 'Job migrate-1-8-0': 'pruned', 'Job migrate-1-9-0': 'created' });
     expect(result.verdict).toBe('changes');
     expect(compareEdit(files, { 'db/job.yaml': job('backup-1') }).verdict).toBe('deletes');
+    const series = { ...files, 'db/job.yaml': job('db-s3-backup') };
+    expect(compareEdit(series, { 'db/job.yaml': job('db-v2-migrate') }).verdict).toBe('deletes');
   });
 
   test('a new destination namespace prunes only the resources that take theirs from it', () => {
@@ -145,12 +147,43 @@ describe('an Application that drops a resource', () => {
     });
   });
 
+  test('a cluster that is named in another way may be the same one, so the claim is pruned', () => {
+    const at = (cluster) => ({ destination: { ...cluster, namespace: 'db' } });
+    expect(drop(claim('data'), at({ server: 'https://prod.example.com' }), at({ name: 'prod' })).verdict).toBe(
+      'deletes',
+    );
+  });
+
+  test('a custom resource has a namespace if its manifest gives one, whatever its kind is called', () => {
+    const side = (namespace) => ({
+      'app.yaml': app('db', { path: 'db' }),
+      'db/a.yaml': object('example.com/v1', 'ClusterDeployment', 'a', { metadata: { namespace } }),
+    });
+    expect(compare(side('a'), side('b')).verdict).toBe('deletes');
+  });
+
+  test('a StatefulSet that is scaled down loses claims only with `whenScaled: Delete`', () => {
+    const side = (replicas, whenScaled) => ({
+      'app.yaml': app('db', { path: 'db' }),
+      'db/a.yaml': object('apps/v1', 'StatefulSet', 'db', {
+        spec: { replicas, persistentVolumeClaimRetentionPolicy: { whenScaled }, volumeClaimTemplates: [claim('data')] },
+      }),
+    });
+    const result = compare(side(3, 'Delete'), side(2, 'Delete'));
+    expect(outcomeOf(result, claim('data-db-2'))).toEqual(['pruned', 'deletes']);
+    expect(compare(side(3, 'Retain'), side(2, 'Retain')).verdict).toBe('changes');
+    expect(compare(side(2, 'Delete'), side(3, 'Delete')).verdict).toBe('changes');
+  });
+
   test.each([
-    ['becomes a hook', hook('argocd.argoproj.io/hook', 'Sync')],
-    ['is replaced by force', syncOptions('Replace=true,Force=true')],
-  ])('a claim that %s is deleted', (_, metadata) => {
+    ['becomes a hook', hook('argocd.argoproj.io/hook', 'Sync'), {}],
+    ['becomes a hook, without pruning', hook('argocd.argoproj.io/hook', 'Sync'), automated({})],
+    ['is replaced by force', syncOptions('Replace=true,Force=true'), {}],
+    ['is replaced by force, with Prune=false', syncOptions('Replace=true,Force=true,Prune=false'), {}],
+    ['has Force=true, where Replace=true is the default', syncOptions('Force=true'), automated({}, ['Replace=true'])],
+  ])('a claim that %s is deleted', (_, metadata, spec) => {
     const result = compareEdit(
-      { 'app.yaml': app('db', { path: 'db' }), 'db/a.yaml': claim('data') },
+      { 'app.yaml': app('db', { path: 'db' }, spec), 'db/a.yaml': claim('data') },
       { 'db/a.yaml': claim('data', metadata) },
     );
     expect(result).toMatchObject({ verdict: 'deletes', resources: [{ change: 'changed', loss: true }] });
@@ -282,6 +315,12 @@ describe('a bundle', () => {
       'pruned',
     ]);
     expect(rulesIn(result)).toEqual(['change/renames-release']);
+  });
+
+  test('keepResources does not protect from a new bundle that takes over the Helm release', () => {
+    const options = { keepResources: true, helm: { releaseName: 'db' } };
+    const edits = { 'db/fleet.yaml': { name: 'other', ...options }, 'db/b.yaml': undefined };
+    expect(outcomeOf(compareEdit(bundle(claim('data'), options), edits), claim('data'))).toEqual(['pruned', 'deletes']);
   });
 
   test("a chart's crds folder is never deleted, and Helm reuses values when none are left", needs('helm'), () => {
