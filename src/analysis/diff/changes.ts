@@ -92,14 +92,17 @@ function isSelected({ before, after }: Sides, pair: UnitPair, outcomes: readonly
 
 /** Compares every unit, whether the command reports on it or not. */
 function compareAll(sides: Sides): Map<UnitChange, readonly TargetOutcome[]> {
-  const graph = unitGraphOf(sides.after);
   const comparer = new ResourceComparer(sides);
   const isOwnerRendered = ({ document }: Unit): boolean => ownersIn(sides.before).has(document);
-  const pairs = settledPairs(pairsOf(unitGraphOf(sides.before), graph, isOwnerRendered), sides, comparer);
+  const pairs = settledPairs(
+    pairsOf(unitGraphOf(sides.before), unitGraphOf(sides.after), isOwnerRendered),
+    sides,
+    comparer,
+  );
   const outcomes = comparer.compare(pairs.flatMap(comparer.targetsOf));
   const context = contextOf(sides, pairs, outcomes, comparer);
   const compared = Array.from(tracked('comparing object', pairs), (pair) => compareUnit(pair, context));
-  const changes = withContainerOrder(compared, graph);
+  const changes = withContainerOrder(compared, sides);
   limitRendering(sides, changes, outcomes, comparer);
   const all = changes.map((change, index) =>
     withApprovedRelease({ change, outcomes: [...context.outcomesOf(pairs[index]).values()] }, sides),

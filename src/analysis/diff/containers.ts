@@ -3,9 +3,12 @@ import { groupBy } from '../../base/data';
 import type { UnitChange } from '../../model/change';
 import type { UnitOutline } from '../../model/unit';
 import type { UnitGraph } from '../../model/unit-graph';
+import type { Sides } from '../../repository/sides';
+import { unitGraphOf } from '../units';
 import { isFileEdit } from './fields';
 import { turnsOf } from './order';
 import { radiusOfChange } from './radius';
+import { unrenderedCause } from './unrendered';
 
 /** For a container that could not be rendered: whether a unit's own manifest seems to be new or edited. */
 function seemsEdited({ unit, status, fields, created, deleted, controls }: UnitChange): boolean {
@@ -27,7 +30,8 @@ function withOuterStep(change: UnitChange, container: UnitOutline | undefined): 
 }
 
 /** Sets the order and the blast radius of each container, and tells each new version inside one its step there. */
-export function withContainerOrder(changes: readonly UnitChange[], graph: UnitGraph): UnitChange[] {
+export function withContainerOrder(changes: readonly UnitChange[], sides: Sides): UnitChange[] {
+  const graph = unitGraphOf(sides.after);
   const compared = new Set<UnitOutline | undefined>(
     changes.flatMap(({ after, compared }) => (compared.size > 0 ? after : [])),
   );
@@ -35,7 +39,9 @@ export function withContainerOrder(changes: readonly UnitChange[], graph: UnitGr
     changes.flatMap(({ resources }) => resources.map(({ after, transfer }) => after ?? transfer?.document)),
   );
   const isEdited = (change: UnitChange): boolean =>
-    compared.has(containerOf(change, graph)) ? applied.has(change.unit.document) : seemsEdited(change);
+    compared.has(containerOf(change, graph))
+      ? applied.has(change.unit.document)
+      : seemsEdited(change) && !unrenderedCause(sides, change);
   const edited = new Set(changes.filter(isEdited));
   const byContainer = groupBy(edited, (change) => containerOf(change, graph));
   return changes.map((inner) => {

@@ -38,11 +38,7 @@ export function unrenderedCause({ before, after }: Sides, change: UnitChange): R
   if (change.before && change.after) return undefined;
   const { document } = change.unit;
   const [own, other] = change.before ? [before, after] : [after, before];
-  if (document.renderedBy) {
-    const maker = unrenderedMaker(other, document);
-    // What failed before was not deployed, so the unit is new to the cluster.
-    return change.after && maker?.rendering.faults?.length ? undefined : maker;
-  }
+  if (document.renderedBy) return unrenderedMaker(other, document);
   // A base is a unit only as long as nothing replaces it with its rendered form.
   const isReplaced = other.documentsIn(document.file).some((written) => written.subject === document.subject);
   return isReplaced && !other.documents().some(({ id }) => id === document.id)

@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { waves } from '../../support/cli';
 import { claim, compare, compareEdit, gitRepo, inventoryFiles, oldAndNewFolders } from '../../support/diff';
-import { app, chartIn, configMap, documents, object } from '../../support/rendering';
+import { APPS_TEMPLATE, app, chartIn, configMap, documents, object } from '../../support/rendering';
 import { needs } from '../../support/requirements';
 
 const about = (text) => expect.arrayContaining([expect.stringContaining(text)]);
@@ -40,6 +40,18 @@ describe('an Application', () => {
     expect(compareEdit(files, { ...copy, 'old/a.yaml': configMap('a') }).unknown).toEqual(
       about('keeps its old source'),
     );
+  });
+
+  test('whose chart is repaired has not created its children, as an earlier commit may have', needs('helm'), () => {
+    const files = {
+      'root.yaml': app('root', { path: 'apps' }),
+      ...chartIn('apps', APPS_TEMPLATE),
+      'apps/values.yaml': { apps: [{ name: 'db', path: 'db' }] },
+      'db/a.yaml': claim('data'),
+    };
+    const result = compare({ ...files, ...chartIn('apps', `${APPS_TEMPLATE}{{ end }}`) }, files);
+    expect(result).toMatchObject({ resources: [], unknown: about('rendering failed before') });
+    expect(result.changes).toMatchObject([{ name: 'root', created: [], order: [] }]);
   });
 
   test('that changes namespace may delete a custom resource whose scope is not known', () => {
