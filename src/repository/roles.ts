@@ -40,19 +40,15 @@ export class Roles {
   private readonly folderIncludedBy = new Map<string, string[]>();
   /** For each kustomization, what its patches apply to. */
   private readonly patchTargets = new Map<string, PatchTarget[]>();
+  /** For each kustomization, the components that it includes. */
+  private readonly components = new Map<string, string[]>();
   private readonly inheritedTargets = new Map<string, readonly PatchTarget[]>();
 
   constructor(private readonly repository: Pick<Repository, 'tree' | 'files' | 'documentsIn'>) {
     const kustomizations = repository.files.filter(isKustomization).flatMap((file) => this.documentsIn(file));
-    const componentUses: { file: string; component: string }[] = [];
     for (const kustomization of kustomizations) {
-      const components = this.addInputs(kustomization);
-      for (const component of components) componentUses.push({ file: kustomization.file, component });
+      this.addInputs(kustomization);
       this.addPatches(kustomization);
-    }
-    // A component patches everything in the kustomization that uses it.
-    for (const { file, component } of componentUses) {
-      for (const target of this.patchTargets.get(component) ?? []) append(this.patchTargets, file, target);
     }
   }
 
@@ -66,25 +62,30 @@ export class Roles {
     }
   }
 
-  /** Records the files that a kustomization includes, and returns the components among them. */
-  private addInputs(kustomization: Document): string[] {
+  /** Kustomize does not need an `apiVersion` beside the kind. */
+  private isComponent(file: string): boolean {
+    return dig(this.documentsIn(file)[0]?.raw, 'kind') === 'Component';
+  }
+
+  /** Records the files that a kustomization includes. */
+  private addInputs(kustomization: Document): void {
     const { tree } = this.repository;
     const { file } = kustomization;
     // A file that is commented out is deployed through this kustomization or not at all, so it keeps its role.
     const commentedOut = switchedOffIn(file, tree.read(file) ?? '');
     for (const patch of commentedOut.patches) this.patchFiles.add(tree.real(patch));
     const inputs = [...inputsOf(kustomization), ...commentedOut.inputs];
-    const components: string[] = [];
     for (const input of inputs) {
       const included = tree.real(kustomizationIn(tree, input) ?? input);
+      // A comment may show how others include this kustomization.
+      if (included === file) continue;
       append(this.includedBy, included, file);
       if (isKustomization(included)) {
-        if (this.documentsIn(included)[0]?.kind === 'Component') components.push(included);
+        if (this.isComponent(included)) append(this.components, file, included);
       } else if (isWithin(included, parentPath(file))) {
         append(this.folderIncludedBy, parentPath(included), file);
       }
     }
-    return components;
   }
 
   private addPatches(kustomization: Document): void {
@@ -117,7 +118,7 @@ export class Roles {
     for (const item of above) {
       for (const parent of this.includedBy.get(item) ?? []) above.add(parent);
     }
-    return [...above].filter((item) => !this.isUsed(item) && this.documentsIn(item)[0]?.kind !== 'Component');
+    return [...above].filter((item) => !this.isUsed(item) && !this.isComponent(item));
   }
 
   isPatch({ file, raw }: Document): boolean {
@@ -141,6 +142,10 @@ export class Roles {
       // The loop also visits the kustomizations that it adds.
       for (const item of above) {
         for (const parent of this.includedBy.get(item) ?? []) above.add(parent);
+      }
+      // A component patches everything in the kustomization that uses it.
+      for (const item of above) {
+        for (const component of this.components.get(item) ?? []) above.add(component);
       }
       return [...above].flatMap((item) => this.patchTargets.get(item) ?? []);
     });

@@ -6,7 +6,23 @@ describe('an incomplete file that a kustomization would patch', () => {
   const unfinished = application('web', { source: { path: 'web' } });
   const patches = 'patches:\n  - target: { kind: Application }\n    patch: "[]"\n';
 
+  const component = (text) => `kind: Component\n${text}`;
+  const usingComponent = { 'kustomization.yaml': 'resources: [menu/web.yaml]\ncomponents: [a]' };
+
   test.each([
+    [
+      'is patched by a component that shows its own use in a comment',
+      { ...usingComponent, 'a/kustomization.yaml': component(`# components:\n#   - ../a\n${patches}`) },
+    ],
+    [
+      'is patched by the last of some components that include each other',
+      {
+        ...usingComponent,
+        'a/kustomization.yaml': component('components: [../b]'),
+        'b/kustomization.yaml': component('components: [../c]'),
+        'c/kustomization.yaml': component(`components: [../a, ../c]\n${patches}`),
+      },
+    ],
     ['is commented out', { 'kustomization.yaml': `resources:\n#  - menu/web.yaml # soon\n${patches}` }],
     [
       'is commented out, with CRLF',

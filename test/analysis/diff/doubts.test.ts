@@ -42,6 +42,17 @@ describe('an Application', () => {
     );
   });
 
+  test.each([true, false])('whose kustomizations include each other is not known, with render: %s', (render) => {
+    const files = {
+      'app.yaml': app('db', { path: 'a' }),
+      'a/kustomization.yaml': 'resources: [../b, .]',
+      'b/kustomization.yaml': 'resources: [../a, data.yaml]',
+      'b/data.yaml': claim('data'),
+    };
+    const result = compareEdit(files, { 'b/kustomization.yaml': 'resources: [../a]' }, { render });
+    expect(result.unknown).toEqual(about('what db creates or deletes'));
+  });
+
   test('whose chart is repaired has not created its children, as an earlier commit may have', needs('helm'), () => {
     const files = {
       'root.yaml': app('root', { path: 'apps' }),
