@@ -1,5 +1,6 @@
 // A unit that contains others applies the edits to their manifests step by step.
-import { groupBy } from '../../base/data';
+import { append } from '../../base/data';
+import type { Document } from '../../kube/manifest';
 import type { UnitChange } from '../../model/change';
 import type { UnitOutline } from '../../model/unit';
 import type { UnitGraph } from '../../model/unit-graph';
@@ -20,6 +21,18 @@ function seemsEdited({ unit, status, fields, created, deleted, controls }: UnitC
 function containerOf({ after }: UnitChange, graph: UnitGraph): UnitOutline | undefined {
   const edge = after && graph.containedBy(after);
   return edge && graph.find(edge.from.unit);
+}
+
+/** Several containers may share a unit. An edit to it then belongs to those whose own resources show it. */
+function containerFinder(
+  changes: readonly UnitChange[],
+  graph: UnitGraph,
+): (change: UnitChange) => readonly (UnitOutline | undefined)[] {
+  const appliers = new Map<Document | undefined, UnitOutline[]>();
+  for (const { after: container, resources } of changes) {
+    if (container?.type.stepsHold === 'units') for (const { after } of resources) append(appliers, after, container);
+  }
+  return (change) => appliers.get(change.unit.document) ?? [containerOf(change, graph)];
 }
 
 function withOuterStep(change: UnitChange, container: UnitOutline | undefined): UnitChange {
@@ -43,12 +56,16 @@ export function withContainerOrder(changes: readonly UnitChange[], sides: Sides)
       ? applied.has(change.unit.document)
       : seemsEdited(change) && !unrenderedCause(sides, change);
   const edited = new Set(changes.filter(isEdited));
-  const byContainer = groupBy(edited, (change) => containerOf(change, graph));
+  const containersOf = containerFinder(changes, graph);
+  const byContainer = new Map<UnitOutline | undefined, string[]>();
+  for (const change of edited) {
+    for (const container of containersOf(change)) append(byContainer, container, change.unit.name);
+  }
   return changes.map((inner) => {
     const { after, blastRadius, versions } = inner;
-    const change = edited.has(inner) && versions.length > 0 ? withOuterStep(inner, containerOf(inner, graph)) : inner;
+    const change = edited.has(inner) && versions.length > 0 ? withOuterStep(inner, containersOf(inner)[0]) : inner;
     if (after?.type.stepsHold !== 'units') return change;
-    const touched = new Set(byContainer.get(after)?.map(({ unit }) => unit.name));
+    const touched = new Set(byContainer.get(after));
     return {
       ...change,
       order: turnsOf(after, touched),

@@ -7,13 +7,11 @@ import type { ResourceEffect } from '../../model/resource-change';
 import type { Unit } from '../../model/unit';
 import type { Sides } from '../../repository/sides';
 import { unitGraphOf } from '../units';
-import { pairOf, templateOf } from './pairs';
+import { MOST_ROUNDS, pairOf, templateOf } from './pairs';
 import type { ResourceComparer } from './resources';
 import { inputsOf, planOf } from './resources/inputs';
 import { declarationOf, ownersIn, type TargetPair } from './resources/targets';
-
-/** Each round settles one more level of nesting. */
-const MOST_ROUNDS = 20;
+import { withSharedUnits } from './shared-units';
 
 /** What the owners of a unit's object do with it, if all of them drop it. */
 function removalOf(effects: readonly ResourceEffect[], ownerCount: number): ResourceEffect | undefined {
@@ -92,7 +90,7 @@ function settleUnowned(matched: readonly UnitPair[], sides: Sides, comparer: Res
 
 /** Corrects the pairs by what the targets that deploy their units really prune. */
 export function settledPairs(matched: readonly UnitPair[], sides: Sides, comparer: ResourceComparer): UnitPair[] {
-  const pairs = settleUnowned(matched, sides, comparer);
+  const pairs = settleUnowned(withSharedUnits(matched, sides, comparer), sides, comparer);
   if (ownersIn(sides.before).size === 0) return pairs;
 
   const isParent = ({ before, after }: TargetPair): boolean =>

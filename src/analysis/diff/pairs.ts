@@ -4,6 +4,9 @@ import type { TargetSpec } from '../../model/target';
 import type { Unit, UnitOutline } from '../../model/unit';
 import type { UnitGraph } from '../../model/unit-graph';
 
+/** The pairs are corrected in rounds, each of which settles one more level of nesting. */
+export const MOST_ROUNDS = 20;
+
 /** The spec that represents all the targets of a unit, for when they cannot be listed. */
 export const templateOf = cached((unit: Unit): TargetSpec => unit.specOf());
 
@@ -15,6 +18,11 @@ export const specsOf = cached((unit: Unit): TargetSpec[] | undefined =>
 /** The name under which `diff` knows a unit's type. */
 export function objectKindOf({ type }: UnitOutline): string {
   return type.objectKind ?? type.kind;
+}
+
+/** Units that may be the same have the same key. */
+export function nameKeyOf(unit: UnitOutline): string {
+  return `${objectKindOf(unit)}\0${unit.name}`;
 }
 
 export function pairOf(unit: Unit, before?: Unit, after?: Unit): UnitPair {
@@ -100,5 +108,5 @@ export function pairsOf(
   }
   for (const unit of old) pairs.push(pairOf(unit, unit));
   for (const unit of now) pairs.push(pairOf(unit, undefined, unit));
-  return sortedBy(pairs, ({ unit }) => `${objectKindOf(unit)}\0${unit.name}`);
+  return sortedBy(pairs, ({ unit }) => nameKeyOf(unit));
 }

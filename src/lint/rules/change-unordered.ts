@@ -24,14 +24,19 @@ import { formatTargetCount } from '../../model/words';
 const TWO_COMMITS = 'merge the update first, wait until it is ready everywhere, and switch in a later commit';
 
 function* roundWaves(change: UnitChange, all: ChangeSet): Iterable<Report> {
-  for (const [container, { names, earlier }] of bypassedContainers(change, all))
+  for (const [container, { names, earlier }] of bypassedContainers(change, all)) {
+    const first = formatList(
+      earlier.filter((name) => !names.includes(name)),
+      3,
+    );
     yield {
       site: container.at,
-      message: `${formatList(names, 3)} will sync this change at once, without waiting for ${formatList(earlier, 3)} in an earlier sync wave of ${container.name}`,
+      message: `${formatList(names, 3)} will sync this change at once, without waiting for ${first} in an earlier sync wave of ${container.name}`,
       consequence:
         "Sync waves order only the edits to the children's own manifests. A child that follows a branch syncs a commit to its files as soon as it sees it.",
-      fix: `merge the part for ${formatList(earlier, 3)} first, or pin each child to a revision and change the pins instead`,
+      fix: `merge the part for ${first} first, or pin each child to a revision and change the pins instead`,
     };
+  }
 }
 
 function* roundSteps(change: UnitChange): Iterable<Report> {
