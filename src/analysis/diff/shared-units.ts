@@ -1,7 +1,8 @@
-// Several roots or overlays may deploy one object, such as an Application in a base, which is then one unit. A change can
-// give one of them a form of its own, or take that away. So a unit may be compared with several on the other side.
+// Several roots or overlays may deploy one object, such as an Application in a base, which is then one unit. A change
+// can give one of them a form of its own, or take that away. So a unit may be compared with several on the other side.
 import { groupBy, remember, sortedBy, unique } from '../../base/data';
 import { parentPath } from '../../base/tree';
+import type { Document } from '../../kube/manifest';
 import type { UnitPair } from '../../model/change';
 import { isComplete, type Rendering } from '../../model/rendering';
 import type { Unit } from '../../model/unit';
@@ -10,25 +11,16 @@ import type { Sides } from '../../repository/sides';
 import { unitGraphOf } from '../units';
 import { MOST_ROUNDS, nameKeyOf, pairOf } from './pairs';
 import type { ResourceComparer } from './resources';
-import type { TargetSide } from './resources/targets';
+import { declarationOf, type TargetSide } from './resources/targets';
 
 /** What one target or overlay makes, before and after the change. */
-type Made = readonly [Rendering | undefined, Rendering | undefined];
-
-function repeatedNamesIn(side: IndexedRepository): string[] {
-  return [...groupBy(unitGraphOf(side).units, nameKeyOf)].flatMap(([key, same]) => (same.length > 1 ? key : []));
+interface Made {
+  readonly old?: Rendering;
+  readonly now?: Rendering;
+  readonly isByOverlay: boolean;
 }
 
-/** Returns a function that gives those of `wanted` that are in a rendering, by name and namespace. */
-function unitFinder(wanted: readonly Unit[]): (made?: Rendering) => Map<string, Unit> {
-  const byDocument = groupBy(wanted, ({ document }) => document);
-  return (made) => {
-    const units = (made?.resources ?? []).flatMap((resource) => byDocument.get(resource) ?? []);
-    return new Map(units.map((unit) => [`${nameKeyOf(unit)}\0${unit.namespace}`, unit]));
-  };
-}
-
-/** What the kustomizations make that no target deploys. One that includes no unit is not built, and counts as empty. */
+/** The kustomizations that no target deploys. One that includes no unit is not built, and counts as empty. */
 function madeByOverlays({ before, after }: Sides): Made[] {
   const files = unique([before, after].flatMap((side) => side.standalone().map(({ renderable }) => renderable.id)));
   const [old, now] = [before, after].map((side) => {
@@ -39,74 +31,94 @@ function madeByOverlays({ before, after }: Sides): Made[] {
       !side.following().deployedPaths.has(parentPath(file));
     return files.map((file) => built.get(file) ?? (isOverlay(file) ? { resources: [] } : undefined));
   });
-  return files.map((_, index) => [old[index], now[index]]);
+  return files.map((_, index) => ({ old: old[index], now: now[index], isByOverlay: true }));
 }
 
 function madeBy(target: TargetSide | undefined): Rendering | undefined {
   return target?.renderable && target.repository.followed(target.renderable);
 }
 
-/** Corrects the pairs of the units whose names repeat, so that each is compared with what its own owners had before. */
-function pairedByOwner(matched: readonly UnitPair[], sides: Sides, comparer: ResourceComparer): UnitPair[] {
-  const names = new Set([sides.before, sides.after].flatMap(repeatedNamesIn));
-  if (names.size === 0) return [...matched];
-  const [oldUnitsIn, newUnitsIn] = [sides.before, sides.after].map((side) =>
-    unitFinder(unitGraphOf(side).units.filter((unit) => names.has(nameKeyOf(unit)))),
+/** The kinds and names of the objects that a side has in several forms, or that several overlays make. */
+function repeatedSubjectsIn(side: IndexedRepository): string[] {
+  const fromOverlays = side.standalone().flatMap(({ rendering }) => rendering.resources);
+  return [side.documents(), fromOverlays].flatMap((documents) =>
+    [...groupBy(documents, ({ subject }) => subject)].flatMap(([subject, same]) => (same.length > 1 ? subject : [])),
   );
+}
+
+/** The units of one side whose objects have repeated subjects. The object of a bundle is its GitRepo. */
+class RepeatedUnits {
+  private readonly byObject: ReadonlyMap<Document, readonly Unit[]>;
+
+  constructor(
+    private readonly side: IndexedRepository,
+    subjects: ReadonlySet<string>,
+  ) {
+    const units = unitGraphOf(side).units.filter((unit) => subjects.has(declarationOf(side, unit).subject));
+    this.byObject = groupBy(units, (unit) => declarationOf(side, unit));
+  }
+
+  /** Those in a rendering, by name and namespace. */
+  in({ resources }: Rendering): Map<string, Unit> {
+    const units = resources.flatMap((resource) => this.byObject.get(resource) ?? []);
+    return new Map(units.map((unit) => [`${nameKeyOf(unit)}\0${unit.namespace}`, unit]));
+  }
+
+  /**
+   * Those of `units` that the other side of a change no longer or not yet has. If a target drops or adds a whole object,
+   * the comparison of its resources already says what happens.
+   */
+  missingFrom(other: Rendering, units: readonly Unit[], { isByOverlay }: Made): Unit[] {
+    if (units.length === 0 || !isComplete(other)) return [];
+    const subjects = new Set(other.resources.map(({ subject }) => subject));
+    return units.filter((unit) => {
+      const object = declarationOf(this.side, unit);
+      return subjects.has(object.subject) ? object !== unit.document : isByOverlay;
+    });
+  }
+}
+
+/** Corrects the pairs of the units whose objects repeat, so that each is compared with what its own owners had. */
+export function withSharedUnits(
+  matched: readonly UnitPair[],
+  sides: Sides,
+  comparer: ResourceComparer,
+): readonly UnitPair[] {
+  const subjects = new Set([sides.before, sides.after].flatMap(repeatedSubjectsIn));
+  if (subjects.size === 0) return matched;
+  const [oldUnits, newUnits] = [sides.before, sides.after].map((side) => new RepeatedUnits(side, subjects));
+
+  // The same two units always give the same pair, so that what is cached for it is found again.
   const known = new Map<Unit | undefined, Map<Unit | undefined, UnitPair>>();
   const pairsFrom = (before?: Unit): Map<Unit | undefined, UnitPair> => remember(known, before, () => new Map());
   for (const pair of matched) pairsFrom(pair.before).set(pair.after, pair);
+  const pairFor = (unit: Unit, before?: Unit, after?: Unit): UnitPair =>
+    remember(pairsFrom(before), after, () => pairOf(unit, before, after));
 
-  const pairsIn = ([old, now]: Made): UnitPair[] => {
-    const oldUnits = oldUnitsIn(old);
-    return [...newUnitsIn(now)].flatMap(([key, after]) => {
-      const before = oldUnits.get(key);
-      return before ? remember(pairsFrom(before), after, () => pairOf(after, before, after)) : [];
-    });
+  const pairsIn = (made: Made): UnitPair[] => {
+    if (!made.old || !made.now) return [];
+    const [old, now] = [oldUnits.in(made.old), newUnits.in(made.now)];
+    const onlyIn = (own: Map<string, Unit>, other: Map<string, Unit>): Unit[] =>
+      [...own].flatMap(([key, unit]) => (other.has(key) ? [] : unit));
+    return [
+      ...[...now].flatMap(([key, unit]) => (old.has(key) ? pairFor(unit, old.get(key), unit) : [])),
+      ...oldUnits.missingFrom(made.now, onlyIn(old, now), made).map((unit) => pairFor(unit, unit)),
+      ...newUnits.missingFrom(made.old, onlyIn(now, old), made).map((unit) => pairFor(unit, undefined, unit)),
+    ];
   };
 
-  const overlays = madeByOverlays(sides);
+  const inOverlays = madeByOverlays(sides).flatMap(pairsIn);
   let pairs = new Set(matched);
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const owners = [...pairs].flatMap(comparer.targetsOf);
-    const made = owners.map(({ before, after }): Made => [madeBy(before), madeBy(after)]);
-    const linked = [...made, ...overlays].flatMap(pairsIn);
+    const inTargets = [...pairs]
+      .flatMap(comparer.targetsOf)
+      .flatMap(({ before, after }) => pairsIn({ old: madeBy(before), now: madeBy(after), isByOverlay: false }));
+    const linked = [...inTargets, ...inOverlays];
     const covered = new Set(linked.flatMap(({ before, after }) => [before, after]));
     const others = matched.filter(({ before, after }) => [before, after].some((unit) => unit && !covered.has(unit)));
     const next = new Set([...others, ...linked]);
     if (next.size === pairs.size && [...next].every((pair) => pairs.has(pair))) break;
     pairs = next;
   }
-  return [...pairs];
-}
-
-/** The units that several kustomizations make, none of which a target deploys. */
-function sharedByOverlays(side: IndexedRepository): Unit[] {
-  const made = groupBy(
-    side.standalone().flatMap(({ rendering }) => rendering.resources),
-    (resource) => resource,
-  );
-  return unitGraphOf(side).units.filter(({ document }) => (made.get(document)?.length ?? 0) > 1);
-}
-
-/** A shared unit that one overlay drops or takes up is deleted or created there, although the others keep it. */
-function pairsOfSingleOverlays(pairs: readonly UnitPair[], sides: Sides): UnitPair[] {
-  const kept = new Set(pairs.flatMap(({ before, after }) => (before && after ? [before, after] : [])));
-  const [oldSharedIn, newSharedIn] = [sides.before, sides.after].map((side) => unitFinder(sharedByOverlays(side)));
-  const missingFrom = (other: Rendering, units: ReadonlyMap<string, Unit>): Unit[] => {
-    const subjects = new Set(other.resources.map(({ subject }) => subject));
-    return [...units.values()].filter((unit) => kept.has(unit) && !subjects.has(unit.document.subject));
-  };
-  return madeByOverlays(sides).flatMap(([old, now]) => {
-    if (!old || !now || !isComplete(old) || !isComplete(now)) return [];
-    return [
-      ...missingFrom(now, oldSharedIn(old)).map((unit) => pairOf(unit, unit)),
-      ...missingFrom(old, newSharedIn(now)).map((unit) => pairOf(unit, undefined, unit)),
-    ];
-  });
-}
-
-export function withSharedUnits(matched: readonly UnitPair[], sides: Sides, comparer: ResourceComparer): UnitPair[] {
-  const pairs = pairedByOwner(matched, sides, comparer);
-  return sortedBy([...pairs, ...pairsOfSingleOverlays(pairs, sides)], ({ unit }) => nameKeyOf(unit));
+  return sortedBy([...pairs], ({ unit }) => nameKeyOf(unit));
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { claim, compare } from '../../support/diff';
+import { claim, compare, gitRepo, inventoryFiles } from '../../support/diff';
 import { app, configMap, setOf } from '../../support/rendering';
 import { needs } from '../../support/requirements';
 
@@ -64,5 +64,38 @@ describe('a set in a base that several roots deploy', needs('kustomize'), () => 
   test('loses it too if another root with the same name already has that patch', () => {
     const [before, after] = [LABEL, WITHOUT_Y].map((own) => side({ a: LABEL, b: own, c: WITHOUT_Y }, () => 'root'));
     expect(outcomeOf(compare(before, after))).toEqual(DELETES_Y);
+  });
+});
+
+describe('a GitRepo in a base that several overlays include', needs('kustomize'), () => {
+  const side = (...operations) => ({
+    ...inventoryFiles({ dev: 1 }),
+    'base/kustomization.yaml': { resources: ['repo.yaml'] },
+    'base/repo.yaml': gitRepo('edge', ['db', 'web']),
+    'a/kustomization.yaml': {
+      resources: ['../base'],
+      patches: operations.map((operation) => ({ target: { kind: 'GitRepo' }, patch: JSON.stringify([operation]) })),
+    },
+    'b/kustomization.yaml': { resources: ['../base'] },
+    'db/fleet.yaml': { name: 'db' },
+    'db/a.yaml': claim('data'),
+    'web/fleet.yaml': { name: 'web' },
+    'web/a.yaml': configMap('a'),
+  });
+  const bundlesIn = ({ changes }) =>
+    changes.flatMap(({ kind, name, status }) => (kind === 'FleetBundle' ? `${name} ${status}` : []));
+
+  test('keeps its bundles when one overlay starts or stops to patch it', () => {
+    const labelled = side({ op: 'add', path: '/metadata/labels', value: { team: 'a' } });
+    expect([compare(side(), labelled), compare(labelled, side())].map(bundlesIn)).toEqual([[], []]);
+  });
+
+  test('loses the bundle whose path one overlay takes out', () => {
+    const shorter = side({ op: 'remove', path: '/spec/paths/0' });
+    expect([compare(side(), shorter), compare(shorter, side())].map(bundlesIn)).toEqual([
+      ['db deleted'],
+      ['db created'],
+    ]);
+    expect(compare(side(), shorter).verdict).toBe('deletes');
   });
 });
