@@ -36,6 +36,8 @@ export class Roles {
   private readonly patchFiles = new Set<string>();
   /** For each file, the kustomizations that include it. The file may be another kustomization. */
   private readonly includedBy = new Map<string, string[]>();
+  /** The files that some kustomization includes outside a comment. */
+  private readonly switchedOn = new Set<string>();
   /** For each folder, the kustomizations that include files from it. A file there that none lists is taken to be theirs. */
   private readonly folderIncludedBy = new Map<string, string[]>();
   /** For each kustomization, what its patches apply to. */
@@ -74,12 +76,13 @@ export class Roles {
     // A file that is commented out is deployed through this kustomization or not at all, so it keeps its role.
     const commentedOut = switchedOffIn(file, tree.read(file) ?? '');
     for (const patch of commentedOut.patches) this.patchFiles.add(tree.real(patch));
-    const inputs = [...inputsOf(kustomization), ...commentedOut.inputs];
-    for (const input of inputs) {
+    const active = new Set(inputsOf(kustomization));
+    for (const input of [...active, ...commentedOut.inputs]) {
       const included = tree.real(kustomizationIn(tree, input) ?? input);
       // A comment may show how others include this kustomization.
       if (included === file) continue;
       append(this.includedBy, included, file);
+      if (active.has(input)) this.switchedOn.add(included);
       if (isKustomization(included)) {
         if (this.isComponent(included)) append(this.components, file, included);
       } else if (isWithin(included, parentPath(file))) {
@@ -129,6 +132,11 @@ export class Roles {
   /** Whether a kustomization includes this file, which may be another kustomization. */
   isUsed(file: string): boolean {
     return this.includedBy.has(file);
+  }
+
+  /** Whether kustomizations name this file only in comments. */
+  isSwitchedOff(file: string): boolean {
+    return this.isUsed(file) && !this.switchedOn.has(file);
   }
 
   private kustomizationsOf(file: string): readonly string[] {

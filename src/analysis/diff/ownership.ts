@@ -5,6 +5,7 @@ import type { Document } from '../../kube/manifest';
 import type { UnitPair } from '../../model/change';
 import type { ResourceEffect } from '../../model/resource-change';
 import type { Unit } from '../../model/unit';
+import type { IndexedRepository } from '../../repository/repository';
 import type { Sides } from '../../repository/sides';
 import { unitGraphOf } from '../units';
 import { MOST_ROUNDS, pairOf, templateOf } from './pairs';
@@ -25,6 +26,11 @@ function copyTest({ after }: Sides): (unit: Unit) => boolean {
   const deployed = unitGraphOf(after).units.filter(({ document }) => ownersIn(after).has(document));
   const keys = new Set(deployed.map(keyOf));
   return (unit) => keys.has(keyOf(unit));
+}
+
+/** An object that is commented out of its kustomization does not run, unless a target deploys its file directly. */
+function isSwitchedOff(side: IndexedRepository, { document }: Unit): boolean {
+  return document.kind !== '' && side.roles().isSwitchedOff(document.file) && !ownersIn(side).has(document);
 }
 
 class Ownership {
@@ -83,6 +89,8 @@ function settleUnowned(matched: readonly UnitPair[], sides: Sides, comparer: Res
   );
   return matched.flatMap((pair) => {
     const { before, after } = pair;
+    if (before && isSwitchedOff(sides.before, before))
+      return after && !isSwitchedOff(sides.after, after) ? pairOf(after, undefined, after) : [];
     if (!before || after || ownersIn(sides.before).has(declarationOf(sides.before, before))) return pair;
     return isCopy(before) ? [] : withUnrenderedOwner(pair, unrendered);
   });

@@ -255,6 +255,25 @@ describe('a child', () => {
     });
   });
 
+  test.each([true, false])('that is commented out runs nothing that could be deleted, with render: %s', (render) => {
+    const db = (namespace) => app('db', { path: 'db' }, { metadata: FINALIZER, destination: { name: 'a', namespace } });
+    const listing = (entry) => ({ 'base/kustomization.yaml': `resources:\n- stays.yaml\n${entry}` });
+    const files = {
+      'root.yaml': app('root', { path: 'base' }),
+      ...listing('# - db.yaml'),
+      'base/stays.yaml': configMap('stays'),
+      'base/db.yaml': db('old'),
+      'db/a.yaml': claim('data'),
+    };
+    const edits = [
+      { 'base/db.yaml': undefined },
+      { 'base/db.yaml': db('new') },
+      { ...listing('- db.yaml'), 'base/db.yaml': db('new') },
+    ];
+    for (const edit of edits) expect(compareEdit(files, edit, { render }).verdict).not.toMatch(/delete/);
+    expect(compare({ ...files, ...listing('- db.yaml') }, files, { render }).verdict).toMatch(/delete/);
+  });
+
   test('is not deleted when only its copy for the first install goes', () => {
     const files = { ...tree(), 'bootstrap/team.yaml': tree()['teams/team.yaml'] };
     expect(compareEdit(files, { 'bootstrap/team.yaml': undefined }).verdict).toBe('none');
