@@ -107,6 +107,11 @@ export interface WhyOptions extends PlanOptions {
    * @default the result has the declared order, but not what blocks the subject now
    */
   readonly status?: string;
+  /**
+   * For a set with releases: how long ago Argo CD may last have looked at an Application before it counts as stale.
+   * @default `15m`
+   */
+  readonly maxAge?: string;
 }
 
 /** The options of `render`. */
@@ -160,7 +165,7 @@ const SIMULATE_OPTIONS: OptionShapes<SimulateOptions> = {
   approve: listOf(TEXT),
   firstInstall: BOOLEAN,
 };
-const WHY_OPTIONS: OptionShapes<WhyOptions> = { ...REPOSITORY_OPTIONS, name: TEXT, status: TEXT };
+const WHY_OPTIONS: OptionShapes<WhyOptions> = { ...REPOSITORY_OPTIONS, name: TEXT, status: TEXT, maxAge: TEXT };
 const RENDER_OPTIONS: OptionShapes<RenderOptions> = { ...REPOSITORY_OPTIONS, values: BOOLEAN, showSecrets: BOOLEAN };
 const DIFF_OPTIONS: OptionShapes<DiffOptions> = { ...REPOSITORY_OPTIONS, base: TEXT, before: TEXT, after: TEXT };
 
@@ -204,9 +209,9 @@ export function render(options: RenderOptions = {}): RenderResult {
 /** Says what a unit, an Application or a cluster waits for, as `waves why` does. It throws if nothing has that name. */
 export function why(options: WhyOptions): WhyResult {
   checkOptions('why', options, WHY_OPTIONS);
-  const { name, status } = options;
+  const { name, status, maxAge } = options;
   if (!name) throw new InputError("why needs 'name', which is the name of a unit, an Application or a cluster");
-  return whyJson(name, runWhy({ ...readOptionsOf(options), name, status }));
+  return whyJson(name, runWhy({ ...readOptionsOf(options), name, status, maxAge: maxAge ?? undefined }));
 }
 
 /** The two folders to compare, or with `base` the paths to report on. */

@@ -32,6 +32,7 @@ export type {
 } from '../src/engines/rollouts/types/rollout';
 export type { TrafficRouting } from '../src/engines/rollouts/types/routing';
 export type { LabelSelector, Labels, LabelsAndAnnotations, LabelTest, Selector } from '../src/kube/types';
+export type { ReleaseResult, StatusResult } from '../src/output/json-v1-release-types';
 export type {
   DiffChange,
   DiffResource,
@@ -80,6 +81,20 @@ export { FleetBundle, type FleetBundleProps } from './fleet/fleet-bundle';
 export { type FleetGroup, FleetRepo, type FleetRepoProps } from './fleet/fleet-repo';
 export { GitOpsApp, type GitOpsAppProps } from './gitops-app';
 export { type Cluster, type ClusterGroup, Inventory, type InventoryProps } from './inventory';
+export {
+  type HoldOptions,
+  hold,
+  type PromoteOptions,
+  promote,
+  type ReleaseOptions,
+  type ResumeOptions,
+  type RollbackOptions,
+  resume,
+  rollback,
+  type StatusOptions,
+  status,
+} from './promotion';
+export { Releases, type ReleasesProps } from './releases';
 export { type RolloutStep, RolloutStrategy, type RolloutStrategyProps } from './rollout-strategy';
 export { BlueGreenStrategy, type BlueGreenStrategyProps } from './rollouts/blue-green-strategy';
 export { type CanaryStep, CanaryStrategy, type CanaryStrategyProps } from './rollouts/canary-strategy';

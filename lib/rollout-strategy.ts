@@ -1,3 +1,4 @@
+import type { Duration } from 'cdk8s';
 import { Construct } from 'constructs';
 import type { Selector } from '../src/kube/types';
 import { addCheck, addManifestChecks } from './internal/checks';
@@ -38,6 +39,18 @@ export interface RolloutStep {
    * @default false
    */
   readonly manual?: boolean;
+  /**
+   * How long the step must have been healthy on a release before the next step gets it: a cdk8s `Duration`, or text
+   * such as `30m`. It needs `Releases`.
+   * @default the next step starts at once
+   */
+  readonly soak?: Duration | string;
+  /**
+   * How many of the step's targets may be unfinished, such as offline or failed, when the next step starts. It must be
+   * below `maxUpdate`. A percentage rounds down, on Fleet to at least 1. On Argo CD it needs `Releases`.
+   * @default 0
+   */
+  readonly tolerate?: number | `${number}%`;
 }
 
 /** The props of a `RolloutStrategy`. A construct's `strategy` also accepts them inline. */

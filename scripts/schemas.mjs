@@ -19,6 +19,7 @@ const TYPES = {
   waves: 'SettingsFile',
   state: 'State',
   baseline: 'Baseline',
+  releases: 'ReleasesFile',
 };
 
 /**

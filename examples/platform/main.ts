@@ -8,6 +8,7 @@ import {
   FleetRepo,
   GitOpsApp,
   Inventory,
+  Releases,
   RolloutStrategy,
 } from 'cdk8s-waves';
 
@@ -59,7 +60,7 @@ new Application(addons, 'kube-prometheus-stack', {
 
 // All services share this strategy.
 const progressive = new RolloutStrategy(app, 'progressive', {
-  description: 'dev, then qa by hand, then a tenth of prod at a time',
+  description: 'dev, then qa after an approval, then a tenth of prod at a time',
   steps: [
     { name: 'dev', select: { env: 'dev' } },
     { name: 'qa', select: { env: 'qa' }, manual: true },
@@ -67,10 +68,14 @@ const progressive = new RolloutStrategy(app, 'progressive', {
   ],
 });
 
+// The order is held in Git: this file says which release each step runs, and `waves promote` moves it on.
+const releases = new Releases(app, 'releases', { file: join(__dirname, 'releases.yaml') });
+
 const services = new Chart(app, 'services');
 for (const name of ['catalog', 'checkout', 'storefront']) {
   new ApplicationSet(services, name, {
     strategy: progressive,
+    releases,
     clusters: { site: 'cloud' },
     source: { repoURL, path: `services/${name}`, targetRevision: 'v1.8.0' },
     destination: { namespace: name },

@@ -7,6 +7,7 @@ import { checkedId, Declaration } from '../internal/declaration';
 import { copyProps } from '../internal/props';
 import { BOOLEAN, LIST, mapOf, mapWith, TEXT } from '../internal/shapes';
 import { checkTypes } from '../internal/type-mistakes';
+import type { Releases } from '../releases';
 import type { RolloutStrategy, RolloutStrategyProps } from '../rollout-strategy';
 import { type ArgoProps, addArgoDependencies, specProps } from './declare-object';
 import { declareSet } from './declare-set';
@@ -24,11 +25,18 @@ export interface ApplicationSetProps extends ArgoProps, SetOptions {
    * @default all at once
    */
   readonly strategy?: RolloutStrategy | RolloutStrategyProps | ApplicationSetStrategy;
+  /**
+   * Holds the order of the steps in Git, in place of RollingSync. The first step runs the source as it is declared
+   * here, and `waves promote` takes a frozen copy of it to each later step.
+   * @default RollingSync orders the steps, and an update can pass them
+   */
+  readonly releases?: Releases;
 }
 
 const OWN_OPTIONS = [
   ...APPLICATION_OPTIONS,
   'strategy',
+  'releases',
   'revisions',
   'clusters',
   'elements',
@@ -62,12 +70,12 @@ export class ApplicationSet extends Construct implements IApplication {
     this.name = given.name ?? id;
     const declaration = new Declaration(`ApplicationSet ${this.name}`, given.suppress, OWN_OPTIONS);
     checkTypes(this, declaration, given, SHAPE);
-    const { strategy, ...options } = specProps(given);
-    declareSet(this, given, declaration, (context, { root }) => {
+    const { strategy, releases, ...options } = specProps(given);
+    declareSet(this, given, declaration, (context, { root }, resolve) => {
       // A root that leaves workloads running must not delete them when it prunes a set.
       const keepsWorkloads = root?.cascades === false && !options.generators && !context.strategy?.reverseDeletion;
       const defaults = keepsWorkloads ? { preserveResourcesOnDeletion: true } : {};
-      return lowerSet({ ...defaults, ...options }, context);
+      return lowerSet({ ...defaults, ...resolve(options) }, context);
     });
   }
 

@@ -12,6 +12,7 @@ import { copyProps, snapshot } from '../internal/props';
 import { MAP, mapOf, mapWith, oneOf, TEXT } from '../internal/shapes';
 import { SELECTOR_SHAPE } from '../internal/strategy-shape';
 import { checkTypes } from '../internal/type-mistakes';
+import type { Releases } from '../releases';
 import type { RolloutStrategy, RolloutStrategyProps } from '../rollout-strategy';
 import { type ArgoProps, specProps } from './declare-object';
 import { declareSet } from './declare-set';
@@ -27,6 +28,12 @@ export interface ApplicationStackProps extends ArgoProps, StackOptions {
    * @default one stage with every target
    */
   readonly strategy?: RolloutStrategy | RolloutStrategyProps;
+  /**
+   * Holds the order in Git, in place of RollingSync. Each component has releases of its own, and `waves promote` takes
+   * one to a target only after the component's dependencies there.
+   * @default RollingSync orders the stages and levels, and an update can pass them
+   */
+  readonly releases?: Releases;
 }
 
 /** The props of a component. Every string in them is a Go template, as in an `ApplicationSet`. */
@@ -82,7 +89,7 @@ const COMPONENT_SHAPE = mapWith({
 });
 
 function checkOptions(options: StackOptions, { site, verbatim, complain }: SetContext): void {
-  checkKeys(options, STACK_OPTIONS, site.source.subject, site, complain);
+  checkKeys(options, [...STACK_OPTIONS, 'strategy', 'releases'], site.source.subject, site, complain);
   if (!verbatim) return;
   complain({
     rule: 'strategy/invalid',
@@ -110,13 +117,16 @@ export class ApplicationStack extends Construct implements IApplication {
     this.name = given.name ?? id;
     const declaration = new Declaration(`ApplicationStack ${this.name}`, given.suppress);
     checkTypes(this, declaration, given, STACK_SHAPE);
-    const { strategy, ...options } = specProps(given);
-    declareSet(this, given, declaration, (context) => {
+    const { strategy, releases, ...options } = specProps(given);
+    declareSet(this, given, declaration, (context, _, resolve) => {
       checkOptions(options, context);
-      return lowerStack(options, {
+      const components = new Map(
+        [...this.#components].map(([handle, node]) => [handle, { ...node, options: resolve(node.options) }]),
+      );
+      return lowerStack(resolve(options), {
         ...context,
-        components: [...this.#components.values()],
-        edges: resolveStackEdges(this.#components, context.complain),
+        components: [...components.values()],
+        edges: resolveStackEdges(components, context.complain),
         elements: options.elements,
       });
     });

@@ -1,19 +1,20 @@
 import type { Construct } from 'constructs';
 import { defined, isData, unlessEmpty } from '../../src/base/data';
 import { at } from '../../src/base/position';
-import type { SetContext } from '../../src/engines/argocd/lower/set';
+import type { LoweredSet, SetContext } from '../../src/engines/argocd/lower/set';
 import { checkSetAnnotations, checkSetDeletion } from '../../src/engines/argocd/lower/set-advice';
 import { rollingStepsOf } from '../../src/engines/argocd/rolling-sync';
-import type { ApplicationSetSpec, ApplicationSetStrategy } from '../../src/engines/argocd/types/application-set';
+import type { ApplicationSetStrategy } from '../../src/engines/argocd/types/application-set';
+import { identity } from '../../src/model/intent';
 import { clustersFor } from '../../src/model/inventory';
-import type { DeclaredStep } from '../../src/model/strategy';
-import { groupsOf, inventoryOf, strategyOf } from '../internal/context';
+import { groupsOf, inventoryOf, releasesOf, strategyOf } from '../internal/context';
 import type { Declaration } from '../internal/declaration';
 import { settingsOf } from '../internal/environment';
 import { type ArgoProps, declareArgoObject } from './declare-object';
 import type { ArgoNode } from './nodes';
 
-type LowerSet = (context: SetContext, node: ArgoNode) => { spec: ApplicationSetSpec; steps: readonly DeclaredStep[] };
+/** `resolve` gives options with their lazy values resolved, if a release must freeze those. */
+type LowerSet = (context: SetContext, node: ArgoNode, resolve: <T extends object>(options: T) => T) => LoweredSet;
 
 function isInArgoForm(strategy: unknown): strategy is ApplicationSetStrategy {
   return isData(strategy) && ('type' in strategy || 'rollingSync' in strategy);
@@ -22,7 +23,7 @@ function isInArgoForm(strategy: unknown): strategy is ApplicationSetStrategy {
 /** Declares an ApplicationSet whose Applications are updated as `props.strategy` says. */
 export function declareSet(
   construct: Construct,
-  props: ArgoProps & { readonly strategy?: unknown },
+  props: ArgoProps & { readonly strategy?: unknown; readonly releases?: unknown },
   declaration: Declaration,
   lower: LowerSet,
 ): void {
@@ -32,17 +33,21 @@ export function declareSet(
     declaration,
     lower: (pass, node) => {
       const strategy = verbatim ? undefined : strategyOf(pass, props.strategy, declaration);
+      const key = identity(node.kind, node.object.metadata.namespace, node.name);
       const context = {
         name: node.name,
         site: at(declaration),
         strategy,
         verbatim,
+        releases: releasesOf(pass, props.releases, key, declaration),
         groups: groupsOf(pass),
         known: clustersFor(inventoryOf(pass), 'argocd'),
         settings: settingsOf(pass),
         complain: pass.reporterFor(declaration),
       };
-      const { spec, steps } = lower(context, node);
+      const resolve = <T extends object>(options: T): T =>
+        context.releases ? (node.object.resolveTokens(pass, options) as T) : options;
+      const { spec, steps, releases } = lower(context, node, resolve);
       checkSetAnnotations(props.annotations, context);
       if (node.root?.cascades === false) checkSetDeletion(spec, node.root.name, context);
       return {
@@ -52,6 +57,7 @@ export function declareSet(
           steps: unlessEmpty(steps),
           description: strategy?.description,
           strategy: strategy?.constructPath,
+          releases,
         }),
         originOf: ([, field]) => (field === 'strategy' ? strategy?.site.source : undefined),
       };

@@ -35,8 +35,8 @@ export interface ServicePort {
   readonly protocol?: string;
 }
 
-/** The props of a `FleetBlueGreen`. `strategy` and `approved` say how a switch of colour reaches the clusters. */
-export interface FleetBlueGreenProps extends Pick<FleetBundleProps, 'clusters' | 'strategy' | 'approved'> {
+/** The props of a `FleetBlueGreen`. `strategy`, `approved` and `releases` say how a switch of colour reaches the clusters. */
+export interface FleetBlueGreenProps extends Pick<FleetBundleProps, 'clusters' | 'strategy' | 'approved' | 'releases'> {
   /** The colour that the Service sends traffic to. */
   readonly live: 'blue' | 'green';
   /** The blue bundle. Unless it has a `name`, the bundle and its Helm release are named `ID-blue`. */

@@ -15,6 +15,7 @@ import { checkedLater, LIST, listOf, MAP, mapOf, mapWith, TEXT } from '../intern
 import { SELECTOR_SHAPE, STRATEGY_SHAPE } from '../internal/strategy-shape';
 import { checkTypes } from '../internal/type-mistakes';
 import type { Suppressible } from '../object-props';
+import type { Releases } from '../releases';
 import type { RolloutStrategy, RolloutStrategyProps } from '../rollout-strategy';
 import { type BundleContent, bundleFiles } from './bundle-files';
 import type { BundleDependency, IFleetBundle } from './dependency';
@@ -47,13 +48,19 @@ export interface FleetBundleProps extends Readonly<BundleOptions>, BundleContent
    */
   readonly approved?: Readonly<Record<string, string>>;
   /**
+   * Keeps the approvals of its gates in releases.yaml, where `waves promote --approve` writes them. A digest that was
+   * approved once stays approved. It also lets the bundle have a `soak`, and lets `waves hold` leave clusters out.
+   * @default approvals go in `approved`
+   */
+  readonly releases?: Releases;
+  /**
    * The bundles that must be ready on a cluster before this one is deployed there.
    * @default it waits for nothing
    */
   readonly dependsOn?: readonly BundleDependency[];
 }
 
-const OWN_OPTIONS = ['suppress', 'clusters', 'strategy', 'approved', 'directory', 'files', 'kustomization'];
+const OWN_OPTIONS = ['suppress', 'clusters', 'strategy', 'approved', 'releases', 'directory', 'files', 'kustomization'];
 
 const DEPLOYMENT_FIELDS = {
   helm: checkedLater(mapWith({ repo: TEXT, chart: TEXT, version: TEXT, valuesFiles: listOf(TEXT), valuesFrom: LIST })),
@@ -93,7 +100,7 @@ export class FleetBundle extends Chart implements IFleetBundle {
   constructor(scope: Construct, id: string, props: FleetBundleProps = {}) {
     super(scope, checkedId('FleetBundle', id));
     const given = copyProps(props);
-    const { name = id, suppress, dependsOn, clusters, strategy, approved, ...rest } = given;
+    const { name = id, suppress, dependsOn, clusters, strategy, approved, releases, ...rest } = given;
     const { directory, files, kustomization, ...options } = rest;
     this.name = name;
     const declaration = new Declaration(`FleetBundle ${name}`, suppress, OWN_OPTIONS);
@@ -123,7 +130,8 @@ export class FleetBundle extends Chart implements IFleetBundle {
       apiVersion: FLEET_API,
       kind: 'Bundle',
       metadata: { name, namespace: repo.namespace },
-      render: (pass, self) => renderBundle(pass, self, { node, folder, clusters, strategy, approved, options }),
+      render: (pass, self) =>
+        renderBundle(pass, self, { node, folder, clusters, strategy, approved, releases, options }),
     });
     FIXED_FILE.set(object, { file: `${folder.path}/fleet.yaml`, object });
   }

@@ -8,9 +8,10 @@ import { lowerBundle } from '../../src/engines/fleet/lower/bundle';
 import type { BundleOptions } from '../../src/engines/fleet/types';
 import type { LabelSelectorRequirement, Selector } from '../../src/kube/types';
 import type { Complain } from '../../src/model/finding';
+import { identity } from '../../src/model/intent';
 import { sharesNamespace } from '../../src/model/inventory';
 import { readSelector } from '../../src/model/read-selector';
-import { declaredGroups, groupsOf, inventoryOf, strategyOf } from '../internal/context';
+import { declaredGroups, groupsOf, inventoryOf, releasesOf, strategyOf } from '../internal/context';
 import { jsonOf, objectsIn } from '../internal/layout';
 import type { ManifestObject, Rendered } from '../internal/manifest-object';
 import type { Pass } from '../internal/pass';
@@ -25,6 +26,7 @@ interface DeclaredBundle {
   readonly folder: Folder;
   readonly clusters: Selector | undefined;
   readonly strategy: unknown;
+  readonly releases: unknown;
   readonly approved: Readonly<Record<string, string>> | undefined;
   /** The props that are fields of fleet.yaml. */
   readonly options: BundleOptions;
@@ -63,10 +65,11 @@ export function renderBundle(pass: Pass, object: ManifestObject, declared: Decla
   const strategy = strategyOf(pass, declared.strategy, declaration);
   const references = fleetGraph(pass).get(node) ?? [];
   const dependsOn = unlessEmpty(references.map(({ value }) => value));
-  const { bundle, gate } = lowerBundle(defined({ name, ...options, dependsOn }), {
+  const { bundle, gate, releases } = lowerBundle(defined({ name, ...options, dependsOn }), {
     site: at(declaration),
     strategy,
     approved,
+    releases: releasesOf(pass, declared.releases, identity('FleetBundle', repo.namespace, name), declaration),
     complain: report,
     scope: scopeOf(pass, declared, report),
     narrowed: clusters !== undefined,
@@ -82,6 +85,7 @@ export function renderBundle(pass: Pass, object: ManifestObject, declared: Decla
     description: strategy?.description,
     strategy: strategy?.constructPath,
     gate,
+    releases,
   });
   const originOf = ([field, index]: Path): Source | undefined => {
     if (field === 'dependsOn') return references[Number(index)]?.site.source;

@@ -4,10 +4,12 @@ import { cached, isData, sortedBy, unique } from '../../src/base/data';
 import { at } from '../../src/base/position';
 import { quote } from '../../src/base/text';
 import type { ClusterGroup, Inventory } from '../../src/model/inventory';
+import type { ReleaseContext } from '../../src/model/releasing';
 import { type RolloutStrategyProps, readStrategy, type Strategy } from '../../src/model/strategy';
 import type { Declaration } from './declaration';
+import { releaseStoreOf } from './environment';
 import type { Pass } from './pass';
-import { CHECKS, GROUPS, INVENTORY, SETUP_FILES, type SharedStrategy, STRATEGY } from './roles';
+import { CHECKS, GROUPS, INVENTORY, RELEASES, SETUP_FILES, type SharedStrategy, STRATEGY } from './roles';
 import { warnAboutTypeMistakes } from './type-mistakes';
 
 /** Runs the checks of every construct, once in each pass. */
@@ -74,6 +76,21 @@ export function strategyOf(pass: Pass, given: unknown, user: Declaration): UsedS
     site: at(user),
     message: `the strategy of ${user.subject} is ${quote(given)}`,
     fix: 'pass a RolloutStrategy, or { steps: [...] }',
+    isFatal: true,
+  });
+  return undefined;
+}
+
+/** Reads the `releases` prop of a construct. `key` names the construct in the file. */
+export function releasesOf(pass: Pass, given: unknown, key: string, user: Declaration): ReleaseContext | undefined {
+  if (given === undefined) return undefined;
+  const releases = RELEASES.of(given);
+  if (releases) return releaseStoreOf(pass).open(releases.path, key, at(releases.declaration));
+  pass.report({
+    rule: 'synth/invalid',
+    site: at(user),
+    message: `releases of ${user.subject} is ${quote(given)}, and must be a Releases`,
+    fix: "pass the result of `new Releases(app, 'releases', { file: 'releases.yaml' })`",
     isFatal: true,
   });
   return undefined;

@@ -8,8 +8,9 @@ import { realPath } from '../../src/repository/disk';
 import { type Invocation, rootOf, workingFolder } from '../../src/repository/invocation';
 import { configurationFor } from '../../src/repository/open';
 import { type FolderReader, folderReader } from '../../src/repository/source-folder';
-import { currentRequest } from '../../src/synth/handover';
+import { currentRequest, releaseRequestOf } from '../../src/synth/handover';
 import { type Destination, destinationOf } from '../../src/synth/output-folder';
+import { ReleaseStore } from '../../src/synth/release-store';
 import type { Pass } from './pass';
 
 /** The flags of the `waves synth` that runs this app, if one does. */
@@ -26,6 +27,10 @@ export function destinationFor(outdir: string): Destination {
 }
 
 export const destinationOfApp = cached((pass: Pass): Destination => destinationFor((pass.app as App).outdir));
+
+export const releaseStoreOf = cached(
+  (pass: Pass) => new ReleaseStore(destinationOfApp(pass), releaseRequestOf(currentRequest())),
+);
 
 /** The settings of waves.yaml, read once in each pass. */
 export const settingsOf = cached((_: Pass): Settings => {

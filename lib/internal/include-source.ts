@@ -8,7 +8,7 @@ import type { Compiled } from '../../src/synth/staging';
 import { compileSource } from '../../src/synth/yaml-source';
 import { setupFilesOf } from './context';
 import type { Declaration } from './declaration';
-import { currentInvocation } from './environment';
+import { currentInvocation, releaseStoreOf } from './environment';
 import type { Pass } from './pass';
 import { SOURCE } from './roles';
 
@@ -51,7 +51,10 @@ export function withYamlSources(pass: Pass, ofConstructs: Compiled, destination:
   const { repoURL, path } = ofConstructs.state;
   let output = ofConstructs;
   for (const { declaration, directory } of pass.all(SOURCE)) {
-    const source = compileSource(realPath(resolve(directory)), destination, currentInvocation(), { repoURL, path });
+    const source = compileSource(realPath(resolve(directory)), destination, currentInvocation(), releaseStoreOf(pass), {
+      repoURL,
+      path,
+    });
     output = addSource(pass, output, source, declaration);
   }
   return output;

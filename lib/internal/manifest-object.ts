@@ -133,7 +133,8 @@ export class ManifestObject extends ApiObject {
     return ordered(this.operations.reduce((value, operation) => this.applyPatch(pass, value, operation), resolved));
   }
 
-  private resolveTokens(pass: Pass, body: object): Data {
+  /** Resolves lazy values, and reports whatever else is not plain data. */
+  resolveTokens(pass: Pass, body: object): Data {
     const hasCustomResolvers = ((pass.app as App).resolvers?.length ?? 0) > STOCK_RESOLVERS;
     if (isPlainData(body) && !hasCustomResolvers) return body as Data;
     const reportNonData = (path: Path): void =>

@@ -68,5 +68,8 @@ export interface SharedStrategy {
   readonly path: string;
 }
 
+/** On a Releases. `path` is absolute. */
+export const RELEASES = new Role<{ readonly declaration: Declaration; readonly path: string }>('releases');
+
 /** On a YamlSource. */
 export const SOURCE = new Role<{ readonly declaration: Declaration; readonly directory: string }>('source');

@@ -8,7 +8,7 @@ import type { Destination } from '../../src/synth/output-folder';
 import { type Staged, stage } from '../../src/synth/staging';
 import { compileApp } from './compile';
 import type { Declaration } from './declaration';
-import { currentInvocation, destinationOfApp } from './environment';
+import { currentInvocation, destinationOfApp, releaseStoreOf } from './environment';
 import { withYamlSources } from './include-source';
 import { type Pass, whileCompiling } from './pass';
 import { explainTypeErrors } from './type-mistakes';
@@ -18,7 +18,7 @@ function stageAt(pass: Pass, destination: Destination): Staged {
   if (currentRequest()) showProgress();
   const compileAndCheck = (): Staged => {
     const compiled = withYamlSources(pass, compileApp(pass), destination);
-    return stage(compiled, destination, currentInvocation());
+    return stage(releaseStoreOf(pass).addTo(compiled), destination, currentInvocation());
   };
   return whileCompiling(pass.app, () => explainTypeErrors(pass, compileAndCheck));
 }

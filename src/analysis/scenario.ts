@@ -21,7 +21,8 @@ export function withApprovals(
   graph: UnitGraph<Unit>,
   patterns: readonly string[],
 ): { readonly graph: UnitGraph; readonly unused: readonly string[] } {
-  if (patterns.length === 0) return { graph, unused: [] };
+  // A soak ends by itself, so the gate that stands for it is always opened.
+  if (patterns.length === 0 && !graph.units.some(({ closedGate }) => closedGate?.isSoak)) return { graph, unused: [] };
   const unused = new Set(patterns);
   const globs = patterns.map((pattern) => ({ pattern, matches: nameGlob(pattern) }));
   const units = graph.units.map((unit) => {

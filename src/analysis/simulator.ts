@@ -152,7 +152,10 @@ export class Simulator {
       return [{ message: `its ${parent.type.words.unit} ${parent.name} never reaches it`, at: parent.at }];
     }
     const holds = [...this.obstaclesOf(record), ...run.controller.holds()];
-    const { unmatched, at } = run.unit;
+    const { unmatched, held = [], at } = run.unit;
+    if (!run.firstInstall)
+      for (const { targets, reason } of held)
+        holds.push({ message: `a hold keeps ${formatList(targets)} on an older release: ${reason}`, at });
     if (unmatched.length > 0) {
       const count = formatCount(unmatched.length, 'target');
       const reason = unmatched.length === 1 ? 'no step selects it' : 'no step selects them';

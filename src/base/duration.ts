@@ -23,3 +23,26 @@ export function durationText(seconds: number): string {
   if (total >= 60) text += `${Math.floor(total / 60) % 60}m`;
   return `${text}${total % 60}s`;
 }
+
+const UNITS: readonly (readonly [suffix: string, milliseconds: number])[] = [
+  ['d', 86_400_000],
+  ['h', 3_600_000],
+  ['m', 60_000],
+  ['s', 1000],
+];
+
+/** A span of time for people, in its two largest units, such as `45s`, `1h30m` or `3d`. */
+export function spanText(milliseconds: number): string {
+  const first = UNITS.findIndex(([, size]) => milliseconds >= size);
+  if (first < 0) return '0s';
+  const amounts = UNITS.map(([suffix, size], index) => {
+    const amount = Math.floor((milliseconds % (UNITS[index - 1]?.[1] ?? Number.POSITIVE_INFINITY)) / size);
+    return amount > 0 ? `${amount}${suffix}` : '';
+  });
+  return amounts.slice(first, first + 2).join('');
+}
+
+/** A time as Kubernetes writes it, in whole seconds. */
+export function timeText(milliseconds: number): string {
+  return new Date(milliseconds).toISOString().replace(/\.\d+Z$/, 'Z');
+}

@@ -2,6 +2,8 @@
 export const LIMITS = {
   /** Bytes in one YAML or JSON file. */
   fileBytes: 32 * 1024 * 1024,
+  /** Bytes in the live status that a command is given. */
+  statusBytes: 256 * 1024 * 1024,
   /** Levels of maps and lists in one document. */
   nesting: 100,
   /** Values that aliases may add to one document. */

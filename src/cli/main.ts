@@ -34,6 +34,30 @@ function readingCommand(usage: string, description: string, formats: string[]): 
     .option('--stdin-filename <path>', 'the file name to use for the input from stdin');
 }
 
+function withStatus(declared: Command): Command {
+  return declared
+    .option(
+      '--status <file>',
+      'the live state, from `kubectl get applications,applicationsets,bundledeployments -A -o json`; use - for stdin',
+    )
+    .option(
+      '--max-age <duration>',
+      'an Application that Argo CD last looked at longer ago than this is stale (default: 15m)',
+    );
+}
+
+const NAMES = 'the units, as names, globs or STACK/COMPONENT';
+const CLUSTERS = 'a label selector such as region=eu, or names with commas between them';
+
+/** Declares a command that writes releases.yaml, and then runs synth. */
+function releaseCommand(name: string, description: string): Command {
+  return withStatus(command(name, description, ['text', 'markdown', 'json']))
+    .option('--revision <commit>', 'what a branch or a range in the source stands for, where no status shows that')
+    .option('--dry-run', 'say what it would do, and write nothing')
+    .option('--from <dir>', 'as for synth')
+    .option('--output <dir>', 'as for synth');
+}
+
 command('init', 'create a project that is ready to synthesize').argument('[folder]', 'the folder for the project', '.');
 
 command('synth', 'run the app in cdk8s.yaml, check the result and write the manifests', ['text', 'json'])
@@ -70,10 +94,32 @@ readingCommand('simulate', 'simulate the rollout of each unit, round by round', 
   .option('--approve <step>', 'the gates that a person passes, as STEP, UNIT/STEP or a glob (repeatable)', collect)
   .option('--first-install', 'start with no target installed, instead of simulating an update');
 
-readingCommand('why <name>', 'show what an Application, a bundle or a cluster waits for', ['text', 'json']).option(
-  '--status <file>',
-  'the live state, from `kubectl get applications,applicationsets,bundledeployments -A -o yaml`; use - for stdin',
-);
+withStatus(readingCommand('why <name>', 'show what an Application, a bundle or a cluster waits for', ['text', 'json']));
+
+withStatus(
+  command('status', 'show which release is where, and with --status what is stuck and why', ['text', 'json']),
+).argument('[name...]', 'the units to show, as names or globs');
+
+releaseCommand('promote', 'take releases to the next targets and steps, as far as the strategy allows now')
+  .argument('[name...]', `${NAMES} (default: all)`)
+  .option('--approve <step>', 'pass this gate, for the release that waits there (repeatable)', collect)
+  .option('--init', 'record what each step runs today, and change no target')
+  .option('--unchecked', 'make one move without a status')
+  .option('--all-at-once', 'with --unchecked, give the declared source to every step, past every gate')
+  .option('--retry', 'let the declared source go on although it was rolled back');
+
+releaseCommand('rollback', 'return to the previous release at once, and keep the bad one from being promoted again')
+  .argument('<name>', 'the unit, or STACK/COMPONENT')
+  .option('--step <step>', 'take back only this step');
+
+releaseCommand('hold', 'keep some targets on what they run, and let the rest go on')
+  .argument('<name...>', NAMES)
+  .requiredOption('--clusters <selector>', CLUSTERS)
+  .requiredOption('--reason <text>', 'why they are held');
+
+releaseCommand('resume', 'end holds')
+  .argument('<name...>', NAMES)
+  .option('--clusters <selector>', `${CLUSTERS} (default: all that are held)`);
 
 readingCommand('graph', 'draw the steps of all units and the edges between them', ['mermaid', 'dot', 'json']);
 

@@ -7,10 +7,11 @@ import { paletteOf } from './options';
 
 interface Flags extends ReadFlags {
   readonly status?: string;
+  readonly maxAge?: string;
 }
 
 export function run(name: string, paths: string[], flags: Flags): number {
-  const explanations = why({ ...readOptionsOf(paths, flags), name, status: flags.status });
+  const explanations = why({ ...readOptionsOf(paths, flags), name, status: flags.status, maxAge: flags.maxAge });
   process.stdout.write(
     flags.format === 'json' ? jsonText(whyJson(name, explanations)) : whyText(explanations, paletteOf(flags)),
   );

@@ -111,6 +111,21 @@ export interface VersionChange extends VersionEdit {
   readonly outerStep?: { readonly unit: string; readonly step: string; readonly index: number };
 }
 
+/** Some targets of one component go from one release to another. Releases have the names that people see. */
+export interface Promotion {
+  /** The name of the unit, or for a stack `UNIT/COMPONENT`. */
+  readonly name: string;
+  /** It is empty on Fleet, where what a cluster runs is not known. */
+  readonly from: readonly string[];
+  readonly to: string;
+  readonly targets: readonly string[];
+  /** The same targets, by their clusters. */
+  readonly places: readonly string[];
+  /** How many targets are left that should get it. */
+  readonly remaining: number;
+  readonly isRollback?: boolean;
+}
+
 /** One unit before and after a change. One of the two sides may lack it. */
 export interface UnitPair {
   /** The unit after the change, or before it if it is deleted. */
@@ -149,6 +164,7 @@ export interface UnitChange extends UnitPair {
   readonly blastRadius: { readonly before?: BlastRadius; readonly after?: BlastRadius; readonly change?: ChangeRadius };
   readonly order: readonly Turn[];
   readonly gate?: GateChange;
+  readonly promotions: readonly Promotion[];
   /** Another object now creates its targets, and the old one would delete them with their resources. */
   readonly newOwner?: { readonly from: string; readonly to: string };
   readonly versions: readonly VersionChange[];

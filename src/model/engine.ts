@@ -11,6 +11,7 @@ import type { Renderable } from './rendering';
 import type { Repository } from './repository';
 import type { Check, Rule } from './rule';
 import type { SourceCompiler } from './source-editor';
+import type { Live } from './status';
 import type { Unit } from './unit';
 
 /** What waves knows about an engine before it loads it. */
@@ -82,6 +83,10 @@ export interface Engine {
 
   /** For inventories that are written as the engine's own objects. */
   readonly inventory?: InventoryReader;
+  /** For the commands that write releases.yaml: its units that have `Releases`. It is faster than `read`. */
+  released?(repository: Repository): readonly Unit[];
+  /** For `waves why`: a unit for each object of the status with this name, whether or not the repository has it. */
+  liveUnits?(live: Live, name: string): readonly Unit[];
   /** For `waves expand`. */
   expand?(repository: Repository, isWanted: (document: Document) => boolean): readonly Expanded[];
   /** For `waves synth --from`. */

@@ -1,8 +1,14 @@
+import type { DeclaredSource } from './releasing';
 import type { DeclaredStep } from './strategy';
 
 /** Names an object across files: `kind/namespace/name`. */
 export function identity(kind: string, namespace: string | undefined, name: string): string {
   return `${kind}/${namespace ?? ''}/${name}`;
+}
+
+/** The name in an identity. */
+export function nameIn(key: string): string {
+  return key.slice(key.lastIndexOf('/') + 1);
 }
 
 /** A step of a Fleet bundle that is waiting for approval. */
@@ -11,6 +17,34 @@ export interface PendingGate {
   readonly step: string;
   /** The digest that `approved` must have for this step. */
   readonly digest: string;
+  /**
+   * Whether it waits for the step before it to soak, and not for a person.
+   * @default false
+   */
+  readonly isSoak?: boolean;
+}
+
+/** What a set, a stack or a bundle with `Releases` declares. */
+export interface ReleasesIntent {
+  /** Its releases.yaml, relative to the output folder. */
+  readonly file: string;
+  /** Its key in that file. */
+  readonly key: string;
+  /**
+   * On Argo CD, the declared source of each component. The one source of a set has an empty name.
+   * @default it is a bundle
+   */
+  readonly sources?: Readonly<Record<string, DeclaredSource>>;
+  /**
+   * On Fleet, the digest of the bundle.
+   * @default it is a set or a stack
+   */
+  readonly digest?: string;
+  /**
+   * On Fleet, what the bundle's own `approved` has.
+   * @default it has none
+   */
+  readonly approved?: Readonly<Record<string, string>>;
 }
 
 /** What a user declared about one object, and its manifest does not show. */
@@ -50,6 +84,11 @@ export interface Intent {
    * @default it waits for no approval
    */
   readonly gate?: PendingGate;
+  /**
+   * Its place in a releases.yaml.
+   * @default it has no `Releases`
+   */
+  readonly releases?: ReleasesIntent;
   /**
    * The rules that must not report on it: each rule's id, with the reason.
    * @default every rule applies

@@ -31,6 +31,24 @@ export function fixedLimit(value: number): Limit {
   return { value, written: value, isDefault: false };
 }
 
+/** A count, or a percentage of `size` that is rounded down. */
+export function amountOf(written: number | string, size: number): number {
+  return typeof written === 'number' ? written : Math.floor((Number.parseInt(written, 10) * size) / 100);
+}
+
+/**
+ * The `maxUpdate` and `tolerate` of a strategy's step, as numbers for `size` targets. Unfinished targets keep their
+ * slots, so one slot is always left that they may not take.
+ */
+export function paceOf(
+  maxUpdate: number | string | undefined,
+  tolerate: number | string | undefined,
+  size: number,
+): { limit: number; tolerance: number } {
+  const limit = maxUpdate === undefined ? size : Math.max(1, amountOf(maxUpdate, size));
+  return { limit, tolerance: Math.max(0, Math.min(amountOf(tolerate ?? 0, size), limit - 1, size - 1)) };
+}
+
 function derivedValueText({ value, written }: Limit, derivation: Derivation): string {
   if (derivation.type === 'misread') return `${quote(written)} is misread as ${value}`;
   if (derivation.of === undefined) return String(written);

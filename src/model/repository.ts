@@ -7,6 +7,7 @@ import type { Engine } from './engine';
 import type { Intent } from './intent';
 import type { Inventory } from './inventory';
 import type { Known } from './known';
+import type { StoredRecord } from './releasing';
 import type { Renderable, Rendered, Rendering } from './rendering';
 import type { Settings } from './settings';
 
@@ -97,6 +98,8 @@ export interface Repository {
   outputOf(file: string): { readonly folder: string } | undefined;
   /** What `.waves/` says about a compiled document. */
   intentOf(document: Document): Intent | undefined;
+  /** What releases.yaml says about a compiled document. It is undefined unless the document has `Releases`. */
+  recordOf(document: Document): StoredRecord | undefined;
   /** The file in which the user wrote what is now in `file`. */
   writtenIn(file: string): string;
   /** Set while synth checks output that it has not written yet. */

@@ -5,6 +5,7 @@ import type { Document } from '../kube/manifest';
 import type { Complain, Report } from './finding';
 import type { Intent } from './intent';
 import type { NamedPath } from './named-path';
+import type { ReleaseContext } from './releasing';
 import type { Repository } from './repository';
 
 /** Sets a field, or with no value deletes it. With no path it deletes the document. */
@@ -20,6 +21,8 @@ export interface SourceEditor {
   readonly edit: (document: Document, edit: Edit) => void;
   readonly declare: (document: Document, intent: Intent) => void;
   readonly complain: Complain;
+  /** Reads the entry with `key` from a releases.yaml. `file` is relative to the repository's root, and `site` names it. */
+  readonly openReleases: (file: string, key: string, site: Site) => ReleaseContext;
 }
 
 /** An engine's part in compiling the YAML source. */

@@ -8,6 +8,10 @@ export interface Step<Detail = unknown> {
   /** Their names, sorted by code point. `UnitType.stepsHold` says what they are. */
   readonly targets: readonly string[];
   readonly limit: Limit;
+  /** How many of its targets may be unfinished when the next step starts. By default none may. */
+  readonly tolerated?: Limit;
+  /** The seconds for which it must have been healthy before the next step starts. */
+  readonly soak?: number;
   /** The controller starts nothing in this step until a person acts. */
   readonly isGate?: boolean;
   /** The next step starts while as many of these targets as the limit allows are still unfinished. */

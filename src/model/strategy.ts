@@ -1,10 +1,12 @@
 import { defined, sorted, toList, unique } from '../base/data';
+import { parseDuration } from '../base/duration';
 import { below, type Site } from '../base/position';
 import { quote } from '../base/text';
 import { meetsAll } from '../kube/selector';
 import type { LabelSelectorRequirement, Selector } from '../kube/types';
 import { checkKeys } from './check-keys';
 import type { Complain } from './finding';
+import { paceOf } from './limit';
 import { isTextList, readSelector } from './read-selector';
 
 /** A step as a user wrote it, before it is checked. lib/rollout-strategy.ts documents the fields. */
@@ -15,6 +17,8 @@ export interface RolloutStep {
   readonly group?: string;
   readonly maxUpdate?: number | `${number}%`;
   readonly manual?: boolean;
+  readonly soak?: string | { toSeconds(options: { integral: boolean }): number };
+  readonly tolerate?: number | `${number}%`;
 }
 
 /** A strategy as a user wrote it, before it is checked. */
@@ -52,6 +56,16 @@ export interface DeclaredStep {
    */
   readonly manual?: boolean;
   /**
+   * The seconds for which it must have been healthy before the next step starts.
+   * @default the next step starts at once
+   */
+  readonly soak?: number;
+  /**
+   * How many of its targets may be unfinished when the next step starts: a count, or a percentage.
+   * @default none
+   */
+  readonly tolerate?: number | string;
+  /**
    * In a stack, the step of the strategy that this step is one level of.
    * @default it is not in a stack
    */
@@ -72,7 +86,7 @@ export interface Strategy {
 }
 
 const STRATEGY_KEYS = ['steps', 'allAtOnce', 'description', 'deletionOrder'];
-const STEP_KEYS = ['name', 'select', 'clusters', 'group', 'maxUpdate', 'manual'];
+const STEP_KEYS = ['name', 'select', 'clusters', 'group', 'maxUpdate', 'manual', 'soak', 'tolerate'];
 
 /** The controllers store a count as a 32-bit integer. */
 const MAX_COUNT = 2 ** 31 - 1;
@@ -95,8 +109,45 @@ function invalidStrategyReporter(site: Site, complain: Complain) {
   return (message: string, fix: string): void => complain({ rule: 'strategy/invalid', site, message, fix });
 }
 
+/** The seconds of a `soak`, or undefined if it is neither a cdk8s Duration nor text such as `30m`. */
+function soakSeconds(soak: NonNullable<RolloutStep['soak']>): number | undefined {
+  const seconds = typeof soak === 'string' ? parseDuration(soak) : soak?.toSeconds?.({ integral: false });
+  return seconds === undefined || seconds < 0 ? undefined : Math.ceil(seconds);
+}
+
+/** Whether `tolerate` reaches `maxUpdate`, however many targets the step has. */
+function toleratesEverySlot({ tolerate, maxUpdate }: RolloutStep): boolean {
+  if (!tolerate) return false;
+  const limit = maxUpdate || '100%';
+  return (
+    typeof tolerate === typeof limit && Number.parseInt(String(tolerate), 10) >= Number.parseInt(String(limit), 10)
+  );
+}
+
+function checkSoakAndTolerance(step: RolloutStep, reportInvalid: (message: string, fix: string) => void): void {
+  const { name, soak, tolerate, maxUpdate } = step;
+  const subject = `step ${quote(name)}`;
+  if (soak !== undefined && soakSeconds(soak) === undefined) {
+    reportInvalid(
+      `soak of ${subject} is ${quote(soak)}, which is not a duration`,
+      "write it as Duration.minutes(30), or as text in hours, minutes and seconds, such as '48h' or '1h30m'",
+    );
+  }
+  if (tolerate !== undefined && !isValidLimit(tolerate)) {
+    reportInvalid(
+      `tolerate of ${subject} is ${quote(tolerate)}, which is not a count or a percentage`,
+      "give a whole number, without quotes, or a whole percentage such as '5%'",
+    );
+  } else if (toleratesEverySlot(step)) {
+    reportInvalid(
+      `tolerate of ${subject} is ${quote(tolerate)}, which is not below its maxUpdate of ${quote(maxUpdate || '100%')}`,
+      'lower `tolerate`, or raise `maxUpdate`. An unfinished target keeps its slot, so the tolerated ones could take every slot',
+    );
+  }
+}
+
 function readStep(step: RolloutStep, index: number, strategySite: Site, complain: Complain): DeclaredStep {
-  const { name, select, clusters, group, maxUpdate, manual } = step;
+  const { name, select, clusters, group, maxUpdate, manual, soak, tolerate } = step;
   const site = below(strategySite, 'steps', index);
   const subject = `step ${quote(name)}`;
   const reportInvalid = invalidStrategyReporter(site, complain);
@@ -114,6 +165,7 @@ function readStep(step: RolloutStep, index: number, strategySite: Site, complain
   if (manual !== undefined && typeof manual !== 'boolean') {
     reportInvalid(`manual of ${subject} is ${quote(manual)}`, 'write true or false, without quotes');
   }
+  checkSoakAndTolerance(step, reportInvalid);
   return defined({
     name: String(name),
     requirements: readSelector(select, subject, site, complain),
@@ -121,6 +173,8 @@ function readStep(step: RolloutStep, index: number, strategySite: Site, complain
     group,
     maxUpdate: maxUpdate || undefined,
     manual: manual === true || maxUpdate === 0 || undefined,
+    soak: (soak && soakSeconds(soak)) || undefined,
+    tolerate: tolerate || undefined,
   });
 }
 
@@ -187,7 +241,5 @@ export function intendedStep(steps: readonly DeclaredStep[], target: Selectable)
 
 /** How many targets of a step may be updating at the same time, if the step has `size` targets. */
 export function intendedLimit({ maxUpdate }: DeclaredStep, size: number): number {
-  if (typeof maxUpdate !== 'string') return maxUpdate ?? size;
-  const percent = Number.parseInt(maxUpdate, 10);
-  return Math.max(1, Math.floor((percent * size) / 100));
+  return paceOf(maxUpdate, undefined, size).limit;
 }

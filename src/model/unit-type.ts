@@ -1,8 +1,7 @@
 import type { Data } from '../base/data';
-import type { Document } from '../kube/manifest';
 import type { Edge } from './edge';
 import type { Controller, Run } from './run';
-import type { StatusReader } from './status';
+import type { CauseReader, Live, StatusReader } from './status';
 import type { Step } from './step';
 import type { DeclaredStep } from './strategy';
 import type { UnitOutline } from './unit';
@@ -41,10 +40,15 @@ export interface Promises<Detail = unknown, StepDetail = unknown> {
   isGate(step: DeclaredStep, unit: UnitOutline<Detail, StepDetail>): boolean;
   /** Whether the engine has no way to keep a step's limit. */
   isUnlimited(step: DeclaredStep, firstInstall: boolean): boolean;
+  /** How many of a step's `size` targets may be unfinished when the next step starts. By default none may. */
+  toleranceOf?(step: DeclaredStep, size: number): number;
 }
 
 /** A step as `waves plan --format json` lists it, with the fields that only its engine has. */
-export type StepJsonWriter = (step: Checkpoint & Pick<Step, 'revisions'>, ownFields?: Data) => object;
+export type StepJsonWriter = (
+  step: Checkpoint & Pick<Step, 'revisions' | 'soak' | 'tolerated'>,
+  ownFields?: Data,
+) => object;
 
 /**
  * All that shared code needs to know about one type of unit. It uses these members, and never tests `kind`.
@@ -70,8 +74,10 @@ export interface UnitType<Detail = unknown, StepDetail = unknown> {
 
   /** The model of its controller. A type without one appears only in `waves diff`. */
   controller?(run: Run<Detail, StepDetail>): Controller;
-  /** Reads what `kubectl get` printed. */
-  readStatus?(documents: readonly Document[]): StatusReader;
+  /** Reads the state of its targets from what `kubectl get` printed. */
+  readStatus?(live: Live): StatusReader;
+  /** Reads from the same what keeps the unit's own object from going on. */
+  readCauses?(live: Live): CauseReader;
   /** For a controller that does not simply wait for the whole of each step. */
   pacing?(unit: UnitOutline<Detail, StepDetail>): Pacing;
   /** For a blast radius that is not a number of targets. */

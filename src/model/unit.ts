@@ -5,6 +5,8 @@ import type { Document } from '../kube/manifest';
 import type { Deployer } from './deployer';
 import type { PendingGate } from './intent';
 import type { Known } from './known';
+import type { UnitReleasing } from './releasing';
+import type { Live, UnlistedTarget } from './status';
 import type { Step } from './step';
 import type { Target, TargetSpec } from './target';
 import type { Pacing, UnitType } from './unit-type';
@@ -23,6 +25,31 @@ export interface Race {
 export interface ClosedGate extends PendingGate {
   /** The targets of those steps. */
   readonly targets: readonly string[];
+}
+
+/** What a closed gate waits for. It follows the name of its step in a sentence. */
+export function gateWaitText({ isSoak, digest }: PendingGate): string {
+  return isSoak ? `waits until the step before it has soaked on ${digest}` : `awaits approval of the digest ${digest}`;
+}
+
+/** Targets that `waves hold` keeps on what they run. */
+export interface HeldTargets {
+  readonly targets: readonly string[];
+  readonly reason: string;
+}
+
+/** How `waves promote` takes a release through a unit whose controller knows nothing of its steps. */
+export interface Promotion {
+  /** The first step runs the source as declared. */
+  readonly followsSource: boolean;
+  /** In a stack. `related` are the components that one depends on or that depend on it, at any depth. */
+  readonly components?: readonly {
+    readonly name: string;
+    readonly targets: readonly string[];
+    readonly related: readonly string[];
+  }[];
+  /** In a stack, the targets that each target depends on. */
+  readonly after?: Readonly<Record<string, readonly string[]>>;
 }
 
 /**
@@ -56,6 +83,8 @@ export interface UnitOutline<Detail = unknown, StepDetail = unknown> {
   readonly isPaused?: boolean;
   readonly closedGate?: ClosedGate;
   readonly race?: Race;
+  readonly promotion?: Promotion;
+  readonly held?: readonly HeldTargets[];
   /** What waves assumes about it, because the files do not say. */
   readonly assumptions: readonly string[];
   /** What its engine does not guarantee. */
@@ -117,6 +146,10 @@ export interface Unit<Detail = unknown, StepDetail = unknown> extends UnitOutlin
   definition(): Definition;
   /** Set if its targets deploy resources. */
   readonly deployer?: Deployer;
+  /** Set if it has `Releases`. */
+  readonly releasing?: UnitReleasing;
+  /** Its targets that the status has, although the inventory and the manifests do not give them. */
+  unlistedIn?(live: Live): readonly UnlistedTarget[];
   /** The unit as it runs once a person has passed some of its gates. A gate may have several names. */
   withGatesApproved?(isApproved: (names: readonly string[]) => boolean): UnitOutline;
 }
@@ -164,8 +197,8 @@ export function isKnown({ targets }: UnitOutline): boolean {
 }
 
 /** The names of all its targets, once each: first in the order of the steps, then those that are not in any step. */
-export function targetNamesOf({ steps, closedGate, unmatched }: UnitOutline): string[] {
-  const lists = [...steps.map((step) => step.targets), closedGate?.targets ?? [], unmatched];
+export function targetNamesOf({ steps, closedGate, held = [], unmatched }: UnitOutline): string[] {
+  const lists = [...[...steps, ...held].map(({ targets }) => targets), closedGate?.targets ?? [], unmatched];
   const names = new Set<string>();
   for (const list of lists) for (const name of list) names.add(name);
   return [...names];
@@ -179,5 +212,10 @@ export function findTarget({ targets }: UnitOutline, name: string): Target | und
 
 /** Where the unit's controller checks whether it may go on. By default that is after each step. */
 export function pacingOf(unit: UnitOutline): Pacing {
-  return unit.type.pacing?.(unit) ?? { checkpoints: unit.steps, toleratedCheckpoints: 0 };
+  return (
+    unit.type.pacing?.(unit) ?? {
+      checkpoints: unit.steps.map((step) => ({ ...step, tolerance: step.tolerated?.value ?? 0 })),
+      toleratedCheckpoints: 0,
+    }
+  );
 }

@@ -10,6 +10,7 @@ import { formatTargetCount } from '../model/words';
 import { editText, removalLines } from './diff-lines';
 import { orderLines } from './diff-order';
 import { placesText, resourcesText } from './diff-resources';
+import { promotionText } from './promotion-text';
 
 /** One fact, and the lines that belong under it. */
 export interface Item {
@@ -213,6 +214,10 @@ export function headlineSections(review: Review): Section[] {
     { title: 'Deleted', items: deletedItems(review) },
     { title: 'Moved to another owner', items: movedItems(review) },
     { title: 'Gone from Git, but still running', items: leftItems(review) },
+    {
+      title: 'Releases',
+      items: review.changes.flatMap(({ promotions }) => promotions.map((one) => ({ text: promotionText(one) }))),
+    },
     { title: 'Versions', items: versionItems(review) },
     { title: 'Gates', items: review.changes.flatMap((change) => (change.gate ? gateItem(change, change.gate) : [])) },
     { title: 'Settings in waves.yaml', items: review.settings.map((edit) => ({ text: editText(edit) })) },

@@ -7,7 +7,7 @@ import { headlineSections, type Item, type Section, verdictText } from './diff-h
 import { type Block, summaryLines, unitBlocks } from './diff-lines';
 import { resourceBlocks } from './diff-resources';
 import { tally } from './findings-text';
-import { printable } from './terminal';
+import { code, escapeLine, HTML_CHARACTERS } from './markdown';
 
 /** GitHub allows 65,536 characters in a comment. Some are left for the program that posts it. */
 const MAX_BYTES = {
@@ -22,24 +22,8 @@ const MAX_BYTES = {
 const RESOURCE_SHARE = 0.7;
 /** Room for the line that says how many items were left out. */
 const RESERVED_BYTES = 200;
-const MAX_LINE_LENGTH = 600;
 const MAX_LINES_PER_CHANGE = 60;
 const MAX_DETAILS = 5;
-
-const HTML_CHARACTERS = /[&<>]/g;
-/** What GitHub could read as HTML, as Markdown, as a mention or as the start of a link. */
-const MARKDOWN_CHARACTERS = /[&<>`*_[\]\\~|$@#!]|:(?=\/\/)|(?<=www)\./g;
-
-/** Shortens a long line, and writes the `special` characters as HTML entities. */
-function escapeLine(text: string, special: RegExp): string {
-  const shortened = text.length > MAX_LINE_LENGTH ? `${text.slice(0, MAX_LINE_LENGTH)}…` : text;
-  return printable(shortened).replace(special, (character) => `&#${character.charCodeAt(0)};`);
-}
-
-/** Shows the user's text as it is. GitHub makes no mentions, links or emoji inside a code element. */
-function code(text: string): string {
-  return `<code>${escapeLine(text, MARKDOWN_CHARACTERS)}</code>`;
-}
 
 /** Joins as many whole items as fit, and says how many were left out. */
 function joinWithin(maxBytes: number, items: readonly string[], noun: string): string {

@@ -7,7 +7,7 @@ import type { UnitType } from '../model/unit-type';
 const MAX_NAMES = 3;
 
 /** Joins names for use in a sentence: "a", "a and b", "a, b and c", or "a, b, c and 5 more". */
-function namesText(names: readonly string[]): string {
+export function namesText(names: readonly string[]): string {
   const isShortened = names.length > MAX_NAMES + 1;
   if (names.length < 2 || isShortened) return formatList(names, MAX_NAMES);
   return `${names.slice(0, -1).join(', ')} and ${names.at(-1)}`;

@@ -3,6 +3,7 @@
 // They keep the older word "rollout" for what the code and the manual call a unit.
 
 import type { Finding, Position } from '../base/finding';
+import type { ReleasePromotion } from './json-v1-release-types';
 
 export type { Finding, Position };
 
@@ -57,8 +58,12 @@ export interface PlanStep {
   readonly gate?: boolean;
   /** It is a Fleet partition that only waits for the clusters of earlier ones. */
   readonly barrier?: boolean;
-  /** The revisions of a RollingSync step, where each step has its own. */
+  /** The revisions of a RollingSync step, where each step has its own. In a set with releases, the releases that it runs. */
   readonly revisions?: readonly string[];
+  /** In a set with releases, the seconds for which it must have been healthy before the next step starts. */
+  readonly soak?: number;
+  /** In a set with releases, how many of its targets may be unfinished. On Fleet that is the `limit` of its barrier. */
+  readonly tolerance?: number;
   /** Where it is written. */
   readonly at: Position;
   /** For a Rollout: the step's `setWeight`. */
@@ -171,6 +176,15 @@ export interface RolloutPlan {
   readonly manual?: readonly string[];
   /** Clusters that the inventory shows as not ready. They can be started, but never apply the release. */
   readonly offline?: readonly string[];
+  /** It is a set with releases, so `waves promote` keeps the order of its steps. */
+  readonly promoted?: boolean;
+  /** The targets that `waves hold` keeps on what they run. */
+  readonly held?: readonly {
+    /** The held targets. */
+    readonly targets: readonly string[];
+    /** Why they are held. */
+    readonly reason: string;
+  }[];
   /** Set if an update can leave the order of the steps. */
   readonly race?: PlanRace;
   /** How far a bad release gets. It is absent if the targets are not known. */
@@ -310,14 +324,18 @@ export interface WhyLink {
   readonly names: readonly string[];
   /** Where the wait is written. */
   readonly at: Position;
+  /** For a cause in the live status: when it began, such as `2027-01-05T09:30:00Z`. */
+  readonly since?: string;
+  /** The command to run next. */
+  readonly next?: string;
 }
 
 /** What one target or unit waits for. */
 export interface WhyExplanation {
   /** The target or unit, and the step that it is in. */
   readonly subject: string;
-  /** The kind of the unit. */
-  readonly kind: UnitKind;
+  /** The kind of the unit. Only with live status can it be an `Application` that is in no other unit. */
+  readonly kind: UnitKind | 'Application';
   /** The name of the unit. */
   readonly rollout: string;
   /** Where the subject is declared. */
@@ -528,6 +546,8 @@ export interface DiffChange {
   readonly order: readonly DiffStep[];
   /** The new images, charts and revisions of its targets. */
   readonly versions: readonly DiffVersion[];
+  /** In a set with releases, the targets that get another one. */
+  readonly promotions?: readonly ReleasePromotion[];
   /** Set for a bundle with a gate, if the change is a release or an approval. */
   readonly gate?: DiffGate;
 }

@@ -8,9 +8,10 @@ import type { Simulation } from '../analysis/simulate';
 import type { Explanation } from '../analysis/why';
 import type { Link } from '../analysis/why/links';
 import { cached, defined, unlessEmpty } from '../base/data';
+import { timeText } from '../base/duration';
 import { startOf } from '../base/position';
 import type { LintOutcome } from '../lint/outcome';
-import type { FieldChange, Turn } from '../model/change';
+import type { FieldChange, Promotion, Turn } from '../model/change';
 import type { Ref } from '../model/edge';
 import type { Expanded } from '../model/engine';
 import type { Finding } from '../model/finding';
@@ -22,7 +23,9 @@ import type { UnitGraph } from '../model/unit-graph';
 import type { BlastRadius, StepJsonWriter } from '../model/unit-type';
 import type { SynthOutcome } from '../synth/outcome';
 import { expansionErrorText } from './expand-text';
+import type { ReleasePromotion } from './json-v1-release-types';
 import type * as V1 from './json-v1-types';
+import { promotionText } from './promotion-text';
 import { renderErrorText, type ShownRelease, type ShownTarget } from './render-text';
 import { subjectText } from './why-text';
 
@@ -74,6 +77,8 @@ function stepJson(step: Parameters<StepJsonWriter>[0], ownFields: Partial<V1.Pla
     selector: step.selector,
     gate: step.isGate || undefined,
     revisions: step.revisions,
+    soak: step.soak,
+    tolerance: step.tolerated?.value ?? undefined,
     at: startOf(step.at),
     ...pick(ownFields, 'barrier', 'weight', 'canary', 'stable', 'share', 'proceedAt', 'earliestAt'),
     ...pick(ownFields, 'precededBy', 'followedBy', 'pauses'),
@@ -126,6 +131,8 @@ function unitPlanJson({ unit, blastRadius }: PlannedUnit, graph: UnitGraph): V1.
     remedy: targets.unknown?.remedy,
     error: targets.error,
     race: race && pick(race, 'cause', 'targets', 'passesGate'),
+    promoted: unit.promotion && true,
+    held: unit.held?.map((hold) => pick(hold, 'targets', 'reason')),
     paused: unit.isPaused || undefined,
     gate: closedGate && pick(closedGate, 'step', 'digest'),
     awaitingApproval: unlessEmpty(closedGate?.targets),
@@ -201,8 +208,8 @@ export function fetchJson(
   return { sources: results.map((result) => pick(result, 'source', 'status', 'error')) };
 }
 
-function linkJson({ message, names, at }: Link): V1.WhyLink {
-  return { message, names, at: startOf(at) };
+function linkJson({ message, names, at, since, next }: Link): V1.WhyLink {
+  return defined({ message, names, at: startOf(at), since: since === undefined ? undefined : timeText(since), next });
 }
 
 export function whyJson(name: string, explained: readonly Explanation[]): V1.WhyResult {
@@ -247,6 +254,11 @@ function resourceJson(resource: ResourceSummary): V1.DiffResource {
   });
 }
 
+export function promotionJson(promotion: Promotion): ReleasePromotion {
+  const fields = pick(promotion, 'name', 'from', 'to', 'targets', 'remaining');
+  return defined({ ...fields, rollback: promotion.isRollback || undefined, message: promotionText(promotion) });
+}
+
 function changeJson(change: ChangeSummary): V1.DiffChange {
   const { before, after, change: own } = change.blastRadius;
   return defined({
@@ -271,6 +283,7 @@ function changeJson(change: ChangeSummary): V1.DiffChange {
       targets: version.places.flatMap(({ target }) => target || []),
       order: version.order.map(turnJson),
     })),
+    promotions: unlessEmpty(change.promotions.map(promotionJson)),
     gate: change.gate && {
       ...pick(change.gate, 'updated', 'waiting', 'waitsAt', 'digest', 'approved', 'released', 'versions'),
       approvedAtOnce: change.gate.isApprovedAtOnce,

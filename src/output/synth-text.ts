@@ -1,4 +1,4 @@
-import { formatCount, quote } from '../base/text';
+import { formatCount, quote, shellWord } from '../base/text';
 import type { Changes } from '../synth/changes';
 import { isUnchanged } from '../synth/changes';
 import type { SynthOutcome } from '../synth/outcome';
@@ -8,7 +8,10 @@ import type { Palette } from './terminal';
 import { linesText, printable } from './terminal';
 
 /** Tells the user how to approve a bundle that waits at a gate. */
-function gateText({ file, step, digest }: SynthOutcome['gates'][number]): string {
+function gateText({ file, name, step, digest, isSoak }: SynthOutcome['gates'][number]): string {
+  if (isSoak) return `${file} waits for a soak before step ${quote(step)}. \`waves promote --status\` ends it in time.`;
+  if (name !== undefined)
+    return `${file} awaits approval of step ${quote(step)}. To approve it, run: waves promote ${shellWord(name)} --approve ${shellWord(step)}`;
   const key = /^[a-z]\w*$/i.test(step) ? step : quote(step);
   return `${file} awaits approval of step ${quote(step)}. To approve it, set approved: { ${key}: '${digest}' }`;
 }

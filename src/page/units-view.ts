@@ -58,7 +58,7 @@ function card(state: State, result: Simulation): HTMLElement {
         {},
         html('h4', {}, 'Steps'),
         paged('steps', unit.steps, 12, (step) => stepRow(unit, step)),
-        closedGate && row(closedGate.step, muted('awaits approval')),
+        closedGate && row(closedGate.step, muted(closedGate.isSoak ? 'waits for a soak' : 'awaits approval')),
       ),
       html(
         'div',

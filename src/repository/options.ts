@@ -37,6 +37,8 @@ export interface RepositoryOptions {
   readonly staged?: Output & {
     readonly documents: ReadonlyMap<string, readonly Document[]>;
     readonly sourceOf?: (file: string) => string | undefined;
+    /** The text of each releases.yaml that it was lowered from, by its path from the output folder. */
+    readonly releaseFiles?: ReadonlyMap<string, string>;
     /** The output folder is outside the repository, so the files around it are not known. */
     readonly isOutsideRepository: boolean;
     /** Lowering has already rejected an edge or a strategy. */

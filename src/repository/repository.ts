@@ -1,6 +1,6 @@
 import { append, cached, dig, groupBy, once, remember } from '../base/data';
 import type { Source } from '../base/position';
-import { isWithin, parentPath, pathFrom, type Tree } from '../base/tree';
+import { isWithin, joinPath, parentPath, pathFrom, type Tree } from '../base/tree';
 import type { Document, Kind, Manifest } from '../kube/manifest';
 import type { ParsedFile } from '../kube/parse-file';
 import type { Checkout, Fetched, Remote } from '../model/checkout';
@@ -9,6 +9,7 @@ import type { Intent } from '../model/intent';
 import type { Inventory } from '../model/inventory';
 import { done, type Job } from '../model/job';
 import type { Known } from '../model/known';
+import type { StoredRecord } from '../model/releasing';
 import { isComplete, type Renderable, type Rendered, type Rendering } from '../model/rendering';
 import type { Repository } from '../model/repository';
 import type { Settings } from '../model/settings';
@@ -20,6 +21,7 @@ import { Follower } from './follow';
 import type { Followed } from './followed';
 import { foundInventory } from './inventory';
 import type { Output, RepositoryOptions } from './options';
+import { type ParsedReleases, parseReleases, recordIn } from './releases-file';
 import type { Roles } from './roles';
 import type { Scan } from './scan';
 import { intentKey, type State } from './state';
@@ -65,6 +67,7 @@ export class IndexedRepository implements Repository {
   readonly fetched: Fetched;
   private readonly index: FileIndex;
   private readonly manifests = new Map<object, readonly Manifest<unknown>[]>();
+  private readonly releaseFiles = new Map<string, ParsedReleases>();
   private readonly renderings = new Map<Renderable, Rendering>();
 
   /** `earlier` is the round of rendering that gave its documents. */
@@ -110,9 +113,12 @@ export class IndexedRepository implements Repository {
     return renderings.some(({ inputs = [] }) => inputs.some((input) => this.touches(input)));
   }
 
-  /** Whether a file is the inventory or YAML source, which reach a controller only through other files. */
+  /** Whether a file is the inventory, a releases.yaml or YAML source, which reach a controller only through other files. */
   isInput(file: string): boolean {
     if (file === this.options.inventoryFile || this.index.sources.some((folder) => isWithin(file, folder))) return true;
+    const isReleasesOf = ({ folder, state }: Output): boolean =>
+      Object.values(state.objects ?? {}).some(({ releases }) => releases && joinPath(folder, releases.file) === file);
+    if (this.outputs.some(isReleasesOf)) return true;
     // An app's Inventory may name any file, and its output then stores the clusters.
     const listsClusters = ({ raw, kind }: Document): boolean =>
       Array.isArray(dig(raw, 'clusters')) || this.engines().some(({ inventory }) => inventory?.clusterKind === kind);
@@ -350,5 +356,18 @@ export class IndexedRepository implements Repository {
     if (!output) return undefined;
     const key = intentKey(document, pathFrom(output.folder, document.file));
     return dig(intentsOf(output.state), key) as Intent | undefined;
+  }
+
+  recordOf(document: Document): StoredRecord | undefined {
+    const releases = this.intentOf(document)?.releases;
+    const output = this.outputOf(document.file);
+    if (!releases || !output) return undefined;
+    const file = joinPath(output.folder, releases.file);
+    const read = (): ParsedReleases => {
+      const { staged } = this.options;
+      const stagedText = staged?.folder === output.folder ? staged.releaseFiles?.get(releases.file) : undefined;
+      return parseReleases(file, stagedText ?? this.tree.read(file) ?? '');
+    };
+    return { file, key: releases.key, ...recordIn(remember(this.releaseFiles, file, read), releases.key) };
   }
 }

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
 import type { Invocation } from '../repository/invocation';
+import type { ReleaseRequest } from './release-store';
 import type { Staged } from './staging';
 
 export const HANDOVER_VARIABLE = 'WAVES_SYNTH';
@@ -13,6 +14,8 @@ export interface Request extends Invocation {
   readonly output: string;
   /** True if `output` is only the default, so that the app's own `outdir` replaces it. */
   readonly isDefault: boolean;
+  /** A file with a `ReleaseRequest`, which can be too long for the environment. */
+  readonly releases?: string;
 }
 
 export interface Reply {
@@ -27,6 +30,10 @@ export interface Reply {
 export function currentRequest(): Request | undefined {
   const text = process.env[HANDOVER_VARIABLE];
   return text ? JSON.parse(text) : undefined;
+}
+
+export function releaseRequestOf(request: Request | undefined): ReleaseRequest | undefined {
+  return request?.releases ? JSON.parse(readFileSync(request.releases, 'utf8')) : undefined;
 }
 
 export function sendReply(request: Request, reply: Reply): void {

@@ -63,7 +63,9 @@ export function openCompiled(paths: readonly string[], reading: Reading): Opened
   // Most repositories have no YAML source, and start faster without the compiler.
   const { compileSource } = require('./yaml-source') as typeof import('./yaml-source');
   const { stagedRepository } = require('./staging') as typeof import('./staging');
-  const compiled = compileSource(pair.source, destination, reading);
+  const { ReleaseStore } = require('./release-store') as typeof import('./release-store');
+  const releases = new ReleaseStore(destination);
+  const compiled = releases.addTo(compileSource(pair.source, destination, reading, releases));
   const staged = stagedRepository(compiled, destination, reading, {
     ...options,
     paths: [...options.paths, ...inOutput],

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { digText, unique } from '../base/data';
@@ -13,6 +13,7 @@ import { readState, STATE_FOLDER, type State, stateFiles } from '../repository/s
 import { leavesOf } from './changes';
 import { HANDOVER_VARIABLE, type Request, readReply } from './handover';
 import { destinationOf, isProject } from './output-folder';
+import type { ReleaseRequest } from './release-store';
 import type { Staged } from './staging';
 
 export interface Project {
@@ -53,7 +54,7 @@ function searchPaths(cwd: string, work: string): NodeJS.ProcessEnv {
 }
 
 /** Runs the cdk8s app with a temporary output folder, and checks what it wrote. */
-export function runApp(project: Project, invocation: Invocation): Staged {
+export function runApp(project: Project, invocation: Invocation, releases?: ReleaseRequest): Staged {
   const cwd = workingFolder(invocation);
   const work = mkdtempSync(join(tmpdir(), 'waves-'));
   try {
@@ -65,7 +66,9 @@ export function runApp(project: Project, invocation: Invocation): Staged {
       reply: join(work, 'reply'),
       output: realPath(resolve(cwd, project.output ?? 'dist')),
       isDefault: project.output === undefined,
+      releases: releases && join(work, 'releases'),
     };
+    if (request.releases) writeFileSync(request.releases, JSON.stringify(releases));
     const env = {
       ...process.env,
       ...searchPaths(cwd, work),
@@ -80,6 +83,7 @@ export function runApp(project: Project, invocation: Invocation): Staged {
       const failure = signal ? `was stopped by ${signal}` : `failed with exit code ${status}`;
       throw new InputError(`the app in cdk8s.yaml (${project.app}) ${failure}. The output was not changed.`);
     }
+    if (staged?.described) return staged;
     const { written, modes } = readWrittenFiles(outdir);
     if (staged && !stock) return written.size === 0 ? staged : withExtraFiles(staged, written, modes);
     if (written.size === 0)

@@ -4,9 +4,10 @@ import { childPath, EMPTY_TREE, type Files, type Modes, overlay } from '../base/
 import { ENGINES } from '../engines';
 import type { Document } from '../kube/manifest';
 import { check } from '../lint/check';
+import { toFindings } from '../lint/findings';
 import { onePerCause } from '../lint/shared-causes';
 import type { Finding, Problem } from '../model/finding';
-import type { PendingGate } from '../model/intent';
+import { nameIn, type PendingGate } from '../model/intent';
 import { textOf } from '../repository/disk';
 import type { Invocation } from '../repository/invocation';
 import { checkoutOptions } from '../repository/open';
@@ -25,6 +26,10 @@ export interface Compiled {
   readonly problems: readonly Problem[];
   /** The documents of a file that will be written to `path`. Their positions point into the source. */
   readonly documentsOf?: (file: string, path: string) => readonly Document[] | undefined;
+  /** The text of each releases.yaml that it was lowered from, by its path from the output folder. */
+  readonly releaseFiles?: ReadonlyMap<string, string>;
+  /** A command only wants to know what is declared, so the rules need not run. */
+  readonly isOnlyDescribed?: boolean;
   /** The YAML file that a file was compiled from, relative to the repository's root. */
   readonly sourceOf?: (file: string) => string | undefined;
 }
@@ -41,7 +46,10 @@ export interface NewOutput {
 /** Output that has been checked, and may be swapped in if no finding is an error. */
 export interface Staged extends NewOutput {
   readonly findings: readonly Finding[];
-  readonly gates: readonly (PendingGate & { readonly file: string })[];
+  /** A gate has the `name` of its unit if releases.yaml keeps its approvals. */
+  readonly gates: readonly (PendingGate & { readonly file: string; readonly name?: string })[];
+  /** Set if it was only described. Its findings are then only those of lowering, and it must not be written. */
+  readonly described?: Pick<Compiled, 'state' | 'releaseFiles'>;
 }
 
 /** Makes `ignores` false for a folder, for what is in it and for the folders that lead to it. */
@@ -82,6 +90,7 @@ export function stagedRepository(
       state,
       documents,
       sourceOf: compiled.sourceOf,
+      releaseFiles: compiled.releaseFiles,
       isOutsideRepository,
       hasRejectedOrder: compiled.problems.some(
         ({ rule, severity }) => /^(graph|strategy)\//.test(rule) && severity !== 'warning',
@@ -92,6 +101,14 @@ export function stagedRepository(
 
 /** Checks compiled files as if they were in the output folder, together with the rest of the repository. */
 export function stage(compiled: Compiled, destination: Destination, invocation: Invocation): Staged {
+  if (compiled.isOnlyDescribed) {
+    const { files, state, releaseFiles, problems } = compiled;
+    const findings = toFindings(
+      problems.filter(({ isFatal }) => isFatal),
+      {},
+    );
+    return { output: destination.output, files, findings, gates: [], described: { state, releaseFiles } };
+  }
   const repository = stagedRepository(compiled, destination, invocation).settled();
   const [{ folder, state }] = repository.outputs;
   const project = state.source === undefined ? projectToStore(destination, invocation) : undefined;
@@ -104,8 +121,8 @@ export function stage(compiled: Compiled, destination: Destination, invocation: 
     files,
     modes: compiled.modes,
     findings: onePerCause(findings, repository.options.engines),
-    gates: Object.entries(state.objects ?? {}).flatMap(([file, { gate }]) =>
-      gate ? [{ ...gate, file: childPath(folder, file) }] : [],
+    gates: Object.entries(state.objects ?? {}).flatMap(([file, { gate, releases }]) =>
+      gate ? [{ ...gate, file: childPath(folder, file), name: releases && nameIn(releases.key) }] : [],
     ),
   };
 }

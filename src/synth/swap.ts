@@ -76,7 +76,7 @@ function replace({ output, files, modes }: NewOutput, { foreign }: Changes): voi
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Runs `work` while no other synth can use the output. Signals are ignored meanwhile, so that it cannot stop halfway. */
-function withOutputLocked<T>(output: string, work: () => T): T {
+export function withOutputLocked<T>(output: string, work: () => T): T {
   const name = relativePath(process.cwd(), output) || '.';
   checkOutputFolder(output);
   const ignore = (): void => {};
@@ -104,11 +104,16 @@ export function restore(output: string): void {
   if (existsSync(workFolder(output))) withOutputLocked(output, () => {});
 }
 
-/** Builds the new output beside the old, including the files that synth did not write, and then exchanges the two. */
-export function swapIn(next: NewOutput): Changes {
+/**
+ * Builds the new output beside the old, including the files that synth did not write, and then exchanges the two.
+ * `around` can do more under the same lock.
+ */
+export function swapIn(next: NewOutput, around: (swap: () => void) => void = (swap) => swap()): Changes {
   return withOutputLocked(next.output, () => {
     const changes = changesOf(next);
-    if (!isUnchanged(changes)) replace(next, changes);
+    around(() => {
+      if (!isUnchanged(changes)) replace(next, changes);
+    });
     return changes;
   });
 }

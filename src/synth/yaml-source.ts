@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { resolve } from 'node:path';
 import { append, put, sorted, unlessEmpty } from '../base/data';
 import { InputError } from '../base/errors';
 import { at } from '../base/position';
@@ -16,8 +17,10 @@ import type { Edit, SourceCompiler, SourceEditor } from '../model/source-editor'
 import { isOutside, relativePath, textOf } from '../repository/disk';
 import type { Invocation } from '../repository/invocation';
 import { intentKey, type State } from '../repository/state';
+import { requireFollowable } from '../repository/untrusted';
 import { folderLister, leftOutProblems, namedByKustomization } from './left-out';
 import { type Destination, GENERATED } from './output-folder';
+import type { ReleaseStore } from './release-store';
 import type { ChunkEdit } from './source-edits';
 import { editedDocument, editedText } from './source-edits';
 import type { YamlSourceFile, YamlSourceFiles } from './source-files';
@@ -64,6 +67,7 @@ interface Lowered {
 function lower(
   sources: YamlSourceFiles,
   compilers: readonly SourceCompiler[],
+  openReleases: SourceEditor['openReleases'],
   repositoryWith: (draft: Pick<Compiled, 'files' | 'documentsOf'>) => Repository,
 ): Lowered {
   const addedFields = compilers.flatMap((compiler) => compiler.addedFields ?? []);
@@ -90,6 +94,7 @@ function lower(
     edit: (document, edit) => append(edits, document, edit),
     declare: (document, intent) => void intents.set(document, { ...intents.get(document), ...intent }),
     complain: (problem) => void problems.push(problem),
+    openReleases,
   };
   const documents = [...engineFiles.values()]
     .flatMap((file) => file.documents)
@@ -154,12 +159,18 @@ export function compileSource(
   folder: string,
   destination: Destination,
   invocation: Invocation,
+  releases: ReleaseStore,
   location: Pick<State, 'repoURL' | 'path'> = {},
 ): Compiled {
   const sources = readSourceFiles(folder, destination, invocation);
   const source = relativePath(destination.output, folder);
   const compilers = compilersFor(sources);
-  const lowered = lower(sources, compilers, (draft) =>
+  const openReleases: SourceEditor['openReleases'] = (file, key, site) => {
+    const path = resolve(destination.root, file);
+    requireFollowable(destination.root, path, `the releases file ${file}`);
+    return releases.open(path, key, site, [folder]);
+  };
+  const lowered = lower(sources, compilers, openReleases, (draft) =>
     stagedRepository({ ...draft, state: { ...location, source }, problems: [] }, destination, invocation),
   );
 

@@ -13,27 +13,6 @@ spec:
   goTemplate: true
   goTemplateOptions:
     - missingkey=error
-  strategy:
-    type: RollingSync
-    rollingSync:
-      steps:
-        - matchExpressions:
-            - key: env
-              operator: In
-              values:
-                - dev
-        - matchExpressions:
-            - key: env
-              operator: In
-              values:
-                - qa
-          maxUpdate: 0
-        - matchExpressions:
-            - key: env
-              operator: In
-              values:
-                - prod
-          maxUpdate: 10%
   template:
     metadata:
       name: catalog-{{ .nameNormalized }}
@@ -44,15 +23,42 @@ spec:
         namespace: catalog
         server: "{{ .server }}"
       project: default
-      source:
-        path: services/catalog
-        repoURL: https://git.example.com/platform.git
-        targetRevision: v1.8.0
       syncPolicy:
         automated:
           prune: true
+          selfHeal: true
+        retry:
+          backoff:
+            duration: 5s
+            factor: 1
+          limit: 2
         syncOptions:
           - CreateNamespace=true
+  templatePatch: |
+    {{- $release := "" }}
+    {{- $nameOnALine := printf "\ncatalog-%v\n" .nameNormalized }}
+    {{- $label1 := printf "%v" (index .metadata.labels "env") }}
+    {{- if eq $label1 "dev" }}
+      {{- $release = "v1.8.0-79ec1fd9" }}
+    {{- else if eq $label1 "qa" }}
+      {{- $release = "v1.8.0-79ec1fd9" }}
+    {{- else }}
+      {{- $release = "v1.8.0-79ec1fd9" }}
+    {{- end }}
+    {
+      "metadata": {
+        "annotations": {
+          "cdk8s-waves/release": "v1.8.0-79ec1fd9"
+        }
+      },
+      "spec": {
+        "source": {
+          "path": "services/catalog",
+          "repoURL": "https://git.example.com/platform.git",
+          "targetRevision": "v1.8.0"
+        }
+      }
+    }
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: ApplicationSet
@@ -68,27 +74,6 @@ spec:
   goTemplate: true
   goTemplateOptions:
     - missingkey=error
-  strategy:
-    type: RollingSync
-    rollingSync:
-      steps:
-        - matchExpressions:
-            - key: env
-              operator: In
-              values:
-                - dev
-        - matchExpressions:
-            - key: env
-              operator: In
-              values:
-                - qa
-          maxUpdate: 0
-        - matchExpressions:
-            - key: env
-              operator: In
-              values:
-                - prod
-          maxUpdate: 10%
   template:
     metadata:
       name: checkout-{{ .nameNormalized }}
@@ -99,15 +84,42 @@ spec:
         namespace: checkout
         server: "{{ .server }}"
       project: default
-      source:
-        path: services/checkout
-        repoURL: https://git.example.com/platform.git
-        targetRevision: v1.8.0
       syncPolicy:
         automated:
           prune: true
+          selfHeal: true
+        retry:
+          backoff:
+            duration: 5s
+            factor: 1
+          limit: 2
         syncOptions:
           - CreateNamespace=true
+  templatePatch: |
+    {{- $release := "" }}
+    {{- $nameOnALine := printf "\ncheckout-%v\n" .nameNormalized }}
+    {{- $label1 := printf "%v" (index .metadata.labels "env") }}
+    {{- if eq $label1 "dev" }}
+      {{- $release = "v1.8.0-834bc34b" }}
+    {{- else if eq $label1 "qa" }}
+      {{- $release = "v1.8.0-834bc34b" }}
+    {{- else }}
+      {{- $release = "v1.8.0-834bc34b" }}
+    {{- end }}
+    {
+      "metadata": {
+        "annotations": {
+          "cdk8s-waves/release": "v1.8.0-834bc34b"
+        }
+      },
+      "spec": {
+        "source": {
+          "path": "services/checkout",
+          "repoURL": "https://git.example.com/platform.git",
+          "targetRevision": "v1.8.0"
+        }
+      }
+    }
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: ApplicationSet
@@ -123,27 +135,6 @@ spec:
   goTemplate: true
   goTemplateOptions:
     - missingkey=error
-  strategy:
-    type: RollingSync
-    rollingSync:
-      steps:
-        - matchExpressions:
-            - key: env
-              operator: In
-              values:
-                - dev
-        - matchExpressions:
-            - key: env
-              operator: In
-              values:
-                - qa
-          maxUpdate: 0
-        - matchExpressions:
-            - key: env
-              operator: In
-              values:
-                - prod
-          maxUpdate: 10%
   template:
     metadata:
       name: storefront-{{ .nameNormalized }}
@@ -154,12 +145,39 @@ spec:
         namespace: storefront
         server: "{{ .server }}"
       project: default
-      source:
-        path: services/storefront
-        repoURL: https://git.example.com/platform.git
-        targetRevision: v1.8.0
       syncPolicy:
         automated:
           prune: true
+          selfHeal: true
+        retry:
+          backoff:
+            duration: 5s
+            factor: 1
+          limit: 2
         syncOptions:
           - CreateNamespace=true
+  templatePatch: |
+    {{- $release := "" }}
+    {{- $nameOnALine := printf "\nstorefront-%v\n" .nameNormalized }}
+    {{- $label1 := printf "%v" (index .metadata.labels "env") }}
+    {{- if eq $label1 "dev" }}
+      {{- $release = "v1.8.0-8ac3845f" }}
+    {{- else if eq $label1 "qa" }}
+      {{- $release = "v1.8.0-8ac3845f" }}
+    {{- else }}
+      {{- $release = "v1.8.0-8ac3845f" }}
+    {{- end }}
+    {
+      "metadata": {
+        "annotations": {
+          "cdk8s-waves/release": "v1.8.0-8ac3845f"
+        }
+      },
+      "spec": {
+        "source": {
+          "path": "services/storefront",
+          "repoURL": "https://git.example.com/platform.git",
+          "targetRevision": "v1.8.0"
+        }
+      }
+    }

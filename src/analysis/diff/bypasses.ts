@@ -85,7 +85,7 @@ export function bypassedContainers(change: UnitChange, all: ChangeSet): [Unit, E
 
 /** The steps that get a change at the same time, because each has its own pin and one commit moves several. */
 export function stepsPromotedTogether({ before, after }: UnitChange): Step[] {
-  if (!before || !after || after.race) return [];
+  if (!before || !after || after.race || after.promotion) return [];
   const old = new Map(before.steps.map(({ name, revisions }) => [name, revisions?.join()]));
   const moved = after.steps.filter(
     ({ name, revisions, isGate }) => !isGate && revisions && old.get(name) && old.get(name) !== revisions.join(),

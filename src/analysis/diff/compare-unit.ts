@@ -11,6 +11,7 @@ import { editsBetween, isFileEdit, mergeEdits } from './fields';
 import { gateChangeOf, versionTexts } from './gates';
 import { edgeChanges, movesOf } from './moves';
 import { controlChanges, turnsOf } from './order';
+import { promotionsOf } from './promotions';
 import { radiusOfChange } from './radius';
 import type { TargetOutcome } from './resources';
 import { type ResourceView, type TargetEdits, targetEditsOf } from './unit-edits';
@@ -165,6 +166,7 @@ export function compareUnit(pair: UnitPair, context: ComparisonContext): UnitCha
     gate: gateChangeOf(pair, changed, (targets) =>
       changed.length > 0 ? versionTexts(versions) : context.versionsRunBy(outcomesFor(targets)),
     ),
+    promotions: promotionsOf(pair, changed),
     blastRadius: {
       before: before && blastRadiusOf(before, context.before),
       after: after && blastRadiusOf(after, context.after),

@@ -64,6 +64,9 @@ function labelEdits(selectors: string, before: Labels = {}, after: Labels = {}):
 
 /** The targets that are in another step after the change, and why. */
 export function movesOf({ kept }: UnitPair, before: Side, after: Side, edges: readonly EdgeChange[]): Move[] {
+  // A stack has a step for each level under RollingSync, and only its stages with releases.
+  const hasOtherKindOfSteps = Boolean(before.unit.promotion?.components) !== Boolean(after.unit.promotion?.components);
+  if (hasOtherKindOfSteps) return [];
   const old = stepsByTarget(before.unit);
   const now = stepsByTarget(after.unit);
   const specs = new Map(kept.map((pair) => [pair[1].name, pair]));

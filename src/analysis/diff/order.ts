@@ -1,14 +1,22 @@
 import { unique } from '../../base/data';
+import { spanText } from '../../base/duration';
+import { formatList } from '../../base/text';
 import type { ControlChange, Turn } from '../../model/change';
-import { limitText } from '../../model/limit';
+import { amountText, limitText } from '../../model/limit';
 import type { Step } from '../../model/step';
-import type { Unit, UnitOutline } from '../../model/unit';
+import type { ClosedGate, Unit, UnitOutline } from '../../model/unit';
 import { gatesOf } from './gates';
 import { NO_STEP } from './moves';
 
-function paceOf({ type }: UnitOutline, step: Step): string {
+function paceOf({ type, promotion }: UnitOutline, step: Step): string {
   if (type.describeStep) return type.describeStep(step).pace;
-  return step.isGate ? 'a gate that needs a manual sync' : (limitText(step.limit) ?? 'all at once');
+  const limit = limitText(step.limit) ?? 'all at once';
+  if (!step.isGate) return limit;
+  return promotion ? `after an approval, ${limit}` : 'a gate that needs a manual sync';
+}
+
+function awaitedAt({ isSoak, digest }: ClosedGate): string {
+  return `${isSoak ? 'the soak' : 'approval'} of ${digest}`;
 }
 
 /** A unit's steps, gate and limits in words, by their label. The declared steps in `leftOut` are not among them. */
@@ -20,11 +28,15 @@ function controlsOf(unit: UnitOutline, leftOut: readonly string[]): Record<strin
   const entries = steps.map((step, index) => {
     const lacksBarrier = step.overlapsNext && index < steps.length - 1;
     const parts = [step.selector, paceOf(unit, step), lacksBarrier && 'no barrier'];
+    if (step.tolerated) parts.push(`tolerates ${amountText(step.tolerated)}`);
+    if (step.soak) parts.push(`soaks for ${spanText(step.soak * 1000)}`);
     return [type.words.step(step.name), parts.filter(Boolean).join('; ')];
   });
   return {
     ...Object.fromEntries(entries),
-    gate: closedGate && `${type.words.step(closedGate.step)} awaits approval of ${closedGate.digest}`,
+    gate: closedGate && `${type.words.step(closedGate.step)} awaits ${awaitedAt(closedGate)}`,
+    releases: unit.promotion && 'promoted in Git',
+    held: unit.held?.map(({ targets, reason }) => `${formatList(targets)} (${reason})`).join('; '),
     paused: isPaused && !closedGate ? 'yes' : undefined,
     ...type.controls?.(unit),
   };
@@ -55,20 +67,27 @@ export function turnsOf(unit: UnitOutline, touched?: ReadonlySet<string>): Turn[
   const { type, closedGate } = unit;
   const touchedAmong = (targets: readonly string[] = []): string[] => targets.filter((name) => touched?.has(name));
   const manual = new Set(unit.manual);
+  // The controller knows nothing of the steps of a unit that is promoted, so whatever is in Git goes at once.
+  const atOnce = { pace: 'all at once', hold: undefined };
   const turns: Turn[] = unit.steps.map((step) => ({
     step: type.words.step(step.name),
     targets: touchedAmong(step.targets).filter((name) => !manual.has(name)),
     pace: unit.isPaused ? 'paused' : paceOf(unit, step),
     hold: holdOf(unit, step),
+    ...(unit.promotion && atOnce),
   }));
   if (closedGate)
     turns.push({
       step: `from ${type.words.step(closedGate.step)} on`,
       targets: touchedAmong(closedGate.targets),
-      pace: `after approval of ${closedGate.digest}`,
+      pace: `after ${awaitedAt(closedGate)}`,
       hold: 'approval',
     });
   if (!touched) return turns;
+  if (!unit.promotion) {
+    const held = (unit.held ?? []).flatMap(({ targets }) => targets);
+    turns.push({ step: 'held', targets: touchedAmong(held), pace: 'after `waves resume`', hold: 'approval' });
+  }
   const manualPace = `needs ${type.words.manual.need}`;
   turns.push({ step: 'by hand', targets: touchedAmong(unit.manual), pace: manualPace, hold: 'manual' });
   turns.push({ step: NO_STEP, targets: touchedAmong(unit.unmatched), pace: 'never', hold: 'no-step' });

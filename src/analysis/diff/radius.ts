@@ -43,6 +43,8 @@ export function radiusOfChange(
     const radius = blastRadiusOf(unit, graph);
     return radius && { update: radius.update, total: radius.total };
   }
+  // Git has already decided which targets of such a unit get the change.
+  if (unit.promotion) return { update: changed.size, total: changed.size };
   const inOrder = startedFirst(unit, graph, changed);
   // The race of a unit that contains others is about their files, which are not a change to the unit itself.
   const inRace = unit.race && unit.type.stepsHold === 'targets' ? reachedInRace(unit, changed, inOrder) : 0;

@@ -21,6 +21,7 @@ const SHOWN_FIELDS = [
   'blastRadius',
   'order',
   'gate',
+  'promotions',
   'newOwner',
   'versions',
 ] as const;

@@ -1,33 +1,24 @@
-import { cached } from '../../base/data';
-import { quote } from '../../base/text';
-import type { Document } from '../../kube/manifest';
+import { quote, shellWord } from '../../base/text';
 import { acceptedStatesText } from '../../model/edge';
 import type { TargetStatus } from '../../model/status';
-import type { UnitOutline } from '../../model/unit';
-import { pacingOf, targetNamesOf } from '../../model/unit';
+import type { Unit, UnitOutline } from '../../model/unit';
+import { gateWaitText, pacingOf, targetNamesOf } from '../../model/unit';
 import type { UnitGraph } from '../../model/unit-graph';
-import type { Checkpoint, UnitType } from '../../model/unit-type';
+import type { Checkpoint } from '../../model/unit-type';
 import type { Link, Subject } from './links';
 import { link } from './links';
-
-/** Finds a target of any unit in what `kubectl get` printed. */
-export type LiveStatus = (
-  unit: Pick<UnitOutline, 'type' | 'name' | 'namespace'>,
-  target: string,
-) => TargetStatus | undefined;
-
-export function liveStatusOf(documents: readonly Document[]): LiveStatus {
-  const readerOf = cached((type: UnitType) => type.readStatus?.(documents));
-  return (unit, target) => readerOf(unit.type)?.(unit, target);
-}
-
-export const NOT_IN_STATUS = 'not in the status';
+import { type LiveStatus, NOT_IN_STATUS } from './live-status';
 
 function withStates(unit: UnitOutline, targets: readonly string[], live: LiveStatus): string[] {
   return targets.map((name) => {
-    const status = live(unit, name);
+    const status = live.of(unit, name);
     return `${name} (${status?.detail ?? status?.state ?? NOT_IN_STATUS})`;
   });
+}
+
+function isFinished(unit: UnitOutline, target: string, live: LiveStatus): boolean {
+  const status = live.of(unit, target);
+  return Boolean(status?.isDone && !status.isBehind);
 }
 
 /** The first of `checkpoints` at which the controller stops. */
@@ -35,7 +26,7 @@ function unmetCheckpoint(unit: UnitOutline, checkpoints: readonly Checkpoint[], 
   const { toleratedCheckpoints } = pacingOf(unit);
   let unmet = 0;
   for (const { name, targets, isGate, tolerance = 0, at } of checkpoints) {
-    const unfinished = targets.filter((target) => !unit.unawaited?.includes(target) && !live(unit, target)?.isDone);
+    const unfinished = targets.filter((target) => !unit.unawaited?.includes(target) && !isFinished(unit, target, live));
     if (unfinished.length > tolerance) unmet++;
     if (unmet <= toleratedCheckpoints) continue;
     const state = isGate ? 'is a gate that nobody has synced' : 'is not done';
@@ -49,7 +40,7 @@ function missingSlot(unit: UnitOutline, step: Checkpoint, target: string, live: 
   const where = `${unit.type.words.step(step.name)} of ${unit.name}`;
   if (step.isGate) return link(`${where} is a gate: a person must sync it`, step.at);
   const inFlight = (names: readonly string[]): string[] =>
-    names.filter((name) => name !== target && live(unit, name)?.isInFlight);
+    names.filter((name) => name !== target && live.of(unit, name)?.isInFlight);
   const inStep = inFlight(step.targets);
   const limit = step.limit.value;
   if (limit !== null && inStep.length >= limit)
@@ -73,7 +64,7 @@ function unmetDependencies(unit: UnitOutline, targets: readonly string[], graph:
       matched.size > 0 ? graph.planned.filter((other) => matched.has(other)) : [{ ...unit, name: edge.text }];
     const isAccepted = ({ state, isDone }: TargetStatus): boolean => edge.acceptedStates?.includes(state) ?? isDone;
     const unmet = targets.flatMap((target) => {
-      const statuses = others.flatMap((other) => live(other, target) ?? []);
+      const statuses = others.flatMap((other) => live.of(other, target) ?? []);
       const state = statuses.length === 0 ? NOT_IN_STATUS : statuses.find((status) => !isAccepted(status))?.state;
       return state ? [`${target} (${state})`] : [];
     });
@@ -84,7 +75,7 @@ function unmetDependencies(unit: UnitOutline, targets: readonly string[], graph:
 }
 
 function unmetStepWaits(unit: UnitOutline, until: number | undefined, graph: UnitGraph, live: LiveStatus): Link[] {
-  const unmet = graph.stepWaitsOf(unit, until).filter(({ text }) => !live(unit, text)?.isDone);
+  const unmet = graph.stepWaitsOf(unit, until).filter(({ text }) => !live.of(unit, text)?.isDone);
   return unmet.map(({ from, text, at }) =>
     link(
       `${from.step} of ${unit.name} waits for ${unit.type.words.awaitedElsewhere}`,
@@ -95,21 +86,33 @@ function unmetStepWaits(unit: UnitOutline, until: number | undefined, graph: Uni
 }
 
 /** `isInStep` says that the subject is a target whose step is in the manifest, and so before any closed gate. */
-function missingApproval({ name, closedGate, isPaused, at }: UnitOutline, isInStep: boolean): Link | undefined {
-  if (closedGate && (!isInStep || isPaused))
-    return link(`step ${quote(closedGate.step)} awaits approval of the digest ${closedGate.digest}`, at);
+function missingApproval(unit: UnitOutline & Pick<Unit, 'releasing'>, isInStep: boolean): Link | undefined {
+  const { name, closedGate, isPaused, releasing, at } = unit;
+  if (closedGate && (!isInStep || isPaused)) {
+    const flags = closedGate.isSoak ? '--status FILE' : `--approve ${shellWord(closedGate.step)}`;
+    const next = releasing ? `waves promote ${shellWord(name)} ${flags}` : 'waves synth, which prints the line to add';
+    return { ...link(`step ${quote(closedGate.step)} ${gateWaitText(closedGate)}`, at), next };
+  }
   return isPaused ? link(`${name} is paused`, at) : undefined;
 }
 
 /** What blocks a subject now, according to the live status. */
 export function blockersOf({ unit, target, isAncestor }: Subject, graph: UnitGraph, live: LiveStatus): Link[] {
-  const own = target === undefined ? undefined : live(unit, target);
+  const own = target === undefined ? undefined : live.of(unit, target);
   // A unit that contains the subject no longer blocks it once it has started it.
-  if (unit.type.stepsHold === 'progress' || (isAncestor && own)) return [];
+  if (unit.type.stepsHold === 'progress' || (isAncestor && own && !own.isBehind)) return [];
   const subjects = target === undefined ? targetNamesOf(unit) : [target];
-  const unfinished = subjects.filter((name) => !live(unit, name)?.isDone);
+  const unfinished = subjects.filter((name) => !live.of(unit, name)?.isDone);
   const dependencies = unmetDependencies(unit, unfinished, graph, live);
-  if (own?.isInFlight) {
+  const hold = unit.held?.find(({ targets }) => target !== undefined && targets.includes(target));
+  if (hold)
+    return [
+      {
+        ...link(`a hold keeps it on what it runs: ${hold.reason}`, unit.at),
+        next: `waves resume ${shellWord(unit.name)}`,
+      },
+    ];
+  if (own?.isInFlight && !own.isBehind) {
     const itself = link(`its own update: it has started, and is ${own.detail ?? own.state}`, unit.at);
     return dependencies.length > 0 ? dependencies : [itself];
   }

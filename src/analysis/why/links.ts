@@ -8,6 +8,10 @@ export interface Link {
   /** The targets that it is about. */
   readonly names: readonly string[];
   readonly at: Site;
+  /** When it began, in milliseconds. */
+  readonly since?: number;
+  /** The command to run next. */
+  readonly next?: string;
 }
 
 /** Links on both sides of a subject. Those `before` it come earliest first, and those `after` it nearest first. */

@@ -8,7 +8,7 @@ import { link } from './links';
 
 /** A clause that says what is special about the wait for a step. `isEarlier` says that the step comes before the subject's own. */
 function remarkOn(unit: UnitOutline, { targets, isGate, overlapsNext, limit }: Step, isEarlier: boolean): string {
-  if (isGate) return ', a gate that a person must sync';
+  if (isGate) return `, a gate that a person must ${unit.promotion ? 'approve' : 'sync'}`;
   if (targets.length > 0 && targets.every((name) => unit.unawaited?.includes(name)))
     return ', which is applied first, although nothing waits for it to finish';
   if (!overlapsNext || !isEarlier) return '';
@@ -25,7 +25,10 @@ function unitWaits(unit: UnitOutline, own: number | undefined, graph: UnitGraph)
   });
   if (closedGate && (own === undefined || isPaused))
     links.push(
-      link(`the approval of step ${quote(closedGate.step)} of ${name}, with the digest ${closedGate.digest}`, unit.at),
+      link(
+        `the ${closedGate.isSoak ? 'soak before' : 'approval of'} step ${quote(closedGate.step)} of ${name}, with the digest ${closedGate.digest}`,
+        unit.at,
+      ),
     );
   else if (isPaused) links.push(link(`a person to unpause ${name}`, unit.at));
   return links;
@@ -36,8 +39,9 @@ function waitsWithinStep(unit: UnitOutline, { name, targets, isGate, limit, at }
   const step = `${unit.type.words.step(name)} of ${unit.name}`;
   const ahead = targets.slice(0, targets.indexOf(target));
   const links: Link[] = [];
-  if (isGate) links.push(link(`a person to sync it: ${step} is a gate`, at));
-  else if (limit.value !== null && ahead.length >= limit.value)
+  if (isGate) links.push(link(`a person to ${unit.promotion ? 'approve' : 'sync'} it: ${step} is a gate`, at));
+  const keepsLimit = unit.promotion ? !unit.promotion.components : !isGate;
+  if (keepsLimit && limit.value !== null && ahead.length >= limit.value)
     links.push(
       link(`a free slot: ${step} updates ${limit.value} at a time, in name order, and these come first`, at, ahead),
     );

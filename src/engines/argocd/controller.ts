@@ -2,6 +2,7 @@ import { toList } from '../../base/data';
 import { formatCount, formatList } from '../../base/text';
 import type { Edge } from '../../model/edge';
 import { arithmeticText } from '../../model/limit';
+import { promotionController } from '../../model/promotion-controller';
 import type { Controller, Hold } from '../../model/run';
 import { FAILED, type Run, STARTED, WAITING } from '../../model/run';
 import { stepRunner } from '../../model/step-runner';
@@ -45,8 +46,12 @@ function stepHold(run: Run, index: number, members: readonly number[]): Hold | u
   return { message, setting: 'rollingSync.steps', at };
 }
 
-/** The ApplicationSet controller, with or without RollingSync. */
+/** The ApplicationSet controller, with or without RollingSync, or `waves promote` in its place. */
 export function setController(run: Run<SetDetail>): Controller {
+  if (run.unit.promotion) {
+    const controller = promotionController(run);
+    return { ...controller, holds: () => [...controller.holds(), ...manualSyncHolds(run)] };
+  }
   const { members, currentStep, reconcile, changed } = stepRunner(run);
   const holds = (): Hold[] => {
     const index = currentStep();

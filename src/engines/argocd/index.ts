@@ -3,7 +3,8 @@ import { doubtAboutSet } from './doubts';
 import { CLUSTER_SECRETS } from './inventory';
 import { APP_PROJECT, APPLICATION, APPLICATION_SET } from './kinds';
 import { listApplications } from './list-applications';
-import { readArgoCd } from './read';
+import { liveApplications, readArgoCd } from './read';
+import { releasedSetsOf } from './read-sets';
 import { renderablesOf } from './render/targets';
 
 export const engine: Engine = {
@@ -13,6 +14,8 @@ export const engine: Engine = {
   doubtAbout: doubtAboutSet,
   inventory: CLUSTER_SECRETS,
   expand: listApplications,
+  released: releasedSetsOf,
+  liveUnits: liveApplications,
 
   // Each of these is loaded only by the commands that need it.
   get rules() {

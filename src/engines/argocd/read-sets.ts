@@ -5,10 +5,12 @@ import type { Manifest } from '../../kube/manifest';
 import type { Intent } from '../../model/intent';
 import type { Inventory } from '../../model/inventory';
 import { clustersFor } from '../../model/inventory';
+import type { SourceReleasing } from '../../model/releasing';
 import type { Repository } from '../../model/repository';
+import type { Live, UnlistedTarget } from '../../model/status';
 import type { Step } from '../../model/step';
 import type { Target } from '../../model/target';
-import type { Unit } from '../../model/unit';
+import type { Promotion, Unit } from '../../model/unit';
 import { identityFields } from '../../model/unit';
 import { runs, versionOf } from '../../model/versions';
 import { APPLICATION_DEPLOYER } from './deployer';
@@ -17,13 +19,16 @@ import type { Generated } from './expand';
 import { assumptionsOf, expansionOf } from './expand';
 import { progressiveSyncs } from './installation';
 import { APPLICATION_SET, ARGO_CD } from './kinds';
+import { orderOfReleasedSet } from './released-steps';
+import { releasingOf } from './releasing';
 import { assumedTags } from './revisions';
-import { hasAutomatedSync, rollingStepsOf } from './rolling-sync';
+import { hasAutomatedSync, rollingStepsOf, selects } from './rolling-sync';
 import type { ExpandedSet, SetOrder } from './set-steps';
 import { orderOfSet } from './set-steps';
 import { applicationSpecOf, type SetSync, setDefinition, templateSpecOf } from './specs';
 import type { ApplicationSetManifest } from './types/application-set';
 import { SET_TYPE } from './unit-types';
+import { unlistedApplications } from './unlisted';
 
 export interface SetUnit extends Unit<SetDetail>, ExpandedSet {}
 
@@ -96,7 +101,7 @@ function rollingCaveats(repository: Repository, { steps, race }: SetOrder): stri
   const caveats: string[] = [];
   if (race)
     caveats.push(
-      `Order on updates is a race: an Application of a later step that sees a commit first syncs first${race.passesGate ? ', even past a gate' : ''}. To avoid this, give each step its own revision and update one step per commit.`,
+      `Order on updates is a race: an Application of a later step that sees a commit first syncs first${race.passesGate ? ', even past a gate' : ''}. To avoid this, give the set releases, or give each step its own revision and update one step per commit.`,
     );
   else if (steps.some(({ revisions }) => revisions))
     caveats.push(
@@ -122,10 +127,28 @@ function setCaveats(
     caveats.push('Progressive syncs are off, so the steps are ignored.');
   if (neverSyncs(set)) caveats.push('Under the create-only policy RollingSync never syncs anything.');
   if (repeated.size > 0) caveats.push(`Applications that share a name are all skipped: ${formatList([...repeated])}.`);
+  if (order.promotion) return [...caveats, ...promotionCaveats(order.promotion)];
   return set.rollingSteps.length > 0 ? [...caveats, ...rollingCaveats(repository, order)] : caveats;
 }
 
-/** The person who passes a gate syncs its whole step at once. */
+function promotionCaveats({ followsSource, components = [] }: Promotion): string[] {
+  const caveats = ['A first install is not ordered: every Application, and that of a new cluster too, syncs at once.'];
+  if (followsSource && components.some(({ related }) => related.length > 0))
+    caveats.push(
+      "In a stack's first step, all components get an edit at once. To order them there too, give that step a maxUpdate.",
+    );
+  return caveats;
+}
+
+function unlistedTargets(set: ExpandedSet, releasing: SourceReleasing | undefined, live: Live): UnlistedTarget[] {
+  if (releasing) return releasing.members(live).filter(({ isOnlyInStatus }) => isOnlyInStatus);
+  return unlistedApplications(set, live).map(({ name, labels }) => ({
+    name,
+    step: set.rollingSteps.length === 0 ? 0 : set.rollingSteps.findIndex((step) => selects(step, labels)),
+  }));
+}
+
+/** Under RollingSync, the person who passes a gate syncs its whole step at once. */
 function approvedSteps(
   steps: readonly Step[],
   intent: Intent | undefined,
@@ -133,7 +156,8 @@ function approvedSteps(
 ): Step[] {
   return steps.map((step, index) => {
     const names = [step.name, String(index + 1), ...toList(intent?.steps?.[index]?.stage)];
-    return step.isGate && isApproved(names) ? { ...step, isGate: false, limit: { ...step.limit, value: null } } : step;
+    if (!step.isGate || !isApproved(names)) return step;
+    return { ...step, isGate: false, limit: intent?.releases ? step.limit : { ...step.limit, value: null } };
   });
 }
 
@@ -149,7 +173,9 @@ function readSet(repository: Repository, manifest: Manifest<ApplicationSetManife
     rollingSteps: isRollingOff ? [] : rollingStepsOf(value.spec),
   };
   const intent = repository.intentOf(document);
-  const order = orderOfSet(set, intent);
+  const stored = repository.recordOf(document);
+  const releasing = intent && stored && releasingOf(repository, set, intent, stored);
+  const order: SetOrder = releasing ? orderOfReleasedSet(set, releasing) : orderOfSet(set, intent);
   const inventory = repository.inventoryFor(document.file);
   const targets = expansion.generated?.map((generated) => targetOf(generated, inventory));
   const created = (targets ?? []).filter(({ name }) => !repeated.has(name));
@@ -167,12 +193,14 @@ function readSet(repository: Repository, manifest: Manifest<ApplicationSetManife
     assumptions: setAssumptions(repository, set, order, pausedClusters(created, inventory)),
     caveats: setCaveats(repository, set, order, repeated),
     detail: { isRollingOff },
+    releasing,
+    unlistedIn: (live) => unlistedTargets(set, releasing, live),
     specOf: (target?: ApplicationTarget) =>
       target
         ? applicationSpecOf(repository, target.generated.application, sync())
         : templateSpecOf(repository, value.spec, sync()),
     deployer: APPLICATION_DEPLOYER,
-    definition: once(() => setDefinition(manifest)),
+    definition: once(() => setDefinition(manifest, Boolean(releasing && expansion.generated))),
     withGatesApproved: (isApproved) => ({ ...unit, steps: approvedSteps(order.steps, intent, isApproved) }),
   };
   return unit;
@@ -182,6 +210,13 @@ export const setsOf = cached((repository: Repository): SetUnit[] => {
   const manifests = tracked('expanding ApplicationSet', repository.objects(APPLICATION_SET));
   return Array.from(manifests, (manifest) => readSet(repository, manifest));
 });
+
+export function releasedSetsOf(repository: Repository): SetUnit[] {
+  const manifests = repository
+    .objects(APPLICATION_SET)
+    .filter(({ document }) => repository.intentOf(document)?.releases);
+  return Array.from(tracked('expanding ApplicationSet', manifests), (manifest) => readSet(repository, manifest));
+}
 
 /** The sets whose Applications are known. */
 export const expandedSets = cached((repository: Repository): SetUnit[] =>

@@ -1,13 +1,15 @@
 import { dig, digText } from '../../base/data';
 import type { Document } from '../../kube/manifest';
 import type { Edge } from '../../model/edge';
+import { liveObjectsNamed } from '../../model/live';
 import type { Repository } from '../../model/repository';
+import type { Live } from '../../model/status';
 import type { Unit } from '../../model/unit';
 import { unitWithoutSteps } from '../../model/unit';
 import { applicationsOf } from './declared-roots';
 import { APPLICATION_DEPLOYER } from './deployer';
 import { edgesOfRoots } from './edges';
-import { APP_PROJECT } from './kinds';
+import { APP_PROJECT, APPLICATION } from './kinds';
 import { rootsOf } from './read-roots';
 import { setsOf } from './read-sets';
 import { applicationSpecOf } from './specs';
@@ -20,6 +22,12 @@ function readProject(document: Document): Unit {
     document,
     () => ({ name, value: { spec: dig(raw, 'spec') }, cascades: false }),
     () => ({ governs: ({ value }) => (digText(value, 'spec', 'project') || 'default') === name }),
+  );
+}
+
+export function liveApplications(live: Live, name: string): Unit[] {
+  return liveObjectsNamed(live, APPLICATION, name).map((document) =>
+    unitWithoutSteps(LONE_APPLICATION_TYPE, document, () => ({ name, value: {}, cascades: false })),
   );
 }
 

@@ -7,7 +7,7 @@ import type { Intent } from '../../model/intent';
 import type { Limit } from '../../model/limit';
 import { NO_LIMIT } from '../../model/limit';
 import type { Step } from '../../model/step';
-import type { Race } from '../../model/unit';
+import type { HeldTargets, Promotion, Race } from '../../model/unit';
 import type { Expansion, Generated } from './expand';
 import { sourcesOf } from './kinds';
 import { areWorthShowing, raceAmong, revisionsOf } from './revisions';
@@ -30,6 +30,8 @@ export interface SetOrder {
   readonly steps: readonly Step[];
   readonly unmatched: readonly string[];
   readonly race?: Race;
+  readonly promotion?: Promotion;
+  readonly held?: readonly HeldTargets[];
 }
 
 /** The limit of a step with `size` Applications, or with an unknown number of them. */

@@ -3,7 +3,7 @@ import { healthCheckFiles } from './health-check';
 import { lowerArgoSource } from './lower/source';
 
 export const SOURCE_COMPILER: SourceCompiler = {
-  addedFields: ['dependsOn'],
+  addedFields: ['dependsOn', 'releases'],
   lower: lowerArgoSource,
   supportFiles(intents) {
     const hasDependencies = intents.some(({ dependsOn, dependsOnSelectors }) => dependsOn ?? dependsOnSelectors);

@@ -1,10 +1,11 @@
-import { canonical, dig } from '../../base/data';
+import { canonical, dig, unlessEmpty } from '../../base/data';
 import { at } from '../../base/position';
 import type { Manifest } from '../../kube/manifest';
 import type { Repository } from '../../model/repository';
 import type { TargetSpec } from '../../model/target';
 import type { Definition } from '../../model/unit';
 import { followedPaths } from './followed-paths';
+import { RELEASE_ANNOTATION } from './frozen-source';
 import { RESOURCES_FINALIZER, sourcesOf } from './kinds';
 import { hasAutomatedSync, prunes } from './rolling-sync';
 import type { ApplicationManifest, ApplicationSpec } from './types/application';
@@ -33,7 +34,10 @@ export function applicationSpecOf(
   { metadata = {}, spec }: Application,
   { isRolled = false, needsRevision = false }: SetSync = {},
 ): ApplicationTargetSpec {
-  const { name = '', labels, annotations, finalizers } = metadata;
+  const { name = '', labels, finalizers } = metadata;
+  // The name of a release only follows from the source.
+  const { [RELEASE_ANNOTATION]: _, ...ownAnnotations } = metadata.annotations ?? {};
+  const annotations = unlessEmpty(ownAnnotations);
   const sources = sourcesOf(spec);
   const inputs = followedPaths(repository, sources);
   const releases = sources.flatMap(({ chart, helm }) => (chart || helm ? (helm?.releaseName ?? name) : []));
@@ -69,12 +73,13 @@ export function templateSpecOf(
   return { ...spec, cascades: syncPolicy?.preserveResourcesOnDeletion !== true };
 }
 
-export function setDefinition({ document, value }: Manifest<ApplicationSetManifest>): Definition {
-  const { template, generators, strategy, ...settings } = value.spec;
+/** `hasReleases` says that its patch only picks sources, which the specs of its Applications show better. */
+export function setDefinition({ document, value }: Manifest<ApplicationSetManifest>, hasReleases: boolean): Definition {
+  const { template, generators, strategy, templatePatch, ...settings } = value.spec;
   const labels = dig(document.raw, 'metadata', 'labels');
   const annotations = dig(document.raw, 'metadata', 'annotations');
   return {
-    settings: { metadata: { labels, annotations }, spec: settings },
+    settings: { metadata: { labels, annotations }, spec: hasReleases ? settings : { ...settings, templatePatch } },
     targeting: { spec: { generators, strategy } },
     harmlessFields: /^spec\.strategy/,
     strategy: { value: strategy, at: at(document, 'spec', 'strategy') },

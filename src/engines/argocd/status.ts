@@ -1,48 +1,52 @@
-import { cached, dig, digList, digText, groupBy } from '../../base/data';
-import type { Document, Kind } from '../../kube/manifest';
-import { sharesNamespace } from '../../model/inventory';
-import type { StatusReader, TargetStatus } from '../../model/status';
-import { isObsoleteFailure } from './failed-sync';
+import { cached, dig, digList, digText } from '../../base/data';
+import type { Document } from '../../kube/manifest';
+import { conditionOf } from '../../model/live';
+import type { Cause, CauseReader, Live, StatusReader, TargetStatus } from '../../model/status';
+import { applicationCauses, setCauses, unsyncedCause } from './causes';
 import { APPLICATION, APPLICATION_SET } from './kinds';
-
-function phaseOf(application: unknown): string {
-  if (dig(application, 'operation')) return 'Running';
-  const phase = digText(application, 'status', 'operationState', 'phase') ?? 'Succeeded';
-  const hasFailed = phase === 'Failed' || phase === 'Error';
-  return hasFailed && isObsoleteFailure(dig(application, 'status')) ? 'Succeeded' : phase;
-}
+import { findLive, stateOf } from './live-application';
 
 /** A set as the root above it sees it. */
-function statusOfSet({ raw }: Document): TargetStatus {
-  const isRolling = digList(raw, 'status', 'conditions').some(
-    (condition) => digText(condition, 'type') === 'RolloutProgressing' && digText(condition, 'status') === 'True',
-  );
-  return { isDone: !isRolling, isInFlight: isRolling, state: isRolling ? 'rolling' : 'created' };
+function statusOfSet(set: Document): TargetStatus {
+  const isRolling = conditionOf(set.raw, 'RolloutProgressing', 'True') !== undefined;
+  return {
+    isDone: !isRolling,
+    isInFlight: isRolling,
+    state: isRolling ? 'rolling' : 'created',
+    causes: () => setCauses(set),
+  };
 }
 
-function statusOfApplication({ raw }: Document): TargetStatus {
-  const sync = digText(raw, 'status', 'sync', 'status') ?? 'Unknown';
-  const health = digText(raw, 'status', 'health', 'status') ?? 'Unknown';
-  const phase = phaseOf(raw);
+const ABOUT_TO_SYNC = 'and no sync has begun yet';
+
+/** The causes of an Application. If it is OutOfSync and has no other, `whyUnsynced` says why that will not end. */
+export function causesOf(application: Document, live: Live, whyUnsynced = whyNotSynced(application)): Cause[] {
+  const causes = applicationCauses(application, live);
+  const isUnexplained = causes.length === 0 && stateOf(application.raw).sync === 'OutOfSync';
+  return isUnexplained && whyUnsynced
+    ? [
+        {
+          ...unsyncedCause(application, whyUnsynced),
+          ...(whyUnsynced === ABOUT_TO_SYNC && { isTransient: true, since: undefined }),
+        },
+      ]
+    : causes;
+}
+
+function whyNotSynced({ raw }: Document): string {
+  const automated = dig(raw, 'spec', 'syncPolicy', 'automated');
+  if (!automated || dig(automated, 'enabled') === false) return 'and has no automated sync';
+  return dig(automated, 'selfHeal') ? ABOUT_TO_SYNC : 'and without selfHeal only a new revision syncs it';
+}
+
+function statusOfApplication(application: Document, live: Live): TargetStatus {
+  const { sync, health, phase, text } = stateOf(application.raw);
   const isDone = sync === 'Synced' && health === 'Healthy' && phase === 'Succeeded';
   return {
     isDone,
     isInFlight: !isDone && (sync === 'Synced' || phase !== 'Succeeded'),
-    state: phase === 'Succeeded' ? `${sync}, ${health}` : `${sync}, ${health}, sync ${phase}`,
-  };
-}
-
-type Finder = (name: string, namespace: string | undefined) => Document | undefined;
-
-/** Finds the objects of one kind by name, and prefers those in the given namespace. */
-function finderOf(kind: Kind<unknown>, documents: readonly Document[]): Finder {
-  const byName = groupBy(
-    documents.filter((document) => kind.has(document)),
-    ({ name }) => name,
-  );
-  return (name, namespace) => {
-    const named = byName.get(name) ?? [];
-    return named.find((document) => sharesNamespace(document.namespace, namespace)) ?? named[0];
+    state: text,
+    causes: () => causesOf(application, live),
   };
 }
 
@@ -52,32 +56,63 @@ const recordedStates = cached((set: Document) => {
   return new Map(entries.map((entry) => [digText(entry, 'application'), digText(entry, 'status')]));
 });
 
-export function readSetStatus(documents: readonly Document[]): StatusReader {
-  const findApplication = finderOf(APPLICATION, documents);
-  const findSet = finderOf(APPLICATION_SET, documents);
+const COUNTED_AS_DONE =
+  'but its set counts it as done. RollingSync syncs neither drift, nor an edit that changes only Helm values or a path';
+
+export function readSetStatus(live: Live): StatusReader {
   return ({ name, namespace }, target) => {
-    const application = findApplication(target, namespace);
-    const own = application && statusOfApplication(application);
-    const set = findSet(name, namespace);
+    const application = findLive(live, APPLICATION, target, namespace);
+    const own = application && statusOfApplication(application, live);
+    const set = findLive(live, APPLICATION_SET, name, namespace);
     // The set's controller uses its own record, in which an Application that was Healthy once stays Healthy.
     const recorded = set && recordedStates(set).get(target);
     if (!recorded) return own;
+    const isDone = recorded === 'Healthy';
     return {
-      isDone: recorded === 'Healthy',
+      isDone,
       isInFlight: recorded === 'Pending' || recorded === 'Progressing',
       state: recorded,
       detail: own?.state,
+      // One that waits for its turn is expected to be OutOfSync.
+      causes: () => (application ? causesOf(application, live, isDone ? COUNTED_AS_DONE : '') : []),
     };
   };
 }
 
-export function readRootStatus(documents: readonly Document[]): StatusReader {
-  const findApplication = finderOf(APPLICATION, documents);
-  const findSet = finderOf(APPLICATION_SET, documents);
-  return ({ namespace }, child) => {
-    const application = findApplication(child, namespace);
-    if (application) return statusOfApplication(application);
-    const set = findSet(child, namespace);
-    return set && statusOfSet(set);
+/** The children whose manifest in Git is not what the root has applied. */
+const unappliedChildren = cached((root: Document) => {
+  const resources = digList(root.raw, 'status', 'resources').filter((one) => digText(one, 'status') === 'OutOfSync');
+  return new Set(resources.map((resource) => digText(resource, 'name')));
+});
+
+export function readRootStatus(live: Live): StatusReader {
+  return ({ name, namespace }, child) => {
+    const application = findLive(live, APPLICATION, child, namespace);
+    const set = application ? undefined : findLive(live, APPLICATION_SET, child, namespace);
+    const own = application ? statusOfApplication(application, live) : set && statusOfSet(set);
+    const root = findLive(live, APPLICATION, name, namespace);
+    if (!own || !root || !unappliedChildren(root).has(child)) return own;
+    return { ...own, isBehind: true, state: `${own.state}, on its old manifest` };
+  };
+}
+
+export function readApplicationStatus(live: Live): StatusReader {
+  return ({ namespace }, target) => {
+    const application = findLive(live, APPLICATION, target, namespace);
+    return application && statusOfApplication(application, live);
+  };
+}
+
+export function readRootCauses(live: Live): CauseReader {
+  return ({ name, namespace }) => {
+    const root = findLive(live, APPLICATION, name, namespace);
+    return root && causesOf(root, live);
+  };
+}
+
+export function readSetCauses(live: Live): CauseReader {
+  return ({ name, namespace }) => {
+    const set = findLive(live, APPLICATION_SET, name, namespace);
+    return set && setCauses(set);
   };
 }

@@ -5,7 +5,7 @@ import type { Words } from '../../model/words';
 import { DEFAULT_WORDS } from '../../model/words';
 import { rootController, setController } from './controller';
 import type { RootDetail, SetDetail } from './details';
-import { readRootStatus, readSetStatus } from './status';
+import { readApplicationStatus, readRootCauses, readRootStatus, readSetCauses, readSetStatus } from './status';
 
 const APPLICATION_WORDS: Words = {
   ...DEFAULT_WORDS,
@@ -21,6 +21,7 @@ export const LONE_APPLICATION_TYPE: UnitType = {
   kind: 'Application',
   stepsHold: 'nothing',
   words: APPLICATION_WORDS,
+  readStatus: readApplicationStatus,
 };
 
 export const ROOT_TYPE: UnitType<RootDetail> = {
@@ -42,6 +43,7 @@ export const ROOT_TYPE: UnitType<RootDetail> = {
   },
   controller: rootController,
   readStatus: readRootStatus,
+  readCauses: readRootCauses,
   planFacts({ detail, steps }, edges) {
     const nestedRoots = sorted(edges.flatMap(({ holds, text }) => (holds === 'first-install' ? text : [])));
     const facts: [string, string][] = [];
@@ -78,6 +80,7 @@ export const SET_TYPE: UnitType<SetDetail> = {
   },
   controller: setController,
   readStatus: readSetStatus,
+  readCauses: readSetCauses,
   promises: {
     subject: (unit) => (unit.detail.isRollingOff ? undefined : unit),
     isGate: ({ manual }) => Boolean(manual),

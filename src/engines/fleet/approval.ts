@@ -5,6 +5,8 @@ import { intendedLimit, intendedStep } from '../../model/strategy';
 import type { DeclaredTargets } from '../../model/unit';
 import type { Member } from './clusters';
 import type { BundleOutline, ResolvedPartition } from './details';
+import { toleranceOf } from './limit';
+import { hasGate } from './lower/gates';
 import { stepsOfPartitions } from './steps';
 
 /** The declared steps with their clusters, if one of them is a gate. */
@@ -13,11 +15,11 @@ export function gatedStepsOf(
   clusters: readonly Member[] = [],
 ): DeclaredTargets[] | undefined {
   const steps = intent?.steps ?? [];
-  if (!steps.some(({ manual }) => manual)) return undefined;
+  if (!steps.some((_, index) => hasGate(steps, index))) return undefined;
   const byStep = groupBy(clusters, (member) => intendedStep(steps, member));
-  return steps.map(({ name, manual }, index) => ({
+  return steps.map(({ name }, index) => ({
     name,
-    isGate: Boolean(manual),
+    isGate: hasGate(steps, index),
     targets: (byStep.get(index) ?? []).map(({ cluster }) => cluster.name),
   }));
 }
@@ -25,8 +27,9 @@ export function gatedStepsOf(
 /** Returns a function that says why a cluster may not run what the files say. It follows "a cluster that". */
 export function whyBehindFinder(unit: () => BundleOutline): (cluster?: string) => string | undefined {
   const reasons = once(() => {
-    const { closedGate, unmatched, manual = [], offline = [] } = unit();
+    const { closedGate, unmatched, manual = [], offline = [], held = [] } = unit();
     return new Map([
+      ...held.flatMap(({ targets }) => targets.map((name) => [name, 'is held'] as const)),
       ...unmatched.map((name) => [name, 'is in no partition'] as const),
       ...offline.map((name) => [name, 'is offline'] as const),
       ...manual.map((name) => [name, 'is paused'] as const),
@@ -42,7 +45,7 @@ export function whyBehindFinder(unit: () => BundleOutline): (cluster?: string) =
 }
 
 /**
- * The bundle that synth would write if more gates were approved. The steps after a closed gate are not in the
+ * The bundle that synth would write if more gates were approved, and every soak had ended. The steps after a closed gate are not in the
  * fleet.yaml, so they are built from the declared steps, with a barrier before each.
  */
 export function withGatesApproved(
@@ -57,10 +60,11 @@ export function withGatesApproved(
   const nextGateIndex = isClosed.includes(true) ? isClosed.indexOf(true) : declared.length;
   if (nextGateIndex === gateIndex) return unit;
 
+  const held = new Set(unit.held?.flatMap(({ targets }) => targets));
   const clustersOfSteps = (first: number, end: number): string[] => {
     const members = clusters.filter((member) => {
       const step = intendedStep(declared, member);
-      return step >= first && step < end;
+      return step >= first && step < end && !held.has(member.cluster.name);
     });
     return sorted(members.map(({ cluster }) => cluster.name));
   };
@@ -70,7 +74,9 @@ export function withGatesApproved(
   for (let index = gateIndex; index < nextGateIndex; index++) {
     if (index > 0) {
       const name = `${declared[index - 1].name}-done`;
-      partitions.push({ name, targets: clustersOfSteps(0, index), limit: fixedLimit(0), isBarrier: true, at });
+      const targets = clustersOfSteps(index - 1, index);
+      const limit = fixedLimit(toleranceOf(declared[index - 1], targets.length));
+      partitions.push({ name, targets, limit, isBarrier: true, at });
     }
     const targets = clustersOfSteps(index, index + 1);
     const limit = fixedLimit(intendedLimit(declared[index], targets.length));

@@ -2,6 +2,7 @@ import { formatCount, formatList, quote } from '../../base/text';
 import type { Edge } from '../../model/edge';
 import { arithmeticText } from '../../model/limit';
 import { type Controller, FAILED, HEALTHY, type Hold, type Run, STARTED, WAITING } from '../../model/run';
+import { gateWaitText } from '../../model/unit';
 import type { BundleDetail, BundleOutline, BundleStepDetail } from './details';
 
 const STARTED_STATES: Record<number, string> = { [STARTED]: 'WaitApplied', [HEALTHY]: 'Ready', [FAILED]: 'NotReady' };
@@ -38,7 +39,7 @@ function isGateOnFirstStep({ closedGate, detail }: BundleOutline): boolean {
 function gateHold({ closedGate, at }: BundleOutline): Hold | undefined {
   if (!closedGate) return undefined;
   return {
-    message: `step ${quote(closedGate.step)} awaits approval of the digest ${closedGate.digest}`,
+    message: `step ${quote(closedGate.step)} ${gateWaitText(closedGate)}`,
     setting: 'approved',
     approval: closedGate.step,
     at,

@@ -3,6 +3,7 @@ import { scanBundles } from './bundles';
 import { FLEET_CLUSTERS } from './inventory';
 import { CLUSTER_GROUP, GIT_REPO } from './kinds';
 import { readFleet } from './read';
+import { bundleUnitsOf } from './read-bundles';
 import { renderablesOf } from './render/targets';
 
 const BUNDLES_ELSEWHERE = {
@@ -19,6 +20,7 @@ export const engine: Engine = {
     scanBundles(repository).externalGitRepos.map(({ document }) => ({ document, ...BUNDLES_ELSEWHERE })),
   inventory: FLEET_CLUSTERS,
   renderables: renderablesOf,
+  released: (repository) => bundleUnitsOf(repository).filter(({ releasing }) => releasing),
 
   // Each of these is loaded only by the commands that need it.
   get rules() {

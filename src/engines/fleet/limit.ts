@@ -19,3 +19,8 @@ export function fleetLimit(size: number, setting: IntOrString = '100%'): number 
   const share = Math.floor(Math.trunc(size * percent) / 100);
   return Math.min(size, Math.max(1, share));
 }
+
+/** How many of a step's `size` clusters its barrier lets be unfinished. */
+export function toleranceOf({ tolerate }: { readonly tolerate?: IntOrString }, size: number): number {
+  return tolerate === undefined || size === 0 ? 0 : (fleetLimit(size, tolerate) ?? 0);
+}

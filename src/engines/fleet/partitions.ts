@@ -34,6 +34,16 @@ function partitionLimit(size: number | undefined, setting: IntOrString | undefin
   return { ...source, value: limitOf(size, setting), derivation: { type: 'percentage', of: size, isRaised } };
 }
 
+/** Synth writes `tolerate` as a partition `NAME-done` after `NAME`, with the same clusters and a lower limit. */
+function isTolerantBarrier(
+  { name, selector, limit }: Pick<ResolvedPartition, 'name' | 'selector' | 'limit'>,
+  previous: ResolvedPartition | undefined,
+): boolean {
+  if (!previous || name !== `${previous.name}-done` || selector !== previous.selector || limit.isDefault) return false;
+  const isUnknown = limit.value === null || previous.limit.value === null || previous.targets.length === 0;
+  return isUnknown || (limit.value ?? 0) < (previous.limit.value ?? 0);
+}
+
 /** The partitions that are listed in `rolloutStrategy.partitions`. */
 function manualPartitions(
   strategy: FleetRolloutStrategy,
@@ -43,6 +53,7 @@ function manualPartitions(
 ): ResolvedPartition[] {
   const earlierMembers = new Set<Member>();
   const earlierSelectors = new Set<string>();
+  let previous: ResolvedPartition | undefined;
   return (strategy.partitions ?? []).map((partition, index) => {
     const matches = matchingMembers(workspace ?? [], partition);
     const members = (clusters ?? []).filter((member) => matches.has(member));
@@ -50,19 +61,24 @@ function manualPartitions(
     const selector = criteriaText(partition);
     const isZero = typeof setting === 'number' && setting <= 0;
     const repeatsClusters = members.length > 0 && members.every((member) => earlierMembers.has(member));
-    const isBarrier = isZero && (earlierSelectors.has(selector) || repeatsClusters);
+    const name = partition.name ?? `#${index + 1}`;
+    const limit = partitionLimit(clusters && members.length, setting);
+    const isBarrier = isZero
+      ? earlierSelectors.has(selector) || repeatsClusters
+      : isTolerantBarrier({ name, selector, limit }, previous);
     if (!isZero) {
       earlierSelectors.add(selector);
       for (const member of members) earlierMembers.add(member);
     }
-    return {
-      name: partition.name ?? `#${index + 1}`,
+    previous = {
+      name,
       targets: members.map(({ cluster }) => cluster.name),
-      limit: partitionLimit(clusters && members.length, setting),
+      limit,
       selector,
       isBarrier,
       at: at(document, 'rolloutStrategy', 'partitions', index),
     };
+    return previous;
   });
 }
 

@@ -1,12 +1,14 @@
-import { cached, once, toList, unlessEmpty } from '../../base/data';
+import { cached, once, sorted, toList, unlessEmpty } from '../../base/data';
 import { at } from '../../base/position';
 import { tracked } from '../../base/progress';
 import { formatList, pathText } from '../../base/text';
 import { joinPath } from '../../base/tree';
 import { selectorFaults } from '../../kube/selector';
 import type { Unknown } from '../../model/finding';
+import type { Intent } from '../../model/intent';
 import { NO_INVENTORY, NONE_IN_REPOSITORY } from '../../model/inventory';
 import type { Repository } from '../../model/repository';
+import type { Live, UnlistedTarget } from '../../model/status';
 import { intendedStep } from '../../model/strategy';
 import type { Unit } from '../../model/unit';
 import { gatedStepsOf, whyBehindFinder, withGatesApproved } from './approval';
@@ -14,9 +16,11 @@ import { type Bundle, scanBundles } from './bundles';
 import type { Member } from './clusters';
 import { type Dependency, dependenciesOf, referenceFault } from './dependencies';
 import { BUNDLE_DEPLOYER } from './deployer';
-import type { BundleDetail, BundleStepDetail } from './details';
+import type { BundleDetail, BundleStep, BundleStepDetail } from './details';
 import { DEFAULT_MAX_NEW, limitOf, partitionsOf, UnreadableLimitError } from './partitions';
+import { heldClusters, releasingOf } from './releasing';
 import { bundleDefinition, bundleSpecs } from './specs';
+import { deploymentsOf, fleetLabel } from './status';
 import { stepsOfPartitions } from './steps';
 import { customizationsOf, targetEntriesOf, targetedClusters, workspaceOf } from './targeting';
 import { BUNDLE_TYPE } from './unit-types';
@@ -137,11 +141,27 @@ const membersByTarget = cached(
   (members: readonly Member[]) => new Map(members.map((member) => [member.target, member])),
 );
 
+function withSoaks(steps: BundleStep[], intent: Intent | undefined): BundleStep[] {
+  if (!intent?.releases) return steps;
+  return steps.map((step) => ({ ...step, soak: intent.steps?.find(({ name }) => name === step.name)?.soak }));
+}
+
+/** A deployment does not have the labels of its cluster, so its partition is not known. */
+function unlistedClusters(unit: BundleUnit, live: Live): UnlistedTarget[] {
+  const known = new Set(unit.clusters?.map(({ cluster }) => cluster.name));
+  const names = deploymentsOf(live, unit).flatMap((deployment) => fleetLabel(deployment, 'cluster') ?? []);
+  return sorted(names.filter((name) => !known.has(name))).map((name) => ({ name, step: -1 }));
+}
+
 function readBundle(repository: Repository, bundle: Bundle): BundleUnit {
   const { document, value } = bundle.manifest;
   const { workspace, clusters, unknown } = clustersOf(repository, bundle);
   const partitioning = partitioningOf(bundle, workspace, clusters);
-  const { detail, unpartitioned } = partitioning;
+  const { detail } = partitioning;
+  const stored = repository.recordOf(document);
+  const held = heldClusters(stored?.record, clusters);
+  const heldNames = new Set(held.flatMap(({ targets }) => targets));
+  const unpartitioned = partitioning.unpartitioned.filter(({ cluster }) => !heldNames.has(cluster.name));
   const error = whyRejected(bundle) ?? partitioning.error;
   const intent = repository.intentOf(document);
   const isBehindGate = (member: Member): boolean =>
@@ -162,7 +182,10 @@ function readBundle(repository: Repository, bundle: Bundle): BundleUnit {
     description: intent?.description,
     sharedStrategy: intent?.strategy,
     targets: { value: error ? undefined : clusters?.map(({ target }) => target), unknown, error },
-    steps: stepsOfPartitions(detail.partitions),
+    steps: withSoaks(stepsOfPartitions(detail.partitions), intent),
+    held: unlessEmpty(held),
+    releasing: intent && stored && releasingOf(() => unit, clusters, intent, stored),
+    unlistedIn: (live) => unlistedClusters(unit, live),
     unmatched: namesWhere(unpartitioned, (member) => !isBehindGate(member)),
     manual: unlessEmpty(namesWhere(clusters, ({ cluster }) => cluster.paused)),
     offline: unlessEmpty(offline),

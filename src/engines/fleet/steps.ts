@@ -32,7 +32,10 @@ export function stepsOfPartitions(partitions: readonly ResolvedPartition[]): Bun
     const isAwaited = isAwaitedBy(partition, barriers);
     if (!isAwaited) barriers = [];
     const { name, targets, limit, selector, at } = partition;
+    const barrier = isAwaited && isBeforeBarrier ? partitions[index + 1] : undefined;
+    const isTolerant = barrier !== undefined && barrier.limit.value !== 0;
     steps.push({
+      ...(isTolerant && { tolerated: barrier.limit }),
       name,
       targets,
       limit,

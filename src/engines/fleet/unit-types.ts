@@ -6,7 +6,8 @@ import type { Words } from '../../model/words';
 import { DEFAULT_WORDS } from '../../model/words';
 import { bundleController } from './controller';
 import type { BundleDetail, BundleOutline, BundleStepDetail } from './details';
-import { readBundleStatus } from './status';
+import { toleranceOf } from './limit';
+import { readBundleCauses, readBundleStatus } from './status';
 
 const KEEP_RESOURCES = 'first merge `keepResources: true`';
 
@@ -57,6 +58,7 @@ export const BUNDLE_TYPE: UnitType<BundleDetail, BundleStepDetail> = {
   words: BUNDLE_WORDS,
   controller: bundleController,
   readStatus: readBundleStatus,
+  readCauses: readBundleCauses,
   pacing: ({ detail }) => ({
     // A partition's limit is also the number of its clusters that may be unavailable when the next one starts.
     checkpoints: detail.partitions.map((partition) => ({ ...partition, tolerance: partition.limit.value ?? 0 })),
@@ -68,10 +70,12 @@ export const BUNDLE_TYPE: UnitType<BundleDetail, BundleStepDetail> = {
     subject: (unit, [first]) => ({
       ...unit,
       manual: undefined,
+      held: undefined,
       isPaused: unit.isPaused && unit.closedGate?.step === first.name,
     }),
     isGate: ({ name }, { closedGate }) => name === closedGate?.step,
     isUnlimited: (_, firstInstall) => firstInstall,
+    toleranceOf,
   },
   planFacts: bundleFacts,
   // A bundle can have hundreds of automatic partitions.

@@ -6,6 +6,7 @@ import { DEFAULT_WORDS } from '../../model/words';
 import { rolloutController } from './controller';
 import type { PodStep, RolloutDetail, RolloutOutline, StepPods } from './details';
 import { weightedStepsOf } from './details';
+import { readRolloutCauses } from './status';
 
 /** How many pods get a release if none of its pods ever becomes available. */
 function podsReached(unit: RolloutOutline): BlastRadius | undefined {
@@ -54,6 +55,7 @@ export const ROLLOUT_TYPE: UnitType<RolloutDetail, StepPods> = {
     keepResources: 'keep the Rollout and its name',
   },
   controller: rolloutController,
+  readCauses: readRolloutCauses,
   blastRadius: podsReached,
   startsSteps: (path) => /^(spec\.template|spec\.workloadRef\.(name|kind)|workloadRef\.)/.test(path),
   describeStep: describePods,

@@ -4,6 +4,7 @@ import {
   stepsPromotedTogether,
   switchesToUpdated,
 } from '../../analysis/diff/bypasses';
+import { unreleasedEdits } from '../../analysis/diff/promotions';
 import { at } from '../../base/position';
 import { formatList } from '../../base/text';
 import {
@@ -49,7 +50,7 @@ function* roundSteps(change: UnitChange): Iterable<Report> {
     yield {
       site,
       message: `the steps of ${after.name} follow one branch, so this change can reach ${formatTargetCount(words, inRace)} at once${after.race.passesGate ? ', even past a gate' : ''}`,
-      fix: 'give each step its own revision, and update one step per commit',
+      fix: 'give the set `releases`, or give each step its own revision and update one step per commit',
     };
   const together = stepsPromotedTogether(change).map(({ name }) => words.step(name));
   if (together.length > 0)
@@ -58,6 +59,19 @@ function* roundSteps(change: UnitChange): Iterable<Report> {
       message: `this change gives ${formatList(together)} of ${after.name} a new revision at once, so a later step can sync first`,
       fix: 'update one step per commit',
     };
+}
+
+function* roundReleases(change: UnitChange): Iterable<Report> {
+  const { after, changed } = change;
+  const targets = unreleasedEdits(change, changed);
+  if (!after || targets.length === 0) return;
+  yield {
+    site: after.at,
+    message: `this change reaches ${formatTargetCount(after.type.words, targets.length)} in several steps of ${after.name} at once, because it edits more than the source`,
+    consequence:
+      'A release freezes only the source. Any other field, such as the destination or the sync policy, is the same in every step.',
+    fix: 'check that the edit is safe everywhere, or make it with a template that selects some clusters first',
+  };
 }
 
 function* roundDependencies(change: UnitChange, all: ChangeSet): Iterable<Report> {
@@ -125,6 +139,7 @@ export const rule: Rule = {
 
 - Children in several sync waves of a root get the change from a branch, and not from the root.
 - Several steps of a set get the change from one branch, or get a new revision each in one commit.
+- A set with releases gets an edit outside its source, such as a new destination, in several steps.
 - A bundle and its dependency both change, and the bundle reaches some cluster in an earlier partition.
 - One commit both updates a colour of a blue/green pair and switches to it.`,
   upstream:
@@ -155,5 +170,10 @@ export const rule: Rule = {
       },
     },
   ],
-  compare: (change, all) => [...roundWaves(change, all), ...roundSteps(change), ...roundDependencies(change, all)],
+  compare: (change, all) => [
+    ...roundWaves(change, all),
+    ...roundSteps(change),
+    ...roundReleases(change),
+    ...roundDependencies(change, all),
+  ],
 };

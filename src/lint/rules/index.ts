@@ -8,6 +8,9 @@ import { rule as graphCycle } from './graph-cycle';
 import { rule as graphMissing } from './graph-missing';
 import { rule as graphUndeclared } from './graph-undeclared';
 import { rule as graphUnordered } from './graph-unordered';
+import { rule as releaseSkipsStep } from './release-skips-step';
+import { rule as releaseUninitialized } from './release-uninitialized';
+import { rule as releaseUnused } from './release-unused';
 import { rule as renderFailed } from './render-failed';
 import { rule as renderInvalid } from './render-invalid';
 import { rule as renderMissing } from './render-missing';
@@ -37,6 +40,9 @@ export const SHARED_RULES: readonly Rule[] = [
   graphMissing,
   graphUndeclared,
   graphUnordered,
+  releaseSkipsStep,
+  releaseUninitialized,
+  releaseUnused,
   renderFailed,
   renderInvalid,
   renderMissing,

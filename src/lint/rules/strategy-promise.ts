@@ -19,6 +19,10 @@ const ADVICE: Record<Breach['promise'], { consequence: string; fix: string }> = 
   order: { consequence: 'A bad release would not stop in the step in which it fails.', fix: REMOVE_PATCH },
   limit: { consequence: 'A bad release would reach more targets than the strategy allows.', fix: REMOVE_PATCH },
   finish: { consequence: 'Even a good release would stall in that step.', fix: REMOVE_PATCH },
+  release: {
+    consequence: 'A target could get a release that has not been promoted to it.',
+    fix: 'remove the patch that changes its source, its strategy, its labels or its templatePatch',
+  },
 };
 
 const BREACH_TEXT: Record<Breach['promise'], string> = {
@@ -27,6 +31,7 @@ const BREACH_TEXT: Record<Breach['promise'], string> = {
   order: 'breaks the order of its strategy',
   limit: 'exceeds a limit of its strategy',
   finish: 'cannot finish its rollout',
+  release: 'does not follow its releases',
 };
 
 /** An app with a bundle whose last step allows one cluster at a time, followed by `patch`. */
@@ -54,7 +59,7 @@ export const rule: Rule = {
   consequence: 'The rollout would not do what its strategy says.',
   fix: REMOVE_PATCH,
   details:
-    'Only synth runs this rule. It simulates an update and a first install of the generated manifests, after any patches. It needs to know the targets.',
+    'Only synth runs this rule. It simulates an update and a first install of the generated manifests, after any patches. For a set with releases, it checks that each Application gets what releases.yaml says. It needs to know the targets.',
   upstream: 'the models of Argo CD 3.5.1 and Fleet 0.16.1 that `waves simulate` uses',
   yieldsTo: [
     'appset/unmatched',

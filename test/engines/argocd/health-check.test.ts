@@ -121,7 +121,7 @@ describe('the health check, run by Lua', needs('lua5.1'), () => {
   });
 
   test('gives the right health for every Application that a live Argo CD reported', () => {
-    const { files } = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'test/fixtures/why-live.json'), 'utf8'));
+    const { files } = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'test/conformance/why-live.json'), 'utf8'));
     const verdicts = Object.entries(files)
       .filter(([path]) => path.endsWith('/status.txt'))
       .flatMap(([path, text]) =>

@@ -1,9 +1,12 @@
 import { defined, toList, unlessEmpty } from '../../../base/data';
 import type { Site } from '../../../base/position';
+import { conform } from '../../../kube/schema';
 import type { Complain } from '../../../model/finding';
-import { IN_CLUSTER } from '../kinds';
+import { versionedFaultReport } from '../../../model/schema-faults';
+import { APPLICATION, ARGO_CD, IN_CLUSTER } from '../kinds';
 import type { ApplicationSource, ApplicationSpec, Destination, SyncPolicy } from '../types/application';
 import type { ApplicationOptions } from '../types/options';
+import type { SetContext } from './set-context';
 
 export type { ApplicationOptions };
 
@@ -64,4 +67,17 @@ export function checkSource(options: ApplicationOptions, site: Site, complain: C
     consequence: hasNone ? 'Argo CD would have nothing to deploy.' : 'Argo CD would ignore one of them.',
     fix: 'give exactly one of `source`, `sources` and `sourceHydrator`',
   });
+}
+
+/** The schema of a set does not look inside a patch or a list element, so what they hold is checked as an Application. */
+export function checkAsApplication(
+  metadata: object,
+  spec: object,
+  { site, settings, complain }: Pick<SetContext, 'site' | 'settings' | 'complain'>,
+): void {
+  const { faults } = conform(APPLICATION.schema, { apiVersion: '', kind: '', metadata, spec });
+  for (const fault of faults) {
+    const rule = fault.kind === 'unknown' ? 'schema/unknown-field' : 'schema/invalid';
+    complain({ ...versionedFaultReport(site.source, fault, settings, ARGO_CD), rule });
+  }
 }

@@ -3,14 +3,12 @@
 import { type Data, defined, unlessEmpty } from '../../../base/data';
 import type { Site } from '../../../base/position';
 import { didYouMean, quote } from '../../../base/text';
-import { conform } from '../../../kube/schema';
 import { invalidOptionsReporter } from '../../../model/invalid-options';
-import { versionedFaultReport } from '../../../model/schema-faults';
 import type { DeclaredStep } from '../../../model/strategy';
-import { APPLICATION, ARGO_CD } from '../kinds';
 import { goLiteral, type Parameters } from '../parameters';
+import type { StackElement } from '../stack-element';
 import type { ApplicationOptions, ComponentOptions, SetTargets } from '../types/options';
-import { checkSource, lowerApplicationSpec, sourcesOf } from './application';
+import { checkAsApplication, checkSource, lowerApplicationSpec, sourcesOf } from './application';
 import { checkHelmOptions, valuesMustStayText, withReleaseNames, withValuesAsObject } from './component-helm';
 import { checkValuesObject } from './set-advice';
 import type { SetContext } from './set-context';
@@ -66,15 +64,6 @@ function checkOptions(options: ComponentOptions, application: ApplicationOptions
   checkHelmOptions(options, invalidOptionsReporter(context));
 }
 
-/** The schema of a set does not look inside list elements, so each component is checked as an Application. */
-function checkAsApplication(metadata: object, spec: object, { site, settings, complain }: ComponentContext): void {
-  const { faults } = conform(APPLICATION.schema, { apiVersion: '', kind: '', metadata, spec });
-  for (const fault of faults) {
-    const rule = fault.kind === 'unknown' ? 'schema/unknown-field' : 'schema/invalid';
-    complain({ ...versionedFaultReport(site.source, fault, settings, ARGO_CD), rule });
-  }
-}
-
 /** Turns Helm values by name into partial specs by name, which the template patch merges over the component's spec. */
 function toSpecOverrides(valuesByName: Readonly<Record<string, Data>>): Data | undefined {
   const entries = Object.entries(valuesByName).map(([name, valuesObject]) => [
@@ -85,7 +74,7 @@ function toSpecOverrides(valuesByName: Readonly<Record<string, Data>>): Data | u
 }
 
 /** A component as a list element, which the matrix generator renders with each target's parameters. */
-export function toListElement(component: Component, level: number, stack: ComponentContext): object {
+export function toListElement(component: Component, level: number, stack: ComponentContext): StackElement {
   const { name, options, site } = component;
   const {
     clusters,
@@ -105,18 +94,16 @@ export function toListElement(component: Component, level: number, stack: Compon
   // The Application's name differs on every cluster, and may be too long for a Helm release.
   const defaultRelease = context.parameters.overClusters ? name : undefined;
   const { project, ...spec } = withValuesAsObject(withReleaseNames(lowered, options, defaultRelease), options);
-  return {
-    component: defined({
-      name,
-      level: String(level),
-      project,
-      labels,
-      annotations: anyComponentHas(context, 'annotations') ? annotations : undefined,
-      finalizers: anyComponentHas(context, 'finalizers') ? finalizers : undefined,
-      spec,
-      mergeIntoText: valuesMustStayText(options) || undefined,
-      steps: toSpecOverrides(valuesByStep),
-      clusters: toSpecOverrides(valuesByCluster),
-    }),
-  };
+  return defined({
+    name,
+    level: String(level),
+    project,
+    labels,
+    annotations: anyComponentHas(context, 'annotations') ? annotations : undefined,
+    finalizers: anyComponentHas(context, 'finalizers') ? finalizers : undefined,
+    spec,
+    mergeIntoText: valuesMustStayText(options) || undefined,
+    steps: toSpecOverrides(valuesByStep),
+    clusters: toSpecOverrides(valuesByCluster),
+  });
 }

@@ -4,6 +4,7 @@ import { defined, digText } from '../../../base/data';
 import { quote } from '../../../base/text';
 import { invalidOptionsReporter, type ReportInvalid } from '../../../model/invalid-options';
 import type { DeclaredStep } from '../../../model/strategy';
+import { type FrozenSource, mapSources } from '../frozen-source';
 import { goLiteral, type Parameters } from '../parameters';
 import type { ApplicationSource, ApplicationSpec } from '../types/application';
 import type { SetOptions } from '../types/options';
@@ -42,6 +43,19 @@ function checkSources({ source, sources }: ApplicationSpec, reportInvalid: Repor
       'remove `targetRevision` from the sources that should be pinned',
     );
   }
+}
+
+/** The source that `revisions` gives one step. */
+export function pinnedFor(
+  runs: FrozenSource,
+  revisions: SetOptions['revisions'],
+  { name }: DeclaredStep,
+): FrozenSource {
+  const revision = digText(revisions, name);
+  const takesRevision = (source: ApplicationSource): boolean => source === runs.source || !source.targetRevision;
+  return mapSources(runs, (source) =>
+    revision && takesRevision(source) ? { ...source, targetRevision: revision } : source,
+  );
 }
 
 export function pinRevisions(

@@ -1,13 +1,18 @@
 import { defined, digText, unlessEmpty } from '../../../base/data';
+import type { ReleasesIntent } from '../../../model/intent';
+import { reportNoSteps } from '../../../model/release-problems';
+import type { ReleaseContext } from '../../../model/releasing';
 import type { DeclaredStep } from '../../../model/strategy';
 import { Parameters } from '../parameters';
 import type { ApplicationSetSpec } from '../types/application-set';
 import type { ApplicationOptions, SetOptions } from '../types/options';
 import { checkSource, lowerApplicationSpec, sourcesOf } from './application';
-import { pinRevisions } from './pin-revisions';
+import { pinnedFor, pinRevisions } from './pin-revisions';
+import { checkLeftoverRevisions, checkWithoutReleases, checkWithReleases } from './release-advice';
+import { frozenPartOf, lowerReleasedSet } from './releases';
 import { checkValuesObject } from './set-advice';
 import type { SetContext } from './set-context';
-import { labelSteps, rollingSync, stepLabels } from './steps';
+import { checkStepNames, labelSteps, rollingSync, stepLabels } from './steps';
 import { checkDestinations, lowerTargets, targetCluster, targetName } from './targets';
 
 export type { SetContext, SetOptions };
@@ -16,6 +21,7 @@ export type { SetContext, SetOptions };
 export interface LoweredSet {
   readonly spec: ApplicationSetSpec;
   readonly steps: readonly DeclaredStep[];
+  readonly releases?: ReleasesIntent;
 }
 
 function reportMissingName({ site, complain }: SetContext): void {
@@ -41,6 +47,31 @@ function checkAutoSyncWithSteps({ autoSync, syncPolicy }: ApplicationOptions, { 
   });
 }
 
+function withReleases(
+  set: LoweredSet,
+  { revisions = {} }: SetOptions,
+  releases: ReleaseContext,
+  context: SetContext,
+): LoweredSet {
+  const { spec, steps } = set;
+  if (!context.strategy || steps.length === 0) {
+    reportNoSteps(context);
+    return set;
+  }
+  checkWithReleases(context.strategy, context);
+  checkStepNames(revisions, 'revisions', steps, context);
+  const leftovers = steps.slice(1).filter(({ revision }) => revision && releases.record);
+  checkLeftoverRevisions(
+    leftovers.map(({ name }) => name),
+    context,
+  );
+  const declared = frozenPartOf(spec.template.spec);
+  return {
+    ...set,
+    ...lowerReleasedSet(spec, steps, { ...context, releases }, (step) => pinnedFor(declared, revisions, step)),
+  };
+}
+
 export function lowerSet(options: SetOptions, context: SetContext): LoweredSet {
   const {
     clusters,
@@ -58,10 +89,10 @@ export function lowerSet(options: SetOptions, context: SetContext): LoweredSet {
     applicationsSync,
     ...application
   } = options;
-  const { name, site, strategy, groups, complain } = context;
+  const { name, site, strategy, releases, complain } = context;
   const { generators, scope } = lowerTargets(options, context);
   const parameters = new Parameters(generators, goTemplate);
-  const steps = strategy ? labelSteps(strategy, scope, groups, complain) : [];
+  const steps = strategy ? labelSteps(strategy, scope, context) : [];
   const target = targetName(parameters);
 
   if (!template?.metadata?.name && !target) reportMissingName(context);
@@ -72,11 +103,11 @@ export function lowerSet(options: SetOptions, context: SetContext): LoweredSet {
   if (steps.length > 0) checkAutoSyncWithSteps(application, context);
 
   const unpinned = lowerApplicationSpec(application, targetCluster(parameters));
-  const spec = revisions ? pinRevisions(unpinned, options, steps, parameters, context) : unpinned;
+  const spec = revisions && !releases ? pinRevisions(unpinned, options, steps, parameters, context) : unpinned;
   const labels = { ...stepLabels(steps, parameters), ...template?.metadata?.labels };
   const metadata = defined({ name: `${name}-${target}`, ...template?.metadata, labels: unlessEmpty(labels) });
   const defaultTemplateOptions = goTemplate ? ['missingkey=error'] : [];
-  return {
+  const set: LoweredSet = {
     steps: steps.map(({ disjoint, ...step }) => defined({ ...step, revision: digText(revisions, step.name) })),
     spec: defined({
       generators,
@@ -91,4 +122,7 @@ export function lowerSet(options: SetOptions, context: SetContext): LoweredSet {
       ignoreApplicationDifferences,
     }),
   };
+  if (releases) return withReleases(set, options, releases, context);
+  if (strategy) checkWithoutReleases(strategy, context);
+  return set;
 }

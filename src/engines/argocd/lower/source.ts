@@ -8,6 +8,7 @@ import type { SourceEditor } from '../../../model/source-editor';
 import { APPLICATION_SET } from '../kinds';
 import type { SourceStrategy } from '../types/yaml-source';
 import { readWithSchema } from './source-reading';
+import { lowerAddedStepFields, lowerSourceReleases, type WrittenStrategy } from './source-releases';
 import { lowerSourceWaves } from './source-waves';
 
 const STRATEGY = ['spec', 'strategy'];
@@ -91,24 +92,28 @@ function findStrategy(
   return undefined;
 }
 
-/** Replaces a reference to a RolloutStrategy with its content. The result is the strategy that the set then has. */
-function lowerStrategy(set: Document, strategies: readonly SharedStrategy[], editor: SourceEditor): unknown {
-  const written = dig(set.raw, ...STRATEGY);
-  if (dig(written, 'type') !== 'RolloutStrategy') {
-    if (hasNoEffect(written)) editor.edit(set, { path: STRATEGY });
-    return written;
-  }
-  checkReferenceHasOnlyName(set, written as object, editor);
+/** The strategy that a set has, or refers to. */
+function strategyOf(set: Document, strategies: readonly SharedStrategy[], editor: SourceEditor): WrittenStrategy {
+  const written = dig(set.raw, ...STRATEGY) as WrittenStrategy['value'];
+  if (dig(written, 'type') !== 'RolloutStrategy') return { value: written, site: at(set, ...STRATEGY) };
+  checkReferenceHasOnlyName(set, written, editor);
   const name = digText(written, 'name') ?? '';
   const shared = findStrategy(set, name, strategies, editor);
-  const { description, ...strategy } = shared?.spec ?? {};
+  const { description, ...value } = shared?.spec ?? {};
   if (shared) editor.declare(set, defined({ description, strategy: name }));
-  editor.edit(set, {
-    path: STRATEGY,
-    value: hasNoEffect(strategy) ? undefined : strategy,
-    origin: shared && at(shared.document, 'spec'),
-  });
-  return strategy;
+  return { value, site: shared ? at(shared.document, 'spec') : at(set, ...STRATEGY) };
+}
+
+/** Leaves a set with a strategy that Argo CD understands, or with none. */
+function lowerStrategy(set: Document, written: WrittenStrategy, editor: SourceEditor): void {
+  const strategy = hasRollingSteps(written.value) ? lowerAddedStepFields(set, written, editor) : written.value;
+  if (hasNoEffect(strategy)) editor.edit(set, { path: STRATEGY });
+  else if (strategy !== dig(set.raw, ...STRATEGY))
+    editor.edit(set, {
+      path: STRATEGY,
+      value: strategy,
+      origin: written.site.source === set ? undefined : written.site,
+    });
 }
 
 /**
@@ -119,8 +124,14 @@ export function lowerArgoSource(repository: Repository, documents: readonly Docu
   const strategies = takeSharedStrategies(documents, editor);
   const rollingSets: Document[] = [];
   for (const set of documents.filter((document) => APPLICATION_SET.has(document))) {
-    const strategy = lowerStrategy(set, strategies, editor);
-    if (hasRollingSteps(strategy)) rollingSets.push(set);
+    const strategy = strategyOf(set, strategies, editor);
+    const hasSteps = hasRollingSteps(strategy.value);
+    if (dig(set.raw, 'spec', 'releases') !== undefined) {
+      lowerSourceReleases(repository, set, hasSteps ? strategy : undefined, editor);
+      continue;
+    }
+    lowerStrategy(set, strategy, editor);
+    if (hasSteps) rollingSets.push(set);
   }
   lowerSourceWaves(repository, documents, rollingSets, editor);
 }

@@ -1,8 +1,8 @@
 // The `templatePatch` of a stack, which gives each Application the metadata and spec of its component.
 
+import type { FrozenSource } from '../frozen-source';
 import { goString } from '../parameters';
 import { anyComponentHas, type ComponentContext } from './component';
-import { valuesMustStayText } from './component-helm';
 import { templateByStep } from './steps';
 
 /** For a component whose values stay text: merges the overrides, which are in `valuesObject` by now, into that text. */
@@ -13,8 +13,8 @@ const MERGE_INTO_TEXT = `{{ $helm := dig "source" "helm" (dict) $spec }}
 {{- end }}
 `;
 
-function hasValuesByStep(context: ComponentContext): boolean {
-  return anyComponentHas(context, 'valuesByStep') && context.stages.length > 0;
+function hasValuesByStep(sources: readonly FrozenSource[], { stages }: ComponentContext): boolean {
+  return sources.some(({ valuesByStep }) => valuesByStep) && stages.length > 0;
 }
 
 /** Sets `$step` to the name of the target's stage. */
@@ -24,25 +24,27 @@ function stepVariable({ stages, parameters }: ComponentContext): string {
 }
 
 /** An expression for the component's spec, with the overrides for the target's step and cluster. */
-function specExpression(context: ComponentContext): string {
+function specExpression(sources: readonly FrozenSource[], context: ComponentContext): string {
   const overrides: string[] = [];
-  if (hasValuesByStep(context)) overrides.push('(dig "steps" $step (dict) .component)');
-  if (anyComponentHas(context, 'valuesByCluster') && context.parameters.overClusters) {
+  if (hasValuesByStep(sources, context)) overrides.push('(dig "steps" $step (dict) .component)');
+  if (sources.some(({ valuesByCluster }) => valuesByCluster) && context.parameters.overClusters) {
     overrides.push('(dig "clusters" .name (dict) .component)');
   }
   return overrides.length > 0 ? `(mergeOverwrite .component.spec ${overrides.join(' ')})` : '.component.spec';
 }
 
 function metadataFields(context: ComponentContext): string {
-  const optionalKeys = (['annotations', 'finalizers'] as const).filter((key) => anyComponentHas(context, key));
+  const optionalKeys = (['annotations', 'finalizers'] as const).filter(
+    (key) => anyComponentHas(context, key) || (key === 'annotations' && context.releases),
+  );
   return ['labels', ...optionalKeys].map((key) => `"${key}": {{ toJson .component.${key} }}`).join(', ');
 }
 
-/** The patch is JSON, because in YAML a value could change its type. */
-export function stackPatch(context: ComponentContext): string {
-  let preamble = hasValuesByStep(context) ? stepVariable(context) : '';
-  let spec = specExpression(context);
-  if (context.components.some(({ options }) => valuesMustStayText(options))) {
+/** The patch is JSON, because in YAML a value could change its type. `sources` are all that the components run. */
+export function stackPatch(sources: readonly FrozenSource[], context: ComponentContext): string {
+  let preamble = hasValuesByStep(sources, context) ? stepVariable(context) : '';
+  let spec = specExpression(sources, context);
+  if (sources.some(({ mergeIntoText }) => mergeIntoText)) {
     preamble += `{{ $spec := ${spec} }}${MERGE_INTO_TEXT}`;
     spec = '$spec';
   }

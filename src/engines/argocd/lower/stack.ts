@@ -9,21 +9,28 @@ import { cycleReports, type Dependency } from '../../../model/cycles';
 import { invalidOptionsReporter } from '../../../model/invalid-options';
 import { readSelector } from '../../../model/read-selector';
 import type { DeclaredStep } from '../../../model/strategy';
+import { COMPONENT_LABEL } from '../frozen-source';
 import { leavesOf, Parameters } from '../parameters';
-import type { Generator } from '../types/application-set';
+import { frozenPartOfElement, type StackElement } from '../stack-element';
+import type { ApplicationSetSpec, Generator } from '../types/application-set';
 import type { SetTargets, StackOptions } from '../types/options';
 import { type Component, type ComponentContext, toListElement } from './component';
+import { checkWithoutReleases, checkWithReleases } from './release-advice';
+import { isFreeOf, setObstacles } from './releases';
 import type { LoweredSet } from './set';
 import type { SetContext } from './set-context';
 import { stackPatch } from './stack-patch';
+import { releaseStack } from './stack-releases';
 import { type LabelStep, labelSteps, rollingSync, stepLabels } from './steps';
 import { clusterGenerator, lowerTargets, targetName } from './targets';
 
-const COMPONENT_LABEL = 'cdk8s-waves/component';
 const LEVEL_LABEL = 'cdk8s-waves/level';
 
 /** The stage of a stack that has no strategy. */
 const ONLY_STAGE: LabelStep = { name: 'all', requirements: [], disjoint: [] };
+
+/** With releases, that stage has a limit so that it is promoted. Only a promotion waits for dependencies. */
+const ONLY_PROMOTED_STAGE: LabelStep = { ...ONLY_STAGE, maxUpdate: '100%' };
 
 export interface StackContext extends SetContext {
   readonly components: readonly Component[];
@@ -126,15 +133,34 @@ function defaultTargetName(generators: Generator[], parameters: Parameters): str
   return targetName(parameters) ?? (hasPullRequests ? '{{ .number }}' : undefined);
 }
 
+function toDeclaredStep({ disjoint, ...step }: LabelStep): DeclaredStep {
+  return step;
+}
+
+/** Components that are deployed to the same clusters share a matrix. `ownGenerators` replace the cluster generator. */
+function toMatrices(
+  elements: ReadonlyMap<Component, StackElement>,
+  scopes: Scopes,
+  ownGenerators?: Generator[],
+): Generator[] {
+  const groups = groupBy(elements, ([component]) => JSON.stringify(scopes.get(component)));
+  return [...groups.values()].flatMap((members) => {
+    const list = { elements: members.map(([, component]) => ({ component })) };
+    const [[first]] = members;
+    const generators = ownGenerators ?? [clusterGenerator(scopes.get(first) ?? [])];
+    return generators.map((generator) => ({ matrix: { generators: [generator, { list }] } }));
+  });
+}
+
 /** Lowers a stack to one ApplicationSet, which has an Application for each component on each target. */
 export function lowerStack(options: StackOptions, unsorted: StackContext): LoweredSet {
   const components = sortedBy(unsorted.components, (component) => component.name);
   const context = { ...unsorted, components };
-  const { name, strategy, groups, edges, complain } = context;
+  const { name, strategy, releases, edges, complain } = context;
   const { deletionOrder = 'Reverse', preserveResourcesOnDeletion, applicationsSync } = options;
   const { generators, scope } = lowerTargets(options, context);
   const parameters = new Parameters(generators, true);
-  const stages = strategy ? labelSteps(strategy, scope, groups, complain) : [];
+  const stages = strategy ? labelSteps(strategy, scope, context) : [];
   const scopes = readScopes(scope, context);
   const levels = levelsOf(components, edges);
   const levelOf = (component: Component): number => levels.get(component) ?? 0;
@@ -144,17 +170,8 @@ export function lowerStack(options: StackOptions, unsorted: StackContext): Lower
   checkDependenciesArePresent(context, scopes);
   checkOptions(options, target, context);
 
-  // Components that are deployed to the same clusters share a matrix.
   const stack: ComponentContext = { ...context, stages, parameters };
-  const selectsClusters = !options.generators && !options.elements;
-  const matrices: Generator[] = [];
-  for (const members of groupBy(components, (component) => JSON.stringify(scopes.get(component))).values()) {
-    const list = { elements: members.map((component) => toListElement(component, levelOf(component), stack)) };
-    const targetGenerators = selectsClusters ? [clusterGenerator(scopes.get(members[0]) ?? [])] : generators;
-    for (const generator of targetGenerators) matrices.push({ matrix: { generators: [generator, { list }] } });
-  }
-
-  const steps = stepsOf(stages, components, levelOf);
+  const declared = new Map(components.map((one) => [one, toListElement(one, levelOf(one), stack)]));
   const metadata = options.template?.metadata ?? {};
   const labels = {
     ...stepLabels(stages, parameters),
@@ -162,19 +179,44 @@ export function lowerStack(options: StackOptions, unsorted: StackContext): Lower
     [COMPONENT_LABEL]: '{{ .component.name }}',
     [LEVEL_LABEL]: '{{ .component.level }}',
   };
+  const identity = { name: `${name}-{{ .component.name }}-${target}`, labels };
+  const spec: ApplicationSetSpec = defined({
+    generators,
+    goTemplate: true,
+    goTemplateOptions: ['missingkey=error'],
+    syncPolicy: unlessEmpty(defined({ preserveResourcesOnDeletion, applicationsSync })),
+    template: {
+      metadata: { ...metadata, ...identity },
+      spec: { project: '{{ .component.project }}', destination: {} },
+    },
+  });
+  const matricesOf = (elements: ReadonlyMap<Component, StackElement>): Generator[] =>
+    toMatrices(elements, scopes, options.generators || options.elements ? generators : undefined);
+
+  if (strategy && releases)
+    checkWithReleases(strategy, context, strategy.reverseDeletion || options.deletionOrder === 'Reverse');
+  else if (strategy) checkWithoutReleases(strategy, context);
+  const promoted = (stages.length > 0 ? stages : [ONLY_PROMOTED_STAGE]).map(toDeclaredStep);
+  const released =
+    releases && isFreeOf(setObstacles(spec), context)
+      ? releaseStack(declared, edges, promoted, identity, { ...context, releases })
+      : undefined;
+  if (released) {
+    const templatePatch = released.preamble + stackPatch(released.sources, stack);
+    return {
+      steps: promoted,
+      releases: released.releases,
+      spec: { ...spec, generators: matricesOf(released.elements), templatePatch },
+    };
+  }
+  const steps = stepsOf(stages, components, levelOf);
   return {
-    steps: steps.map(({ disjoint, ...step }) => step),
+    steps: steps.map(toDeclaredStep),
     spec: defined({
-      generators: matrices,
-      goTemplate: true,
-      goTemplateOptions: ['missingkey=error'],
+      ...spec,
+      generators: matricesOf(declared),
       strategy: rollingSync(steps, deletionOrder === 'Reverse'),
-      syncPolicy: unlessEmpty(defined({ preserveResourcesOnDeletion, applicationsSync })),
-      template: {
-        metadata: { ...metadata, name: `${name}-{{ .component.name }}-${target}`, labels },
-        spec: { project: '{{ .component.project }}', destination: {} },
-      },
-      templatePatch: stackPatch(stack),
+      templatePatch: stackPatch([...declared.values()].map(frozenPartOfElement), stack),
     }),
   };
 }

@@ -44,7 +44,7 @@ function nameRequirements({ clusters }: DeclaredStep): Requirement[] {
 }
 
 /** Reports the parts of a step that RollingSync cannot express. */
-function checkSupported(step: DeclaredStep, site: Site, complain: Complain): void {
+function checkSupported(step: DeclaredStep, site: Site, { complain, releases }: SetContext): void {
   const presenceTest = step.requirements.find(({ values }) => !values?.length || values.includes(''));
   if (presenceTest) {
     const key = quote(presenceTest.key);
@@ -57,7 +57,7 @@ function checkSupported(step: DeclaredStep, site: Site, complain: Complain): voi
       fix: `give the label a value and select that, such as { ${key}: 'true' }`,
     });
   }
-  if (step.manual && step.maxUpdate !== undefined) {
+  if (step.manual && step.maxUpdate !== undefined && !releases) {
     complain({
       rule: 'strategy/unsupported',
       severity: 'warning',
@@ -65,35 +65,26 @@ function checkSupported(step: DeclaredStep, site: Site, complain: Complain): voi
       message: `on Argo CD, maxUpdate ${quote(step.maxUpdate)} does not apply to the manual step ${quote(step.name)}`,
       consequence:
         'A gate is `maxUpdate: 0`: the controller starts nothing, and the person who syncs the step decides how many update at once.',
-      fix: 'put the gate on a small step of its own, and the limit on the step after it',
+      fix: 'give the set `releases`, or put the gate on a small step of its own and the limit on the step after it',
     });
   }
 }
 
-function toLabelsOnly(
-  step: DeclaredStep,
-  groups: readonly ClusterGroup[],
-  site: Site,
-  complain: Complain,
-): DeclaredStep {
+function toLabelsOnly(step: DeclaredStep, site: Site, context: SetContext): DeclaredStep {
   const { clusters, group, ...rest } = step;
-  const ofGroup = groupRequirements(step, groups, site, complain);
+  const ofGroup = groupRequirements(step, context.groups, site, context.complain);
   const lowered = { ...rest, requirements: [...step.requirements, ...ofGroup, ...nameRequirements(step)] };
-  checkSupported(lowered, site, complain);
+  checkSupported(lowered, site, context);
   return lowered;
 }
 
 /** `scope` is what is known about the labels of every target. */
-export function labelSteps(
-  strategy: Strategy,
-  scope: readonly Requirement[],
-  groups: readonly ClusterGroup[],
-  complain: Complain,
-): LabelStep[] {
+export function labelSteps(strategy: Strategy, scope: readonly Requirement[], context: SetContext): LabelStep[] {
+  const { groups, complain } = context;
   const siteOf = (index: number): Site => below(strategy.site, 'steps', index);
   const hasUnknownGroup = ({ group }: DeclaredStep): boolean =>
     group !== undefined && !groups.some(({ name, selector }) => name === group && selector);
-  const steps = strategy.steps.map((step, index) => toLabelsOnly(step, groups, siteOf(index), complain));
+  const steps = strategy.steps.map((step, index) => toLabelsOnly(step, siteOf(index), context));
   const criteria = steps.map((step, index) => ({ ...step, hasOtherCriteria: hasUnknownGroup(strategy.steps[index]) }));
   const disjoint = disjointSteps(criteria, scope, strategy.site, complain);
   return steps.map((step, index) => ({ ...step, disjoint: disjoint[index] }));

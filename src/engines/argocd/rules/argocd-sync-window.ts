@@ -86,7 +86,8 @@ export const rule: Rule = {
   summary: 'a sync window that is invalid, or never opens',
   consequence: 'The window does not allow or block syncs when you expect it to.',
   fix: 'correct the window',
-  details: '`plan`, `simulate` and `why` do not take sync windows into account.',
+  details:
+    '`plan` and `simulate` do not take sync windows into account. With a live status, `why` and `status` name a window that blocks a sync.',
   upstream: 'Argo CD 3.5.1, `SyncWindow.Validate` and `SyncWindows.Active` in pkg/apis/application/v1alpha1/types.go',
   needsFinalForm: true,
   onlyWarnsInSynth: true,

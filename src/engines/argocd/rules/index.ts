@@ -18,6 +18,7 @@ import { rule as argocdProject } from './argocd-project';
 import { rule as argocdSyncOption } from './argocd-sync-option';
 import { rule as argocdSyncWindow } from './argocd-sync-window';
 import { rule as changeNotRolled } from './change-not-rolled';
+import { rule as releaseWeakGate } from './release-weak-gate';
 import { deadPathsOfUnknownSets } from './shared/render-missing';
 import { invalidApplications } from './shared/schema-invalid';
 import { unknownOverrides } from './shared/schema-unknown-field';
@@ -53,6 +54,7 @@ export const RULES: readonly Rule[] = [
   argocdSyncOption,
   argocdSyncWindow,
   changeNotRolled,
+  releaseWeakGate,
   sourceNoEffect,
   waveInTemplate,
   waveInvalid,

@@ -1,6 +1,6 @@
-import type { Integer, KubernetesObject, LabelSelector } from '../../../kube/types';
+import type { Integer, IntOrString, KubernetesObject, LabelSelector } from '../../../kube/types';
 import type { ApplicationSpec } from './application';
-import type { ApplicationSetSpec, ApplicationSetStrategy } from './application-set';
+import type { ApplicationSetSpec, ApplicationSetStrategy, RollingSyncStep } from './application-set';
 
 /** The Applications that must be synced and healthy first. Synth turns this into sync waves. */
 export interface DependsOn {
@@ -49,8 +49,47 @@ export interface SourceApplication extends KubernetesObject {
   spec: SourceApplicationSpec;
 }
 
+/** A step of RollingSync, with the fields that the YAML source adds. */
+export interface SourceStep extends RollingSyncStep {
+  /**
+   * Names the step in plans, approvals and releases.yaml.
+   * @default its number, from 1
+   */
+  name?: string;
+  /**
+   * Makes the step a gate, as `maxUpdate: 0` does. With `releases`, the step can then have a limit too.
+   * @default false
+   */
+  manual?: boolean;
+  /**
+   * How long the step must have been healthy on a release before the next step gets it, such as `30m`. It needs `releases`.
+   * @default the next step starts at once
+   */
+  soak?: string;
+  /**
+   * How many of the step's Applications may be unfinished when the next step starts. It needs `releases`.
+   * @default 0
+   */
+  tolerate?: IntOrString;
+}
+
+/** A strategy in Argo CD's own form, whose steps may have the fields that the YAML source adds. */
+export interface StrategyWithSourceSteps extends ApplicationSetStrategy {
+  /**
+   * The settings for `RollingSync`.
+   * @default no steps
+   */
+  rollingSync?: {
+    /**
+     * The steps, in order.
+     * @default no steps
+     */
+    steps?: SourceStep[];
+  };
+}
+
 /** Argo CD's own strategy, or a reference to a RolloutStrategy. */
-export interface StrategyReference extends ApplicationSetStrategy {
+export interface StrategyReference extends StrategyWithSourceSteps {
   /**
    * `RollingSync`, `AllAtOnce`, or `RolloutStrategy` to use the one that `name` gives.
    * @default `AllAtOnce`
@@ -70,6 +109,14 @@ export interface SourceApplicationSetSpec extends ApplicationSetSpec {
    * @default all at once
    */
   strategy?: StrategyReference;
+  /**
+   * Holds the order of the steps in Git, in place of RollingSync.
+   * @default RollingSync orders the steps
+   */
+  releases?: {
+    /** The file that says which release each step runs, relative to the root of the repository. */
+    file: string;
+  };
 }
 
 /** An ApplicationSet in the YAML source. */
@@ -79,7 +126,7 @@ export interface SourceApplicationSet extends KubernetesObject {
 }
 
 /** A strategy in Argo CD's own form, with a description. */
-export interface SourceStrategySpec extends ApplicationSetStrategy {
+export interface SourceStrategySpec extends StrategyWithSourceSteps {
   /**
    * Text that `waves plan` shows with the steps.
    * @default no description

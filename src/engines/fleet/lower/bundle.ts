@@ -3,19 +3,29 @@ import type { Site } from '../../../base/position';
 import { didYouMean, formatList, quote } from '../../../base/text';
 import { type Files, joinPath } from '../../../base/tree';
 import { selectorOf } from '../../../kube/selector';
-import type { PendingGate } from '../../../model/intent';
+import type { PendingGate, ReleasesIntent } from '../../../model/intent';
 import { invalidOptionsReporter } from '../../../model/invalid-options';
+import { checkSoak, reportNoSteps, reportUninitialized } from '../../../model/release-problems';
+import type { ReleaseContext } from '../../../model/releasing';
 import type { Strategy } from '../../../model/strategy';
 import { bundleDigest, floatingContent } from '../digest';
 import { optionSetsOf } from '../references';
 import { type BundleSurroundings, releaseFiles } from '../release';
 import type { FleetYaml } from '../types';
-import { lowerPartitions, type PartitionedStep, partitionSteps, pendingGate, type StrategyContext } from './strategy';
+import { pendingGate, RELEASE_LABEL, releaseLabelOf } from './gates';
+import {
+  lowerPartitions,
+  type PartitionedStep,
+  partitionSteps,
+  type StrategyContext,
+  withoutHeldClusters,
+} from './strategy';
 
 export interface BundleContext extends StrategyContext, BundleSurroundings {
   readonly site: Site;
   readonly strategy?: Strategy;
   readonly approved?: Readonly<Record<string, string>>;
+  readonly releases?: ReleaseContext;
   /** Whether `scope` is narrower than the GitRepo's targets. */
   readonly narrowed: boolean;
   /** Everything in the bundle's folder except fleet.yaml. */
@@ -61,8 +71,13 @@ function checkOptions(options: FleetYaml, context: BundleContext): void {
 }
 
 /** Reports what could change in a gated bundle while its approval stays valid. */
-function checkGatedContent(bundle: FleetYaml, release: Files, { site, files, complain }: BundleContext): void {
-  const messageStart = `${site.source.subject} has a manual step, but`;
+function checkGatedContent(
+  bundle: FleetYaml,
+  release: Files,
+  { site, strategy, files, complain }: BundleContext,
+): void {
+  const gate = strategy?.steps.some(({ manual }) => manual) ? 'a manual step' : 'a soak';
+  const messageStart = `${site.source.subject} has ${gate}, but`;
   const floating = floatingContent(bundle, release);
   if (floating) {
     complain({
@@ -113,17 +128,44 @@ function buildBundle(
   return applyPatches(bundle);
 }
 
-/** The final fleet.yaml, and the gate at which it waits for approval, if there is one. */
-export function lowerBundle(options: FleetYaml, context: BundleContext): { bundle: FleetYaml; gate?: PendingGate } {
-  const { strategy, files, approved, targetNamespace } = context;
+function checkReleases(steps: readonly PartitionedStep[], name: string, context: BundleContext): void {
+  const { strategy, releases } = context;
+  if (strategy) checkSoak(strategy, releases !== undefined, context);
+  if (!releases) return;
+  if (steps.length === 0) reportNoSteps(context);
+  else if (!releases.record) reportUninitialized(releases, { ...context, name });
+}
+
+export interface LoweredBundle {
+  readonly bundle: FleetYaml;
+  /** The gate at which it waits, if there is one. */
+  readonly gate?: PendingGate;
+  readonly releases?: ReleasesIntent;
+}
+
+export function lowerBundle(options: FleetYaml, context: BundleContext): LoweredBundle {
+  const { strategy, files, approved, releases, targetNamespace } = context;
   checkOptions(options, context);
-  const steps = strategy ? partitionSteps(strategy, context) : [];
+  const exclusions = (releases?.record?.holds ?? []).flatMap(({ unless }) => unless ?? []);
+  const steps = withoutHeldClusters(strategy ? partitionSteps(strategy, context) : [], exclusions);
+  checkReleases(steps, options.name ?? '', context);
   const withAllSteps = buildBundle(options, steps, undefined, context);
   checkKustomizeFolder(withAllSteps, context);
-  if (!steps.some(({ step }) => step.manual)) return { bundle: withAllSteps };
+  const declared = steps.map(({ step }) => step);
+  const hasSoak = releases !== undefined && declared.some(({ soak }) => soak);
+  const isGated = hasSoak || declared.some(({ manual }) => manual);
+  if (steps.length === 0 || !(isGated || releases)) return { bundle: withAllSteps };
 
   const release = releaseFiles(withAllSteps, files, context);
-  checkGatedContent(withAllSteps, release, context);
-  const gate = pendingGate(steps, approved, bundleDigest(withAllSteps, release, targetNamespace));
-  return { bundle: gate ? buildBundle(options, steps, gate, context) : withAllSteps, gate };
+  if (isGated) checkGatedContent(withAllSteps, release, context);
+  const digest = bundleDigest(withAllSteps, release, targetNamespace);
+  const gate = pendingGate(declared, { approved, record: releases && (releases.record ?? {}) }, digest);
+  const bundle = gate ? buildBundle(options, steps, gate, context) : withAllSteps;
+  return {
+    bundle: hasSoak
+      ? { ...bundle, labels: { ...bundle.labels, [RELEASE_LABEL]: releaseLabelOf(declared, digest, gate) } }
+      : bundle,
+    gate,
+    releases: releases && defined({ file: releases.file, key: releases.key, digest, approved }),
+  };
 }

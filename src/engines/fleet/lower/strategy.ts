@@ -1,16 +1,17 @@
-import { defined, digText, toList } from '../../../base/data';
+import { defined, toList } from '../../../base/data';
 import { below } from '../../../base/position';
-import { formatList, quote } from '../../../base/text';
-import { labelOf, requirementsOf, selectorOf } from '../../../kube/selector';
+import { formatCount, formatList, quote } from '../../../base/text';
+import { labelOf, meetsAll, requirementsOf, selectorOf } from '../../../kube/selector';
 import { implies, satisfiable } from '../../../kube/selector-logic';
 import type { LabelSelectorRequirement as Requirement } from '../../../kube/types';
 import { disjointSteps, type LabelledStep } from '../../../model/disjoint-steps';
 import type { Complain } from '../../../model/finding';
 import type { PendingGate } from '../../../model/intent';
 import type { ClusterGroup } from '../../../model/inventory';
-import { type DeclaredStep, intendedLimit, type Strategy, stepSelects } from '../../../model/strategy';
+import { type DeclaredStep, intendedLimit, intendedStep, type Strategy, stepSelects } from '../../../model/strategy';
 import type { Member } from '../clusters';
 import { DISPLAY_NAME } from '../kinds';
+import { toleranceOf } from '../limit';
 import type { FleetYaml, Partition, Target } from '../types';
 
 export interface StrategyContext {
@@ -102,9 +103,39 @@ function checkDeletionOrder({ reverseDeletion, site }: Strategy, complain: Compl
   });
 }
 
-/** The same clusters with a limit of 0. It starts nothing, and counts as unavailable until all of them have finished. */
-function barrierFor(partition: Partition): Partition {
-  return { ...partition, name: `${partition.name}-done`, maxUnavailable: 0 };
+/** The same clusters once more. They count as unavailable until at most `tolerate` of them are unfinished. */
+function barrierFor(partition: Partition, tolerate: DeclaredStep['tolerate'] = 0): Partition {
+  return { ...partition, name: `${partition.name}-done`, maxUnavailable: tolerate };
+}
+
+function checkTolerance(strategy: Strategy, index: number, { names }: Criteria, context: StrategyContext): void {
+  const { members = [], scope, complain } = context;
+  const step = strategy.steps[index];
+  if (!step.tolerate) return;
+  const site = below(strategy.site, 'steps', index);
+  if (names) {
+    complain({
+      rule: 'strategy/unsupported',
+      site,
+      message: `on Fleet, step ${quote(step.name)} cannot both name its clusters and tolerate some`,
+      consequence: 'Each name gets a partition of its own, and partitions cannot share a tolerance.',
+      fix: 'label those clusters, and select them by that label',
+    });
+    return;
+  }
+  const size = members.filter(
+    (one) => meetsAll(scope, one.labels) && intendedStep(strategy.steps, one) === index,
+  ).length;
+  const tolerance = toleranceOf(step, size);
+  const limit = Math.min(size, intendedLimit(step, size));
+  if (size === 0 || tolerance < limit) return;
+  complain({
+    rule: 'strategy/invalid',
+    site,
+    message: `step ${quote(step.name)} tolerates ${tolerance} of its ${formatCount(size, 'cluster')} on Fleet, which is not below the ${limit} that it updates at a time`,
+    consequence: 'The tolerated clusters could take every slot, or a release that fails on all of them would go on.',
+    fix: 'lower `tolerate`, or raise `maxUpdate`. Fleet rounds a percentage down, but never below 1',
+  });
 }
 
 /** The group and the selector of a step's partitions. A partition with no criteria at all would match nothing. */
@@ -125,7 +156,7 @@ function partitionsByName(step: DeclaredStep, names: readonly string[], target: 
       ...target,
     }));
     const isLastBatch = start + batchSize >= names.length;
-    partitions.push(...batch, ...(isLastBatch ? [] : batch.map(barrierFor)));
+    partitions.push(...batch, ...(isLastBatch ? [] : batch.map((one) => barrierFor(one))));
   }
   return partitions;
 }
@@ -136,6 +167,7 @@ export function partitionSteps(strategy: Strategy, context: StrategyContext): Pa
   const disjoint = disjointSteps(criteria, context.scope, strategy.site, context.complain);
   return strategy.steps.map((step, index) => {
     checkOverlap(strategy, criteria, disjoint[index], index, context);
+    checkTolerance(strategy, index, criteria[index], context);
     const { names } = criteria[index];
     const target = targetOf(step, criteria[index], disjoint[index]);
     if (names) return { step, partitions: partitionsByName(step, names, target) };
@@ -143,23 +175,26 @@ export function partitionSteps(strategy: Strategy, context: StrategyContext): Pa
   });
 }
 
-/** The first manual step that is not approved for this digest. */
-export function pendingGate(
+/** Narrows every partition by `exclusions`. A cluster that is then in none keeps the deployment that it has. */
+export function withoutHeldClusters(
   steps: readonly PartitionedStep[],
-  approved: Readonly<Record<string, string>> | undefined,
-  digest: string,
-): PendingGate | undefined {
-  const gated = steps.find(({ step }) => step.manual && digText(approved, step.name) !== digest);
-  return gated && { step: gated.step.name, digest };
+  exclusions: readonly Requirement[],
+): readonly PartitionedStep[] {
+  if (exclusions.length === 0) return steps;
+  const narrow = (partition: Partition): Partition => ({
+    ...partition,
+    clusterSelector: selectorOf([...requirementsOf(partition.clusterSelector), ...exclusions]),
+  });
+  return steps.map(({ step, partitions }) => ({ step, partitions: partitions.map(narrow) }));
 }
 
 /** The partitions of a step, followed by a barrier for each one that does not have one yet. */
-function withFinalBarriers(partitions: readonly Partition[], isLastStep: boolean): readonly Partition[] {
+function withFinalBarriers({ step, partitions }: PartitionedStep, isLastStep: boolean): readonly Partition[] {
   const lastBarrier = partitions.findLastIndex(({ maxUnavailable }) => maxUnavailable === 0);
   const lastBatch = partitions.slice(lastBarrier + 1);
   // The last step needs no barrier. But only their barriers show a reader that several partitions are one step.
   if (isLastStep && lastBatch.length <= 1) return partitions;
-  return [...partitions, ...lastBatch.map(barrierFor)];
+  return [...partitions, ...lastBatch.map((partition) => barrierFor(partition, step.tolerate))];
 }
 
 /** The partitions of the steps before `gate`, with barriers between them. A gate on the first step pauses the bundle. */
@@ -171,8 +206,6 @@ export function lowerPartitions(
   const gateIndex = steps.findIndex(({ step }) => step.name === gate?.step);
   // Without any partitions Fleet would put every cluster in one, so the first step stays and the bundle is paused.
   const included = gateIndex < 0 ? steps : steps.slice(0, Math.max(1, gateIndex));
-  const partitions = included.flatMap((step, index) =>
-    withFinalBarriers(step.partitions, index === included.length - 1),
-  );
+  const partitions = included.flatMap((step, index) => withFinalBarriers(step, index === included.length - 1));
   return gateIndex === 0 ? { rolloutStrategy: { partitions }, paused: true } : { rolloutStrategy: { partitions } };
 }

@@ -34,6 +34,8 @@ export const rule: Rule = {
   ],
   *check(repository) {
     for (const unit of targetedBundles(repository)) {
+      // A hold may empty a partition on purpose.
+      if (unit.held) continue;
       const declaredSteps = repository.intentOf(unit.document)?.steps ?? [];
       // A step without criteria takes the remaining clusters, and there may be none.
       const catchAll = declaredSteps.find(

@@ -11,6 +11,7 @@ export function* uncompiledObjects(repository: Repository): Iterable<Report> {
     const { kind, raw, group, subject } = document;
     if (group !== APPLICATION.group) continue;
     if (kind === 'Application') yield* uncompiledField(document, ['spec', 'dependsOn'], 'Argo CD has no dependsOn');
+    if (kind === 'ApplicationSet') yield* uncompiledField(document, ['spec', 'releases'], 'Argo CD has no releases');
     if (kind === 'RolloutStrategy') yield* uncompiledField(document, ['kind'], 'Argo CD has no kind RolloutStrategy');
     if (kind === 'ApplicationSet' && dig(raw, 'spec', 'strategy', 'type') === 'RolloutStrategy')
       yield {

@@ -1,0 +1,38 @@
+import { statusOfUnits } from '../analysis/status';
+import { nameGlob } from '../base/glob';
+import { isReleased } from '../model/releasing';
+import { isPlanned, type Unit } from '../model/unit';
+import type { StatusReport } from '../output/status-text';
+import { circumstancesOf, type LiveOptions, readLiveToReport } from './live';
+import { type ReadOptions, readUnits } from './read';
+import { unknownNameError } from './releases/select';
+
+export interface StatusOptions extends Pick<ReadOptions, 'onWarning'>, LiveOptions {
+  /** Names or globs. By default it is every unit with releases, and with a live status every other unit too. */
+  readonly names?: readonly string[];
+}
+
+/** Says which release is where, and with a live status what is stuck and why. */
+export function status(options: StatusOptions): StatusReport {
+  const { names = [] } = options;
+  const live = readLiveToReport(options);
+  const { units, graph, repository } = readUnits(options);
+  // An Application under a root is shown with that root.
+  const isAlone = (unit: Unit): boolean =>
+    !isPlanned(unit) &&
+    unit.type.readStatus !== undefined &&
+    repository.selects(unit.document) &&
+    (names.length > 0 || !graph.containedBy(unit));
+  const candidates = [...units, ...graph.units.filter(isAlone)];
+  const unknown = names.find((pattern) => !candidates.some(({ name }) => nameGlob(pattern)(name)));
+  if (unknown !== undefined) throw unknownNameError(unknown, candidates, 'no unit');
+  const isWanted = (unit: Unit): boolean =>
+    names.length > 0 ? names.some((pattern) => nameGlob(pattern)(unit.name)) : live !== undefined || isReleased(unit);
+  const circumstances = circumstancesOf(repository, live, options);
+  return {
+    units: statusOfUnits(candidates.filter(isWanted), graph, circumstances),
+    now: circumstances.now,
+    hasLiveStatus: live !== undefined,
+    isByName: names.length > 0,
+  };
+}

@@ -1,0 +1,139 @@
+import type { StepStatus, UnitStatus } from '../analysis/status';
+import { groupBy, unique } from '../base/data';
+import { formatCount, formatList, shellWord } from '../base/text';
+import { formatTargetCount } from '../model/words';
+import { ageText, causeLines, nextLines, waitLines } from './promotion-text';
+import { moveText } from './releases-text';
+import { hanging, linesText, type Palette, printable, table } from './terminal';
+
+export interface StatusReport {
+  readonly units: readonly UnitStatus[];
+  readonly now: number;
+  readonly hasLiveStatus: boolean;
+  /** The user named the units, so none is folded away. */
+  readonly isByName: boolean;
+}
+
+/** Up to this many units are shown with their steps. Of more, only those that are stuck are. */
+const MOST_IN_DETAIL = 5;
+const MOST_STEPS = 12;
+
+type Standing = 'stuck' | 'moving' | 'settled' | 'absent';
+
+const releasesOf = (steps: readonly StepStatus[]): string[] =>
+  unique(steps.flatMap(({ releases }) => releases.map(({ release }) => release)));
+
+function standingOf({ steps, waits, ready, holds, isInStatus, isStuck, unit }: UnitStatus): Standing {
+  if (isInStatus === false && !unit.releasing) return 'absent';
+  if (isStuck) return 'stuck';
+  const isSplit = [...groupBy(steps, ({ component }) => component).values()].some((own) => releasesOf(own).length > 1);
+  const isUnfinished = steps.some(({ health, targets }) => health && health.healthy.length < targets.length);
+  return isSplit || isUnfinished || waits.length + ready.length + holds.length > 0 ? 'moving' : 'settled';
+}
+
+function releasesText({ releases, followsSource, targets }: StepStatus): string {
+  const texts = releases.map((one) =>
+    one.targets.length === targets.length ? one.release : `${one.release} on ${one.targets.length}`,
+  );
+  return formatList(texts, 3) + (followsSource ? ' (as declared)' : '');
+}
+
+function healthText({ health }: StepStatus): string {
+  if (!health) return '';
+  const counts = [
+    [health.healthy, 'healthy'],
+    [health.unhealthy, 'not healthy'],
+    [health.waiting, 'waiting'],
+    [health.unknown, 'not known'],
+  ] as const;
+  return counts.flatMap(([names, word]) => (names.length > 0 ? `${names.length} ${word}` : [])).join(', ');
+}
+
+/** The components of a stack that are at rest share one line. */
+function stepLines({ unit, steps }: UnitStatus): string[] {
+  const isAtRest = (own: readonly StepStatus[]): boolean =>
+    releasesOf(own).length === 1 &&
+    own.every(({ health, targets }) => !health || health.healthy.length === targets.length);
+  const components = [...groupBy(steps, ({ component }) => component)];
+  const resting = components.filter(([name, own]) => name !== undefined && isAtRest(own));
+  const shown = components.filter((one) => !resting.includes(one)).flatMap(([, own]) => own);
+  const rows = shown.map((step) => [
+    step.component ?? '',
+    step.name,
+    formatTargetCount(unit.type.words, step.targets.length),
+    releasesText(step),
+    healthText(step),
+  ]);
+  const lines = table(rows, '  ');
+  const hidden = unit.releasing ? 0 : lines.length - MOST_STEPS;
+  const restText = resting.map(([name, own]) => `${name} ${releasesOf(own)[0]}`);
+  return [
+    ...(hidden > 1 ? [...lines.slice(0, MOST_STEPS), `  (${hidden} more steps)`] : lines),
+    ...(resting.length > 0 ? hanging('  everywhere: ', formatList(restText, 12)) : []),
+  ];
+}
+
+function unitLines(status: UnitStatus, now: number, palette: Palette): string[] {
+  const { unit, holds, unlisted, ready, waits, causes, isInStatus } = status;
+  const promote = `waves promote ${shellWord(unit.name)} --status FILE`;
+  return [
+    palette.bold(printable(`${unit.type.kind} ${unit.name}`)),
+    ...stepLines(status),
+    ...(isInStatus === false && waits.length === 0 ? ['  It is not in the status.'] : []),
+    ...holds.flatMap(({ targets, clusters, reason, since }) =>
+      hanging('  held: ', `${formatList(targets, 3) || clusters}: ${reason}${ageText(since, now)}`),
+    ),
+    ...(unlisted.length > 0 ? hanging('  not in the inventory: ', formatList(unlisted, 3)) : []),
+    ...ready.flatMap((move) => hanging('  ready: ', moveText(move))),
+    ...nextLines('         ', ready.length > 0 ? promote : undefined),
+    ...waits.flatMap((wait) => waitLines(wait, '  waits: ', now)),
+    ...(causes.length > 0 ? [`  ${status.isStuck ? 'stuck' : 'now'}:`, ...causeLines(causes, '    ', now)] : []),
+    '',
+  ];
+}
+
+/** One row for a unit that is on its way. */
+function movingRow({ unit, steps, waits, ready, holds }: UnitStatus): string[] {
+  const [wait] = waits;
+  const states = [
+    ready.length > 0 && 'ready to promote',
+    wait && `${wait.reason} at ${wait.step}`,
+    holds.length > 0 && 'held',
+  ];
+  return [unit.name, formatList(releasesOf(steps), 3), states.filter(Boolean).join(', ') || 'under way'];
+}
+
+const NO_RELEASES = 'No unit here has releases. With --status FILE, this command shows what is stuck in any unit.\n';
+
+export function statusText({ units, now, hasLiveStatus, isByName }: StatusReport, palette: Palette): string {
+  if (units.length === 0) return hasLiveStatus ? 'No unit was found here.\n' : NO_RELEASES;
+  const byStanding = groupBy(units, standingOf);
+  const [stuck, moving, settled, absent] = (['stuck', 'moving', 'settled', 'absent'] as const).map(
+    (key) => byStanding.get(key) ?? [],
+  );
+  const showsAll = isByName || units.length <= MOST_IN_DETAIL;
+  const detailed = showsAll ? units : [...stuck, ...moving].slice(0, MOST_IN_DETAIL);
+  const folded = (list: readonly UnitStatus[]): UnitStatus[] => list.filter((one) => !detailed.includes(one));
+  const namesLine = (label: string, list: readonly UnitStatus[]): string[] => {
+    const names = folded(list).map(({ unit, steps }) =>
+      releasesOf(steps).length === 1 ? `${unit.name} ${releasesOf(steps)[0]}` : unit.name,
+    );
+    return names.length > 0 ? hanging(`${label}: `, formatList(names, 12)) : [];
+  };
+  const rows = folded(moving).slice(0, MOST_STEPS).map(movingRow);
+  const totals = [
+    [stuck, 'stuck'],
+    [moving, 'on the way'],
+    [settled, hasLiveStatus ? 'healthy' : 'at rest'],
+    [absent, 'not in the status'],
+  ] as const;
+  return linesText([
+    ...detailed.flatMap((status) => unitLines(status, now, palette)),
+    ...namesLine('Also stuck', stuck),
+    ...(rows.length > 0 ? ['On the way:', ...table(rows, '  ')] : []),
+    ...(folded(moving).length > rows.length ? [`  and ${folded(moving).length - rows.length} more`] : []),
+    ...namesLine(hasLiveStatus ? 'Healthy' : 'At rest', settled),
+    ...namesLine('Not in the status', absent),
+    `${formatCount(units.length, 'unit')}: ${totals.flatMap(([list, word]) => (list.length > 0 ? `${list.length} ${word}` : [])).join(', ')}.${detailed.length < units.length ? ' Name a unit to see its steps.' : ''}`,
+  ]);
+}
