@@ -1,5 +1,6 @@
 // Gives a release to those targets of one step that may have it now.
 
+import { moveToFront } from '../../base/data';
 import { formatList, quote } from '../../base/text';
 import { dependenciesOf, isBlind, type Member, relativesOf } from '../../model/releasing';
 import type { Track } from './track';
@@ -51,7 +52,12 @@ function chooseTargets(track: Track, step: number, release: string, candidates: 
   const inFlight = unhealthy.filter(
     (member) => track.givenTo(member).release === release || isBlind(track.observe(member)),
   );
-  const first = candidates.filter((member) => !track.isHealthy(member)).slice(0, Math.max(0, limit - inFlight.length));
+  const isUpdating = (member: Member): boolean => track.observe(member).state === 'updating';
+  const broken = moveToFront(
+    candidates.filter((member) => !track.isHealthy(member)),
+    isUpdating,
+  );
+  const first = broken.slice(0, Math.max(0, limit - inFlight.length));
   const rest = candidates.filter((member) => track.isHealthy(member)).slice(0, Math.max(0, limit - unhealthy.length));
   return [...first, ...rest];
 }

@@ -3,6 +3,7 @@
 import { spanText, timeText } from '../../base/duration';
 import { quote } from '../../base/text';
 import { latestOf } from '../../model/live';
+import { goalOf } from '../../model/release-tracks';
 import type { Member } from '../../model/releasing';
 import { including } from './catalogue';
 import { explainUnfinished } from './evidence';
@@ -55,7 +56,8 @@ function isAwaited(track: Track, step: number, release: string): boolean {
   return steps.some(({ name }, later) => {
     const record = later > step ? track.recordOf(later) : undefined;
     const isOwedCheck = reached[name] === 'all-at-once' && record?.release === release && track.isChecked;
-    return record !== undefined && (catalogue.numberOf(record.release) < number || isOwedCheck);
+    const lacksIt = record && [record.release, goalOf(record)].some((own) => catalogue.numberOf(own) < number);
+    return lacksIt || isOwedCheck;
   });
 }
 

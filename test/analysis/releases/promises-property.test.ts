@@ -134,11 +134,14 @@ class World {
     }
   }
 
-  checkLimit(index) {
-    const members = this.clusters.filter((cluster) => cluster.step === index);
-    const { maxUpdate = members.length } = this.steps[index];
+  /** A target that was unhealthy before it moved takes no new slot, so it counts only against its own release. */
+  checkLimit(cluster, wasHealthy) {
+    const members = this.clusters.filter((other) => other.step === cluster.step);
+    const { maxUpdate = members.length } = this.steps[cluster.step];
     const limit = maxUpdate === '50%' ? Math.max(1, Math.floor(members.length / 2)) : maxUpdate;
-    expect(members.filter(({ isInFlight, isHeld }) => isInFlight && !isHeld).length).toBeLessThanOrEqual(limit);
+    const inFlight = members.filter(({ isInFlight, isHeld }) => isInFlight && !isHeld);
+    const counted = inFlight.filter((other) => wasHealthy || this.given(other) === this.given(cluster));
+    expect(counted.length).toBeLessThanOrEqual(limit);
   }
 
   /** Runs a command, and returns the clusters to which it gave another version. */
@@ -153,8 +156,8 @@ class World {
   }
 
   promote(items = this.argo.items(), options = {}) {
+    const healthy = this.clusters.filter(({ name }) => this.argo.isHealthyOnItsSource(`web-${name}`));
     const moved = this.changedBy(promote, { ...this.project.saved(items), ...options }).map(({ cluster }) => cluster);
-    const grown = new Set(moved.filter(({ isInFlight }) => !isInFlight).map((cluster) => cluster.step));
     for (const cluster of moved) {
       const version = this.given(cluster);
       expect(this.rolledBack).not.toContain(version);
@@ -163,7 +166,7 @@ class World {
       cluster.isInFlight = true;
       this.promotions++;
     }
-    for (const index of grown) this.checkLimit(index);
+    for (const cluster of moved) this.checkLimit(cluster, healthy.includes(cluster));
     return moved.length;
   }
 
