@@ -1,5 +1,5 @@
 // npm run bench [-- PATTERN]: measures whole processes beside their references. docs/performance.md has the method.
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import {
@@ -16,6 +16,7 @@ import {
   write,
 } from './inputs.mjs';
 import { measure } from './measure.mjs';
+import { NOW, writeMidRelease } from './releases.mjs';
 import { govuk, sameChartOn, withOneEdit, writeHelmLoop } from './rendering.mjs';
 
 const scratch = mkdtempSync(join(tmpdir(), 'waves-bench-'));
@@ -99,7 +100,22 @@ const GOVUK_CASES = [
   govukCase('diff of one value', 'cold', 0.2, diffOneEdit),
 ];
 
-/** `jobs` returns the work and its reference. `goal` is the highest ratio of their times that is acceptable. */
+/** Runs a command on a copy of a project that is restored before each run, so that each run makes the same moves. */
+function onCopyOf(project, ...args) {
+  const cwd = mkdtempSync(join(scratch, 'case-'));
+  const before = () => cpSync(project, cwd, { recursive: true });
+  return { cwd, args: [BIN, ...args], env: { WAVES_NOW: NOW }, before };
+}
+
+function promoteJobs() {
+  const project = writeMidRelease(mkdtempSync(join(scratch, 'case-')), BIN, 200, 2000);
+  return [onCopyOf(project, 'promote', '--status', 'status.out'), onCopyOf(project, 'synth')];
+}
+
+/**
+ * `jobs` returns the work and its reference. `goal` is the highest ratio of their times that is acceptable. A `budget`
+ * takes its place, and says how much longer than its reference the work may take, and in how much memory.
+ */
 const CASES = [
   {
     name: 'lint, 2,000 files / parsing them with `yaml`',
@@ -133,6 +149,12 @@ const CASES = [
     runs: 5,
     jobs: () => [500, 1].map((count) => withCache(wavesJob(sameChartOn(count), 'lint', '--render'), 'cold')),
   },
+  {
+    name: 'promote, 200 units and 2,000 clusters / their synth',
+    budget: { seconds: 5, megabytes: 1000 },
+    runs: 3,
+    jobs: promoteJobs,
+  },
   ...(process.env.WAVES_CORPUS ? GOVUK_CASES : []),
 ];
 
@@ -146,13 +168,20 @@ function formatResult({ seconds, megabytes }) {
   return `${seconds.toFixed(decimals)} s, ${megabytes.toFixed(0)} MB`;
 }
 
+function goalText({ goal, budget }, work, reference) {
+  const isMet = budget
+    ? work.seconds - reference.seconds <= budget.seconds && work.megabytes <= budget.megabytes
+    : work.seconds / reference.seconds <= goal;
+  const text = budget ? `${budget.seconds} s more, in ${budget.megabytes} MB` : goal;
+  return isMet ? text : `${text}, missed`;
+}
+
 console.log('| work / reference | work | reference | time ratio | goal |\n| --- | --- | --- | --- | --- |');
 try {
-  for (const { name, goal, runs, jobs } of selectedCases) {
+  for (const { name, runs, jobs, ...aim } of selectedCases) {
     const [work, reference] = measure(jobs(), runs);
     const ratio = work.seconds / reference.seconds;
-    const goalText = ratio > goal ? `${goal}, missed` : goal;
-    const cells = [name, formatResult(work), formatResult(reference), ratio.toFixed(2), goalText];
+    const cells = [name, formatResult(work), formatResult(reference), ratio.toFixed(2), goalText(aim, work, reference)];
     console.log(`| ${cells.join(' | ')} |`);
   }
 } finally {

@@ -4,7 +4,7 @@
 const PUBLIC_FILES = [
   /^lib\/(?!internal\/)/,
   /^src\/engines\/\w+\/types(\/|\.ts$)/,
-  /^src\/output\/json-v1-types\.ts$/,
+  /^src\/output\/json-v1-(release-)?types\.ts$/,
   /^src\/kube\/types\.ts$/,
   /^src\/base\/(errors|finding)\.ts$/,
 ];

@@ -8,11 +8,15 @@
 //   console here     The same, but in this checkout.
 //   sh run           Each line is run in the folder, and its output is not shown.
 //
+// A line can start with `kubectl get … |`. waves then reads a status in which Argo CD has synced all of the output. With
+// `degraded=NAME` after the fence, that Application is not healthy.
+//
 // A block inside an HTML comment is handled too, so a page can prepare files that its reader does not need to see.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { NOW, statusOf } from './example-status.mjs';
 
 const BIN = resolve('build/src/cli/main.js');
 /** A block whose output contains code blocks needs a fence of four backticks. */
@@ -46,12 +50,13 @@ export function put(folder, path, text) {
 }
 
 /** Runs the built CLI and returns what it printed. Exit code 1 is accepted, because many examples show findings. */
-export function waves(cwd, args) {
+export function waves(cwd, args, input) {
   const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], {
     cwd,
+    input,
     encoding: 'utf8',
     // Node.js reads extra certificates each time it starts, and no example uses the network.
-    env: { ...process.env, NO_COLOR: '1', NODE_EXTRA_CA_CERTS: undefined },
+    env: { ...process.env, NO_COLOR: '1', WAVES_NOW: NOW, NODE_EXTRA_CA_CERTS: undefined },
   });
   if (status !== 0 && status !== 1) throw new Error(`waves ${args.join(' ')} failed: ${stderr}`);
   return stderr + stdout;
@@ -74,19 +79,21 @@ function splitWords(commandLine) {
   return words.map((word) => word.replace(/^'|'$/g, ''));
 }
 
-function runCommand(commandLine, cwd) {
-  const [program, ...args] = splitWords(commandLine.replace(/^npx /, ''));
-  if (program === 'waves' || program === 'cdk8s-waves') return waves(cwd, args);
+function runCommand(commandLine, cwd, degraded) {
+  const command = commandLine.replace(/^kubectl get [^|]*\| /, '');
+  const status = command === commandLine ? undefined : statusOf(waves(cwd, ['expand', '--format', 'json']), degraded);
+  const [program, ...args] = splitWords(command.replace(/^npx /, ''));
+  if (program === 'waves' || program === 'cdk8s-waves') return waves(cwd, args, status);
   if (program === 'git') return git(cwd, args);
   throw new Error(`an example can run only waves and git, not: ${commandLine}`);
 }
 
 /** Runs the commands of a console block, and returns them with their output. */
-function runConsoleBlock(body, cwd) {
+function runConsoleBlock(body, cwd, degraded) {
   const commands = body.split('\n').filter((line) => line.startsWith(PROMPT));
   let session = '';
   for (const line of commands) {
-    const output = runCommand(line.slice(PROMPT.length), cwd);
+    const output = runCommand(line.slice(PROMPT.length), cwd, degraded);
     session += `${line}\n${output}`;
   }
   return session;
@@ -119,7 +126,7 @@ function runBlock(language, options, body, folder) {
 
   if (language !== 'console') return body;
   const cwd = options.includes('here') ? '.' : folder;
-  return runConsoleBlock(body, cwd);
+  return runConsoleBlock(body, cwd, /\bdegraded=(\S+)/.exec(options)?.[1]);
 }
 
 /** The text of a page, with fresh output in its console blocks. */

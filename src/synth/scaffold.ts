@@ -18,7 +18,7 @@ clusters:
 `;
 
 const MAIN = `import { Chart } from 'cdk8s';
-import { AppOfApps, Application, ApplicationSet, GitOpsApp, Inventory, RolloutStrategy } from 'cdk8s-waves';
+import { AppOfApps, Application, ApplicationSet, GitOpsApp, Inventory, Releases, RolloutStrategy } from 'cdk8s-waves';
 
 // The repository that this project's output is committed to.
 const repoURL = 'https://git.example.com/platform.git';
@@ -33,9 +33,11 @@ const progressive = new RolloutStrategy(app, 'progressive', {
   ],
 });
 
+// Only dev runs this source. The later steps run what releases.yaml says, until \`waves promote\` moves them on.
 new ApplicationSet(new Chart(app, 'apps'), 'guestbook', {
   strategy: progressive,
-  source: { repoURL, path: 'guestbook' },
+  releases: new Releases(app, 'releases', { file: 'releases.yaml' }),
+  source: { repoURL, path: 'guestbook', targetRevision: 'v1.0.0' },
   destination: { namespace: 'guestbook' },
 });
 
@@ -45,6 +47,29 @@ const certManager = new Application(bootstrap, 'cert-manager', addon('cert-manag
 new Application(bootstrap, 'ingress', { ...addon('ingress'), dependsOn: [certManager] });
 
 app.synth();
+`;
+
+/** What `waves promote --init` writes for that app. It is here so that the project synthesizes at once. */
+const RELEASES = `# Written by waves promote, rollback, hold and resume. Commit it together with the output of synth.
+version: 1
+units:
+  ApplicationSet/argocd/guestbook:
+    steps:
+      qa:
+        release: v1.0.0-4aa4ec77
+      prod:
+        release: v1.0.0-4aa4ec77
+    releases:
+      v1.0.0-4aa4ec77:
+        number: 1
+        reached:
+          qa: initial
+          prod: initial
+        runs:
+          source:
+            path: guestbook
+            repoURL: https://git.example.com/platform.git
+            targetRevision: v1.0.0
 `;
 
 const placeholder = (
@@ -94,7 +119,7 @@ export function scaffold(folder: string): string[] {
   const loader = usesEsModules(folder) ? '--import tsx' : '--require tsx/cjs';
   const projectFiles = {
     'cdk8s.yaml': `language: typescript\napp: node ${loader} main.ts\n`,
-    ...(!hasWavesApp(folder) && { 'main.ts': MAIN, 'clusters.yaml': CLUSTERS }),
+    ...(!hasWavesApp(folder) && { 'main.ts': MAIN, 'clusters.yaml': CLUSTERS, 'releases.yaml': RELEASES }),
   };
   const taken = Object.keys(projectFiles).filter((name) => existsSync(join(folder, name)));
   if (taken.length > 0)

@@ -25,18 +25,18 @@ describe('in the history of examples/platform', () => {
       symlinkSync(join(PACKAGE_ROOT, 'node_modules', name), join(root, 'node_modules', name));
     commit(root);
   });
-  const comment = (file, from, to) => {
-    const synth = waves(edit(root, file, from, to), 'synth');
+  const comment = (file, from, to, command = ['synth']) => {
+    const synth = waves(edit(root, file, from, to), ...command);
     expect(synth.status, synth.all).toBe(0);
     const { stdout } = waves(commit(root), 'diff', '--base', 'HEAD~1', '--format', 'markdown');
     return stdout.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
   };
 
-  test('a version bump shows the new revision and the order of the steps', () => {
+  test('a version bump shows the new revision, and that only the first step gets it', () => {
     const text = comment(main, "'v1.8.0'", "'v1.9.0'");
     expect(text).toMatch(/^### This change affects 3 objects/);
-    expect(text.match(/targetRevision: "v1.8.0" → "v1.9.0" \(in \d+ Applications\)/g)).toHaveLength(3);
-    expect(text).toMatch(/\nstep "dev" updates .*\nthen step "qa" is a gate.*\nthen step "prod" updates .*10%/);
+    expect(text).toContain('catalog v1.8.0 → v1.9.0 on dev-1 and dev-2; 24 to go');
+    expect(text).not.toMatch(/step "(qa|prod)" updates/);
     expect(text).toContain('```mermaid');
     expect(text.slice(0, text.indexOf('<details>'))).toMatch(
       /revision platform: v1.8.0 → v1.9.0.*step "dev" updates.*a revision that this checkout does not have/s,
@@ -49,7 +49,7 @@ describe('in the history of examples/platform', () => {
     const text = comment('examples/platform/clusters.yaml', 'clusters:\n', `clusters:\n${line}`);
     expect(text).toContain('created: 3 Applications');
     expect(text).toContain('creates 1 Application: catalog-dev-3');
-    expect(text).toMatch(/blast radius: 2 of 26 .* → 3 of 27/);
+    expect(text).toMatch(/blast radius: 2 of 26 → 3 of 27/);
     expect(text).not.toMatch(/New findings/);
   });
 
@@ -67,7 +67,7 @@ describe('in the history of examples/platform', () => {
   });
 
   test('a renamed set is reported as a deletion', () => {
-    const text = comment(main, "'catalog'", "'products'");
+    const text = comment(main, "'catalog'", "'products'", ['promote', '--init']);
     expect(text).toMatch(/^### This change deletes running resources/);
     expect(text).toMatch(/change\/deletes-workload.*ApplicationSet catalog is deleted/);
     expect(waves(root, 'diff', '--base', 'HEAD~1', '--fail-on-deletion').status).toBe(1);

@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { waves } from '../support/cli';
 import { filesIn, folder } from '../support/files';
@@ -7,8 +9,17 @@ test('init creates a project that synthesizes without edits, and overwrites noth
   const root = folder();
   expect(waves(root, 'init').status).toBe(0);
   expect(waves(root, 'synth').all).not.toMatch(/error|warning/);
-  expect(filesIn(root)['dist/apps.k8s.yaml']).toContain('RollingSync');
+  expect(filesIn(root)['dist/apps.k8s.yaml']).toContain('cdk8s-waves/release');
   expect(waves(root, 'init')).toMatchObject({ status: 2, stderr: expect.stringContaining('already has cdk8s.yaml') });
+});
+
+test('init writes the releases.yaml that promote --init would', () => {
+  const root = folder();
+  waves(root, 'init');
+  const written = filesIn(root)['releases.yaml'];
+  rmSync(join(root, 'releases.yaml'));
+  expect(waves(root, 'promote', '--init').status).toBe(0);
+  expect(filesIn(root)['releases.yaml']).toBe(written);
 });
 
 test('init keeps a main.ts that import wrote, and stops at any other main.ts', () => {

@@ -43,9 +43,7 @@ describe('simulate', () => {
       '--fail',
       'nobody',
     );
-    expect(stdout.replace(/\s+/g, ' ')).toContain(
-      'step "qa" is a gate: it waits for a person to sync catalog-qa-1, catalog-qa-2 [maxUpdate: 0, at',
-    );
+    expect(stdout.replace(/\s+/g, ' ')).toContain('step "qa" is a gate: it waits for an approval [manual, at');
     expect(stderr).toContain('"nobody" matches no target');
   });
 });

@@ -22,23 +22,23 @@ describe('why', () => {
   });
 
   test("names what blocks an Application now, from the set's status on stdin", () => {
-    const entries = { 'dev-1': 'Healthy', 'dev-2': 'Progressing', 'prod-eu-1': 'Waiting' };
-    const applicationStatus = Object.entries(entries).map(([cluster, status]) => ({
-      application: `catalog-${cluster}`,
+    const entries = { 'cert-manager-dev-1': 'Healthy', 'ingress-dev-1': 'Progressing', 'web-prod-1': 'Waiting' };
+    const applicationStatus = Object.entries(entries).map(([name, status]) => ({
+      application: `shop-${name}`,
       status,
     }));
     const input = JSON.stringify({
       kind: 'List',
-      items: [{ ...JSON.parse(applicationSet('catalog')), status: { applicationStatus } }],
+      items: [{ ...JSON.parse(applicationSet('shop')), status: { applicationStatus } }],
     });
     const { stdout } = run(
       PACKAGE_ROOT,
       process.execPath,
-      [BIN, 'why', 'catalog-prod-eu-1', 'examples/platform', '--status', '-'],
+      [BIN, 'why', 'shop-web-prod-1', 'examples/stack', '--status', '-'],
       { input },
     );
     expect(stdout).toMatch(
-      /now: Waiting\n +blocked now by:\n +- step "dev" of catalog is not done: catalog-dev-2 \(Progressing\)/,
+      /now: Waiting\n +blocked now by:\n +- step "dev, level 1" of shop is not done: shop-ingress-dev-1 \(Progressing\)/,
     );
   });
 
@@ -59,6 +59,7 @@ describe('why', () => {
     });
     expect(messages(json(root, 'why', 'prod-1', '--status', 'status.txt').explanations[0].blockedBy)).toEqual([
       'partition "dev-done" of web is not done | dev-1 (NotReady)',
+      expect.stringMatching(/^dev-1 /),
     ]);
   });
 

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { hold, promote } from 'cdk8s-waves';
 import fc from 'fast-check';
 import { load } from 'js-yaml';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -8,6 +9,7 @@ import { json, waves } from '../support/cli';
 import { filesIn, folder } from '../support/files';
 import { documents } from '../support/manifests';
 import { PACKAGE_ROOT } from '../support/paths';
+import { appFiles, Project } from '../support/releases';
 import { needs, UPSTREAM } from '../support/requirements';
 
 const EXAMPLES = readdirSync(join(PACKAGE_ROOT, 'examples')).map((name) => join(PACKAGE_ROOT, 'examples', name));
@@ -149,6 +151,26 @@ describe("an API server with upstream's CRDs", needs(UPSTREAM, 'etcd', 'kube-api
       });
     expect(applications.length).toBeGreaterThan(50);
     expect(await rejections(applications)).toEqual([]);
+  });
+
+  test('accepts a set and a stack in the middle of a release, and their Applications', async () => {
+    const body = (version) => `const destination = { namespace: 'web' };
+const own = chart('${version}', { helm: { valuesObject: { cluster: '{{ .name }}', replicas: 2 } } });
+new w.ApplicationSet(apps, 'web', { strategy, releases, destination, sources: [own, chart('2.0.0')] });
+const shop = new w.ApplicationStack(apps, 'shop', { strategy, releases });
+const db = shop.addComponent('db', { destination, source: own, valuesByStep: { prod: { replicas: 3 } } });
+shop.addComponent('api', { destination, source: chart('1.0.0'), dependsOn: [db] });`;
+    const steps = { dev: {}, qa: {}, prod: { maxUpdate: 2 } };
+    const project = new Project(folder(appFiles(body('1.0.0'), steps))).init();
+    project.write(appFiles(body('1.1.0'), steps));
+    project.run(hold, { names: ['*'], clusters: 'prod-1', reason: 'maintenance' });
+    for (const _ of ['qa', 'prod']) project.run(promote, { names: ['*'], unchecked: true });
+    expect(project.on('1.1.0')).toEqual(expect.arrayContaining(['prod-2', 'db-prod-2']));
+    expect(project.on('1.0.0')).toEqual(expect.arrayContaining(['prod-1', 'prod-4', 'db-prod-4']));
+
+    const applications = [...project.argo.apps.values()].map(({ manifest }) => manifest);
+    expect(applications).toHaveLength(21);
+    expect(await rejections([...objectsOf(project.root), ...applications])).toEqual([]);
   });
 
   test.each([

@@ -22,5 +22,6 @@ test('findTarget finds a target by its name', () => {
 });
 
 test('by default a controller waits after each step', () => {
-  expect(pacingOf(unit('web', steps))).toEqual({ checkpoints: steps, toleratedCheckpoints: 0 });
+  const checkpoints = steps.map((step) => ({ ...step, tolerance: 0 }));
+  expect(pacingOf(unit('web', steps))).toEqual({ checkpoints, toleratedCheckpoints: 0 });
 });

@@ -2,6 +2,7 @@ import { type Breach, findBreach } from '../../analysis/prove';
 import { unitGraphOf } from '../../analysis/units';
 import { at } from '../../base/position';
 import { CLUSTERS, program } from '../../engines/samples';
+import { keepsSources } from '../../model/releasing';
 import type { ExampleFiles, Rule } from '../../model/rule';
 import { isKnown } from '../../model/unit';
 
@@ -24,6 +25,8 @@ const ADVICE: Record<Breach['promise'], { consequence: string; fix: string }> = 
     fix: 'remove the patch that changes its source, its strategy, its labels or its templatePatch',
   },
 };
+
+const UNCOVERED_WITH_RELEASES = 'These targets would be promoted with the last step, which may not be what you meant.';
 
 const BREACH_TEXT: Record<Breach['promise'], string> = {
   coverage: 'has targets that its strategy does not cover',
@@ -95,6 +98,7 @@ export const rule: Rule = {
         message: `${type.kind} ${name} ${BREACH_TEXT[breach.promise]}: ${breach.message}`,
         about: breach.promise,
         ...ADVICE[breach.promise],
+        ...(breach.promise === 'coverage' && keepsSources(unit) && { consequence: UNCOVERED_WITH_RELEASES }),
       };
     }
   },

@@ -11,5 +11,7 @@ test.each(FAILED_SYNCS)('why agrees with the health check about a failed sync %s
     'apps/api.yaml': application('api', { wave: 1 }),
     'status.txt': JSON.stringify({ ...JSON.parse(application('db')), ...state }),
   });
-  expect(json(root, 'why', 'api', '--status', 'status.txt').explanations[0].blockedBy).toHaveLength(passes ? 0 : 1);
+  const { blockedBy } = json(root, 'why', 'api', '--status', 'status.txt').explanations[0];
+  const expected = passes ? [] : [/^wave 0 of root/, /^db .*sync/];
+  expect(blockedBy.map(({ message }) => message)).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
 });
