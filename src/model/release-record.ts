@@ -50,6 +50,11 @@ export interface UnitRecord extends TrackRecord {
    */
   soaked?: Record<string, string[]>;
   /**
+   * On Fleet, the digests that skipped a soak or a gate, with the flag that allowed it.
+   * @default no digest has skipped one
+   */
+  skipped?: Record<string, 'unchecked' | 'all-at-once'>;
+  /**
    * On Fleet, the step that is soaking now.
    * @default no step is soaking
    */
@@ -86,6 +91,11 @@ export interface Release {
    */
   frozenFrom?: string;
   /**
+   * For a branch or a range, when the first step was seen on it. An older status cannot name a newer release.
+   * @default no status has shown that
+   */
+  seen?: string;
+  /**
    * How it came to each step that has had it.
    * @default no step has had it
    */
@@ -95,6 +105,11 @@ export interface Release {
    * @default no step has finished it
    */
   passed?: string[];
+  /**
+   * The steps in which it failed after it had passed them, with the time. An older status cannot pass it again.
+   * @default it has not failed after it had passed
+   */
+  failed?: Record<string, string>;
   /**
    * The gates at which a person has approved it.
    * @default it has no approval

@@ -63,7 +63,7 @@ export interface Observation {
   readonly summary: string;
   /** For a healthy target, when it became so. For a stale one, when it was last looked at. In milliseconds. */
   readonly since?: number;
-  /** For a healthy target, when its controller last saw that. */
+  /** For a target that is healthy or has failed, when its controller last saw that. */
   readonly seenAt?: number;
   /** If it is syncing, the command that stops that. */
   readonly stopCommand?: string;

@@ -51,6 +51,11 @@ class RecordChecker {
   }
 
   private checkTrack(track: TrackRecord, path: Path): void {
+    for (const [name, { seen, failed = {} }] of Object.entries(track.releases ?? {})) {
+      this.checkTime(seen, [...path, 'releases', name, 'seen']);
+      for (const [step, time] of Object.entries(failed))
+        this.checkTime(time, [...path, 'releases', name, 'failed', step]);
+    }
     for (const [name, step] of Object.entries(track.steps ?? {})) {
       const stepPath = [...path, 'steps', name];
       for (const key of ['release', 'previous', 'next'] as const)
@@ -149,8 +154,10 @@ function trackValue({ steps = {}, releases = {}, rolledBack }: TrackRecord): Dat
         { ...release, runs: ordered(release.runs) },
         'number',
         'frozenFrom',
+        'seen',
         'reached',
         'passed',
+        'failed',
         'approved',
         'runs',
       ),
@@ -163,7 +170,7 @@ function unitValue(record: UnitRecord): Data {
   const holds = record.holds?.map((hold) => inOrder(hold, 'clusters', 'reason', 'since', 'unless', 'targets'));
   const components = mapValues(byName(record.components), trackValue);
   return {
-    ...inOrder({ ...record, holds, components }, 'holds', 'approved', 'soaked', 'soaking', 'components'),
+    ...inOrder({ ...record, holds, components }, 'holds', 'approved', 'soaked', 'skipped', 'soaking', 'components'),
     ...trackValue(record),
   };
 }

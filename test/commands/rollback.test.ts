@@ -1,6 +1,6 @@
-import { promote, rollback } from 'cdk8s-waves';
-import { expect, test } from 'vitest';
-import { APPROVE_QA, CLUSTERS, chartAt, reasonsOf, runningSet } from '../support/releases';
+import { hold, promote, resume, rollback } from 'cdk8s-waves';
+import { describe, expect, test } from 'vitest';
+import { APPROVE_QA, CLUSTERS, chartAt, reasonsOf, runningSet, SetProject } from '../support/releases';
 
 const WEB = { name: 'web' };
 
@@ -73,8 +73,89 @@ test('with a status it names the syncs that are in the way', () => {
 
 test.each([
   [{}, 'has no earlier release to return to'],
-  [{ step: 'dev' }, 'runs the source as declared'],
   [{ step: 'prd' }, 'did you mean "prod"?'],
 ])('with %j on a set that has had one release, it refuses', (options, message) => {
   expect(() => runningSet().run(rollback, { ...WEB, ...options })).toThrow(message);
+});
+
+const UNGATED = { dev: {}, qa: {}, prod: { maxUpdate: 1 } };
+const PROD = CLUSTERS.filter((name) => name.startsWith('prod'));
+
+function shipped(project, ...versions) {
+  for (const version of versions) project.release(version).finish();
+  return project;
+}
+
+describe('when 1.1.0 has failed on the first cluster of prod', () => {
+  function failedInProd() {
+    const project = runningSet(UNGATED);
+    project.argo.fails = ({ name, running }) => name.includes('prod') && running.revisions[0] === '1.1.0';
+    return shipped(project, '1.1.0');
+  }
+
+  test('and its fix is in dev, the step must be named, as the advice does', () => {
+    const project = failedInProd().release('1.2.0');
+    expect(project.promote().waits.at(-1).next).toBe('release a fix, or run waves rollback web --step prod');
+    for (const status of [{}, project.saved()])
+      expect(() => project.run(rollback, { ...WEB, ...status })).toThrow(
+        'web has 1.2.0 in "dev", and 1.1.0 in "qa", "prod". Name the step, as in `waves rollback web --step prod`',
+      );
+    project.run(rollback, { ...WEB, step: 'prod' });
+    expect(project.on('1.0.0')).toEqual(PROD);
+    project.finish();
+    expect(project.on('1.2.0')).toHaveLength(CLUSTERS.length);
+  });
+
+  test('and a revert has reached qa, the revert is not taken for the bad release', () => {
+    const project = failedInProd().release('1.0.0');
+    project.argo.settle();
+    project.promote();
+    project.run(rollback, WEB);
+    expect(project.on('1.0.0')).toHaveLength(CLUSTERS.length);
+    expect(project.record().rolledBack).toEqual([expect.stringMatching(/^1\.1\.0-/)]);
+  });
+
+  test('and all of prod is held, the release does not become that of the step', () => {
+    const project = failedInProd();
+    project.run(hold, { names: ['web'], clusters: 'env=prod', reason: 'an incident' });
+    expect(reasonsOf(shipped(project, '1.2.0').promote())).toEqual(['held']);
+    project.run(resume, { names: ['web'] });
+    project.promote();
+    project.run(rollback, WEB);
+    expect(project.on('1.0.0')).toEqual(PROD);
+  });
+});
+
+test('a target that is behind its step stays where it is', () => {
+  const project = runningSet(UNGATED);
+  project.run(hold, { names: ['web'], clusters: 'prod-4', reason: 'new nodes' });
+  shipped(project, '1.1.0', '1.2.0').run(resume, { names: ['web'] });
+  project.run(rollback, WEB);
+  expect([project.on('1.0.0'), project.on('1.1.0')]).toEqual([['prod-4'], ['prod-1', 'prod-2', 'prod-3', 'qa-1']]);
+});
+
+test('no step returns to a release that was rolled back in another', () => {
+  const project = shipped(runningSet(UNGATED), '1.1.0');
+  project.run(rollback, { ...WEB, step: 'prod' });
+  shipped(project, '1.2.0').run(rollback, WEB);
+  expect(project.on('1.0.0')).toEqual([...PROD, 'qa-1']);
+});
+
+test('--step with the first step stops its release, and moves nothing', () => {
+  const project = released(1).release('1.2.0');
+  expect(project.run(rollback, { ...WEB, step: 'dev' }).moves).toEqual([]);
+  expect(project.record().rolledBack).toEqual([expect.stringMatching(/^1\.2\.0-/)]);
+});
+
+test('a version in a range that has failed in the first step is the bad release, and no other step goes back', () => {
+  const project = new SetProject({ source: chartAt('1.x'), steps: UNGATED });
+  project.argo.heads['1.x'] = '1.0.0';
+  project.argo.fails = ({ running }) => running.revisions[0] === '1.2.0';
+  project.init({ revision: '1.0.0' });
+  for (const version of ['1.1.0', '1.2.0']) {
+    project.argo.heads['1.x'] = version;
+    project.finish();
+  }
+  expect(project.run(rollback, { ...WEB, ...project.saved() }).moves).toEqual([]);
+  expect(project.record().rolledBack).toEqual([expect.stringMatching(/^1\.2\.0-/)]);
 });

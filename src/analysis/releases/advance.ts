@@ -70,6 +70,7 @@ export function advance(track: Track, step: number, release: string, tracks: Tra
   const behind = track.active(step).filter((member) => track.givenTo(member).release !== release);
   if (!record || catalogue.isRolledBack(release) || (!isNew && behind.length === 0 && record.next === undefined))
     return false;
+  if (track.isAllHeld(step)) return false;
   if ((isNew && !hasPassedAllBefore(track, step, release)) || track.hasFailed(step, release)) return false;
   if (!areEarlierStepsHealthy(track, step, release, tracks)) return false;
   if (mayHaveUnseenTargets(track, step) && (track.isChecked || track.steps[step].maxUpdate !== undefined)) {
@@ -78,14 +79,9 @@ export function advance(track: Track, step: number, release: string, tracks: Tra
   }
 
   const awaitedBy = dependencyFinder(track, step, tracks);
-  const seen = behind.filter((member) => !isBlind(track.observe(member)));
+  const free = behind.filter((member) => !isBlind(track.observe(member)) && awaitedBy(member).length === 0);
   const blocked = behind.filter((member) => awaitedBy(member).length > 0);
-  const chosen = chooseTargets(
-    track,
-    step,
-    release,
-    seen.filter((member) => awaitedBy(member).length === 0),
-  );
+  const chosen = chooseTargets(track, step, release, free);
   if (blocked.length > 0 && chosen.length === 0) {
     const places = formatList(
       blocked.map(({ place }) => place),
@@ -100,12 +96,13 @@ export function advance(track: Track, step: number, release: string, tracks: Tra
       targets: blocked.map(({ name }) => name),
     });
   }
-  // Those that the status lacks have held their slots all along, so they can go with the last of the others.
-  const isLast =
-    chosen.length === seen.length &&
-    blocked.length === 0 &&
-    behind.length - seen.length <= track.paceOf(step).tolerance;
-  if (chosen.length === 0 && !isLast) return false;
-  track.give(step, release, track.isChecked ? 'checked' : 'unchecked', isLast ? undefined : chosen);
+  // The step is complete once it can tolerate what is left. Those that wait for a dependency stay behind. Those that the
+  // status lacks have held their slots all along, so they go with the last of the others.
+  const isLast = chosen.length === free.length && behind.length - free.length <= track.paceOf(step).tolerance;
+  const changesNothing = !isNew && record.next === undefined && blocked.length === behind.length;
+  if (changesNothing || (chosen.length === 0 && !isLast)) return false;
+  const arrival = track.isChecked ? 'checked' : 'unchecked';
+  if (isLast) track.complete(step, release, arrival, blocked);
+  else track.give(step, release, arrival, chosen);
   return true;
 }

@@ -129,6 +129,12 @@ export class Catalogue {
     return release;
   }
 
+  /** Takes back the verdict that a step has passed a release. */
+  revoke(name: string, step: string): void {
+    const release = this.get(name);
+    if (release) release.passed = release.passed?.filter((other) => other !== step);
+  }
+
   /** Keeps a release from going any further, unless it passes its steps again. */
   withdraw(name: string): void {
     const release = this.get(name);

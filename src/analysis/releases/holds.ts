@@ -113,13 +113,14 @@ export function holdGates(draft: Draft<GateReleasing>, selector: ClusterSelector
   if (!unless)
     throw new InputError(`cannot hold ${quote(selector.text)} in ${name}: ${unknown?.reason}; ${unknown?.remedy}.`);
   const isLeft = (member: Member): boolean => !selector.selects(member) && !heldBefore.has(member.name);
-  const [, emptied] =
-    [...groupBy(members, ({ step }) => step)].find(
-      ([step, own]) => !own.some(isLeft) && members.some((one) => one.step > step && isLeft(one)),
-    ) ?? [];
-  if (emptied) {
+  for (const [index, own] of groupBy(members, ({ step }) => step)) {
+    const step = releasing.steps[index];
+    const left = own.filter(isLeft).length;
+    const isNeeded = members.some((one) => one.step > index && isLeft(one));
+    if (!isNeeded || left > releasing.toleranceOf(step, left)) continue;
+    const why = left === 0 ? 'Fleet skips an empty partition' : `the step would tolerate all ${left} that are left`;
     throw new InputError(
-      `cannot hold every cluster in step ${quote(releasing.steps[emptied[0].step].name)} of ${name}: Fleet skips an empty partition, so a release would go on untried. Hold fewer clusters, or the later steps first.`,
+      `cannot hold ${left === 0 ? 'every cluster' : 'these clusters'} in step ${quote(step.name)} of ${name}: ${why}, so a release would go on untried. Hold fewer clusters, or the later steps first.`,
     );
   }
   addHold(draft, matches, { clusters: selector.text, reason, unless });
@@ -141,9 +142,7 @@ function resumeTrack(track: Track, resumed: ReadonlySet<string>): void {
     }
     const byRelease = groupBy(own, (member) => track.givenTo(member).release);
     const isKept = (release: string): boolean => release !== record.release && !catalogue.isRolledBack(release);
-    const batches = [...byRelease]
-      .filter(([release]) => isKept(release))
-      .map(([release, group]) => ({ release, targets: group.map(({ name }) => name) }));
+    const batches = track.batchesOf(own).filter(({ release }) => isKept(release));
     track.setRecord(step, {
       ...record,
       batches: unlessEmpty([...withoutTargets(record.batches, resumed), ...batches]),

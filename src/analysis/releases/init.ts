@@ -4,7 +4,7 @@ import { groupBy, sorted, unique } from '../../base/data';
 import { InputError } from '../../base/errors';
 import { formatList, quote } from '../../base/text';
 import type { StepRecord } from '../../model/release-record';
-import { releasesInStep } from '../../model/release-tracks';
+import { releasesInStep, stepIn } from '../../model/release-tracks';
 import {
   type GateReleasing,
   isBlind,
@@ -19,7 +19,7 @@ import { whyUseless } from './evidence';
 import { unknownCommit } from './latest';
 import type { Draft } from './outcome';
 import { addDigest } from './promote-gates';
-import { type Track, tracksOf } from './track';
+import { type Track, tracksOf, withoutTargets } from './track';
 
 function refuse({ catalogue }: Track, why: string, advice: string | undefined): never {
   throw new InputError(`cannot record what ${catalogue.name} runs: ${why}; ${advice}. Nothing was changed.`);
@@ -100,6 +100,18 @@ class Today {
     return known.sort(([, a], [, b]) => b.length - a.length);
   }
 
+  /** The record of the step that all of its targets were in, if the step has only been renamed or split. */
+  inheritedBy(step: number): StepRecord | undefined {
+    const { track, committed } = this;
+    if (!committed || !keepsSources(committed)) return undefined;
+    const own = new Set(track.members[step].map(({ name }) => name));
+    const before = committed.releasing.members().filter(({ name }) => own.has(name));
+    const [from, ...others] = unique(before.map((member) => committed.releasing.steps[member.step].name));
+    const record = from !== undefined && others.length === 0 ? stepIn(track.catalogue.record, from) : undefined;
+    const gone = new Set(record?.batches?.flatMap(({ targets }) => targets.filter((name) => !own.has(name))));
+    return record && { ...record, batches: withoutTargets(record.batches, gone) };
+  }
+
   /** For a step in which no target shows it. */
   releaseOfEmpty(step: number, neighbour: string | undefined): string {
     const takeover = this.takeOver(step);
@@ -127,10 +139,12 @@ function toRecord([[release], ...others]: readonly [string, Member[]][]): StepRe
 /** The records of the steps that have none. An empty step takes the release of the step after it, or else before it. */
 function newRecords(track: Track, today: Today): Map<number, StepRecord> {
   const missing = [...track.steps.keys()].filter((step) => !track.followsSource(step) && !track.recordOf(step));
-  const groups = missing.map((step) => ({ step, releases: today.releasesIn(step) }));
-  const records = new Map(
-    groups.flatMap(({ step, releases }) => (releases.length > 0 ? [[step, toRecord(releases)] as const] : [])),
-  );
+  const records = new Map<number, StepRecord>();
+  for (const step of missing) {
+    const releases = today.releasesIn(step);
+    const record = today.inheritedBy(step) ?? (releases.length > 0 ? toRecord(releases) : undefined);
+    if (record) records.set(step, record);
+  }
   const releaseOf = (step: number): string[] =>
     [(records.get(step) ?? track.recordOf(step))?.release].filter((name) => name !== undefined);
   for (const step of missing.filter((one) => !records.has(one))) {

@@ -1,6 +1,7 @@
 // Finds out which release the declared source is now.
 
 import { groupBy } from '../../base/data';
+import { timeText } from '../../base/duration';
 import { formatList, quote, shellWord } from '../../base/text';
 import type { Member } from '../../model/releasing';
 import type { Wait } from './outcome';
@@ -43,8 +44,10 @@ function fromFirstStep(track: Track): string | Obstacle | undefined {
   if (healthy.length > 0 && name === undefined) return unknownCommit(track, false);
   // An older status would show an older commit, which must not pass for a new release.
   const promoted = track.steps.flatMap((_, step) => (step === 0 ? [] : track.active(step)));
-  const isNew = name !== undefined && name !== catalogue.newestFirst()[0];
-  if (!isNew || !promoted.some((member) => track.lookUp(member)?.isUnapplied)) return name;
+  const [newest] = catalogue.newestFirst();
+  if (name === undefined || name === newest) return name;
+  const isOlder = (track.lastSeen(0) ?? Infinity) < Date.parse(catalogue.get(newest)?.seen ?? '');
+  if (!isOlder && !promoted.some((member) => track.lookUp(member)?.isUnapplied)) return name;
   return {
     reason: 'stale-status',
     message: `the status does not show the last change to ${track.draft.unit.releasing.file}, so its commit ${catalogue.labelOf(name)} may be an old one`,
@@ -65,8 +68,10 @@ export function findLatest(track: Track): Obstacle | undefined {
     : fromFirstStep(track);
   if (typeof found !== 'string') return found;
   track.latest = found;
+  const isNew = found !== catalogue.newestFirst()[0];
   catalogue.adopt(found);
   const release = catalogue.get(found);
+  if (release && isNew && readsStatus) release.seen = timeText(track.lastSeen(0) ?? draft.circumstances.now);
   if (release && track.followsSource(0)) release.reached = { [track.steps[0].name]: 'declared', ...release.reached };
   return undefined;
 }

@@ -1,6 +1,6 @@
 // `waves promote` for a unit whose controller keeps the order, and needs only its gates opened.
 
-import { digList, put } from '../../base/data';
+import { digList, mapValues, put } from '../../base/data';
 import { spanText, timeText } from '../../base/duration';
 import { InputError } from '../../base/errors';
 import { quote } from '../../base/text';
@@ -89,8 +89,10 @@ function soak(draft: GateDraft, index: number, live: Live): boolean {
   return false;
 }
 
-function openGate(draft: GateDraft, gate: PendingGate): void {
+/** `flag` is what lets the gate open although nothing shows that it should. */
+function openGate(draft: GateDraft, gate: PendingGate, flag?: 'unchecked' | 'all-at-once'): void {
   const { steps, digest } = draft.unit.releasing;
+  if (flag) draft.record.skipped = { ...draft.record.skipped, [digest]: flag };
   if (gate.isSoak) addDigest(draft, 'soaked', steps[indexOf(draft, gate) - 1].name, digest);
   else addDigest(draft, 'approved', gate.step, digest);
   draft.record.soaking = undefined;
@@ -151,13 +153,24 @@ function explainGate(draft: GateDraft, gate: PendingGate): void {
   }
 }
 
-/** Returns whether the digest may go on. */
+/** If the digest that was soaking comes back later, it must begin again. */
+function endReplacedSoak(draft: GateDraft): void {
+  const { record, unit } = draft;
+  if (!record.soaking || record.soaking.digest === unit.releasing.digest) return;
+  draft.recorded(`${unit.name} ${record.soaking.digest} was replaced while it soaked.`);
+  record.soaking = undefined;
+}
+
+/** Returns whether the digest may go on. After a retry, it must pass each gate again. */
 function checkRollback(draft: GateDraft, request: PromoteRequest): boolean {
   const { record, unit } = draft;
   const { digest } = unit.releasing;
   if (!record.rolledBack?.includes(digest)) return true;
   if (request.retries) {
-    record.rolledBack = record.rolledBack.filter((other) => other !== digest);
+    const without = (list: readonly string[]): string[] => list.filter((other) => other !== digest);
+    record.rolledBack = without(record.rolledBack);
+    record.approved = mapValues(record.approved ?? {}, without);
+    record.soaked = mapValues(record.soaked ?? {}, without);
     draft.recorded(`${unit.name} ${digest} may be promoted again.`);
     return true;
   }
@@ -176,12 +189,14 @@ export function promoteGates(draft: GateDraft, request: PromoteRequest): void {
   const { releasing } = draft.unit;
   const { live } = draft.circumstances;
   const closedGate = (): PendingGate | undefined => releasing.gateWith(draft.record);
-  const before = closedGate();
+  endReplacedSoak(draft);
   if (!checkRollback(draft, request)) return;
+  const before = closedGate();
   const index = indexOf(draft, before);
-  if (before?.isSoak && (request.isUnchecked || (live && soak(draft, index - 1, live)))) openGate(draft, before);
+  if (before?.isSoak && request.isUnchecked) openGate(draft, before, 'unchecked');
+  else if (before?.isSoak && live && soak(draft, index - 1, live)) openGate(draft, before);
   approve(draft, request.approve ?? []);
-  for (let gate = closedGate(); gate && request.isAllAtOnce; gate = closedGate()) openGate(draft, gate);
+  for (let gate = closedGate(); gate && request.isAllAtOnce; gate = closedGate()) openGate(draft, gate, 'all-at-once');
 
   const after = closedGate();
   if (indexOf(draft, after) > index) reportOpenedSteps(draft, index, indexOf(draft, after));

@@ -10,7 +10,7 @@ import { findLatest } from './latest';
 import type { Draft } from './outcome';
 import type { PromoteRequest } from './request';
 import { type Track, tracksOf } from './track';
-import { explainStep, recordVerdicts } from './verdicts';
+import { explainHeldStep, explainStep, isSoaking, recordVerdicts } from './verdicts';
 
 /** The releases that are newer than what a step has and may still reach it, newest first. */
 function newerThanStep(track: Track, step: number): string[] {
@@ -62,19 +62,26 @@ function explainGate(track: Track, step: number, release: string): void {
 function promoteStep(track: Track, step: number, tracks: Tracks, mayMove: boolean): boolean {
   const offers = offersFor(track, step);
   const approved = offers.find((release) => isApproved(track, step, release));
+  if (track.isAllHeld(step) && (offers.length > 0 || track.recordOf(step)?.next)) {
+    explainHeldStep(track, step, offers[0] ?? track.goalOf(step));
+    return false;
+  }
   if (offers.length > 0 && approved !== offers[0]) explainGate(track, step, offers[0]);
-  const candidates = [track.goalOf(step), approved].filter((release) => release !== undefined);
+  const candidates = [track.goalOf(step), isSoaking(track, step) ? undefined : approved].filter(
+    (release) => release !== undefined,
+  );
   return mayMove && candidates.some((release) => advance(track, step, release, tracks));
 }
 
-/** A verdict that has led to a move needs no word of its own. */
+/** A verdict that has led to a move needs no word of its own. One that rests on no status is kept only for such a move. */
 function reportVerdicts(track: Track): void {
   const { catalogue, draft, steps } = track;
   for (const { release, step } of track.newVerdicts) {
     const label = catalogue.labelOf(release);
     const hasMoved = draft.moves.some(({ name, to }) => name === catalogue.name && to === label);
-    const how = track.isChecked ? 'has passed' : 'is taken to have passed';
-    if (!hasMoved) draft.recorded(`${catalogue.name} ${label} ${how} step ${quote(steps[step].name)}.`);
+    if (hasMoved) continue;
+    if (track.isChecked) draft.recorded(`${catalogue.name} ${label} has passed step ${quote(steps[step].name)}.`);
+    else catalogue.revoke(release, steps[step].name);
   }
 }
 
@@ -105,7 +112,8 @@ function promoteEverywhere(track: Track): void {
     );
   for (const step of track.steps.keys()) {
     const record = track.recordOf(step);
-    if (record && (record.release !== latest || record.batches?.length)) track.give(step, latest, 'all-at-once');
+    const lacksIt = record && (record.release !== latest || record.batches?.length);
+    if (lacksIt && !track.isAllHeld(step)) track.complete(step, latest, 'all-at-once');
   }
 }
 

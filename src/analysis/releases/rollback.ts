@@ -1,47 +1,45 @@
 // `waves rollback` returns to the previous release, and keeps the bad one from being promoted again.
 
-import { digList, mapValues } from '../../base/data';
+import { digList } from '../../base/data';
 import { timeText } from '../../base/duration';
 import { InputError } from '../../base/errors';
 import { formatList, quote } from '../../base/text';
 import type { StepRecord } from '../../model/release-record';
 import { goalOf, releasesInStep } from '../../model/release-tracks';
 import type { GateReleasing, SourceReleasing } from '../../model/releasing';
+import { badRelease, refuseIfAmbiguous } from './bad-release';
 import { including } from './catalogue';
-import { findLatest } from './latest';
 import type { Draft } from './outcome';
 import { type Track, tracksOf } from './track';
 
-/** The release to take back: the one in the given step, or else the newest that any step has. */
-function badRelease(track: Track, step: number | undefined): string | undefined {
+const FURTHER_BACK = 'To take a step back from an older release, name it with --step.';
+
+/** The release that a step returns to from `bad`. If its own is rolled back, it is one that a later step has had. */
+function fallbackOf(track: Track, step: number, bad: string): string | undefined {
+  const records = track.steps.flatMap((_, index) => (index >= step ? (track.recordOf(index) ?? []) : []));
   const { catalogue } = track;
-  const stored = catalogue.newestFirst();
-  const promoted = track.steps.flatMap((_, index) => (track.followsSource(index) ? [] : (track.goalOf(index) ?? [])));
-  // The head of a local branch may be a commit that no step has seen.
-  const { live, revision } = track.draft.circumstances;
-  if (live || revision || catalogue.movingOrigins().length === 0) findLatest(track);
-  if (step !== undefined) return track.goalOf(step);
-  const isUnpromoted = (name: string): boolean =>
-    !Object.values(catalogue.get(name)?.reached ?? {}).some((how) => how !== 'declared');
-  // A source that has gone back to an earlier release is the cure, not the fault.
-  const first = track.followsSource(0) ? (track.latest ?? stored[0]) : undefined;
-  const isFirstBad = first !== undefined && (isUnpromoted(first) || catalogue.isRolledBack(first));
-  return isFirstBad ? first : stored.find((name) => promoted.includes(name));
+  const [own] = records;
+  const isUsable = (name: string | undefined): boolean =>
+    name !== undefined && name !== bad && !catalogue.isRolledBack(name);
+  const later = records
+    .slice(1)
+    .flatMap(({ release, previous }) => [release, previous])
+    .filter((name) => catalogue.numberOf(name) < catalogue.numberOf(bad));
+  return [own.release, own.previous, ...later].find(isUsable);
 }
 
-/** The record of a step without `bad`. It is undefined if the step has nothing to return to. */
-function rolledBack(track: Track, record: StepRecord, bad: string): StepRecord | undefined {
+/** The record of a step without `bad`. A target that is behind its step has never had `bad`, so it stays where it is. */
+function rolledBack(track: Track, record: StepRecord, bad: string, fallback: string): StepRecord {
   const { catalogue } = track;
-  const since = timeText(track.draft.circumstances.now);
-  const isAhead = (name: string): boolean =>
-    name === record.next || catalogue.numberOf(name) > catalogue.numberOf(record.release);
-  if (record.release === bad) {
-    const { previous } = record;
-    return previous === undefined || catalogue.isRolledBack(previous) ? undefined : { release: previous, since };
-  }
   // A release that `bad` had overtaken in this step never finished it, so that one is not tried again either.
+  const isAhead = (name: string): boolean => name === bad || catalogue.numberOf(name) > catalogue.numberOf(fallback);
   for (const name of releasesInStep(record).filter(isAhead)) catalogue.withdraw(name);
-  return { ...record, since, next: undefined, batches: record.batches?.filter(({ release }) => !isAhead(release)) };
+  return {
+    release: fallback,
+    since: timeText(track.draft.circumstances.now),
+    previous: record.release === fallback ? record.previous : undefined,
+    batches: record.batches?.filter(({ release }) => release !== fallback && !isAhead(release)),
+  };
 }
 
 /** A sync that is running keeps the controller from starting the next one. */
@@ -68,24 +66,23 @@ function rollBackTrack(track: Track, bad: string, only: number | undefined): voi
   });
   const chosen = affected.filter((step) => only === undefined || step === only);
   if (chosen.length === 0 && catalogue.isRolledBack(bad)) {
-    draft.notes.push(`${label} has already been rolled back. To take a step further back, name it with --step.`);
+    draft.notes.push(`${label} has already been rolled back. ${FURTHER_BACK}`);
     return;
   }
-  for (const step of chosen) {
-    const record = rolledBack(track, track.recordOf(step) as StepRecord, bad);
-    if (!record)
-      throw new InputError(
-        `step ${quote(steps[step].name)} of ${catalogue.name} has no earlier release to return to. Revert the source and promote that. Nothing was changed.`,
-      );
-    track.change(step, record, true);
-  }
+  const returns = chosen.flatMap((step) => {
+    const fallback = fallbackOf(track, step, bad);
+    return fallback === undefined ? [] : [{ step, fallback }];
+  });
+  if (chosen.length > 0 && returns.length === 0)
+    throw new InputError(
+      `step ${quote(steps[chosen[0]].name)} of ${catalogue.name} has no earlier release to return to. Revert the source and promote that. Nothing was changed.`,
+    );
+  for (const { step, fallback } of returns)
+    track.change(step, rolledBack(track, track.recordOf(step) as StepRecord, bad, fallback), true);
   catalogue.record.rolledBack = including(catalogue.record.rolledBack, bad);
   draft.recorded(`${label} will not be promoted again.`);
-  if (chosen.length === 0)
-    draft.notes.push(
-      'It had not been promoted to any step. To take a step back from an older release, name it with --step.',
-    );
-  const left = affected.filter((step) => !chosen.includes(step)).map((step) => steps[step].name);
+  if (affected.length === 0) draft.notes.push(`It had not been promoted to any step. ${FURTHER_BACK}`);
+  const left = affected.filter((step) => track.goalOf(step) === bad).map((step) => steps[step].name);
   if (left.length > 0) draft.notes.push(`These steps still run it: ${formatList(left)}.`);
   const held = track.members.flat().filter((member) => track.isHeld(member) && track.givenTo(member).release === bad);
   if (held.length > 0) draft.notes.push(`A hold keeps it on ${formatList(held.map(({ name }) => name))}.`);
@@ -98,18 +95,17 @@ function rollBackTrack(track: Track, bad: string, only: number | undefined): voi
 export function rollBackSources(draft: Draft<SourceReleasing>, stepName: string | undefined): void {
   const { steps } = draft.unit.releasing;
   const step = stepName === undefined ? undefined : steps.findIndex(({ name }) => name === stepName);
-  const tracks = tracksOf(draft, false).filter(({ catalogue }) => draft.wantsComponent(catalogue.component));
-  if (step !== undefined && tracks[0].followsSource(step))
-    throw new InputError(
-      `step ${quote(stepName)} of ${draft.unit.name} runs the source as declared. To take it back, revert the source.`,
-    );
+  const all = tracksOf(draft, draft.circumstances.live !== undefined);
+  const tracks = all.filter(({ catalogue }) => draft.wantsComponent(catalogue.component));
   const candidates = tracks.flatMap((track) => {
     const bad = badRelease(track, step);
     return bad === undefined ? [] : [{ track, bad, number: track.catalogue.numberOf(bad) }];
   });
   // In a stack, only the components that changed last go back.
   const newest = Math.max(...candidates.map(({ number }) => number));
-  for (const { track, bad } of candidates.filter(({ number }) => number === newest)) rollBackTrack(track, bad, step);
+  const chosen = candidates.filter(({ number }) => number === newest);
+  if (step === undefined) refuseIfAmbiguous(chosen, tracks);
+  for (const { track, bad } of chosen) rollBackTrack(track, bad, step);
 }
 
 /** The controller keeps one version of the unit, so only its source can go back. This closes the gates meanwhile. */
@@ -130,17 +126,17 @@ export function rollBackGates(draft: Draft<GateReleasing>, stepName: string | un
   );
   // If the source is already back on an earlier digest, the bad one is the one that came after it.
   const bad = lists.find((list) => list.includes(digest))?.at(-1) ?? digest;
-  const without = (field: Record<string, string[]> = {}): Record<string, string[]> =>
-    mapValues(field, (list) => list.filter((one) => one !== bad));
-  Object.assign(record, { approved: without(record.approved), soaked: without(record.soaked), soaking: undefined });
-  record.rolledBack = including(record.rolledBack, bad);
-  draft.recorded(`${unit.name} ${bad} will not pass a gate again.`);
+  if (record.rolledBack?.includes(bad)) {
+    draft.notes.push(`${unit.name} ${bad} has already been rolled back.`);
+  } else {
+    Object.assign(record, { rolledBack: including(record.rolledBack, bad), soaking: undefined });
+    draft.recorded(`${unit.name} ${bad} will not pass a gate again.`);
+  }
   if (bad !== digest) return;
   draft.wait({
     reason: 'rolled-back',
     release: bad,
-    message:
-      'no cluster goes back yet, because Fleet keeps only one version of a bundle. An earlier digest is still approved',
+    message: 'no cluster goes back yet, because Fleet keeps only one version of a bundle',
     next: advice,
   });
 }

@@ -2,8 +2,10 @@
 
 import { cached, groupBy, put, sorted, unique, unlessEmpty } from '../../base/data';
 import { timeText } from '../../base/duration';
+import { shellWord } from '../../base/text';
 import { paceOf } from '../../model/limit';
-import type { Arrival, StepRecord } from '../../model/release-record';
+import { latestOf } from '../../model/live';
+import type { Arrival, Batch, StepRecord } from '../../model/release-record';
 import { assignmentsIn, firstStepFollowsSource, goalOf, heldReleases, stepIn } from '../../model/release-tracks';
 import { dependenciesOf, type Member, type Observation, type SourceReleasing } from '../../model/releasing';
 import type { DeclaredStep } from '../../model/strategy';
@@ -71,6 +73,16 @@ export class Track {
   /** The targets of a step that are not held. */
   active(step: number): readonly Member[] {
     return this.held.size === 0 ? this.members[step] : this.members[step].filter((member) => !this.isHeld(member));
+  }
+
+  /** Such a step keeps its release, because none of its targets could try another. */
+  isAllHeld(step: number): boolean {
+    return this.members[step].length > 0 && this.active(step).length === 0;
+  }
+
+  /** The last time at which, according to the status, the controller looked at a target of the step. */
+  lastSeen(step: number): number | undefined {
+    return latestOf(this.active(step).map((member) => this.lookUp(member)?.seenAt));
   }
 
   paceOf(step: number): { limit: number; tolerance: number } {
@@ -144,6 +156,12 @@ export class Track {
       .length;
   }
 
+  /** The command that takes back this component, in one step or in all. */
+  rollbackCommand(step?: number): string {
+    const flags = step === undefined ? [] : ['--step', this.steps[step].name];
+    return ['waves', 'rollback', this.catalogue.name, ...flags].map(shellWord).join(' ');
+  }
+
   /** Replaces the record of a step, and reports the targets that get another release by that. */
   change(step: number, record: StepRecord, isRollback = false): void {
     const before = new Map(this.active(step).map((member) => [member, this.givenTo(member).release]));
@@ -166,24 +184,42 @@ export class Track {
     });
   }
 
-  /** Gives `release` to some targets of a step. Without `targets` it goes to all, and to any cluster that joins later. */
-  give(step: number, release: string, arrival: Arrival, targets?: readonly Member[]): void {
+  /** The record of a step as it is before it gets `release`. This notes how the release came there. */
+  private receive(step: number, release: string, arrival: Arrival): StepRecord {
     const old = this.recordOf(step) as StepRecord;
-    const since = timeText(this.draft.circumstances.now);
-    const isNew = old.release !== release;
     const entry = this.catalogue.get(release);
-    if (entry && isNew) entry.reached = { ...entry.reached, [this.steps[step].name]: arrival };
-    if (!targets) {
-      this.change(step, { release, since, previous: isNew ? old.release : old.previous });
-      return;
-    }
+    if (entry && old.release !== release) entry.reached = { ...entry.reached, [this.steps[step].name]: arrival };
+    return old;
+  }
+
+  /** Gives `release` to some targets of a step. */
+  give(step: number, release: string, arrival: Arrival, targets: readonly Member[]): void {
+    const old = this.receive(step, release, arrival);
     const names = new Set(targets.map(({ name }) => name));
-    const others = withoutTargets(old.batches, names);
+    const batch = { release, since: timeText(this.draft.circumstances.now), targets: sorted(names) };
     this.change(step, {
       ...old,
-      next: isNew ? release : undefined,
-      batches: [...others, { release, since, targets: sorted(names) }],
+      next: old.release === release ? undefined : release,
+      batches: [...withoutTargets(old.batches, names), batch],
     });
+  }
+
+  /** Makes `release` that of the whole step, and of any cluster that joins later. Those in `left` keep what they run. */
+  complete(step: number, release: string, arrival: Arrival, left: readonly Member[] = []): void {
+    const old = this.receive(step, release, arrival);
+    const isReturnable = (name: string | undefined): boolean => name !== release && !this.catalogue.isRolledBack(name);
+    this.change(step, {
+      release,
+      since: timeText(this.draft.circumstances.now),
+      previous: [old.release, old.previous].find(isReturnable),
+      batches: this.batchesOf(left),
+    });
+  }
+
+  /** The batches that keep these targets on what they run. */
+  batchesOf(members: readonly Member[]): Batch[] {
+    const byRelease = groupBy(members, (member) => this.givenTo(member).release);
+    return [...byRelease].map(([release, group]) => ({ release, targets: sorted(group.map(({ name }) => name)) }));
   }
 }
 

@@ -1,5 +1,6 @@
 // Decides when a step has finished a release, and says why it has not.
 
+import { digText } from '../../base/data';
 import { spanText, timeText } from '../../base/duration';
 import { quote } from '../../base/text';
 import { latestOf } from '../../model/live';
@@ -35,13 +36,9 @@ export function mayHaveUnseenTargets(track: Track, step: number): boolean {
   return track.members[step].length === 0 && track.draft.unit.targets.value === undefined;
 }
 
-function isAllHeld(track: Track, step: number): boolean {
-  return track.members[step].length > 0 && track.active(step).length === 0;
-}
-
 function hasFinished(track: Track, step: number, release: string): boolean {
   if (track.isChecked && mayHaveUnseenTargets(track, step)) return false;
-  if (isAllHeld(track, step)) return false;
+  if (track.isAllHeld(step)) return false;
   return track.unfinished(step, release).length <= track.paceOf(step).tolerance;
 }
 
@@ -61,6 +58,23 @@ function isAwaited(track: Track, step: number, release: string): boolean {
   });
 }
 
+/** Whether the step is healthy on a release that a later step awaits, and only has to stay so for a while. */
+export function isSoaking(track: Track, step: number): boolean {
+  const release = track.goalOf(step);
+  if (release === undefined || track.catalogue.isRolledBack(release) || hasPassed(track, step, release)) return false;
+  return (
+    isAwaited(track, step, release) &&
+    hasFinished(track, step, release) &&
+    endOfSoak(track, step, release) !== undefined
+  );
+}
+
+/** Whether the status is older than one that showed the release failing in this step. */
+function predatesFailure(track: Track, step: number, release: string): boolean {
+  const failedAt = digText(track.catalogue.get(release)?.failed, track.steps[step].name);
+  return track.isChecked && failedAt !== undefined && (track.lastSeen(step) ?? Infinity) < Date.parse(failedAt);
+}
+
 /** Records that a step has finished its release, or that a release has failed there after all. */
 export function recordVerdicts(track: Track, step: number): void {
   const { catalogue, draft } = track;
@@ -71,12 +85,14 @@ export function recordVerdicts(track: Track, step: number): void {
     const isPassed = hasPassed(track, step, release);
     const subject = `${catalogue.name} ${catalogue.labelOf(release)}`;
     if (entry && isPassed && track.hasFailed(step, release)) {
-      entry.passed = entry.passed?.filter((other) => other !== name);
+      catalogue.revoke(release, name);
+      entry.failed = { ...entry.failed, [name]: timeText(track.lastSeen(step) ?? draft.circumstances.now) };
       draft.recorded(`${subject} has failed in step ${quote(name)}, which it had passed.`);
     }
     const passesNow = !isPassed && release === track.goalOf(step) && hasFinished(track, step, release);
-    if (entry && passesNow && endOfSoak(track, step, release) === undefined) {
+    if (entry && passesNow && endOfSoak(track, step, release) === undefined && !predatesFailure(track, step, release)) {
       entry.passed = including(entry.passed, name);
+      if (track.isChecked) delete entry.failed?.[name];
       track.newVerdicts.push({ release, step });
     }
   }
@@ -91,7 +107,7 @@ export function explainStep(track: Track, step: number): void {
   const where = `step ${quote(name)}`;
   const isWanted = release !== undefined && isAwaited(track, step, release) && !hasPassed(track, step, release);
   if (release !== undefined && catalogue.isRolledBack(release)) {
-    const next = track.followsSource(step) ? 'correct or revert the source' : draft.command('rollback', '--step', name);
+    const next = track.followsSource(step) ? 'correct or revert the source' : track.rollbackCommand(step);
     draft.wait({ ...about, reason: 'rolled-back', message: `${where} still has a release that was rolled back`, next });
     return;
   }
@@ -100,7 +116,8 @@ export function explainStep(track: Track, step: number): void {
   if (unhealthy.length > 0 && !isTolerated) {
     const explanation = explainUnfinished(track.observed(unhealthy), draft.unit.type.words);
     const mayRollBack = explanation.reason === 'failed' && !track.followsSource(step);
-    const next = mayRollBack ? `release a fix, or run ${draft.command('rollback')}` : explanation.next;
+    const command = track.rollbackCommand(release === catalogue.newestFirst()[0] ? undefined : step);
+    const next = mayRollBack ? `release a fix, or run ${command}` : explanation.next;
     draft.wait({ ...about, ...explanation, message: `in ${where}, ${explanation.message}`, next });
     return;
   }
@@ -109,12 +126,27 @@ export function explainStep(track: Track, step: number): void {
   if (end !== undefined) {
     const left = spanText(Math.max(0, end - draft.circumstances.now));
     draft.wait({ ...about, reason: 'soak', message: `${where} soaks until ${timeText(end)}, which is in ${left}` });
-  } else if (isAllHeld(track, step)) {
-    const message = `every target of ${where} is held, so none can try the release`;
-    draft.wait({ ...about, reason: 'held', message, next: draft.command('resume') });
+  } else if (predatesFailure(track, step, release)) {
+    const message = `the status is older than one in which the release had failed in ${where}`;
+    draft.wait({ ...about, reason: 'stale-status', message, next: 'take a new status' });
+  } else if (track.isAllHeld(step)) {
+    explainHeldStep(track, step, release);
   } else if (mayHaveUnseenTargets(track, step)) {
     explainUnseenTargets(track, step);
   }
+}
+
+export function explainHeldStep({ draft, catalogue, steps }: Track, step: number, release: string | undefined): void {
+  const { name } = steps[step];
+  if (draft.waits.some((wait) => wait.reason === 'held' && wait.name === catalogue.name && wait.step === name)) return;
+  draft.wait({
+    name: catalogue.name,
+    step: name,
+    release: release && catalogue.labelOf(release),
+    reason: 'held',
+    message: `every target of step ${quote(name)} is held, so none can try the release`,
+    next: draft.command('resume'),
+  });
 }
 
 export function explainUnseenTargets({ draft, catalogue, steps }: Track, step: number): void {

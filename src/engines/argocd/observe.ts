@@ -99,8 +99,9 @@ function observeOwn(application: Document, expected: Expectation, live: Live): O
   const { sync, health, isSyncing, hasFailedSync, text } = stateOf(raw);
   const resolved = revisionsIn(dig(status, 'sync'));
   const isCompared = sourcesText(sourceListOf(dig(status, 'sync', 'comparedTo'))) === liveText;
+  const seenAt = Math.min(reconciledAt ?? live.now, live.now);
   if (isCompared && sync === 'Unknown' && errorConditionsOf(raw).length > 0)
-    return { state: 'failed', summary: text, causes };
+    return { state: 'failed', summary: text, causes, seenAt };
   if (!isCompared || !sources.every((source, index) => isAtItsRevision(source, resolved[index])))
     return { state: 'updating', summary: 'not yet compared with its new source', causes };
 
@@ -108,13 +109,13 @@ function observeOwn(application: Document, expected: Expectation, live: Live): O
   const isResolved = resolved.length === sources.length && resolved.every(isResolvedRevision);
   const isSettled = sync === 'Synced' && !isSyncing;
   const facts = { summary: text, causes, isSettled, revisions: isResolved ? resolved : undefined };
-  if (hasFailedSync || (isSettled && health === 'Degraded')) return { ...facts, state: 'failed' };
+  if (hasFailedSync || (isSettled && health === 'Degraded')) return { ...facts, state: 'failed', seenAt };
   if (!isSettled || health !== 'Healthy') return { ...facts, state: 'updating' };
   const since = latestOf([
     timeAt(status, 'health', 'lastTransitionTime'),
     timeAt(status, 'operationState', 'finishedAt'),
   ]);
-  return { ...facts, state: 'healthy', since, seenAt: Math.min(reconciledAt ?? live.now, live.now) };
+  return { ...facts, state: 'healthy', since, seenAt };
 }
 
 /**

@@ -31,6 +31,7 @@ const WEIGHTS = {
   partial: 2,
   degrade: 1,
   hold: 1,
+  freeze: 1,
   resume: 1,
   join: 1,
   relabel: 1,
@@ -226,6 +227,11 @@ class World {
         const changed = this.attempt(hold, { names: ['web'], clusters: cluster.name, reason: 'a test' });
         expect(changed ?? []).toEqual([]);
         cluster.isHeld ||= changed !== undefined;
+      },
+      freeze: () => {
+        const clusters = `env=${ENVS[cluster.step]}`;
+        if (!this.attempt(hold, { names: ['web'], clusters, reason: 'a test' })) return;
+        for (const one of this.clusters.filter((other) => other.step === cluster.step)) one.isHeld = true;
       },
       resume: () => this.resume(),
       join: () => {
