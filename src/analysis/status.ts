@@ -34,6 +34,8 @@ export interface StepStatus {
   /** The releases that Git gives them, with the most widespread first. It is empty for a unit without releases. */
   readonly releases: readonly { readonly release: string; readonly targets: readonly string[] }[];
   readonly followsSource?: boolean;
+  /** It follows a branch, and only a status could show whether it is ahead of the other steps. */
+  readonly isAtUnknownCommit?: boolean;
   readonly health?: Health;
 }
 
@@ -75,9 +77,11 @@ function trackSteps(track: Track): StepStatus[] {
   const releaseOf = (member: Member): string => (isChecked && track.releaseOf(member)) || track.givenTo(member).release;
   const inUse = unique(track.members.flat().map(releaseOf));
   const labelOf = releaseLabeller([...inUse, ...catalogue.newestFirst()]);
+  const isNewestFromSameBranch = catalogue.get(catalogue.newestFirst()[0])?.frozenFrom === catalogue.declared.name;
   const stateOf = (member: Member): keyof Health => {
-    const { state } = track.observe(member);
+    const { state, isUnapplied } = track.observe(member);
     if (state === 'healthy') return state;
+    if (isUnapplied) return 'waiting';
     return state === 'failed' || state === 'updating' ? 'unhealthy' : 'unknown';
   };
   return track.members.map((members, step) => {
@@ -93,6 +97,7 @@ function trackSteps(track: Track): StepStatus[] {
       targets: members.map(({ name }) => name),
       releases,
       followsSource: track.followsSource(step),
+      isAtUnknownCommit: track.followsSource(step) && !isChecked && isNewestFromSameBranch,
       health: isChecked ? healthOf(members, ({ name }) => name, stateOf) : undefined,
     };
   });

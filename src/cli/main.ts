@@ -4,7 +4,7 @@ import { maskCredentials } from '../base/credentials';
 import { InputError } from '../base/errors';
 import { messageOf } from '../base/text';
 import { showProgress } from '../output/progress';
-import { collect, formatOption, onlyOption, sharedOptions, wholeNumber } from './options';
+import { collect, formatOption, onlyOnce, onlyOption, sharedOptions, wholeNumber } from './options';
 
 const program = new Command('waves')
   .description('Compile rollout strategies into Argo CD, Argo Rollouts and Fleet manifests, and see what they will do.')
@@ -114,12 +114,12 @@ releaseCommand('rollback', 'return to the previous release at once, and keep the
 
 releaseCommand('hold', 'keep some targets on what they run, and let the rest go on')
   .argument('<name...>', NAMES)
-  .requiredOption('--clusters <selector>', CLUSTERS)
+  .requiredOption('--clusters <selector>', CLUSTERS, onlyOnce)
   .requiredOption('--reason <text>', 'why they are held');
 
 releaseCommand('resume', 'end holds')
   .argument('<name...>', NAMES)
-  .option('--clusters <selector>', `${CLUSTERS} (default: all that are held)`);
+  .option('--clusters <selector>', `${CLUSTERS} (default: all that are held)`, onlyOnce);
 
 readingCommand('graph', 'draw the steps of all units and the edges between them', ['mermaid', 'dot', 'json']);
 

@@ -17,6 +17,12 @@ export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
+/** For a flag of which a user may expect that it can be repeated. Otherwise only its last value would count. */
+export function onlyOnce(value: string, earlier: string | undefined): string {
+  if (earlier !== undefined) throw new InvalidArgumentError('Give it only once, with commas between the names.');
+  return value;
+}
+
 function addRepo(value: string, earlier: Record<string, string> = {}): Record<string, string> {
   const split = value.lastIndexOf('=');
   if (split < 1 || split === value.length - 1) throw new InvalidArgumentError('Write it as URL=DIR.');

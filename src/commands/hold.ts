@@ -1,5 +1,12 @@
-import { holdGates, holdSources, readClusterSelector, resumeGates, resumeSources } from '../analysis/releases/holds';
-import { dispatch } from '../analysis/releases/outcome';
+import {
+  type ClusterSelector,
+  holdGates,
+  holdSources,
+  readClusterSelector,
+  resumeGates,
+  resumeSources,
+} from '../analysis/releases/holds';
+import { type Draft, dispatch } from '../analysis/releases/outcome';
 import { InputError } from '../base/errors';
 import { formatList, quote } from '../base/text';
 import type { ReleaseChange } from '../output/releases-text';
@@ -13,6 +20,20 @@ export interface ResumeOptions extends ChangeOptions {
 export interface HoldOptions extends ResumeOptions {
   readonly clusters: string;
   readonly reason: string;
+}
+
+function noTargetError(clusters: string, drafts: readonly Draft[]): InputError {
+  const units = formatList(drafts.map(({ unit }) => unit.name));
+  return new InputError(
+    `${quote(clusters)} selects no target of ${units}. \`waves plan\` lists the targets. If the inventory lacks the cluster, pass --status.`,
+  );
+}
+
+/** A misspelt name in a list would leave its cluster free to move. */
+function requireEveryName(drafts: readonly Draft[], { names }: ClusterSelector): void {
+  const members = drafts.flatMap(({ unit, circumstances }) => unit.releasing.members(circumstances.live));
+  const unknown = names.find((name) => !members.some(readClusterSelector(name).selects));
+  if (unknown !== undefined) throw noTargetError(unknown, drafts);
 }
 
 /** Freezes some targets on what they run, and lets the rest go on. */
@@ -33,11 +54,9 @@ export function hold(options: HoldOptions): ReleaseChange {
         ),
       );
       if (counts.every((count) => count === 0)) {
-        const units = formatList(drafts.map(({ unit }) => unit.name));
-        throw new InputError(
-          `${quote(clusters)} selects no target of ${units}. \`waves plan\` lists the targets. If the inventory lacks the cluster, pass --status.`,
-        );
+        throw noTargetError(clusters, drafts);
       }
+      requireEveryName(drafts, selector);
       if (!drafts.some(({ isChanged }) => isChanged)) drafts[0].notes.push('Those targets are held already.');
     },
   });

@@ -85,6 +85,8 @@ export function promote(options: PromoteOptions): ReleaseChange {
           (one) => promoteSources(one, request),
           (one) => promoteGates(one, request),
         );
+      if (unchecked && options.status !== undefined)
+        drafts[0]?.notes.push('With --unchecked, the health in the status is ignored, and so is any soak.');
     },
   });
 }

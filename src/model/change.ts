@@ -67,6 +67,8 @@ export interface Turn {
    * wait for an `approval`, they are among the unit's `manual` targets, or they are in `no-step`.
    */
   readonly hold?: 'gate' | 'paused' | 'approval' | 'manual' | 'no-step';
+  /** It does not wait for the turn before it. */
+  readonly isSimultaneous?: boolean;
 }
 
 /** How far this change gets if it fails on every target that it changes. */
@@ -88,6 +90,8 @@ export interface GateChange {
   /** The step at which those wait, and the digest that it needs. */
   readonly waitsAt?: string;
   readonly digest?: string;
+  /** They wait for a soak to end, and not for a person. */
+  readonly isSoak?: boolean;
   /** The gates that the change approves. */
   readonly approved: readonly string[];
   /** The targets that those approvals let through. */

@@ -193,8 +193,8 @@ function gateItem({ name, type: { words } }: ChangeSummary, gate: GateChange): I
     `${formatTargetCount(words, names.length)}${names.length > 0 ? ` (${formatList(names)})` : ''}`;
   const gates = formatList(approved.map(words.step));
   const what = versions.length > 0 ? formatList(versions, 3) : 'its new version';
-  const waits =
-    waitsAt && `${some(waiting)} will wait at the gate of ${words.step(waitsAt)} for an approval of ${digest}`;
+  const awaited = `${gate.isSoak ? 'the soak' : 'an approval'} of ${digest}`;
+  const waits = waitsAt && `${some(waiting)} will wait at the gate of ${words.step(waitsAt)} for ${awaited}`;
   const details = [updated.length > 0 && approved.length > 0 && `${some(updated)} will move now`, waits].flatMap(
     (line) => line || [],
   );

@@ -35,11 +35,12 @@ function turnText({ step, targets, pace, hold }: Turn, { words, stepsHold }: Uni
   }
 }
 
-/** One sentence for each turn. Those that follow another step start with "then". */
+/** One sentence for each turn. Those that wait for another step start with "then". */
 export function orderLines(order: readonly Turn[], type: UnitType): string[] {
   return order.map((turn, index) => {
     const isOutsideSteps = turn.hold === 'manual' || turn.hold === 'no-step';
     const text = turnText(turn, type);
-    return index === 0 || isOutsideSteps ? text : `then ${text}`;
+    if (index === 0 || isOutsideSteps) return text;
+    return `${turn.isSimultaneous ? 'at the same time,' : 'then'} ${text}`;
   });
 }

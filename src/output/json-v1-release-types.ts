@@ -109,7 +109,7 @@ export interface StatusStep {
   readonly healthy?: readonly string[];
   /** With live status: those that are updating, or have failed. */
   readonly unhealthy?: readonly string[];
-  /** With live status: those that wait for the controller to give them their turn. */
+  /** With live status: those that wait for their turn, or for the controller to read the last commit. */
   readonly waiting?: readonly string[];
   /** With live status: those that it lacks, or for which it is stale. */
   readonly unknown?: readonly string[];

@@ -26,7 +26,8 @@ const releasesOf = (steps: readonly StepStatus[]): string[] =>
 function standingOf({ steps, waits, ready, holds, isInStatus, isStuck, unit }: UnitStatus): Standing {
   if (isInStatus === false && !unit.releasing) return 'absent';
   if (isStuck) return 'stuck';
-  const isSplit = [...groupBy(steps, ({ component }) => component).values()].some((own) => releasesOf(own).length > 1);
+  const known = steps.filter(({ isAtUnknownCommit }) => !isAtUnknownCommit);
+  const isSplit = [...groupBy(known, ({ component }) => component).values()].some((own) => releasesOf(own).length > 1);
   const isUnfinished = steps.some(({ health, targets }) => health && health.healthy.length < targets.length);
   return isSplit || isUnfinished || waits.length + ready.length + holds.length > 0 ? 'moving' : 'settled';
 }

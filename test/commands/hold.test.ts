@@ -38,11 +38,37 @@ test.each([
 
 test.each([
   [holding('env=lab'), 'selects no target of web'],
+  [holding('prod-1,prd-2'), '"prd-2" selects no target of web'],
   [holding('env=a b'), 'is not a label selector'],
   [{ ...holding('prod-1'), reason: ' ' }, 'needs a reason'],
   [{ ...holding('prod-1'), names: [] }, 'needs the name of a unit'],
 ])('hold refuses %j', (options, message) => {
   expect(() => selected.run(hold, options)).toThrow(message);
+});
+
+test('--clusters cannot be repeated, because only its last value would count', () => {
+  const { status, stderr } = waves(
+    selected.root,
+    'hold',
+    'web',
+    '--clusters=prod-1',
+    '--clusters=prod-2',
+    '--reason=a',
+  );
+  expect([status, stderr]).toEqual([2, expect.stringContaining('Give it only once')]);
+});
+
+test.each([
+  ['env=prod', ['prod-3']],
+  ['prod-3', ['prod-1', 'prod-2', 'prod-3', 'prod-4']],
+])('of two holds that overlap, resuming %s leaves the other whole', (clusters, held) => {
+  const project = newSet();
+  for (const selector of ['prod-3', 'env=prod']) project.run(hold, holding(selector));
+  expect(project.run(resume, { names: ['web'], clusters }).notes).toContain(
+    'web still holds web-prod-3, for another reason.',
+  );
+  project.release('1.1.0').finish();
+  expect(project.on('1.0.0')).toEqual(held);
 });
 
 test('a target of the first step stops following the source, and a release waits if all of them are held', () => {

@@ -170,6 +170,26 @@ stack.addComponent('api', { source: chart('${api}', { helm: { values: 'host: {{ 
     expect(project.run(rollback, { name: 'shop/api' }).moves).toMatchObject([{ name: 'shop/api', to: '2.0.0' }]);
     expect(project.on('1.1.0')).toHaveLength(3);
   });
+
+  test('leaves behind a tolerated target whose dependency is unhealthy, and still goes back by one release', () => {
+    const files = (version) =>
+      appFiles(
+        `const stack = new w.ApplicationStack(apps, 'shop', { strategy, releases });
+stack.addComponent('api', { source: chart('${version}'), dependsOn: [stack.addComponent('db', { source: chart('9.0.0') })] });`,
+        { dev: {}, prod: { tolerate: 1 } },
+        ['dev-1', 'prod-1', 'prod-2'],
+      );
+    const project = new Project(folder(files('1.0.0'))).init();
+    project.argo.apps.get('shop-db-prod-2').health = 'Unknown';
+    for (const version of ['1.1.0', '1.2.0']) {
+      project.write(files(version)).promote({}, []);
+      project.promote({}, project.argo.settle().items());
+    }
+    expect(project.promote({ dryRun: true }, project.argo.settle().items()).files).toEqual([]);
+    expect(project.run(rollback, { name: 'shop/api' }).moves).toMatchObject([
+      { from: ['1.2.0'], to: '1.1.0', targets: ['shop-api-prod-1'] },
+    ]);
+  });
 });
 
 describe('the other commands', () => {

@@ -64,6 +64,7 @@ export function gateChangeOf(
     waiting: sorted(isRelease ? changed.filter((name) => waiting.has(name)) : waiting),
     waitsAt: after.closedGate?.step,
     digest: after.closedGate?.digest,
+    isSoak: after.closedGate?.isSoak,
     approved: approved.map(({ name }) => name),
     released: sorted(released),
     isApprovedAtOnce: isRelease && approved.length > 0,

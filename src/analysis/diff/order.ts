@@ -68,7 +68,7 @@ export function turnsOf(unit: UnitOutline, touched?: ReadonlySet<string>): Turn[
   const touchedAmong = (targets: readonly string[] = []): string[] => targets.filter((name) => touched?.has(name));
   const manual = new Set(unit.manual);
   // The controller knows nothing of the steps of a unit that is promoted, so whatever is in Git goes at once.
-  const atOnce = { pace: 'all at once', hold: undefined };
+  const atOnce = { pace: 'all at once', hold: undefined, isSimultaneous: true };
   const turns: Turn[] = unit.steps.map((step) => ({
     step: type.words.step(step.name),
     targets: touchedAmong(step.targets).filter((name) => !manual.has(name)),

@@ -1,8 +1,8 @@
 // Says what is wrong with a status, or with the targets in it.
 
 import { groupBy } from '../../base/data';
-import { spanText } from '../../base/duration';
-import { formatList } from '../../base/text';
+import { spanText, timeText } from '../../base/duration';
+import { formatList, quote } from '../../base/text';
 import { latestOf } from '../../model/live';
 import { isBlind, type Member, type Observation } from '../../model/releasing';
 import type { Live } from '../../model/status';
@@ -44,6 +44,14 @@ export function whyUseless(all: readonly Observed[], words: Words, live: Live): 
     : `it has none of its ${words.targets}`;
   const guess = foreign ? 'is' : 'may be';
   return { reason: 'other-installation', message: `the status ${guess} from another installation: ${detail}`, next };
+}
+
+/** For a soak that ends after the time that the status shows. */
+export function explainSoak(step: string, end: number, now: number): Explanation {
+  const message = `step ${quote(step)} soaks until ${timeText(end)}`;
+  return end > now
+    ? { reason: 'soak', message: `${message}, which is in ${spanText(end - now)}` }
+    : { reason: 'soak', message: `${message}, and the status is from before that`, next: 'take a new status' };
 }
 
 /** The worst comes first. */

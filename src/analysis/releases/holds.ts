@@ -1,6 +1,6 @@
 // `waves hold` freezes some targets on what they run, and `waves resume` lets them go on.
 
-import { groupBy, mapValues, sorted, unlessEmpty } from '../../base/data';
+import { groupBy, mapValues, sorted, unique, unlessEmpty } from '../../base/data';
 import { timeText } from '../../base/duration';
 import { InputError } from '../../base/errors';
 import { anyNameGlob } from '../../base/glob';
@@ -9,6 +9,7 @@ import { parseSelector } from '../../kube/parse-selector';
 import { meetsAll } from '../../kube/selector';
 import type { LabelSelectorRequirement as Requirement } from '../../kube/types';
 import type { HoldRecord } from '../../model/release-record';
+import { heldReleases } from '../../model/release-tracks';
 import type { GateReleasing, Member, SourceReleasing } from '../../model/releasing';
 import { formatTargetCount } from '../../model/words';
 import { findLatest, unknownCommit } from './latest';
@@ -20,6 +21,8 @@ export interface ClusterSelector {
   readonly text: string;
   /** It is empty if the clusters are given by name. */
   readonly requirements: readonly Requirement[];
+  /** It is empty if they are given by labels. */
+  readonly names: readonly string[];
   readonly selects: (member: Member) => boolean;
 }
 
@@ -30,15 +33,23 @@ export function readClusterSelector(text: string): ClusterSelector {
     return {
       text,
       requirements,
+      names: [],
       selects: (member) => meetsAll(requirements, { name: member.place, ...member.labels() }),
     };
   }
-  const matches = anyNameGlob(text.split(',').map((name) => name.trim()));
+  const names = text.split(',').flatMap((name) => name.trim() || []);
+  const matches = anyNameGlob(names);
   return {
     text,
     requirements: [],
+    names,
     selects: ({ name, place, cluster }) => [name, place, cluster?.()].some((one) => one !== undefined && matches(one)),
   };
+}
+
+/** The holds that were made with this very selector. */
+function holdsNamed({ record }: Draft, selector: ClusterSelector | undefined): HoldRecord[] {
+  return (record.holds ?? []).filter(({ clusters }) => clusters === selector?.text);
 }
 
 function addHold(draft: Draft, members: readonly Member[], hold: Omit<HoldRecord, 'since'>): void {
@@ -53,7 +64,7 @@ function addHold(draft: Draft, members: readonly Member[], hold: Omit<HoldRecord
 /** The release that a target runs. For one that follows the source, this freezes that source. */
 function releaseToKeep(track: Track, member: Member): string {
   const { catalogue, draft } = track;
-  if (!track.followsSource(member.step)) return track.givenTo(member).release;
+  if (!track.followsSource(member.step) || track.isHeld(member)) return track.givenTo(member).release;
   const committed = draft.circumstances
     .committedOf(draft.unit)
     ?.releasing?.members()
@@ -87,7 +98,9 @@ export function holdSources(draft: Draft<SourceReleasing>, selector: ClusterSele
       .filter(selector.selects)
       .map((member) => ({ track, member })),
   );
-  const added = matches.filter(({ track, member }) => !track.isHeld(member));
+  // Holds may overlap, so that a target stays held until the last of them ends.
+  const heldBefore = heldReleases({ holds: holdsNamed(draft, selector) });
+  const added = matches.filter(({ member }) => !heldBefore.has(member.name));
   if (added.length === 0) return matches.length;
   const byRelease = Object.fromEntries(groupBy(added, ({ track, member }) => releaseToKeep(track, member)));
   const targets = mapValues(byRelease, (group) => sorted(group.map(({ member }) => member.name)));
@@ -105,7 +118,8 @@ export function holdGates(draft: Draft<GateReleasing>, selector: ClusterSelector
   const members = releasing.members();
   const matches = members.filter(selector.selects);
   const heldBefore = new Set(held.flatMap((hold) => hold.targets));
-  if (targets.value && matches.every((member) => heldBefore.has(member.name))) return matches.length;
+  if (targets.value && matches.length === 0) return 0;
+  if (holdsNamed(draft, selector).length > 0) return Math.max(1, matches.length);
   const byLabel = selector.requirements.every(
     ({ key }) => key !== 'name' || matches.every((member) => 'name' in member.labels()),
   );
@@ -147,6 +161,7 @@ function resumeTrack(track: Track, resumed: ReadonlySet<string>): void {
       ...record,
       batches: unlessEmpty([...withoutTargets(record.batches, resumed), ...batches]),
     });
+    if (batches.length > 0) draft.notes.push('`waves promote` brings those that are behind up to date.');
     for (const [release, group] of byRelease) {
       if (release === record.release || isKept(release)) continue;
       const [targets, places] = [group.map(({ name }) => name), group.map(({ place }) => place)];
@@ -164,6 +179,10 @@ function resumeTrack(track: Track, resumed: ReadonlySet<string>): void {
   }
 }
 
+function targetsOf({ targets = {} }: HoldRecord): string[] {
+  return Object.values(targets).flat();
+}
+
 export function resumeSources(draft: Draft<SourceReleasing>, selector: ClusterSelector | undefined): void {
   const { record, unit } = draft;
   const tracks = tracksOf(draft, false).filter(({ catalogue }) => draft.wantsComponent(catalogue.component));
@@ -176,21 +195,25 @@ export function resumeSources(draft: Draft<SourceReleasing>, selector: ClusterSe
         .map(({ name }) => name),
     ),
   );
-  const resumed = new Set<string>();
-  const holds = (record.holds ?? []).map((hold) => {
-    // A hold that is named ends whole, also for targets that are gone.
-    const endsWhole = isWholeUnit && (selector === undefined || selector.text === hold.clusters);
-    for (const name of Object.values(hold.targets ?? {}).flat()) if (endsWhole || selected.has(name)) resumed.add(name);
-    const left = Object.entries(hold.targets ?? {}).map(
-      ([release, names]) => [release, names.filter((name) => !resumed.has(name))] as const,
-    );
-    return { ...hold, targets: Object.fromEntries(left.filter(([, names]) => names.length > 0)) };
+  const named = holdsNamed(draft, selector);
+  // A hold that is named ends whole, also for targets that are gone, and the other holds stay.
+  const ends = (hold: HoldRecord, name: string): boolean =>
+    (named.length === 0 || named.includes(hold)) &&
+    (selected.has(name) || (isWholeUnit && (selector === undefined || named.length > 0)));
+  const holds = record.holds ?? [];
+  const ended = unique(holds.flatMap((hold) => targetsOf(hold).filter((name) => ends(hold, name))));
+  if (ended.length === 0) return;
+  record.holds = holds.flatMap((hold) => {
+    const left = Object.entries(hold.targets ?? {})
+      .map(([release, names]) => [release, names.filter((name) => !ends(hold, name))] as const)
+      .filter(([, names]) => names.length > 0);
+    return left.length > 0 ? { ...hold, targets: Object.fromEntries(left) } : [];
   });
-  if (resumed.size === 0) return;
-  record.holds = holds.filter(({ targets }) => unlessEmpty(targets));
-  draft.recorded(
-    `${unit.name} no longer holds ${formatList(sorted(resumed))}. \`waves promote\` brings ${resumed.size === 1 ? 'it' : 'them'} up to date.`,
-  );
+  const stillHeld = heldReleases(record);
+  const resumed = new Set(ended.filter((name) => !stillHeld.has(name)));
+  const kept = ended.filter((name) => stillHeld.has(name));
+  if (resumed.size > 0) draft.recorded(`${unit.name} no longer holds ${formatList(sorted(resumed))}.`);
+  if (kept.length > 0) draft.recorded(`${unit.name} still holds ${formatList(sorted(kept))}, for another reason.`);
   for (const track of tracks) {
     resumeTrack(track, resumed);
     track.catalogue.prune();
@@ -201,8 +224,9 @@ export function resumeSources(draft: Draft<SourceReleasing>, selector: ClusterSe
 export function resumeGates(draft: Draft<GateReleasing>, selector: ClusterSelector | undefined): void {
   const { record, unit } = draft;
   const members = unit.releasing.members();
+  const isNamed = holdsNamed(draft, selector).length > 0;
   const ends = ({ clusters, unless }: HoldRecord): boolean => {
-    if (!selector || selector.text === clusters) return true;
+    if (!selector || isNamed) return !selector || selector.text === clusters;
     const held = members.filter((member) => unless && !meetsAll([unless], member.labels()));
     const selected = held.filter(selector.selects);
     if (selected.length === 0 || selected.length === held.length) return selected.length > 0;

@@ -1,14 +1,14 @@
 // `waves promote` for a unit whose controller keeps the order, and needs only its gates opened.
 
 import { digList, mapValues, put } from '../../base/data';
-import { spanText, timeText } from '../../base/duration';
+import { timeText } from '../../base/duration';
 import { InputError } from '../../base/errors';
 import { quote } from '../../base/text';
 import type { PendingGate } from '../../model/intent';
 import { latestOf } from '../../model/live';
 import type { GateReleasing, Member } from '../../model/releasing';
 import type { Live } from '../../model/status';
-import { explainUnfinished, type Observed, whyUseless } from './evidence';
+import { explainSoak, explainUnfinished, type Observed, whyUseless } from './evidence';
 import type { Draft } from './outcome';
 import type { PromoteRequest } from './request';
 
@@ -84,8 +84,7 @@ function soak(draft: GateDraft, index: number, live: Live): boolean {
     latestOf([Date.parse(draft.record.soaking.since), ...ready.map(({ observation }) => observation.since)]) ?? 0;
   const end = since + seconds * 1000;
   if (end <= seenAt) return true;
-  const message = `step ${quote(name)} soaks until ${timeText(end)}, which is in ${spanText(Math.max(0, end - live.now))}`;
-  draft.wait({ reason: 'soak', step: name, release: digest, message });
+  draft.wait({ ...explainSoak(name, end, live.now), step: name, release: digest });
   return false;
 }
 

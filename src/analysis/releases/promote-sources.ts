@@ -113,7 +113,8 @@ function promoteEverywhere(track: Track): void {
   for (const step of track.steps.keys()) {
     const record = track.recordOf(step);
     const lacksIt = record && (record.release !== latest || record.batches?.length);
-    if (lacksIt && !track.isAllHeld(step)) track.complete(step, latest, 'all-at-once');
+    if (lacksIt && track.isAllHeld(step)) explainHeldStep(track, step, latest);
+    else if (lacksIt) track.complete(step, latest, 'all-at-once');
   }
 }
 
@@ -136,7 +137,11 @@ function checkStatus(draft: Draft<SourceReleasing>, tracks: readonly Track[]): b
 
 export function promoteSources(draft: Draft<SourceReleasing>, request: PromoteRequest): void {
   const all = tracksOf(draft, draft.circumstances.live !== undefined && !request.isUnchecked);
-  if (!checkStatus(draft, all)) return;
+  if (!checkStatus(draft, all)) {
+    if (request.approve?.length)
+      draft.notes.push(`Nothing was approved for ${draft.unit.name}, because the status is of no use.`);
+    return;
+  }
   const wanted = all.filter(({ catalogue }) => draft.wantsComponent(catalogue.component));
   for (const track of all) {
     const obstacle = findLatest(track);

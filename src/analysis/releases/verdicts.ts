@@ -1,13 +1,13 @@
 // Decides when a step has finished a release, and says why it has not.
 
 import { digText } from '../../base/data';
-import { spanText, timeText } from '../../base/duration';
+import { timeText } from '../../base/duration';
 import { quote } from '../../base/text';
 import { latestOf } from '../../model/live';
 import { goalOf } from '../../model/release-tracks';
 import type { Member } from '../../model/releasing';
 import { including } from './catalogue';
-import { explainUnfinished } from './evidence';
+import { explainSoak, explainUnfinished } from './evidence';
 import type { Track } from './track';
 
 /** Since when a target has been healthy on its release. One whose release changed no resource has been for longer. */
@@ -124,8 +124,7 @@ export function explainStep(track: Track, step: number): void {
   if (!isWanted) return;
   const end = hasFinished(track, step, release) ? endOfSoak(track, step, release) : undefined;
   if (end !== undefined) {
-    const left = spanText(Math.max(0, end - draft.circumstances.now));
-    draft.wait({ ...about, reason: 'soak', message: `${where} soaks until ${timeText(end)}, which is in ${left}` });
+    draft.wait({ ...about, ...explainSoak(name, end, draft.circumstances.now) });
   } else if (predatesFailure(track, step, release)) {
     const message = `the status is older than one in which the release had failed in ${where}`;
     draft.wait({ ...about, reason: 'stale-status', message, next: 'take a new status' });

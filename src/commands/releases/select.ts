@@ -30,7 +30,11 @@ export function selectUnits(units: readonly ReleasedUnit[], names: readonly stri
     const named = units.filter((unit) => nameGlob(unitPattern)(unit.name));
     if (named.length === 0) throw unknownNameError(unitPattern, units, 'no unit with releases');
     const matches = named.filter(hasComponent);
-    if (matches.length === 0) throw new InputError(`${unitPattern} has no component ${quote(component)}`);
+    if (matches.length === 0) {
+      const known = named.flatMap((unit) => (keepsSources(unit) ? Object.keys(unit.releasing.sources) : []));
+      const list = formatList(sorted(unique(known.filter(Boolean))), 10);
+      throw new InputError(`${unitPattern} has no component ${quote(component)}${list && `. It has ${list}.`}`);
+    }
     return { matches: new Set(matches), component: component ?? '*' };
   });
   return units.flatMap((unit) => {

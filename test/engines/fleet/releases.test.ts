@@ -53,6 +53,10 @@ test('one command approves several bundles, and a digest stays approved, so that
   expect(unitOf(cwd).gate).toBeDefined();
   waves(write(cwd, bundles('1.0.0')), 'synth');
   expect(unitOf(cwd).gate).toBeUndefined();
+  expect(rollback({ cwd, name: 'till', dryRun: true }).files).toEqual([]);
+
+  promote({ cwd: write(cwd, bundles('1.2.0')), names: ['till'], unchecked: true, allAtOnce: true });
+  expect(filesIn(cwd)['releases.yaml']).toMatch(/skipped:\n +v1-\w+: all-at-once/);
 });
 
 test('--init takes over the gates that are open, also if `approved` is removed in the same change', () => {
@@ -83,8 +87,15 @@ test('a hold leaves clusters out of every partition, without a finding', () => {
   expect(fleetYamlOf(cwd).rolloutStrategy.partitions[0].clusterSelector).toEqual({ matchLabels: { env: 'dev' } });
 });
 
+test('a hold cannot leave a step with no more clusters than it tolerates', () => {
+  const cwd = folder(bundles('1.0.0', 'releases', { dev: { tolerate: 1 }, prod: {} }));
+  promote({ cwd, init: true });
+  expect(() => hold({ cwd, names: ['till'], clusters: 'odd=true', reason: 'a' })).toThrow('would tolerate all 1');
+});
+
 test('a soak keeps the next step out of the partitions until a status has shown the step ready for that long', () => {
-  const cwd = folder(bundles('1.0.0', 'releases', { dev: { soak: '1h' }, prod: {} }));
+  const steps = { dev: { soak: '1h' }, prod: {} };
+  const cwd = folder(bundles('1.0.0', 'releases', steps));
   promote({ cwd, init: true });
   expect(simulate({ cwd, only: ['till'] }).rollouts[0].outcome).toBe('complete');
   const at = (time, labels = fleetYamlOf(cwd).labels) => {
@@ -108,6 +119,9 @@ test('a soak keeps the next step out of the partitions until a status has shown 
   expect(status(at('08:00', {})).units[0].waits).toMatchObject([{ reason: 'updating', targets: ['dev-1', 'dev-2'] }]);
   expect(promote(at('09:00'))).toMatchObject({ moves: [], waits: [{ reason: 'soak' }] });
   expect(status(at('09:59')).units[0].ready).toEqual([]);
+  write(cwd, bundles('1.1.0', 'releases', steps));
+  expect(promote({ ...at('09:59'), dryRun: true }).notes[0]).toContain('was replaced while it soaked');
+  write(cwd, bundles('1.0.0', 'releases', steps));
   expect(promote(at('10:00')).moves).toMatchObject([{ step: 'prod', targets: ['prod-1', 'prod-2', 'prod-3'] }]);
   expect(unitOf(cwd).gate).toBeUndefined();
 });

@@ -1,6 +1,6 @@
 // Lowers a set whose order is held in Git. It has no RollingSync, and a patch gives each Application its release.
 
-import { defined, dig, sorted, stringsIn, toList, unlessEmpty } from '../../../base/data';
+import { defined, dig, sorted, stringsIn, toList, unique, unlessEmpty } from '../../../base/data';
 import { quote } from '../../../base/text';
 import type { ReleasesIntent } from '../../../model/intent';
 import { reportUninitialized } from '../../../model/release-problems';
@@ -139,7 +139,7 @@ export function assignmentsOf(
 
   const held = new Map<string, string[]>();
   for (const [release, names] of (record?.holds ?? []).flatMap(({ targets = {} }) => Object.entries(targets)))
-    if (releaseIn(track, release)) held.set(release, [...(held.get(release) ?? []), ...names]);
+    if (releaseIn(track, release)) held.set(release, unique([...(held.get(release) ?? []), ...names]));
   const assigned = { steps: steps.map((step, index) => stored[index] ?? asDeclared(step)), held };
   const sourceOf = (name: string): FrozenSource => declared.get(name) ?? releaseIn(track, name)?.runs ?? {};
   return { ...assigned, sources: new Map(releasesInUse(assigned).map((name) => [name, sourceOf(name)])) };
