@@ -1,13 +1,14 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promote } from 'cdk8s-waves';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { listOf } from '../support/argo-stand-in';
-import { run } from '../support/cli';
-import { folder } from '../support/files';
+import { run, waves } from '../support/cli';
+import { folder, write } from '../support/files';
 import { commit, git } from '../support/git';
 import { BIN, PACKAGE_ROOT } from '../support/paths';
-import { runningSet } from '../support/releases';
+import { appFiles, runningSet } from '../support/releases';
 import { needs } from '../support/requirements';
 
 const page = readFileSync(join(PACKAGE_ROOT, 'docs/releases.md'), 'utf8');
@@ -73,6 +74,34 @@ describe('"Ship a release"', () => {
       expect.stringMatching(/^pr edit 7 --title web 1.0.0 → 1.1.0/),
       'pr close 7',
     ]);
+  });
+
+  test('has a way to move an Application between sets that deletes nothing, and keeps its names', needs('helm'), () => {
+    const files = (moved, { preserved = false, helm = '' } = {}) =>
+      appFiles(
+        `const pinned = { ...source, targetRevision: 'v1' }, shared = { strategy, releases, destination: { namespace: 'web' } };
+new w.ApplicationSet(apps, 'old', { ...shared, clusters: { odd: '${moved ? 'none' : 'true'}' }, source: pinned, preserveResourcesOnDeletion: ${preserved} });
+new w.ApplicationSet(apps, 'new', { ...shared, clusters: { odd: ['false', '${moved ? 'true' : 'none'}'] }, source: { ...pinned, ${helm} } });`,
+        { dev: {}, prod: {} },
+        ['dev-2', 'prod-3', 'prod-4'],
+      );
+    const root = commit(
+      folder({
+        ...files(false),
+        'web/Chart.yaml': 'apiVersion: v2\nname: web\nversion: 1.0.0\n',
+        'web/templates/claim.yaml':
+          'apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: { name: "{{ .Release.Name }}" }\n',
+      }),
+    );
+    git(root, 'tag', 'v1');
+    promote({ cwd: root, init: true });
+    const prepared = { preserved: true, helm: blockAfter('A chart may name') };
+    promote({ cwd: write(root, files(false, prepared)), names: ['new'], unchecked: true });
+    waves(write(commit(root), files(true, prepared)), 'synth');
+    const { status, stdout } = waves(root, 'diff', '--base', 'HEAD', '--fail-on-deletion');
+    expect(status).toBe(0);
+    expect(stdout).toMatch(/Moved to another owner.*old-prod-3/s);
+    expect(waves(root, 'render', '--only', 'new-prod-3').stdout).toContain('name: old-prod-3');
   });
 
   test('has a pattern for Renovate that finds the version in its example', () => {

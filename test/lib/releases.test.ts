@@ -245,6 +245,9 @@ describe('the other commands', () => {
     expect(diff(options).findings).toMatchObject([
       { rule: 'change/unordered', message: expect.stringContaining('edits more than the source') },
     ]);
+    expect(waves(cwd, 'diff', options.before, options.after, '--no-render').stdout).toContain(
+      'at the same time, step "prod" updates',
+    );
   });
 
   test('why names the wait of the release, and the next command', () => {
