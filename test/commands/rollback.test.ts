@@ -115,6 +115,13 @@ describe('when 1.1.0 has failed on the first cluster of prod', () => {
     expect(project.record().rolledBack).toEqual([expect.stringMatching(/^1\.1\.0-/)]);
   });
 
+  test('and its fix is rolled back, 1.1.0 is not tried again', () => {
+    const project = shipped(failedInProd(), '1.2.0');
+    project.run(rollback, WEB);
+    expect(project.finish()).toEqual([]);
+    expect(project.on('1.0.0')).toEqual([...PROD, 'qa-1']);
+  });
+
   test('and all of prod is held, the release does not become that of the step', () => {
     const project = failedInProd();
     project.run(hold, { names: ['web'], clusters: 'env=prod', reason: 'an incident' });
@@ -122,7 +129,7 @@ describe('when 1.1.0 has failed on the first cluster of prod', () => {
     project.run(resume, { names: ['web'] });
     project.promote();
     project.run(rollback, WEB);
-    expect(project.on('1.0.0')).toEqual(PROD);
+    expect(project.on('1.0.0')).toEqual([...PROD, 'qa-1']);
   });
 });
 
@@ -158,4 +165,34 @@ test('a version in a range that has failed in the first step is the bad release,
   }
   expect(project.run(rollback, { ...WEB, ...project.saved() }).moves).toEqual([]);
   expect(project.record().rolledBack).toEqual([expect.stringMatching(/^1\.2\.0-/)]);
+});
+
+test('a second rollback does nothing, also if the first step has a limit', () => {
+  const project = shipped(runningSet({ ...UNGATED, dev: { maxUpdate: 2 } }), '1.1.0').release('1.2.0');
+  project.promote({}, project.argo.settle().items());
+  expect(project.run(rollback, WEB).moves).toMatchObject([{ step: 'dev', to: '1.1.0' }]);
+  expect(project.run(rollback, WEB).files).toEqual([]);
+  expect(reasonsOf(project.promote({}, project.argo.settle().items()))).toEqual(['rolled-back']);
+});
+
+test('a source that was reverted before the bad release left the first step is not taken back', () => {
+  const project = shipped(runningSet(UNGATED), '1.1.0').release('1.2.0');
+  project.argo.settle();
+  project.edit({ source: chartAt('1.1.0') });
+  expect(() => project.run(rollback, { ...WEB, ...project.saved() })).toThrow('If you have reverted the source');
+});
+
+test('a revert that has reached a part of prod is finished at once', () => {
+  const project = shipped(runningSet(UNGATED), '1.1.0').release('1.0.0');
+  for (const _ of ['qa', 'prod']) project.promote({}, project.argo.settle().items());
+  expect(project.run(rollback, WEB).moves).toMatchObject([{ to: '1.0.0', targets: { length: 3 } }]);
+  expect(project.on('1.0.0')).toHaveLength(CLUSTERS.length);
+});
+
+test('a target that was held on a bad release catches up with a newer one within the limit', () => {
+  const project = shipped(runningSet(UNGATED), '1.1.0');
+  project.run(hold, { names: ['web'], clusters: 'prod-3,prod-4', reason: 'the sale' });
+  project.run(rollback, WEB);
+  expect(shipped(project, '1.2.0').run(resume, { names: ['web'] }).moves).toEqual([]);
+  expect(project.finish()).toHaveLength(2);
 });

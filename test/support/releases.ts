@@ -29,7 +29,7 @@ export const chartAt = (targetRevision, valuesObject?) => ({
 export const STEPS = { dev: {}, qa: { manual: true }, prod: { maxUpdate: 2 } };
 
 /** A set of the YAML source. `steps` has the options of each step, by the env that it selects. */
-export const setText = ({ name = 'web', source, steps = STEPS, spec = {}, application = {} }) =>
+export const setText = ({ name = 'web', source, steps = STEPS, labels = {}, spec = {}, application = {} }) =>
   JSON.stringify({
     apiVersion: 'argoproj.io/v1alpha1',
     kind: 'ApplicationSet',
@@ -49,7 +49,7 @@ export const setText = ({ name = 'web', source, steps = STEPS, spec = {}, applic
         },
       },
       template: {
-        metadata: { name: `${name}-{{ .name }}`, labels: { env: '{{ index .metadata.labels "env" }}' } },
+        metadata: { name: `${name}-{{ .name }}`, labels: { env: '{{ index .metadata.labels "env" }}', ...labels } },
         spec: {
           project: 'default',
           destination: { server: '{{ .server }}', namespace: name },

@@ -1,6 +1,6 @@
 // The releases of one component: which one a source is, and which ones are still needed.
 
-import { canonical, type Data, put, remember } from '../../base/data';
+import { canonical, type Data, put, remember, unique } from '../../base/data';
 import { isWithin } from '../../base/tree';
 import type { Release, TrackRecord, UnitRecord } from '../../model/release-record';
 import { goalOf, NO_COMPONENT, releaseIn, releaseLabeller, releasesInStep, trackIn } from '../../model/release-tracks';
@@ -127,6 +127,20 @@ export class Catalogue {
     const release = this.get(name) ?? { number, runs: {}, ...this.candidates.get(name) };
     put(this.record.releases, name, release);
     return release;
+  }
+
+  /** Gives a new step what the releases say about the step that its targets were in. `isGone` drops the old name. */
+  passOn(from: string, to: string, isGone: boolean): void {
+    const inList = (steps: readonly string[] = []): string[] =>
+      unique(steps.flatMap((step) => (step !== from ? step : isGone ? to : [from, to])));
+    const inMap = <T>(map: Readonly<Record<string, T>> = {}): Record<string, T> =>
+      Object.fromEntries(Object.entries(map).flatMap(([step, value]) => inList([step]).map((name) => [name, value])));
+    for (const release of Object.values(this.record.releases ?? {})) {
+      const { reached, passed, failed, approved } = release;
+      Object.assign(release, { reached: inMap(reached), passed: inList(passed), failed: inMap(failed) });
+      // A gate that is split off is a new gate.
+      if (isGone) release.approved = inList(approved);
+    }
   }
 
   /** Takes back the verdict that a step has passed a release. */

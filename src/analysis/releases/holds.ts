@@ -155,7 +155,9 @@ function resumeTrack(track: Track, resumed: ReadonlySet<string>): void {
       continue;
     }
     const byRelease = groupBy(own, (member) => track.givenTo(member).release);
-    const isKept = (release: string): boolean => release !== record.release && !catalogue.isRolledBack(release);
+    const goesBack = (release: string): boolean =>
+      catalogue.isRolledBack(release) && catalogue.numberOf(release) > catalogue.numberOf(record.release);
+    const isKept = (release: string): boolean => release !== record.release && !goesBack(release);
     const batches = track.batchesOf(own).filter(({ release }) => isKept(release));
     track.setRecord(step, {
       ...record,

@@ -60,7 +60,15 @@ class Today {
     const fault = live && all.length > 0 && whyUseless(all, track.draft.unit.type.words, live);
     if (fault) refuse(track, fault.message, fault.next);
     const busy = all.filter(({ observation }) => !isBlind(observation) && !observation.isSettled);
-    if (busy.length === 0 || (this.committed && keepsSources(this.committed))) return;
+    const hasReleases = this.committed !== undefined && keepsSources(this.committed);
+    const differing = all.flatMap(({ member, observation }) => (observation.isUnapplied ? member.name : []));
+    if (hasReleases && differing.length > 0)
+      refuse(
+        track,
+        `the status shows another source for ${formatList(differing)} than the committed output gives`,
+        'let the controller apply the last commit. If you have changed the labels of clusters, change those and the steps in separate commits',
+      );
+    if (busy.length === 0 || hasReleases) return;
     const names = formatList(
       busy.map(({ member, observation }) => `${member.name} (${observation.summary})`),
       3,
@@ -100,16 +108,19 @@ class Today {
     return known.sort(([, a], [, b]) => b.length - a.length);
   }
 
-  /** The record of the step that all of its targets were in, if the step has only been renamed or split. */
-  inheritedBy(step: number): StepRecord | undefined {
+  /** If a step has only been renamed or split off: the name of the old step, and the part of its record that applies. */
+  inheritedBy(step: number): { from: string; record: StepRecord } | undefined {
     const { track, committed } = this;
     if (!committed || !keepsSources(committed)) return undefined;
     const own = new Set(track.members[step].map(({ name }) => name));
     const before = committed.releasing.members().filter(({ name }) => own.has(name));
     const [from, ...others] = unique(before.map((member) => committed.releasing.steps[member.step].name));
     const record = from !== undefined && others.length === 0 ? stepIn(track.catalogue.record, from) : undefined;
-    const gone = new Set(record?.batches?.flatMap(({ targets }) => targets.filter((name) => !own.has(name))));
-    return record && { ...record, batches: withoutTargets(record.batches, gone) };
+    if (!record) return undefined;
+    const gone = new Set(record.batches?.flatMap(({ targets }) => targets.filter((name) => !own.has(name))));
+    const batches = withoutTargets(record.batches, gone);
+    const next = batches.find(({ release }) => release === record.next)?.release;
+    return { from, record: { ...record, batches, next } };
   }
 
   /** For a step in which no target shows it. */
@@ -142,7 +153,7 @@ function newRecords(track: Track, today: Today): Map<number, StepRecord> {
   const records = new Map<number, StepRecord>();
   for (const step of missing) {
     const releases = today.releasesIn(step);
-    const record = today.inheritedBy(step) ?? (releases.length > 0 ? toRecord(releases) : undefined);
+    const record = today.inheritedBy(step)?.record ?? (releases.length > 0 ? toRecord(releases) : undefined);
     if (record) records.set(step, record);
   }
   const releaseOf = (step: number): string[] =>
@@ -164,12 +175,21 @@ function initTrack(track: Track, committed: Unit | undefined): boolean {
   const today = new Today(track, committed);
   today.checkSettled();
   const added = newRecords(track, today);
+  const heirs = [...added.keys()].flatMap((step) => {
+    const from = today.inheritedBy(step)?.from;
+    return from === undefined ? [] : [{ step, from }];
+  });
+  for (const [index, { step, from }] of heirs.entries()) {
+    const isLastHeir = heirs.findLastIndex((other) => other.from === from) === index;
+    catalogue.passOn(from, steps[step].name, isLastHeir && !steps.some(({ name }) => name === from));
+  }
   const all = promoted.map((step) => [step, added.get(step) ?? track.recordOf(step)] as const);
   catalogue.record.steps = {};
   for (const [step, record] of all) if (record) track.setRecord(step, record);
 
   // A later step has the older release. What a step runs has been through the steps before it.
-  for (const [step, record] of [...added].sort(([a], [b]) => b - a)) {
+  const found = [...added].filter(([step]) => !heirs.some((heir) => heir.step === step));
+  for (const [step, record] of found.sort(([a], [b]) => b - a)) {
     for (const name of releasesInStep(record)) {
       const release = catalogue.add(name, catalogue.numberOf(catalogue.newestFirst()[0]) + 1);
       release.reached = { [steps[step].name]: 'initial', ...release.reached };

@@ -85,6 +85,18 @@ function reportVerdicts(track: Track): void {
   }
 }
 
+/** A first step that is promoted has gone back with the others, so no step shows that the source is still the bad one. */
+function explainRejectedSource({ catalogue, draft, latest }: Track): void {
+  if (latest === undefined || !catalogue.isRolledBack(latest)) return;
+  draft.wait({
+    name: catalogue.name,
+    release: catalogue.labelOf(latest),
+    reason: 'rolled-back',
+    message: 'the declared source was rolled back',
+    next: 'correct or revert the source',
+  });
+}
+
 function promoteTrack(track: Track, tracks: Tracks, request: PromoteRequest): void {
   const hasEvidence = track.isChecked || Boolean(request.isUnchecked);
   let mayMove = hasEvidence;
@@ -101,6 +113,7 @@ function promoteTrack(track: Track, tracks: Tracks, request: PromoteRequest): vo
     if (track.isChecked || track.catalogue.isRolledBack(track.goalOf(step))) explainStep(track, step);
   }
   reportVerdicts(track);
+  if (!track.followsSource(0)) explainRejectedSource(track);
 }
 
 function promoteEverywhere(track: Track): void {

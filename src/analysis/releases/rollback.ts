@@ -1,13 +1,12 @@
 // `waves rollback` returns to the previous release, and keeps the bad one from being promoted again.
 
-import { digList } from '../../base/data';
+import { dig, digList, unique } from '../../base/data';
 import { timeText } from '../../base/duration';
 import { InputError } from '../../base/errors';
 import { formatList, quote } from '../../base/text';
 import type { StepRecord } from '../../model/release-record';
-import { goalOf, releasesInStep } from '../../model/release-tracks';
 import type { GateReleasing, SourceReleasing } from '../../model/releasing';
-import { badRelease, refuseIfAmbiguous } from './bad-release';
+import { chooseBadReleases } from './bad-release';
 import { including } from './catalogue';
 import type { Draft } from './outcome';
 import { type Track, tracksOf } from './track';
@@ -28,17 +27,40 @@ function fallbackOf(track: Track, step: number, bad: string): string | undefined
   return [own.release, own.previous, ...later].find(isUsable);
 }
 
-/** The record of a step without `bad`. A target that is behind its step has never had `bad`, so it stays where it is. */
-function rolledBack(track: Track, record: StepRecord, bad: string, fallback: string): StepRecord {
+/** The steps that have `bad`, or are getting it. */
+function stepsWith(track: Track, bad: string, only?: number): number[] {
+  return [...track.steps.keys()].filter((step) => {
+    const { release, next } = track.recordOf(step) ?? {};
+    return (only ?? step) === step && [release, next].includes(bad);
+  });
+}
+
+function isStuckOn(track: Track, bad: string, only: number | undefined): boolean {
+  const steps = stepsWith(track, bad, only);
+  return steps.length > 0 && steps.every((step) => fallbackOf(track, step, bad) === undefined);
+}
+
+/** The releases that came to a step before `bad`, and could not finish it. They would otherwise be tried again. */
+function overtakenIn(track: Track, step: number, bad: string): string[] {
   const { catalogue } = track;
-  // A release that `bad` had overtaken in this step never finished it, so that one is not tried again either.
-  const isAhead = (name: string): boolean => name === bad || catalogue.numberOf(name) > catalogue.numberOf(fallback);
-  for (const name of releasesInStep(record).filter(isAhead)) catalogue.withdraw(name);
+  const from = catalogue.numberOf(fallbackOf(track, step, bad) ?? bad);
+  return catalogue.newestFirst().filter((name) => {
+    const isBetween = catalogue.numberOf(name) > from && catalogue.numberOf(name) < catalogue.numberOf(bad);
+    return isBetween && dig(catalogue.get(name)?.reached, track.steps[step].name) && !catalogue.isRolledBack(name);
+  });
+}
+
+/** The record of a step that has gone back. A target that is behind its step stays where it is. */
+function rolledBack(track: Track, step: number, fallback: string): StepRecord {
+  const { catalogue } = track;
+  const { release, previous, batches } = track.recordOf(step) as StepRecord;
+  const isBehind = (name: string): boolean =>
+    catalogue.numberOf(name) < catalogue.numberOf(fallback) && !catalogue.isRolledBack(name);
   return {
     release: fallback,
     since: timeText(track.draft.circumstances.now),
-    previous: record.release === fallback ? record.previous : undefined,
-    batches: record.batches?.filter(({ release }) => release !== fallback && !isAhead(release)),
+    previous: release === fallback ? previous : undefined,
+    batches: batches?.filter((batch) => isBehind(batch.release)),
   };
 }
 
@@ -60,27 +82,25 @@ function rollBackTrack(track: Track, bad: string, only: number | undefined): voi
   const { catalogue, draft, steps } = track;
   const label = `${catalogue.name} ${catalogue.labelOf(bad)}`;
   const stoppers = new Map(track.members.flat().map((member) => [member.name, track.lookUp(member)?.stopCommand]));
-  const affected = [...steps.keys()].filter((step) => {
-    const record = track.recordOf(step);
-    return record && goalOf(record) === bad;
-  });
-  const chosen = affected.filter((step) => only === undefined || step === only);
+  const affected = stepsWith(track, bad);
+  const chosen = stepsWith(track, bad, only);
   if (chosen.length === 0 && catalogue.isRolledBack(bad)) {
     draft.notes.push(`${label} has already been rolled back. ${FURTHER_BACK}`);
     return;
   }
-  const returns = chosen.flatMap((step) => {
+  const overtaken = unique(chosen.flatMap((step) => overtakenIn(track, step, bad)));
+  for (const name of [...overtaken, bad]) {
+    catalogue.record.rolledBack = including(catalogue.record.rolledBack, name);
+    catalogue.withdraw(name);
+    draft.recorded(`${catalogue.name} ${catalogue.labelOf(name)} will not be promoted again.`);
+  }
+  for (const step of chosen) {
     const fallback = fallbackOf(track, step, bad);
-    return fallback === undefined ? [] : [{ step, fallback }];
-  });
-  if (chosen.length > 0 && returns.length === 0)
-    throw new InputError(
-      `step ${quote(steps[chosen[0]].name)} of ${catalogue.name} has no earlier release to return to. Revert the source and promote that. Nothing was changed.`,
-    );
-  for (const { step, fallback } of returns)
-    track.change(step, rolledBack(track, track.recordOf(step) as StepRecord, bad, fallback), true);
-  catalogue.record.rolledBack = including(catalogue.record.rolledBack, bad);
-  draft.recorded(`${label} will not be promoted again.`);
+    if (fallback !== undefined) track.change(step, rolledBack(track, step, fallback), true);
+  }
+  const isGuess = track.followsSource(0) && track.latest === undefined && !draft.circumstances.live;
+  if (isGuess && only === undefined)
+    draft.notes.push(`Without --status, waves cannot see whether step ${quote(steps[0].name)} is on a newer commit.`);
   if (affected.length === 0) draft.notes.push(`It had not been promoted to any step. ${FURTHER_BACK}`);
   const left = affected.filter((step) => track.goalOf(step) === bad).map((step) => steps[step].name);
   if (left.length > 0) draft.notes.push(`These steps still run it: ${formatList(left)}.`);
@@ -97,15 +117,16 @@ export function rollBackSources(draft: Draft<SourceReleasing>, stepName: string 
   const step = stepName === undefined ? undefined : steps.findIndex(({ name }) => name === stepName);
   const all = tracksOf(draft, draft.circumstances.live !== undefined);
   const tracks = all.filter(({ catalogue }) => draft.wantsComponent(catalogue.component));
-  const candidates = tracks.flatMap((track) => {
-    const bad = badRelease(track, step);
-    return bad === undefined ? [] : [{ track, bad, number: track.catalogue.numberOf(bad) }];
-  });
-  // In a stack, only the components that changed last go back.
-  const newest = Math.max(...candidates.map(({ number }) => number));
-  const chosen = candidates.filter(({ number }) => number === newest);
-  if (step === undefined) refuseIfAmbiguous(chosen, tracks);
-  for (const { track, bad } of chosen) rollBackTrack(track, bad, step);
+  const chosen = chooseBadReleases(tracks, step);
+  const possible = chosen.filter(({ track, bad }) => !isStuckOn(track, bad, step));
+  if (possible.length === 0 && chosen.length > 0) {
+    const [{ track, bad }] = chosen;
+    const [first] = stepsWith(track, bad, step);
+    throw new InputError(
+      `step ${quote(steps[first].name)} of ${track.catalogue.name} has no earlier release to return to. Revert the source and promote that. Nothing was changed.`,
+    );
+  }
+  for (const { track, bad } of possible) rollBackTrack(track, bad, step);
 }
 
 /** The controller keeps one version of the unit, so only its source can go back. This closes the gates meanwhile. */

@@ -44,6 +44,16 @@ export class Track {
     const byStep = groupBy(members, ({ step }) => step);
     this.members = this.steps.map((_, index) => byStep.get(index) ?? []);
     this.held = heldReleases(draft.record);
+    if (this.followsSource(0)) this.followRenamedFirstStep();
+  }
+
+  /** A step that follows the source has no record, so `--init` does not run when it is renamed. */
+  private followRenamedFirstStep(): void {
+    const arrivals = Object.values(this.catalogue.record.releases ?? {}).flatMap(({ reached = {} }) =>
+      Object.entries(reached),
+    );
+    const old = arrivals.find(([step, how]) => how === 'declared' && !this.steps.some(({ name }) => name === step));
+    if (old) this.catalogue.passOn(old[0], this.steps[0].name, true);
   }
 
   followsSource(step: number): boolean {
@@ -211,7 +221,8 @@ export class Track {
     this.change(step, {
       release,
       since: timeText(this.draft.circumstances.now),
-      previous: [old.release, old.previous].find(isReturnable),
+      // A revert does not keep what it has undone.
+      previous: old.previous === release ? undefined : [old.release, old.previous].find(isReturnable),
       batches: this.batchesOf(left),
     });
   }

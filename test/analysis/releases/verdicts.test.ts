@@ -60,3 +60,30 @@ test('a step that is renamed in the middle of a release goes on with it, and can
   expect(dryRun(rollback, { name: 'web' })).toBe('web 1.1.0 → 1.0.0 on prod-1; a rollback');
   expect(dryRun(promote, project.saved())).toBe('web 1.0.0 → 1.1.0 on prod-2; 2 to go');
 });
+
+test.each(['dev', 'qa'])('a release that has passed %s goes on after that step is renamed', (step) => {
+  const steps = { dev: {}, qa: {}, prod: { manual: true } };
+  const project = runningSet(steps).release('1.1.0');
+  project.finish();
+  project.argo.fails = () => true;
+  project.release('1.2.0').edit({ steps: { ...steps, [step]: { name: 'renamed' } } });
+  project.init().finish({ names: ['web'], approve: ['prod'] });
+  expect(project.on('1.1.0')).toHaveLength(5);
+});
+
+test('a gate that is split off in the middle of a release needs its approval', () => {
+  const steps = { dev: {}, qa: {}, prod: { maxUpdate: 1 } };
+  const project = runningSet(steps).release('1.1.0');
+  for (const _ of ['qa', 'prod']) project.promote({}, project.argo.settle().items());
+  const inProd = (odd) => [
+    { key: 'env', operator: 'In', values: ['prod'] },
+    { key: 'odd', operator: 'In', values: [odd] },
+  ];
+  const split = {
+    prod: { matchExpressions: inProd('true') },
+    vip: { matchExpressions: inProd('false'), manual: true },
+  };
+  project.edit({ steps: { ...steps, ...split }, labels: { odd: '{{ .metadata.labels.odd }}' } }).init();
+  project.finish();
+  expect(project.on('1.0.0')).toEqual(['prod-2', 'prod-4']);
+});
