@@ -98,7 +98,7 @@ function movingRow({ unit, steps, waits, ready, holds }: UnitStatus): string[] {
   const [wait] = waits;
   const states = [
     ready.length > 0 && 'ready to promote',
-    wait && `${wait.reason} at ${wait.step}`,
+    wait && (wait.step === undefined ? wait.reason : `${wait.reason} at ${wait.step}`),
     holds.length > 0 && 'held',
   ];
   return [unit.name, formatList(releasesOf(steps), 3), states.filter(Boolean).join(', ') || 'under way'];
