@@ -107,9 +107,15 @@ function onCopyOf(project, ...args) {
   return { cwd, args: [BIN, ...args], env: { WAVES_NOW: NOW }, before };
 }
 
+/** The reference is the synth that `promote` ends with: it has the new releases.yaml, and the old output. */
 function promoteJobs() {
   const project = writeMidRelease(mkdtempSync(join(scratch, 'case-')), BIN, 200, 2000);
-  return [onCopyOf(project, 'promote', '--status', 'status.out'), onCopyOf(project, 'synth')];
+  const promote = onCopyOf(project, 'promote', '--status', 'status.out');
+  measure([promote], 1);
+  const promoted = mkdtempSync(join(scratch, 'case-'));
+  cpSync(project, promoted, { recursive: true });
+  cpSync(join(promote.cwd, 'releases.yaml'), join(promoted, 'releases.yaml'));
+  return [promote, onCopyOf(promoted, 'synth')];
 }
 
 /**
@@ -152,7 +158,7 @@ const CASES = [
   {
     name: 'promote, 200 units and 2,000 clusters / their synth',
     budget: { seconds: 5, megabytes: 1000 },
-    runs: 3,
+    runs: 7,
     jobs: promoteJobs,
   },
   ...(process.env.WAVES_CORPUS ? GOVUK_CASES : []),

@@ -1,6 +1,17 @@
 // Whether an Application runs what Git gives it, and is healthy on that.
 
-import { cached, canonical, dig, digList, digText, isData, mapValues, toList, unlessEmpty } from '../../base/data';
+import {
+  cached,
+  canonical,
+  dig,
+  digList,
+  digText,
+  isData,
+  mapValues,
+  remember,
+  toList,
+  unlessEmpty,
+} from '../../base/data';
 import { quote, withoutFinalSlash } from '../../base/text';
 import type { Document } from '../../kube/manifest';
 import { sharesNamespace } from '../../model/inventory';
@@ -76,11 +87,16 @@ function isAtItsRevision(source: unknown, resolved = ''): boolean {
   return !isExactChart || resolved.replace(/^v/, '') === written.replace(/^v/, '');
 }
 
-/** The Applications of a set mostly share one source. */
-const expectedText = cached((source: object) => sourcesText(Array.isArray(source) ? source : [source]));
+const textsByJson = cached((_live: Live) => new Map<string, string>());
 
-function hasExpectedSources({ raw }: Document, { spec, release }: Expectation, liveText: string): boolean {
-  if (spec) return liveText === expectedText(spec.sources?.length ? spec.sources : (spec.source ?? []));
+/** `sourcesText` for a spec or a comparison. The Applications in one status have few distinct sources. */
+function sourcesTextOf(holder: unknown, live: Live): string {
+  const sources = sourceListOf(holder);
+  return remember(textsByJson(live), JSON.stringify(sources), () => sourcesText(sources));
+}
+
+function hasExpectedSources({ raw }: Document, { spec, release }: Expectation, liveText: string, live: Live): boolean {
+  if (spec) return liveText === sourcesTextOf(spec, live);
   return release === undefined || digText(raw, 'metadata', 'annotations', RELEASE_ANNOTATION) === release;
 }
 
@@ -91,14 +107,14 @@ function observeOwn(application: Document, expected: Expectation, live: Live): O
   if (reconciledAt !== undefined && live.now - reconciledAt > live.maxAge)
     return { state: 'stale', summary: 'stale', since: reconciledAt };
   const sources = sourceListOf(dig(raw, 'spec'));
-  const liveText = sourcesText(sources);
-  if (!hasExpectedSources(application, expected, liveText))
+  const liveText = sourcesTextOf(dig(raw, 'spec'), live);
+  if (!hasExpectedSources(application, expected, liveText, live))
     return { state: 'updating', summary: 'its source is not yet what Git says', isUnapplied: true };
 
   const causes: Observation['causes'] = () => causesOf(application, live);
   const { sync, health, isSyncing, hasFailedSync, text } = stateOf(raw);
   const resolved = revisionsIn(dig(status, 'sync'));
-  const isCompared = sourcesText(sourceListOf(dig(status, 'sync', 'comparedTo'))) === liveText;
+  const isCompared = sourcesTextOf(dig(status, 'sync', 'comparedTo'), live) === liveText;
   const seenAt = Math.min(reconciledAt ?? live.now, live.now);
   if (isCompared && sync === 'Unknown' && errorConditionsOf(raw).length > 0)
     return { state: 'failed', summary: text, causes, seenAt };

@@ -5,7 +5,7 @@ import { APPLICATION, ARGO_API, RESOURCES_FINALIZER } from '../kinds';
 import type { ApplicationManifest } from '../types/application';
 import type { ApplicationSetManifest, ApplicationTemplate } from '../types/application-set';
 import { applyPatch, PATCH_PATH } from './patch';
-import { compileTree } from './template-tree';
+import { compileTree, withoutOmitted } from './template-tree';
 import type { Render, Templater } from './templater';
 
 /** Merges a generator's template with the set's. A field that is empty in the generator's takes the set's value. */
@@ -46,8 +46,7 @@ function compileTemplate(
 
 function withoutEmptyFields(application: unknown): unknown {
   const schema = schemaNamed(APPLICATION.schema);
-  const build = compileTree(typed(application, schema), schema, [], () => undefined);
-  return build(new Map());
+  return withoutOmitted(typed(application, schema), schema);
 }
 
 function withDefaultFinalizer(application: ApplicationManifest): ApplicationManifest {

@@ -26,6 +26,18 @@ function isOmitted(parent: Schema | undefined, key: string, value: unknown): boo
   return !isPointerField(parent, key) && !unlessEmpty(value);
 }
 
+/** A copy of a value without the fields that Go leaves out. */
+export function withoutOmitted(value: unknown, schema: Schema | undefined): unknown {
+  if (Array.isArray(value)) return value.map((item) => withoutOmitted(item, schema?.items));
+  if (!isData(value)) return value;
+  const result: Data = {};
+  for (const key of Object.keys(value)) {
+    const child = withoutOmitted(value[key], childSchema(schema, key));
+    if (!isOmitted(schema, key, child)) put(result, key, child);
+  }
+  return result;
+}
+
 /** A part of the tree. It has `render` if it contains a template, and is otherwise a `constant`. */
 interface Compiled {
   readonly constant?: unknown;
