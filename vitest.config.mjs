@@ -6,6 +6,8 @@ export default defineConfig({
     // The tests use the built package, as users do.
     server: { deps: { external: [/\/build\//] } },
     globalSetup: './test/support/cache-folder.mjs',
+    isolate: false,
+    setupFiles: './test/support/fresh-modules.mjs',
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 2,

@@ -27,7 +27,8 @@ if (existsSync(STAMP) && readFileSync(STAMP, 'utf8') === inputs) process.exit(0)
 
 rmSync('build', { recursive: true, force: true });
 try {
-  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: 'inherit' });
+  // `npm run typecheck` checks the types. Leaving that out here makes each install from Git faster.
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' });
 } catch {
   process.exit(1);
 }
