@@ -9,6 +9,7 @@ import { hasErrors } from '../src/model/finding';
 import { gateLines } from '../src/output/synth-text';
 import { linesText } from '../src/output/terminal';
 import { currentRequest, sendReply } from '../src/synth/handover';
+import { withSteadyOutput } from '../src/synth/steady-output';
 import { swapIn } from '../src/synth/swap';
 import { addCheck, addManifestChecks } from './internal/checks';
 import { Declaration } from './internal/declaration';
@@ -116,12 +117,14 @@ export class GitOpsApp extends App {
         );
       }
     }
-    Pass.invalidate(this);
-    const pass = Pass.of(this);
     const { path, recordConstructMetadata = process.env.CDK8S_RECORD_CONSTRUCT_METADATA === 'true' } = this.#props;
-    if (typeof path === 'string') checkPath(pass, declaration, joinPath(path), this.outdir);
-    reportOtherValidations(pass, declaration);
-    const staged = stageApp(pass);
+    const { pass, staged } = withSteadyOutput(destinationFor(this.outdir).output, () => {
+      Pass.invalidate(this);
+      const pass = Pass.of(this);
+      if (typeof path === 'string') checkPath(pass, declaration, joinPath(path), this.outdir);
+      reportOtherValidations(pass, declaration);
+      return { pass, staged: stageApp(pass) };
+    });
     const { findings } = staged;
     if (request) {
       sendReply(request, { staged });

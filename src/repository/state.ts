@@ -157,7 +157,11 @@ export function readState(
 ): State {
   const parts = stateFilesIn(tree, folder)
     .map((file) => childPath(folder, file))
-    .map((file) => parseState(display(file), tree.read(file) ?? ''));
+    .flatMap((file) => {
+      // A synth that is running may have removed the file since its folder was listed.
+      const text = tree.read(file);
+      return text === undefined ? [] : [parseState(display(file), text)];
+    });
   return {
     ...parts[0],
     files: unique(parts.flatMap(({ files = [] }) => files)),

@@ -15,6 +15,7 @@ import { HANDOVER_VARIABLE, type Request, readReply } from './handover';
 import { destinationOf, isProject } from './output-folder';
 import type { ReleaseRequest } from './release-store';
 import type { Staged } from './staging';
+import { withSteadyOutput } from './steady-output';
 
 export interface Project {
   /** The shell command that runs the app. */
@@ -93,10 +94,9 @@ export function runApp(project: Project, invocation: Invocation, releases?: Rele
     const appState = staged && stateIn(staged.files);
     // A GitOpsApp checks its own output, so only a plain cdk8s App makes this process load the rules.
     const { stage } = require('./staging') as typeof import('./staging');
-    const checked = stage(
-      { files: written, modes, state: { objects: appState?.objects, inventory: appState?.inventory }, problems: [] },
-      destinationOf(request.output, invocation),
-      invocation,
+    const state = { objects: appState?.objects, inventory: appState?.inventory };
+    const checked = withSteadyOutput(request.output, () =>
+      stage({ files: written, modes, state, problems: [] }, destinationOf(request.output, invocation), invocation),
     );
     return staged ? withAppFindings(checked, staged) : checked;
   } finally {

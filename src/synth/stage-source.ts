@@ -8,6 +8,7 @@ import { destinationOf } from './output-folder';
 import { checkOutputFolder } from './output-guards';
 import { type ReleaseRequest, ReleaseStore } from './release-store';
 import { type Staged, stage } from './staging';
+import { withSteadyOutput } from './steady-output';
 import { restore } from './swap';
 import { compileSource } from './yaml-source';
 
@@ -29,6 +30,8 @@ export function stageSource({ from, output, check, releases }: Options, invocati
   const destination = destinationOf(realPath(resolve(cwd, folder)), invocation);
   checkOutputFolder(destination.output);
   if (!check) restore(destination.output);
-  const store = new ReleaseStore(destination, releases);
-  return stage(store.addTo(compileSource(source, destination, invocation, store)), destination, invocation);
+  return withSteadyOutput(destination.output, () => {
+    const store = new ReleaseStore(destination, releases);
+    return stage(store.addTo(compileSource(source, destination, invocation, store)), destination, invocation);
+  });
 }
