@@ -65,7 +65,12 @@ export function isOutOfReach(relativeToRoot: string): boolean {
 
 /** Resolves the symbolic links in an absolute path. The part of the path that does not exist is kept as it is. */
 export function realPath(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
+  try {
+    if (existsSync(path)) return realpathSync(path);
+  } catch (error) {
+    // A synth that is running may have just moved its output aside.
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+  }
   const parent = dirname(path);
   if (parent === path) return path;
   return join(realPath(parent), relative(parent, path));

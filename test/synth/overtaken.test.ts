@@ -40,3 +40,20 @@ describe('a synth that is overtaken by another while it reads the old output', (
     }
   });
 });
+
+test('a synth succeeds if another moves the output aside just as its path is resolved', () => {
+  const root = folder({
+    ...yaml('a'),
+    'aside.cjs': `const fs = require('node:fs'), { realpathSync } = fs;
+fs.realpathSync = (path) => {
+  if (path !== process.cwd() + '/dist') return realpathSync(path);
+  fs.renameSync('dist', 'aside');
+  try { return realpathSync(path); } finally { fs.renameSync('aside', 'dist'); }
+};`,
+  });
+  const command = [BIN, 'synth', '--from', 'src'];
+  expect(run(root, process.execPath, command).status).toBe(0);
+  const files = filesIn(root);
+  expect(run(root, process.execPath, ['--require', './aside.cjs', ...command])).toMatchObject({ status: 0 });
+  expect(filesIn(root)).toEqual(files);
+});
