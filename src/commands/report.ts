@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { reportDataOf } from '../analysis/report';
+import { orderDataOf } from '../analysis/report/order';
 import { selectedUnits, unitGraphOf } from '../analysis/units';
 import { InputError } from '../base/errors';
 import { isReport, reportHtml } from '../output/report-html';
@@ -36,7 +36,7 @@ export function report(options: ReportOptions): ReportOutcome {
   const opened = readQuietly(options);
   const { findings } = lintOpened(opened, options);
   const units = selectedUnits(opened.repository, nameFilterOf(options));
-  const data = reportDataOf(units, unitGraphOf(opened.repository), findings);
+  const data = { ...orderDataOf(units, unitGraphOf(opened.repository)), findings };
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, reportHtml(data, { script: pageAsset('main.js'), style: pageAsset('style.css') }));
   return { output, unitCount: units.length, findingCount: findings.length };

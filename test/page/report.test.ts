@@ -1,8 +1,8 @@
-import { pathToFileURL } from 'node:url';
 import { Application, AppOfApps, FleetBundle, FleetRepo, RolloutStrategy } from 'cdk8s-waves';
-import { type Browser, chromium, type Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { json, run } from '../support/cli';
+import type { Page } from 'playwright-core';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { listed, press, texts, useBrowser } from '../support/browser';
+import { json } from '../support/cli';
 import { folder } from '../support/files';
 import { applicationSet, helm, source } from '../support/manifests';
 import { PACKAGE_ROOT } from '../support/paths';
@@ -11,37 +11,11 @@ import { needs } from '../support/requirements';
 import { synth } from '../support/synth';
 
 describe('in a browser, the report', needs('chromium'), () => {
-  let browser: Browser;
+  const open = useBrowser();
   let platform: string;
-  /** Errors, breaches of the page's policy, and requests for anything but the page. */
-  const problems: string[] = [];
-
-  beforeAll(async () => {
+  beforeAll(() => {
     platform = writeReport(PACKAGE_ROOT, PLATFORM);
-    browser = await chromium.launch({
-      executablePath: run(PACKAGE_ROOT, 'sh', ['-c', 'command -v chromium']).stdout.trim(),
-    });
-  }, 120_000);
-  afterAll(() => browser?.close(), 60_000);
-  afterEach(async () => {
-    for (const context of browser.contexts()) await context.close();
-    expect(problems.splice(0)).toEqual([]);
   });
-
-  async function open(file: string, colorScheme: 'light' | 'dark' = 'light'): Promise<Page> {
-    const page = await browser.newPage({ colorScheme, offline: true });
-    const url = pathToFileURL(file).href;
-    page.on('request', (request) => request.url() !== url && problems.push(request.url()));
-    page.on('pageerror', (error) => problems.push(error.message));
-    page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
-    await page.goto(url);
-    return page;
-  }
-
-  const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
-  const texts = (page: Page, selector: string) => page.locator(selector).allTextContents();
-  const listed = (page: Page, name: string) =>
-    page.getByRole('group', { name, exact: true }).getByRole('button').allTextContents();
 
   async function expectSimulation(page: Page, ...flags: string[]): Promise<void> {
     const { rollouts } = json(PACKAGE_ROOT, 'simulate', PLATFORM, ...flags);
@@ -125,7 +99,7 @@ describe('in a browser, the report', needs('chromium'), () => {
   });
 
   test("follows the browser's dark setting, and has a button to switch", async () => {
-    const page = await open(platform, 'dark');
+    const page = await open(platform, { colorScheme: 'dark' });
     const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     expect(await background()).toBe('rgb(15, 20, 27)');
     await press(page, 'Dark');
