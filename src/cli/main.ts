@@ -69,7 +69,9 @@ readingCommand('lint', 'check Argo CD, Argo Rollouts and Fleet manifests', ['tex
   .option('--max-warnings <count>', 'exit 1 if there are more warnings than this', wholeNumber)
   .option('--baseline <file>', 'the file of accepted findings (default: waves-baseline.json)')
   .option('--update-baseline', 'write all current errors and warnings to the baseline')
-  .option('--prune-baseline', 'remove the entries of the baseline whose findings are gone');
+  .option('--prune-baseline', 'remove the entries of the baseline whose findings are gone')
+  .option('--fix', 'edit the files to mend the findings that have one right answer, and report the rest')
+  .option('--fix-dry-run', 'print the patch that --fix would apply, and write nothing');
 
 command('explain', 'describe a rule, or list all rules')
   .argument('[rule]', 'the id of a rule, such as fleet/ungated-partition')
