@@ -132,11 +132,9 @@ command('diff', 'show what a change does to the targets and their resources', ['
   .option('--fail-on-unknown', 'exit 1 if any part of the change could not be compared')
   .addOption(onlyOption());
 
-readingCommand('report', 'write an HTML page on which you can explore the units offline', ['text', 'json']).option(
-  '--output <file>',
-  'where to write the page',
-  'waves-report.html',
-);
+withStatus(readingCommand('report', 'write an HTML page on which you can explore the units offline', ['text', 'json']))
+  .option('--base <ref>', 'also show the change since the last commit that the working tree shares with this Git ref')
+  .option('--output <file>', 'where to write the page', 'waves-report.html');
 
 readingCommand('import', 'turn existing manifests into constructs', ['text', 'json']).option(
   '--output <file>',

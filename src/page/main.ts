@@ -2,7 +2,7 @@ import { fromPortable } from '../analysis/portable';
 import type { ReportData } from '../analysis/report';
 import type { UnitType } from '../model/unit-type';
 import { html } from './dom';
-import { findingsView } from './findings-view';
+import { closingSections, leadingSections } from './facts';
 import { graphView } from './graph-view';
 import { headerView } from './header-view';
 import { marksView } from './marks-view';
@@ -21,5 +21,5 @@ const state = new State(data, fromPortable(data.units, unitTypesOf));
 document.body.append(
   headerView(state),
   html('aside', {}, selectionView(state), marksView(state)),
-  html('main', {}, graphView(state), unitsView(state), findingsView(state)),
+  html('main', {}, ...leadingSections(state), graphView(state), unitsView(state), ...closingSections(state)),
 );
