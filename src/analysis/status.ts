@@ -39,6 +39,9 @@ export interface StepStatus {
   readonly health?: Health;
 }
 
+/** How a unit is doing as a whole. `absent` means that the live status has nothing about it. */
+export type Standing = 'stuck' | 'moving' | 'settled' | 'absent';
+
 export interface UnitStatus {
   readonly unit: Unit;
   readonly steps: readonly StepStatus[];

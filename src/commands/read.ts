@@ -1,7 +1,7 @@
 import { selectedUnits, unitGraphOf } from '../analysis/units';
 import type { Glob } from '../base/glob';
 import { anyNameGlob } from '../base/glob';
-import { formatList, quote } from '../base/text';
+import { formatList, nearest, quote } from '../base/text';
 import { ENGINES } from '../engines';
 import type { Finding } from '../model/finding';
 import { isAbout } from '../model/finding';
@@ -46,7 +46,13 @@ export function warnAboutUnmatchedNames(
   for (const pattern of only) {
     const matches = anyNameGlob([pattern]);
     const isUsed = named.some(({ name }) => matches(name)) || findings.some((finding) => isAbout(finding, matches));
-    if (!isUsed) onWarning(`--only ${quote(pattern)} matches no name in this repository, so it selects nothing`);
+    if (isUsed) continue;
+    const near = nearest(
+      pattern,
+      named.map(({ name }) => name),
+    );
+    const suggestion = near === undefined ? '' : `; did you mean ${quote(near)}?`;
+    onWarning(`--only ${quote(pattern)} matches no name in this repository, so it selects nothing${suggestion}`);
   }
 }
 

@@ -1,10 +1,13 @@
 import { statusOfUnits } from '../analysis/status';
+import { selectedUnits, unitGraphOf } from '../analysis/units';
 import { nameGlob } from '../base/glob';
 import { isReleased } from '../model/releasing';
+import type { Live } from '../model/status';
 import { isPlanned, type Unit } from '../model/unit';
 import type { StatusReport } from '../output/status-text';
+import type { IndexedRepository } from '../repository/repository';
 import { circumstancesOf, type LiveOptions, readLiveToReport } from './live';
-import { type ReadOptions, readUnits } from './read';
+import { nameFilterOf, type ReadOptions, readRepository } from './read';
 import { unknownNameError } from './releases/select';
 
 export interface StatusOptions extends Pick<ReadOptions, 'onWarning'>, LiveOptions {
@@ -12,18 +15,23 @@ export interface StatusOptions extends Pick<ReadOptions, 'onWarning'>, LiveOptio
   readonly names?: readonly string[];
 }
 
-/** Says which release is where, and with a live status what is stuck and why. */
-export function status(options: StatusOptions): StatusReport {
+/** The status of a repository that is already open. */
+export function statusOpened(
+  repository: IndexedRepository,
+  live: Omit<Live, 'declared'> | undefined,
+  options: StatusOptions & Pick<ReadOptions, 'only'>,
+): StatusReport {
   const { names = [] } = options;
-  const live = readLiveToReport(options);
-  const { units, graph, repository } = readUnits(options);
+  const only = nameFilterOf(options);
+  const graph = unitGraphOf(repository);
   // An Application under a root is shown with that root.
   const isAlone = (unit: Unit): boolean =>
     !isPlanned(unit) &&
     unit.type.readStatus !== undefined &&
     repository.selects(unit.document) &&
-    (names.length > 0 || !graph.containedBy(unit));
-  const candidates = [...units, ...graph.units.filter(isAlone)];
+    only(unit.name) &&
+    (names.length > 0 || options.only !== undefined || !graph.containedBy(unit));
+  const candidates = [...selectedUnits(repository, only), ...graph.units.filter(isAlone)];
   const unknown = names.find((pattern) => !candidates.some(({ name }) => nameGlob(pattern)(name)));
   if (unknown !== undefined) throw unknownNameError(unknown, candidates, 'no unit');
   const isWanted = (unit: Unit): boolean =>
@@ -35,4 +43,10 @@ export function status(options: StatusOptions): StatusReport {
     hasLiveStatus: live !== undefined,
     isByName: names.length > 0,
   };
+}
+
+/** Says which release is where, and with a live status what is stuck and why. */
+export function status(options: StatusOptions): StatusReport {
+  const live = readLiveToReport(options);
+  return statusOpened(readRepository(options), live, options);
 }

@@ -61,6 +61,7 @@ export interface Checked {
   readonly findings: Finding[];
   /** How many findings a comment or a construct's `suppress` hid. */
   readonly suppressed: number;
+  readonly listSuppressed: () => Finding[];
 }
 
 /** Turns problems into findings, and leaves out those that are suppressed. */
@@ -78,9 +79,8 @@ export function reportable(
   const suppressible = problems.filter(({ isFatal }) => !isFatal);
   const remaining = suppressible.filter((problem) => !isSuppressedByConstruct(problem));
   const findings = toFindings(remaining, settings, repository);
-  const { kept, problems: unused } = applySuppressions(repository, findings);
-  const suppressedByConstructs = suppressible.length - remaining.length;
-  const suppressedByComments = findings.length - kept.length;
+  const { kept, hidden, problems: unused } = applySuppressions(repository, findings);
+  const hiddenByConstructs = suppressible.filter(isSuppressedByConstruct);
   return {
     findings: sortFindings([
       // No setting applies to a fatal problem.
@@ -88,7 +88,8 @@ export function reportable(
       ...kept,
       ...toFindings(reportsUnusedSuppressions ? unused : [], settings, repository),
     ]),
-    suppressed: suppressedByConstructs + suppressedByComments,
+    suppressed: hiddenByConstructs.length + hidden.length,
+    listSuppressed: () => sortFindings([...toFindings(hiddenByConstructs, settings, repository), ...hidden]),
   };
 }
 

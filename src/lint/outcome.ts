@@ -14,6 +14,8 @@ export interface LintOutcome {
     /** How many entries of the baseline no longer match a finding. */
     readonly staleBaseline: number;
   };
+  /** The findings behind the counts `suppressed` and `baselined`. */
+  readonly listHidden?: () => Record<'suppressed' | 'baselined', readonly Finding[]>;
   /** The rules that ran. */
   readonly rules: readonly Rule[];
   /** The files that the findings point into. They may not all be on disk. */

@@ -87,7 +87,7 @@ function unusedSuppressionProblem(
 export function applySuppressions(
   repository: IndexedRepository,
   findings: readonly Finding[],
-): { kept: Finding[]; problems: Problem[] } {
+): { kept: Finding[]; hidden: Finding[]; problems: Problem[] } {
   const all = repository.filesWithSuppressions().flatMap((file) => {
     const original = repository.writtenIn(file);
     return parseSuppressions(original, repository.tree.read(original) ?? '');
@@ -97,11 +97,13 @@ export function applySuppressions(
   const missedTopics = new Map<Suppression, Topic | undefined>();
   const used = new Set<Suppression>();
   const kept: Finding[] = [];
+  const hidden: Finding[] = [];
   for (const { topic, ...finding } of findings) {
     const here = byPlace.get(`${finding.file}:${finding.line}:${finding.rule}`) ?? [];
     const suppression = here.findLast(({ reason }) => coversTopic(reason, topic));
     if (suppression) {
       used.add(suppression);
+      hidden.push(finding);
     } else {
       kept.push(finding);
       for (const item of here) missedTopics.set(item, topic);
@@ -110,5 +112,9 @@ export function applySuppressions(
   // Only `diff` can tell whether a suppression of one of its rules is used.
   const isForDiff = ({ rule, reason }: Suppression): boolean => Boolean(reason && findRule(rule, repository)?.compare);
   const unused = all.filter((item) => !used.has(item) && repository.isSelected(item.file) && !isForDiff(item));
-  return { kept, problems: unused.map((item) => unusedSuppressionProblem(item, repository, missedTopics.get(item))) };
+  return {
+    kept,
+    hidden,
+    problems: unused.map((item) => unusedSuppressionProblem(item, repository, missedTopics.get(item))),
+  };
 }

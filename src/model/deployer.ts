@@ -43,6 +43,8 @@ export interface Deployer<Spec extends TargetSpec = TargetSpec> {
   versionsOf(spec: Spec): SourceVersion[];
   /** False for a resource that is rendered, and that the controller never applies. */
   applies(resource: Document): boolean;
+  /** When the controller applies a resource, such as "wave 2", if the resource asks for a turn of its own. */
+  turnOf?(resource: Document): string | undefined;
   /** `resource` is as it was before the change, because the controller looks at the running object. */
   fateOf(resource: Document, removal: Removal<Spec>): Fate;
   /** Whether the controller deletes an edited resource and creates it again, and why. `isRefused` is about a plain update. */

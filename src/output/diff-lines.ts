@@ -62,7 +62,7 @@ function fileLines({ fields }: ChangeSummary): string[] {
   return files.length > 0 ? [`not rendered, with edits to ${formatList(files)}`] : [];
 }
 
-function titleOf({ kind, name, namespace, root, status, whyLeft }: ChangeSummary): string {
+export function changeTitle({ kind, name, namespace, root, status, whyLeft }: ChangeSummary): string {
   const fullName = namespace ? `${namespace}/${name}` : name;
   return `${kind} ${placeText({ target: fullName, root })}: ${whyLeft ? 'gone from Git' : status}`;
 }
@@ -167,6 +167,10 @@ function changeLines(change: ChangeSummary): string[] {
 
 /** A unit with no steps, whose resources are all that differs, has no block. */
 export function unitBlocks(changes: readonly ChangeSummary[]): Block[] {
-  const blocks = changes.map((change) => ({ title: titleOf(change), place: change.file, lines: changeLines(change) }));
+  const blocks = changes.map((change) => ({
+    title: changeTitle(change),
+    place: change.file,
+    lines: changeLines(change),
+  }));
   return blocks.filter(({ lines }) => lines.length > 0);
 }

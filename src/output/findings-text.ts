@@ -1,9 +1,8 @@
-import { fileHoldsCredentials } from '../base/credentials';
 import { groupBy, remember, unique } from '../base/data';
 import { type Position, positionText } from '../base/position';
 import { formatCount, formatList } from '../base/text';
 import type { Finding, Severity } from '../model/finding';
-import { excerptLines } from './source-excerpt';
+import { excerptLines, showableLines } from './source-excerpt';
 import { hanging, linesText, type Palette, PLAIN, printable } from './terminal';
 
 export interface FrameOptions {
@@ -62,12 +61,8 @@ class FindingFormatter {
     return printable(positionText({ ...position, file: this.fileName(position.file) }));
   }
 
-  /** No line of a file that contains credentials is ever shown. */
   private linesOf(file: string): string[] {
-    return remember(this.files, file, () => {
-      const text = this.options.read(file);
-      return text === undefined || fileHoldsCredentials(text) ? [] : text.split(/\r?\n/);
-    });
+    return remember(this.files, file, () => showableLines(this.options.read(file)));
   }
 }
 

@@ -37,7 +37,7 @@ function totalsText({ findings, summary: { suppressed, baselined } }: LintOutcom
   return hidden.length > 0 ? `${counts} (${hidden.join(', ')})` : counts;
 }
 
-function checkedLine(outcome: LintOutcome): string {
+export function checkedLine(outcome: LintOutcome): string {
   const kinds = Object.entries(outcome.summary.checked).map(([kind, amount]) => {
     const isFileName = /\.ya?ml$/.test(kind);
     return formatCount(amount, isFileName ? `${kind} file` : kind);

@@ -1,4 +1,4 @@
-import type { StepStatus, UnitStatus } from '../analysis/status';
+import type { Standing, StepStatus, UnitStatus } from '../analysis/status';
 import { groupBy, unique } from '../base/data';
 import { formatCount, formatList, shellWord } from '../base/text';
 import { formatTargetCount } from '../model/words';
@@ -19,12 +19,10 @@ export interface StatusReport {
 const MOST_IN_DETAIL = 5;
 const MOST_STEPS = 12;
 
-type Standing = 'stuck' | 'moving' | 'settled' | 'absent';
-
-const releasesOf = (steps: readonly StepStatus[]): string[] =>
+export const releasesOf = (steps: readonly StepStatus[]): string[] =>
   unique(steps.flatMap(({ releases }) => releases.map(({ release }) => release)));
 
-function standingOf({ steps, waits, ready, holds, isInStatus, isStuck, unit }: UnitStatus): Standing {
+export function standingOf({ steps, waits, ready, holds, isInStatus, isStuck, unit }: UnitStatus): Standing {
   if (isInStatus === false && !unit.releasing) return 'absent';
   if (isStuck) return 'stuck';
   const known = steps.filter(({ isAtUnknownCommit }) => !isAtUnknownCommit);
@@ -33,14 +31,14 @@ function standingOf({ steps, waits, ready, holds, isInStatus, isStuck, unit }: U
   return isSplit || isUnfinished || waits.length + ready.length + holds.length > 0 ? 'moving' : 'settled';
 }
 
-function releasesText({ releases, followsSource, targets }: StepStatus): string {
+export function releasesText({ releases, followsSource, targets }: StepStatus): string {
   const texts = releases.map((one) =>
     one.targets.length === targets.length ? one.release : `${one.release} on ${one.targets.length}`,
   );
   return formatList(texts, 3) + (followsSource ? ' (as declared)' : '');
 }
 
-function healthText({ health }: StepStatus): string {
+export function healthText({ health }: StepStatus): string {
   if (!health) return '';
   const counts = [
     [health.healthy, 'healthy'],
@@ -77,9 +75,11 @@ function stepLines({ unit, steps }: UnitStatus): string[] {
 
 const NEEDS_STATUS = '  With --status FILE, this command shows how it is doing.';
 
+export const promoteCommand = (name: string): string => `waves promote ${shellWord(name)} --status FILE`;
+
 function unitLines(status: UnitStatus, label: string, now: number, palette: Palette): string[] {
   const { unit, holds, unlisted, ready, waits, causes, isInStatus } = status;
-  const promote = `waves promote ${shellWord(unit.name)} --status FILE`;
+  const promote = promoteCommand(unit.name);
   return [
     palette.bold(printable(`${unit.type.kind} ${label}`)),
     ...stepLines(status),
@@ -110,7 +110,24 @@ function movingRow({ steps, waits, ready, holds }: UnitStatus, label: string): s
 
 const NO_RELEASES = 'No unit here has releases. With --status FILE, this command shows what is stuck in any unit.\n';
 
-export function statusText({ units, now, hasLiveStatus, isByName }: StatusReport, palette: Palette): string {
+export const WORST_STANDING_FIRST: readonly Standing[] = ['stuck', 'moving', 'settled', 'absent'];
+
+export function standingText(standing: Standing, hasLiveStatus: boolean): string {
+  const settled = hasLiveStatus ? 'healthy' : 'at rest';
+  return { stuck: 'stuck', moving: 'on the way', settled, absent: 'not in the status' }[standing];
+}
+
+/** Such as "3 units: 1 stuck, 2 healthy". */
+export function totalsText({ units, hasLiveStatus }: StatusReport): string {
+  const byStanding = groupBy(units, standingOf);
+  const counts = WORST_STANDING_FIRST.filter((standing) => byStanding.has(standing)).map(
+    (standing) => `${byStanding.get(standing)?.length} ${standingText(standing, hasLiveStatus)}`,
+  );
+  return `${formatCount(units.length, 'unit')}: ${counts.join(', ')}`;
+}
+
+export function statusText(report: StatusReport, palette: Palette): string {
+  const { units, now, hasLiveStatus, isByName } = report;
   if (units.length === 0) return hasLiveStatus ? 'No unit was found here.\n' : NO_RELEASES;
   const labelOf = labellerOf(units, ({ unit: { type, name, namespace, file } }) => ({
     kind: type.kind,
@@ -119,9 +136,7 @@ export function statusText({ units, now, hasLiveStatus, isByName }: StatusReport
     file,
   }));
   const byStanding = groupBy(units, standingOf);
-  const [stuck, moving, settled, absent] = (['stuck', 'moving', 'settled', 'absent'] as const).map(
-    (key) => byStanding.get(key) ?? [],
-  );
+  const [stuck, moving, settled, absent] = WORST_STANDING_FIRST.map((key) => byStanding.get(key) ?? []);
   const showsAll = isByName || units.length <= MOST_IN_DETAIL;
   const detailed = showsAll ? units : [...stuck, ...moving].slice(0, MOST_IN_DETAIL);
   const folded = (list: readonly UnitStatus[]): UnitStatus[] => list.filter((one) => !detailed.includes(one));
@@ -135,12 +150,6 @@ export function statusText({ units, now, hasLiveStatus, isByName }: StatusReport
   const rows = folded(moving)
     .slice(0, MOST_STEPS)
     .map((status) => movingRow(status, labelOf(status)));
-  const totals = [
-    [stuck, 'stuck'],
-    [moving, 'on the way'],
-    [settled, hasLiveStatus ? 'healthy' : 'at rest'],
-    [absent, 'not in the status'],
-  ] as const;
   return linesText([
     ...detailed.flatMap((status) => unitLines(status, labelOf(status), now, palette)),
     ...namesLine('Also stuck', stuck),
@@ -148,6 +157,6 @@ export function statusText({ units, now, hasLiveStatus, isByName }: StatusReport
     ...(folded(moving).length > rows.length ? [`  and ${folded(moving).length - rows.length} more`] : []),
     ...namesLine(hasLiveStatus ? 'Healthy' : 'At rest', settled),
     ...namesLine('Not in the status', absent),
-    `${formatCount(units.length, 'unit')}: ${totals.flatMap(([list, word]) => (list.length > 0 ? `${list.length} ${word}` : [])).join(', ')}.${detailed.length < units.length ? ' Name a unit to see its steps.' : ''}`,
+    `${totalsText(report)}.${detailed.length < units.length ? ' Name a unit to see its steps.' : ''}`,
   ]);
 }

@@ -1,9 +1,10 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import ignore from 'ignore';
 import { maskCredentials } from '../base/credentials';
 import { once } from '../base/data';
 import { InputError } from '../base/errors';
+import { nearest, quote } from '../base/text';
 import type { Tree } from '../base/tree';
 import { overlay } from '../base/tree';
 import type { EngineEntry } from '../model/engine';
@@ -107,12 +108,26 @@ export function checkoutOptions(invocation: Reading, root: string, paths: readon
   };
 }
 
+/** `; did you mean "x"?` if the first part of a path that does not exist has a neighbour with a similar name. */
+function suggestPath(path: string, cwd: string): string {
+  const missing = [...upwards(path)].findLast((part) => !existsSync(part)) ?? path;
+  let neighbours: string[];
+  try {
+    neighbours = readdirSync(dirname(missing)).sort();
+  } catch {
+    return '';
+  }
+  const near = nearest(basename(missing), neighbours);
+  const meant = near && resolve(dirname(missing), near, relativePath(missing, path));
+  return meant && existsSync(meant) ? `; did you mean ${quote(relativePath(cwd, meant))}?` : '';
+}
+
 /** Finds the repository that contains `paths`, and makes them relative to it. The current repository is preferred. */
 export function locate(paths: readonly string[], invocation: Invocation): { root: string; paths: string[] } {
   const cwd = workingFolder(invocation);
   const absolute = (paths.length > 0 ? paths : ['.']).map((path) => realPath(resolve(cwd, path)));
   const absent = absolute.findIndex((path) => !existsSync(path));
-  if (absent >= 0) throw new InputError(`${paths[absent] ?? cwd} does not exist`);
+  if (absent >= 0) throw new InputError(`${paths[absent] ?? cwd} does not exist${suggestPath(absolute[absent], cwd)}`);
   const containsAll = (folder: string): boolean => absolute.every((path) => contains(folder, path));
   const firstFolder = statSync(absolute[0]).isDirectory() ? absolute[0] : dirname(absolute[0]);
   const common = [...upwards(firstFolder)].find(containsAll) ?? cwd;

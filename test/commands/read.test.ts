@@ -10,6 +10,8 @@ test.each(['lint', 'plan', 'expand', 'simulate', 'graph', 'diff old new'])(
   (command) => {
     const globs = ['gone', 'w*', 'wbe'].flatMap((glob) => ['--only', glob]);
     const { stderr } = waves(root, ...command.split(' '), ...globs);
-    expect(stderr).toBe('waves: --only "wbe" matches no name in this repository, so it selects nothing\n');
+    expect(stderr).toBe(
+      'waves: --only "wbe" matches no name in this repository, so it selects nothing; did you mean "web"?\n',
+    );
   },
 );

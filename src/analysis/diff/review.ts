@@ -31,6 +31,8 @@ type ShownFields = Pick<UnitChange, (typeof SHOWN_FIELDS)[number]>;
 /** What a change does to one unit, as plain data with no credentials in it. */
 export interface ChangeSummary extends ShownFields {
   readonly type: UnitType;
+  /** The id of the unit. */
+  readonly id: string;
   readonly kind: string;
   readonly name: string;
   readonly namespace?: string;
@@ -42,6 +44,8 @@ export interface ChangeSummary extends ShownFields {
   /** The names of the new targets. */
   readonly created: readonly string[];
   readonly fields: readonly FieldChange[];
+  /** What happens to the resources of this unit alone. */
+  readonly listResources: () => readonly ResourceSummary[];
 }
 
 /** `unknown` means that nothing changed in what could be compared, and that something could not be compared. */
@@ -54,6 +58,12 @@ export interface Review extends Pick<Comparison, 'sharedStrategies' | 'settings'
   readonly resources: readonly ResourceSummary[];
   /** The findings of the `change/*` rules, and the lint findings that the old side does not have. */
   readonly findings: readonly Finding[];
+}
+
+function shownResources(changes: readonly UnitChange[], hide: SecretHider): ResourceSummary[] {
+  return maskCredentialsIn(
+    resourceSummaries(changes).map((resource) => ({ ...resource, fields: resource.fields.map(hide.field) })),
+  );
 }
 
 function summaryOf(change: UnitChange, hide: SecretHider): ChangeSummary {
@@ -70,6 +80,8 @@ function summaryOf(change: UnitChange, hide: SecretHider): ChangeSummary {
   const identity = { kind: objectKindOf(unit), name, namespace, file, root };
   return {
     type,
+    id: unit.id,
+    listResources: () => shownResources([change], hide),
     hasResources: unit.deployer !== undefined,
     ...maskCredentialsIn({ ...identity, ...shown, created: created.map((spec) => spec.name), fields, versions, gate }),
   };
@@ -78,13 +90,9 @@ function summaryOf(change: UnitChange, hide: SecretHider): ChangeSummary {
 /** The units and resources that differ, without any credential. */
 export function summarize({ changes, renderedResources }: Comparison): Pick<Review, 'changes' | 'resources'> {
   const hide = new SecretHider(renderedResources);
-  const resources = resourceSummaries(changes).map((resource) => ({
-    ...resource,
-    fields: resource.fields.map(hide.field),
-  }));
   return {
     changes: changes.map((change) => summaryOf(change, hide)),
-    resources: maskCredentialsIn(resources),
+    resources: shownResources(changes, hide),
   };
 }
 

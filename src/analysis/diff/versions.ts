@@ -87,14 +87,17 @@ export function versionEditsOf(
   ];
 }
 
+/** The images that a resource runs, as they are written. A key `image` in the data of a Secret is not one. */
+export function imageReferencesIn({ raw }: Document): string[] {
+  return nodesIn(raw).flatMap(([value, path]) => {
+    const isImage = path.at(-1) === 'image' && !path.some((key) => key === 'data' || key === 'stringData');
+    return isImage && typeof value === 'string' && value !== '' && !isUnprintable(value) ? value : [];
+  });
+}
+
 /** Each image that some resources run, as its name and version. */
 export function imagesIn(resources: readonly Document[]): string[] {
-  const references = resources.flatMap(({ raw }) =>
-    nodesIn(raw).flatMap(([value, path]) =>
-      typeof value === 'string' && path.at(-1) === 'image' && !isUnprintable(value) ? value : [],
-    ),
-  );
-  return unique(references)
+  return unique(resources.flatMap(imageReferencesIn))
     .map(parseImage)
     .map(({ name, version }) => `${name} ${version}`);
 }

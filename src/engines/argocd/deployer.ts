@@ -18,7 +18,7 @@ import { sourcesOf } from './kinds';
 import { branchName } from './revisions';
 import { hasAutomatedSync, prunes } from './rolling-sync';
 import type { ApplicationTargetSpec } from './specs';
-import { HOOK, hookTypesOf } from './sync-order';
+import { HOOK, hookTypesOf, turnOf, turnText } from './sync-order';
 import type { ApplicationSource, ApplicationSpec } from './types/application';
 
 const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
@@ -160,6 +160,13 @@ export const APPLICATION_DEPLOYER: Deployer<ApplicationTargetSpec> = {
   versionsOf: ({ application }) =>
     [...sourcesOf(application), ...toList(application.sourceHydrator?.drySource)].map(versionOf),
   applies,
+  turnOf(document) {
+    const turn = turnOf({ document });
+    const text = turn && turnText(turn);
+    const isHook = hookTypesOf({ document }) !== undefined;
+    if (isHook) return text ? `hook, ${text}` : 'hook';
+    return turn?.wave === 0 ? undefined : text;
+  },
   fateOf,
   whyRecreated,
   doubtAbout,
