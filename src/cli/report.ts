@@ -1,19 +1,21 @@
-import { formatCount } from '../base/text';
 import { report } from '../commands/report';
 import { jsonText, reportJson } from '../output/json-v1';
-import { printable } from '../output/terminal';
+import { reportText } from '../output/report-text';
 import type { ReadFlags } from './input';
 import { readOptionsOf } from './input';
 
 interface Flags extends ReadFlags {
   readonly output: string;
+  readonly base?: string;
+  readonly status?: string;
+  readonly maxAge?: string;
 }
 
 export function run(paths: string[], flags: Flags): number {
-  const result = report({ ...readOptionsOf(paths, flags), output: flags.output });
-  const contents = `${formatCount(result.unitCount, 'unit')}, ${formatCount(result.findingCount, 'finding')}`;
+  const { output, base, status, maxAge, format } = flags;
+  const result = report({ ...readOptionsOf(paths, flags), output, base, status, maxAge });
   process.stdout.write(
-    flags.format === 'json' ? jsonText(reportJson(result)) : `Wrote ${printable(result.output)}: ${contents}.\n`,
+    format === 'json' ? jsonText(reportJson(result)) : reportText(output, result.unitCount, result.facts),
   );
   return 0;
 }

@@ -24,14 +24,16 @@ export function statusOpened(
   const { names = [] } = options;
   const only = nameFilterOf(options);
   const graph = unitGraphOf(repository);
-  // An Application under a root is shown with that root.
+  const units = selectedUnits(repository, only);
+  const selected = new Set<string | undefined>(units.map(({ id }) => id));
+  // An Application under a selected root is shown with that root.
   const isAlone = (unit: Unit): boolean =>
     !isPlanned(unit) &&
     unit.type.readStatus !== undefined &&
     repository.selects(unit.document) &&
     only(unit.name) &&
-    (names.length > 0 || options.only !== undefined || !graph.containedBy(unit));
-  const candidates = [...selectedUnits(repository, only), ...graph.units.filter(isAlone)];
+    (names.length > 0 || !selected.has(graph.containedBy(unit)?.from.unit));
+  const candidates = [...units, ...graph.units.filter(isAlone)];
   const unknown = names.find((pattern) => !candidates.some(({ name }) => nameGlob(pattern)(name)));
   if (unknown !== undefined) throw unknownNameError(unknown, candidates, 'no unit');
   const isWanted = (unit: Unit): boolean =>

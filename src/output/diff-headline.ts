@@ -22,6 +22,8 @@ export interface Item {
 export interface Section {
   readonly title: string;
   readonly items: readonly Item[];
+  /** Set if a reviewer must not miss it. */
+  readonly concern?: 'deletion' | 'unknown';
 }
 
 /** A deletion names every resource that runs pods or holds data, and at least this many in all. */
@@ -217,8 +219,8 @@ function gateItem({ name, type: { words } }: ChangeSummary, gate: GateChange): I
 /** The sections that have something to say, in the order in which a reviewer needs them. */
 export function headlineSections(review: Review): Section[] {
   const sections: Section[] = [
-    { title: 'Deleted', items: deletedItems(review) },
-    { title: 'Moved to another owner', items: movedItems(review) },
+    { title: 'Deleted', items: deletedItems(review), concern: 'deletion' },
+    { title: 'Moved to another owner', items: movedItems(review), concern: 'deletion' },
     { title: 'Gone from Git, but still running', items: leftItems(review) },
     {
       title: 'Releases',
@@ -227,7 +229,7 @@ export function headlineSections(review: Review): Section[] {
     { title: 'Versions', items: versionItems(review) },
     { title: 'Gates', items: review.changes.flatMap((change) => (change.gate ? gateItem(change, change.gate) : [])) },
     { title: 'Settings in waves.yaml', items: review.settings.map((edit) => ({ text: editText(edit) })) },
-    { title: 'Not known', items: review.unknown.map((text) => ({ text })) },
+    { title: 'Not known', items: review.unknown.map((text) => ({ text })), concern: 'unknown' },
   ];
   return sections.filter(({ items }) => items.length > 0);
 }

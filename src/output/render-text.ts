@@ -23,7 +23,7 @@ export interface ShownTarget extends Omit<RenderedTarget, 'values'> {
 }
 
 /** Why a target cannot be rendered: one line for each cause, after its position. */
-export function renderErrorText({ errors }: Pick<ShownTarget, 'errors'>): string | undefined {
+export function renderErrorText({ errors }: ShownTarget): string | undefined {
   return errors
     ?.map((fault) => `${positionText(positionOf(fault.site))}: ${maskCredentials(faultText(fault))}`)
     .join('\n');

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { ReportData } from '../analysis/report';
+import { maskCredentials } from '../base/credentials';
 
 /** The bundled code of src/page. */
 export interface PageAssets {
@@ -8,6 +9,10 @@ export interface PageAssets {
 }
 
 const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+
+/** Any text of the page may quote a URL, and a URL may have a password. */
+const withoutCredentials = (_key: string, value: unknown): unknown =>
+  typeof value === 'string' ? maskCredentials(value) : value;
 
 const TITLE = '<title>waves report</title>';
 
@@ -32,7 +37,7 @@ ${TITLE}
 </head>
 <body>
 <noscript>This report needs JavaScript. It uses no network.</noscript>
-<script type="application/json" id="data">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>
+<script type="application/json" id="data">${JSON.stringify(data, withoutCredentials).replaceAll('<', '\\u003c')}</script>
 <script>${script}</script>
 </body>
 </html>

@@ -1,4 +1,4 @@
-import type { Standing, StepStatus, UnitStatus } from '../analysis/status';
+import type { Health, Standing, StepStatus, UnitStatus } from '../analysis/status';
 import { groupBy, unique } from '../base/data';
 import { formatCount, formatList, shellWord } from '../base/text';
 import { formatTargetCount } from '../model/words';
@@ -19,7 +19,7 @@ export interface StatusReport {
 const MOST_IN_DETAIL = 5;
 const MOST_STEPS = 12;
 
-export const releasesOf = (steps: readonly StepStatus[]): string[] =>
+const releasesOf = (steps: readonly StepStatus[]): string[] =>
   unique(steps.flatMap(({ releases }) => releases.map(({ release }) => release)));
 
 export function standingOf({ steps, waits, ready, holds, isInStatus, isStuck, unit }: UnitStatus): Standing {
@@ -31,22 +31,24 @@ export function standingOf({ steps, waits, ready, holds, isInStatus, isStuck, un
   return isSplit || isUnfinished || waits.length + ready.length + holds.length > 0 ? 'moving' : 'settled';
 }
 
-export function releasesText({ releases, followsSource, targets }: StepStatus): string {
+function releasesText({ releases, followsSource, targets }: StepStatus): string {
   const texts = releases.map((one) =>
     one.targets.length === targets.length ? one.release : `${one.release} on ${one.targets.length}`,
   );
   return formatList(texts, 3) + (followsSource ? ' (as declared)' : '');
 }
 
-export function healthText({ health }: StepStatus): string {
+export const HEALTH_WORDS: readonly (readonly [keyof Health, string])[] = [
+  ['healthy', 'healthy'],
+  ['unhealthy', 'not healthy'],
+  ['waiting', 'waiting'],
+  ['unknown', 'not known'],
+];
+
+function healthText({ health }: StepStatus): string {
   if (!health) return '';
-  const counts = [
-    [health.healthy, 'healthy'],
-    [health.unhealthy, 'not healthy'],
-    [health.waiting, 'waiting'],
-    [health.unknown, 'not known'],
-  ] as const;
-  return counts.flatMap(([names, word]) => (names.length > 0 ? `${names.length} ${word}` : [])).join(', ');
+  const present = HEALTH_WORDS.filter(([state]) => health[state].length > 0);
+  return present.map(([state, word]) => `${health[state].length} ${word}`).join(', ');
 }
 
 /** The components of a stack that are at rest share one line. */

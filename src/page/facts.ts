@@ -1,50 +1,104 @@
 // What the views of the order show besides the order: resources, the live status, the change and findings.
 import type { ReportData } from '../analysis/report';
-import { type Child, muted } from './dom';
+import type { Flag, ShownUnit } from '../analysis/report/facts';
+import { lookupOf } from '../analysis/report/lookup';
+import { changeView, unitChangeView } from './change-view';
+import { contentsLabel, deploymentsView } from './contents-view';
+import { coverageView } from './coverage-view';
+import { type Child, html } from './dom';
+import { fold, placeView, tag } from './fact-parts';
 import { findingsView } from './findings-view';
+import { releasesTitle, releasesView, standingTag, statusView } from './releases-view';
+import { resourcesView } from './resources-view';
 import type { State } from './state';
-
-/** A short fact about a node that does not come from the simulation. */
-export interface Flag {
-  /** One word, such as "stuck" or "changed". */
-  readonly text: string;
-  /** The same as a phrase, for a tooltip or a screen reader. */
-  readonly title: string;
-  /** The class that gives it its colour, in `--tone`. */
-  readonly tone: 'error' | 'warning' | 'info';
-}
+import { summaryView } from './summary-view';
 
 /** The flags of some targets of a unit, most important first. Without `targets`, those of the whole unit. */
-export function flagsOf(_data: ReportData, _unitId: string, _targets?: readonly string[]): Flag[] {
-  return [];
+export function flagsOf({ facts }: ReportData, unitId: string, targets: readonly string[] = []): Flag[] {
+  return lookupOf(facts).flagsOf(unitId, targets);
 }
 
 /** Whether a target has an image or a resource whose name contains `query`, which is in lower case. */
-export function targetDeploys(_data: ReportData, _unitId: string, _target: string, _query: string): boolean {
-  return false;
+export function targetDeploys({ facts }: ReportData, unitId: string, target: string, query: string): boolean {
+  return lookupOf(facts).deploys(unitId, target, query);
+}
+
+/** A part of a unit's card or of the selection. */
+interface Topic {
+  readonly title: string;
+  readonly labels: readonly Child[];
+  readonly draw: () => Child[];
+}
+
+function statusTopics({ data: { facts } }: State, unitId: string, targets: readonly string[]): Topic[] {
+  const status = lookupOf(facts).statusOf(unitId, targets);
+  if (!facts.releases || !status) return [];
+  const labels = targets.length > 0 && status.steps.length > 0 ? [] : [standingTag(status)];
+  return [{ title: releasesTitle(facts.releases), labels, draw: () => statusView(status) }];
+}
+
+function ownTopics({ data: { facts } }: State, unit: ShownUnit, targets: readonly string[]): Topic[] {
+  const lookup = lookupOf(facts);
+  const { change } = facts;
+  const changes = lookup.changesOf(unit.id);
+  const resources: Topic = {
+    title: 'Resources',
+    labels: contentsLabel(lookup, lookup.deploymentsOf(unit, targets)),
+    draw: () => [...deploymentsView(lookup, unit, targets), html('p', {}, placeView(unit.place))],
+  };
+  if (!change || changes.length === 0) return [resources];
+  const labels = [changes.some(({ deletes }) => deletes) ? tag('deletes', 'error') : tag('changed', 'info')];
+  return [
+    { title: 'This change', labels, draw: () => changes.flatMap((one) => unitChangeView(change, one)) },
+    resources,
+  ];
+}
+
+function topicsView(topics: readonly Topic[], isOpen: boolean): HTMLElement {
+  const folds = topics.map(({ title, labels, draw }) => fold([html('b', {}, title), ...labels], draw, isOpen));
+  return html('div', { class: 'facts topics' }, ...folds);
 }
 
 /** For the selection: what some targets of a unit deploy, how they are doing, and what the change does to them. */
-export function targetFacts(_state: State, _unitId: string, _targets: readonly string[]): Child[] {
-  return [];
+export function targetFacts(state: State, unitId: string, targets: readonly string[]): Child[] {
+  const lookup = lookupOf(state.data.facts);
+  const unit = lookup.unit(unitId);
+  if (!unit) return [];
+  const child = targets.length === 1 ? lookup.childOf(unitId, targets[0]) : undefined;
+  const ofChild = child ? statusTopics(state, child.id, []) : [];
+  const statuses = ofChild.length > 0 ? ofChild : statusTopics(state, unitId, targets);
+  const own = child ? ownTopics(state, child, []) : ownTopics(state, unit, targets);
+  return [topicsView([...statuses, ...own], true)];
 }
 
 /** For the end of a unit's card. */
-export function unitFacts(_state: State, _unitId: string): Child[] {
-  return [];
+export function unitFacts(state: State, unitId: string): Child[] {
+  const unit = lookupOf(state.data.facts).unit(unitId);
+  return unit ? [topicsView([...statusTopics(state, unitId, []), ...ownTopics(state, unit, [])], false)] : [];
 }
 
-/** Why the page has no unit to draw or list. */
-export function whyNoUnits(_state: State): HTMLElement {
-  return muted('There is nothing to draw.');
-}
+/** With no steps to show, what could not be seen is the main thing that the page has to say. */
+const leadsWithCoverage = ({ shown, data }: State): boolean =>
+  shown.length === 0 && data.facts.coverage.gaps.length > 0;
 
 /** The sections that come before the order. */
-export function leadingSections(_state: State): HTMLElement[] {
-  return [];
+export function leadingSections(state: State): Child[] {
+  const { facts } = state.data;
+  return [
+    summaryView(facts),
+    facts.change && changeView(state, facts.change),
+    facts.releases?.savedAt && releasesView(state, facts.releases),
+    leadsWithCoverage(state) && coverageView(state),
+  ];
 }
 
 /** The sections that come after the units. */
-export function closingSections(state: State): HTMLElement[] {
-  return [findingsView(state)];
+export function closingSections(state: State): Child[] {
+  const { releases, deployments } = state.data.facts;
+  return [
+    releases && !releases.savedAt && releasesView(state, releases),
+    deployments.units.length > 0 && resourcesView(state),
+    findingsView(state),
+    !leadsWithCoverage(state) && coverageView(state),
+  ];
 }

@@ -1,34 +1,79 @@
-import type { Finding } from '../model/finding';
-import { html, muted, paged } from './dom';
+import type { Excerpt, Facts, ShownFinding } from '../analysis/report/facts';
+import { formatCount } from '../base/text';
+import { html, paged } from './dom';
+import { advice, fold, mentionList, paragraph, placeView, section, tag, withCode } from './fact-parts';
 import type { State } from './state';
 
-function card({ severity, rule, file, line, message, consequence, fix }: Finding): HTMLElement {
+function excerptView(excerpt: Excerpt, index: number): HTMLElement {
+  const { source, line, note, isHidden } = excerpt;
   return html(
-    'article',
-    {},
-    html(
-      'div',
-      { class: 'heading' },
-      html('h3', {}, rule),
-      muted(`${file}:${line}`),
-      html('span', { class: `badge ${severity}` }, severity),
-    ),
-    html('p', {}, message),
-    html('p', { class: 'muted' }, consequence),
-    html('p', {}, html('b', {}, 'Fix: '), fix),
+    'div',
+    { class: index === 0 ? 'excerpt' : 'excerpt related' },
+    placeView(excerpt),
+    source &&
+      html('pre', { 'data-line': line ?? '' }, html('span', {}, source[0], html('mark', {}, source[1]), source[2])),
+    isHidden && html('p', { class: 'muted' }, 'The line is not shown, because the file may contain a credential.'),
+    note && paragraph(note, 'excerpt-note'),
   );
 }
 
-export function findingsView(state: State): HTMLElement {
-  const worstFirst = ['error', 'warning', 'info'].flatMap((wanted) =>
-    state.data.findings.filter(({ severity }) => severity === wanted),
+export function findingCard(state: State, finding: ShownFinding): HTMLElement {
+  const { severity, rule, message, consequence, fix, excerpts, mentions, isNew } = finding;
+  const present = mentions.filter(({ whyAbsent }) => !whyAbsent);
+  const absent = mentions.filter(({ whyAbsent }) => whyAbsent);
+  return html(
+    'article',
+    { class: `finding ${severity}`, 'aria-label': `${severity} ${rule}` },
+    html(
+      'div',
+      { class: 'heading' },
+      tag(severity, severity),
+      html('h3', {}, rule),
+      isNew && tag('new in this change', 'info'),
+    ),
+    paragraph(message, 'finding-message'),
+    paged('excerpts', [...excerpts.entries()], 4, ([index, excerpt]) => excerptView(excerpt, index)),
+    paragraph(consequence),
+    advice('Fix:', fix),
+    present.length > 0 &&
+      html(
+        'div',
+        { class: 'go-to', role: 'group', 'aria-label': 'Go to' },
+        html('b', {}, 'Go to:'),
+        mentionList(state, present),
+      ),
+    ...absent.map(({ text, whyAbsent = '' }) => html('p', { class: 'muted' }, `${text} `, ...withCode(whyAbsent), '.')),
+    fold(['About this rule'], () => state.data.facts.rules[rule]?.map((text) => paragraph(text)) ?? []),
   );
+}
+
+/** It must not read as a pass for what was not checked. */
+function noFindings({ coverage, scope }: Facts): HTMLElement {
+  const { uncheckedCount, hidden, settings } = coverage;
+  const link = (text: string): HTMLElement => html('a', { href: '#coverage' }, text);
+  if (uncheckedCount > 0) {
+    const gaps = link(`${formatCount(uncheckedCount, 'object')} could not be checked in full`);
+    return html('p', {}, 'No findings in what was checked. This is not a pass: ', gaps, '.');
+  }
+  if (scope.found === '') return html('p', {}, 'No findings. This is not a pass: the page has no unit.');
+  const hasHidden = hidden.length + settings.length > 0;
+  return hasHidden ? html('p', {}, 'No findings, apart from ', link('what is hidden'), '.') : paragraph('No findings.');
+}
+
+function searchTextsOf({ rule, message, severity, excerpts, mentions }: ShownFinding): string[] {
+  return [rule, message, severity, ...excerpts.map(({ file }) => file), ...mentions.map(({ text }) => text)];
+}
+
+export function findingsView(state: State): HTMLElement {
+  const { facts } = state.data;
   const list = html('div');
   state.watch(['query'], () => {
-    const found = worstFirst.filter(({ rule, file, message, severity }) =>
-      state.matches([rule, file, message, severity]),
+    const found = facts.findings.filter((finding) => state.matches(searchTextsOf(finding)));
+    const left = facts.findings.length - found.length;
+    list.replaceChildren(
+      facts.findings.length === 0 ? noFindings(facts) : paged('cards', found, 20, (one) => findingCard(state, one)),
+      left > 0 ? paragraph(`The search hides ${formatCount(left, 'finding')}.`, 'muted') : '',
     );
-    list.replaceChildren(found.length > 0 ? paged('cards', found, 20, card) : muted('No findings.'));
   });
-  return html('section', { id: 'findings' }, html('h2', {}, 'Findings'), list);
+  return section('findings', 'Findings', facts.findings.length > 0 ? facts.tally : '', list);
 }

@@ -46,7 +46,8 @@ export function headerView(state: State): HTMLElement {
     const stalled = state.shown.filter(({ id }) => state.results.get(id)?.outcome === 'stalled').length;
     units.textContent = formatCount(state.shown.length, 'unit') + (stalled > 0 ? `, ${stalled} stalled` : '');
   });
-  const findings = html('a', { href: '#findings' }, formatCount(state.data.findings.length, 'finding'));
+  const count = state.data.facts.findings.length;
+  const findings = html('a', { href: '#findings' }, count > 0 ? formatCount(count, 'finding') : 'Findings');
   const links = html('nav', {}, html('a', { href: '#graph' }, 'Order'), units, findings);
   return html('header', {}, html('h1', {}, 'waves report'), links, searchBox(state), themeButton());
 }

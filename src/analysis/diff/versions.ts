@@ -87,11 +87,16 @@ export function versionEditsOf(
   ];
 }
 
+const IMAGE_REFERENCE = /^([\w.-]+:\d+\/)?[a-z\d][a-z\d._/-]*(:\w[\w.-]*)?(@sha\d+:[\da-f]+)?$/;
+
 /** The images that a resource runs, as they are written. A key `image` in the data of a Secret is not one. */
 export function imageReferencesIn({ raw }: Document): string[] {
   return nodesIn(raw).flatMap(([value, path]) => {
     const isImage = path.at(-1) === 'image' && !path.some((key) => key === 'data' || key === 'stringData');
-    return isImage && typeof value === 'string' && value !== '' && !isUnprintable(value) ? value : [];
+    if (!isImage || typeof value !== 'string' || value === '') return [];
+    // The image `valkey:8` looks like a key with its value.
+    const isOfContainer = /containers$/i.test(String(path.at(-3))) && IMAGE_REFERENCE.test(value);
+    return isOfContainer || !isUnprintable(value) ? value : [];
   });
 }
 

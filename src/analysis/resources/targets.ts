@@ -24,7 +24,7 @@ export interface RenderedTarget {
   readonly values: readonly ReleaseValues[];
 }
 
-const GUESSED_FILES = 'the files of this checkout are those that its source names';
+export const GUESSED_FILES = 'the files of this checkout are those that its source names';
 
 function resourcesOf({ resources, forcedNamespace }: Rendering): unknown[] {
   const isClusterScoped = scopeTest(resources);

@@ -1,0 +1,138 @@
+// What each target of the report deploys: the names of its resources and their images, and no other value.
+import { imageReferencesIn } from '../../analysis/diff/versions';
+import type { Contents, Deployment, Deployments, ShownResource, ShownUnit } from '../../analysis/report/facts';
+import { namespaceOf } from '../../analysis/resources/identity';
+import { GUESSED_FILES } from '../../analysis/resources/targets';
+import { unitGraphOf } from '../../analysis/units';
+import { cached, groupBy, remember, sortedBy, toList, unique, unlessEmpty } from '../../base/data';
+import { positionOf } from '../../base/position';
+import type { Document } from '../../kube/manifest';
+import { isDefinition } from '../../kube/scope';
+import { faultText } from '../../model/fault-sites';
+import type { Renderable, Rendered, Rendering } from '../../model/rendering';
+import type { Repository } from '../../model/repository';
+import { findTarget, isPlanned, type Unit } from '../../model/unit';
+import type { UnitGraph } from '../../model/unit-graph';
+import type { Origin } from '../../repository/origin';
+import { renderedOf, scopesOf } from '../../repository/placements';
+import { labellerOf } from '../unit-labels';
+import { placeOf } from './places';
+
+/** A list that has each value once. */
+class Table<T> {
+  readonly values: T[] = [];
+  private readonly indexes = new Map<string, number>();
+
+  indexOf(value: T): number {
+    return remember(this.indexes, JSON.stringify(value), () => this.values.push(value) - 1);
+  }
+}
+
+/** The name that a unit's steps have for a rendered target. It is undefined if the unit has no such list. */
+export function nameInSteps(unit: Unit, { name, cluster }: Renderable['targets'][number]): string | undefined {
+  if (unit.type.stepsHold !== 'targets') return undefined;
+  return (findTarget(unit, name) ?? (cluster === undefined ? undefined : findTarget(unit, cluster)))?.name;
+}
+
+export function childrenOf(unit: Unit, graph: UnitGraph<Unit>): [name: string, child: Unit][] {
+  const edges = graph.edgesFrom(unit).filter(({ relation }) => relation === 'contains');
+  return edges.flatMap((edge) => graph.unitsAt(edge).map((child): [string, Unit] => [edge.text, child]));
+}
+
+function sourcesOf(unit: Unit, target: string | undefined): string[] {
+  const spec = unit.specOf(target === undefined ? undefined : findTarget(unit, target));
+  return (unit.deployer?.versionsOf(spec) ?? []).map(({ type, name, version }) =>
+    type === 'chart' ? `chart ${name} ${version}` : `${name} at ${version}`,
+  );
+}
+
+class ContentsTable {
+  readonly resources = new Table<ShownResource>();
+  readonly contents = new Table<Contents>();
+  /** The objects that only say what other targets run. */
+  private readonly declarations: ReadonlySet<Document>;
+
+  constructor(private readonly repository: Repository) {
+    const { units } = unitGraphOf(repository);
+    this.declarations = new Set(units.filter(({ deployer }) => deployer).map(({ document }) => document));
+  }
+
+  private readonly imagesOf = cached((document: Document): string[] | undefined =>
+    this.declarations.has(document) || isDefinition(document)
+      ? undefined
+      : unlessEmpty(unique(imageReferencesIn(document))),
+  );
+
+  private resourcesOf({ deployer }: Unit, rendering: Rendering): number[] {
+    const resources = rendering.resources
+      .filter((document) => deployer?.applies(document) ?? true)
+      .map((document) => ({
+        kind: document.kind,
+        name: document.name,
+        namespace: namespaceOf(document, rendering, scopesOf(this.repository)) || undefined,
+        turn: deployer?.turnOf?.(document),
+        images: this.imagesOf(document),
+      }));
+    // Those that run something come first.
+    const inOrder = sortedBy(resources, ({ images, kind, name }) => [images ? 0 : 1, kind, name].join('\0'));
+    return inOrder.map((resource) => this.resources.indexOf(resource));
+  }
+
+  indexOf(unit: Unit, rendering: Rendering, sources: readonly string[] = []): number {
+    const { faults = [], unknown, assumptions = [], isGuess } = rendering;
+    const errors = faults.map((fault) => {
+      const { file, line } = positionOf(fault.site);
+      return { message: `${faultText(fault)} (${file}:${line})`, fix: fault.fix };
+    });
+    return this.contents.indexOf({
+      resources: this.resourcesOf(unit, rendering),
+      sources: unlessEmpty(sources),
+      unknown,
+      errors: unlessEmpty(errors),
+      assumptions: unlessEmpty(isGuess ? [GUESSED_FILES, ...assumptions] : assumptions),
+    });
+  }
+
+  /** For a unit that has nothing to render. Without a deployer, it is a resource itself. */
+  private withoutTargets(unit: Unit): Deployment[] {
+    const { deployer, document, targets } = unit;
+    const whole = (contents: number): Deployment[] => [{ targets: [], contents }];
+    if (!deployer)
+      return whole(this.indexOf(unit, { resources: [document, ...toList(unit.definition().workload?.document)] }));
+    const errors = targets.error === undefined ? undefined : [{ message: targets.error }];
+    const { unknown } = targets;
+    return unknown || errors ? whole(this.contents.indexOf({ resources: [], unknown, errors })) : [];
+  }
+
+  deploymentsOf(unit: Unit, rendered: readonly Rendered[]): Deployment[] {
+    if (rendered.length === 0) return this.withoutTargets(unit);
+    const all = rendered.map(({ renderable, rendering }) => {
+      const targets = renderable.targets.flatMap((target) => nameInSteps(unit, target) ?? []);
+      return { targets, contents: this.indexOf(unit, rendering, sourcesOf(unit, targets[0])) };
+    });
+    return [...groupBy(all, ({ contents }) => contents)].map(([contents, same]) => ({
+      targets: same.flatMap(({ targets }) => targets),
+      contents,
+    }));
+  }
+}
+
+export function shownDeployments(repository: Repository, units: readonly Unit[], origin: Origin): Deployments {
+  const graph = unitGraphOf(repository);
+  const rendered = groupBy(renderedOf(repository), ({ renderable }) => renderable.unit);
+  const labelOf = labellerOf(units, ({ type, name, namespace, file }) => ({ kind: type.kind, name, namespace, file }));
+  const table = new ContentsTable(repository);
+  const shown = units.map((unit): ShownUnit => {
+    const { id, name, type } = unit;
+    const { file, line } = positionOf(unit.at);
+    return {
+      ...{ id, name, kind: type.kind, label: labelOf(unit) },
+      place: placeOf(origin, file, line),
+      isPlanned: isPlanned(unit),
+      deployments: table.deploymentsOf(unit, rendered.get(id) ?? []),
+      children:
+        type.stepsHold === 'units' ? childrenOf(unit, graph).map(([target, child]) => [target, child.id]) : undefined,
+    };
+  });
+  return { units: shown, contents: table.contents.values, resources: table.resources.values };
+}
