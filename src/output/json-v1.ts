@@ -337,6 +337,18 @@ export function reportJson(report: {
   readonly output: string;
   readonly unitCount: number;
   readonly findingCount: number;
+  readonly uncheckedCount: number;
+  readonly notes: readonly string[];
+  readonly verdict?: string;
+  readonly stuckCount?: number;
 }): object {
-  return { output: report.output, rollouts: report.unitCount, findings: report.findingCount };
+  return {
+    output: report.output,
+    rollouts: report.unitCount,
+    findings: report.findingCount,
+    unchecked: report.uncheckedCount,
+    notes: report.notes,
+    verdict: report.verdict,
+    stuck: report.stuckCount,
+  };
 }
