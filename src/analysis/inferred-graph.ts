@@ -1,9 +1,15 @@
 // Adds the dependencies that resources show to the drawing of `waves graph`.
-import { groupBy } from '../base/data';
+import { groupBy, unique } from '../base/data';
 import type { Repository } from '../model/repository';
 import { type Graph, type GraphEdge, type GraphNode, memberId } from './graph';
-import { type End, inferredEdgesOf } from './resources/inferred';
+import { type End, type InferredEdge, inferredEdgesOf, neededText } from './resources/inferred';
 import { unitGraphOf } from './units';
+
+const MAX_NEEDS = 3;
+
+function needText(edge: InferredEdge): string {
+  return `${edge.need.resource.subject} needs ${neededText(edge)}.`;
+}
 
 /** `isWanted` says whether to draw a target that has no node, because it is in no unit with steps. */
 export function withInferredEdges(drawn: Graph, repository: Repository, isWanted: (name: string) => boolean): Graph {
@@ -22,14 +28,17 @@ export function withInferredEdges(drawn: Graph, repository: Repository, isWanted
   const idOf = (end: End): string => {
     const { unit, subject } = end.placement.renderable;
     const id = drawnId(end);
-    if (id === undefined) added.set(unit, { id: unit, label: subject, groups: [], unit });
+    if (id === undefined) added.set(unit, { id: unit, label: subject, groups: [], unit, role: 'unit' });
     return id ?? unit;
   };
 
   const edges = inferredEdgesOf(repository)
     .filter(({ isDeclared, consumer }) => !isDeclared && isShown(consumer))
-    .map(({ consumer, provider }): GraphEdge => ({ from: idOf(provider), to: idOf(consumer), inferred: true }))
+    .map((edge) => ({ from: idOf(edge.provider), to: idOf(edge.consumer), edge }))
     .filter(({ from, to }) => from !== to);
-  const distinct = [...groupBy(edges, ({ from, to }) => `${from}\0${to}`).values()].map(([edge]) => edge);
+  const distinct = [...groupBy(edges, ({ from, to }) => `${from}\0${to}`).values()].map((same): GraphEdge => {
+    const [{ from, to }] = same;
+    return { from, to, inferred: true, needs: unique(same.map(({ edge }) => needText(edge))).slice(0, MAX_NEEDS) };
+  });
   return { nodes: [...drawn.nodes, ...added.values()], edges: [...drawn.edges, ...distinct] };
 }

@@ -1,122 +1,125 @@
-import { connectedGroups } from '../base/connected';
-import { groupBy, unique } from '../base/data';
-import type { Graph, GraphEdge, GraphNode } from './graph';
+// Places boxes in layers, so that arrows run one way and pass between the boxes.
+
+import { groupBy } from '../base/data';
+import { type Arc, cyclicEdges, levelsOf } from '../base/graph';
 
 export interface Point {
   readonly x: number;
   readonly y: number;
 }
 
-interface Size {
+export interface Size {
   readonly width: number;
   readonly height: number;
 }
 
-/** A connected part of the graph, with positions in pixels. A part that is too large to draw has no boxes. */
-export interface Diagram extends Size {
-  readonly title: string;
-  readonly nodes: readonly string[];
-  /** `x` and `y` are the centre. The texts are cut to fit. */
-  readonly boxes: readonly (Point & Size & { readonly id: string; readonly label: string; readonly caption: string })[];
-  readonly arrows: readonly (GraphEdge & { readonly points: readonly Point[] })[];
+export interface Layout extends Size {
+  /** The top left corner of each box. */
+  readonly corners: readonly Point[];
+  /** For each arrow, the two points at which it enters and leaves each layer on its way. */
+  readonly routes: readonly (readonly Point[])[];
 }
 
-/** What we use of dagre, whose own declarations do not resolve from CommonJS. */
-interface DagreGraph {
-  setGraph(options: Record<string, string | number>): void;
-  setNode(key: string, size: Size): void;
-  setEdge(from: string, to: string, label: object): void;
-  node(key: string): Point & Size;
-  edge(from: string, to: string): { points: Point[] };
+/** A box, or the room that a passing arrow takes in a layer. */
+interface Slot {
+  readonly layer: number;
+  readonly size: Size;
+  readonly before: Slot[];
+  readonly after: Slot[];
+  /** The position of its middle, across the direction of the arrows. */
+  middle: number;
 }
 
-interface Dagre {
-  readonly Graph: new () => DagreGraph;
-  layout(graph: DagreGraph): void;
-}
+const LAYER_GAP = 40;
+const SLOT_GAP = 10;
+const NO_SIZE: Size = { width: 0, height: 0 };
 
-/** The most nodes and edges, counted together. A larger diagram is slow to lay out and too large to read. */
-const MAX_ELEMENTS = 900;
-const MARGIN = 6;
+const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
-function truncate(text: string, maxLength: number): string {
-  return text.length > maxLength ? `${text.slice(0, maxLength - 1)}…` : text;
-}
-
-/** The top left and bottom right corners of a box whose centre is at `x` and `y`. */
-function cornersOf({ x, y, width, height }: Point & Size): Point[] {
-  return [
-    { x: x - width / 2, y: y - height / 2 },
-    { x: x + width / 2, y: y + height / 2 },
-  ];
-}
-
-/** The top left and bottom right corners of the smallest rectangle that contains all the points. */
-function boundsOf(points: readonly Point[]): { min: Point; max: Point } {
-  const min = { x: Infinity, y: Infinity };
-  const max = { x: -Infinity, y: -Infinity };
-  for (const { x, y } of points) {
-    min.x = Math.min(min.x, x);
-    min.y = Math.min(min.y, y);
-    max.x = Math.max(max.x, x);
-    max.y = Math.max(max.y, y);
+/** Sorts a layer, and moves each slot as close to its neighbours on one side as the other slots allow. */
+function align(layer: Slot[], side: 'before' | 'after'): void {
+  for (const slot of layer) if (slot[side].length > 0) slot.middle = mean(slot[side].map(({ middle }) => middle));
+  layer.sort((a, b) => a.middle - b.middle);
+  // Slots that would overlap form a block, which moves as one. Its `shift` is added to their positions in a tight row.
+  const blocks: { count: number; shift: number }[] = [];
+  const tight: number[] = [];
+  let end = 0;
+  for (const { size, middle } of layer) {
+    tight.push(end + size.height / 2);
+    let block = { count: 1, shift: middle - end - size.height / 2 };
+    for (let last = blocks.at(-1); last && last.shift > block.shift; last = blocks.at(-1)) {
+      const count = last.count + block.count;
+      block = { count, shift: (last.shift * last.count + block.shift * block.count) / count };
+      blocks.pop();
+    }
+    blocks.push(block);
+    end += size.height + SLOT_GAP;
   }
-  return { min, max };
+  const shifts = blocks.flatMap(({ count, shift }) => Array<number>(count).fill(shift));
+  for (const [index, slot] of layer.entries()) slot.middle = tight[index] + shifts[index];
 }
 
-/** Splits a graph into parts. Nodes are in the same part if they share an edge or their outermost group. */
-function partsOf({ nodes, edges }: Graph): GraphNode[][] {
-  const groupOf = new Map(nodes.map(({ id, groups }) => [id, groups[0] ?? id]));
-  const members = groupBy(nodes, ({ id }) => groupOf.get(id));
-  const arcs = edges.map(({ from, to }) => ({ from: groupOf.get(from), to: groupOf.get(to) }));
-  return connectedGroups([...members.keys()], arcs).map((groups) =>
-    groups.flatMap((group) => members.get(group) ?? []),
+/** Arrows run from left to right. `from` and `to` are indexes of `sizes`, and must differ. */
+export function layOutAcross(sizes: readonly Size[], arrows: readonly Arc<number>[]): Layout {
+  // In a cycle, the arrows that lead to an earlier box run backwards.
+  const backwards = new Set(cyclicEdges<number, Arc<number>>(arrows).filter(({ from, to }) => from > to));
+  const forwards = arrows.map((arrow) => (backwards.has(arrow) ? { from: arrow.to, to: arrow.from } : arrow));
+  const levels = levelsOf(
+    sizes.keys(),
+    forwards.map(({ from, to }) => ({ from: to, to: from })),
   );
-}
+  const slotIn = (layer: number, size: Size): Slot => ({ layer, size, before: [], after: [], middle: 0 });
+  const boxes = sizes.map((size, index) => slotIn(levels.get(index) ?? 0, size));
+  const paths = forwards.map(({ from, to }) => {
+    const first = boxes[from].layer + 1;
+    const passed = Array.from({ length: boxes[to].layer - first }, (_, index) => slotIn(first + index, NO_SIZE));
+    return [boxes[from], ...passed, boxes[to]];
+  });
+  for (const path of paths)
+    for (const [index, slot] of path.slice(1).entries()) {
+      slot.before.push(path[index]);
+      path[index].after.push(slot);
+    }
 
-function diagramOf(nodes: readonly GraphNode[], edges: readonly GraphEdge[]): Diagram {
-  const titles = unique(nodes.flatMap(({ groups }) => groups.slice(0, 1)));
-  const heading = { title: truncate(titles.join(', '), 160), nodes: nodes.map(({ id }) => id) };
-  if (nodes.length + edges.length > MAX_ELEMENTS) return { ...heading, width: 0, height: 0, boxes: [], arrows: [] };
-  const dagre: Dagre = require('@dagrejs/dagre');
-  const graph = new dagre.Graph();
-  graph.setGraph({ rankdir: 'LR', nodesep: 14, edgesep: 14, ranksep: 36 });
-  // dagre keeps nodes in plain objects, so users' names are not safe to use as its keys.
-  const keys = new Map(nodes.map(({ id }, index) => [id, `n${index}`]));
-  const keyOf = (id: string): string => keys.get(id) ?? '';
-  const texts = nodes.map(({ id, label, detail, groups }) => ({
-    id,
-    label: truncate(label, 40),
-    caption: truncate(detail ?? groups.slice(titles.length > 1 ? 0 : 1).join(', '), 44),
-  }));
-  for (const { id, label, caption } of texts) {
-    const width = Math.round(Math.max(48, label.length * 7.8, caption.length * 5.6) + 32);
-    graph.setNode(keyOf(id), { width, height: 44 });
-  }
-  for (const { from, to } of edges) graph.setEdge(keyOf(from), keyOf(to), {});
-  dagre.layout(graph);
-  const boxes = texts.map((text) => ({ text, box: graph.node(keyOf(text.id)) }));
-  const routes = edges.map((edge) => ({ edge, points: graph.edge(keyOf(edge.from), keyOf(edge.to)).points }));
-  // dagre's own size leaves out the edges that go around the nodes.
-  const { min, max } = boundsOf([
-    ...routes.flatMap(({ points }) => points),
-    ...boxes.flatMap(({ box }) => cornersOf(box)),
-  ]);
-  const placed = ({ x, y }: Point): Point => ({ x: Math.round(x - min.x) + MARGIN, y: Math.round(y - min.y) + MARGIN });
-  const bottomRight = placed(max);
+  const slots = [...new Set([...boxes, ...paths.flat()])];
+  const layers = [...groupBy(slots, ({ layer }) => layer)].sort(([a], [b]) => a - b).map(([, layer]) => layer);
+  for (const side of ['before', 'after', 'before', 'after', 'before'] as const)
+    for (const layer of side === 'before' ? layers : layers.toReversed()) align(layer, side);
+
+  const widths = layers.map((layer) => layer.reduce((widest, { size }) => Math.max(widest, size.width), 0));
+  const lefts = [0];
+  for (const width of widths) lefts.push(lefts[lefts.length - 1] + width + LAYER_GAP);
+  const top = slots.reduce((least, { middle, size }) => Math.min(least, middle - size.height / 2), Infinity);
+  const bottom = slots.reduce((most, { middle, size }) => Math.max(most, middle + size.height / 2), -Infinity);
+
+  const routeOf = (path: readonly Slot[]): Point[] =>
+    path.flatMap(({ layer, size, middle }, index) => {
+      const y = Math.round(middle - top);
+      const right = index === path.length - 1 ? lefts[layer] : lefts[layer] + widths[layer];
+      return [
+        { x: lefts[layer] + (index === 0 ? size.width : 0), y },
+        { x: right, y },
+      ];
+    });
   return {
-    ...heading,
-    width: bottomRight.x + MARGIN,
-    height: bottomRight.y + MARGIN,
-    boxes: boxes.map(({ text, box }) => ({ ...text, ...placed(box), width: box.width, height: box.height })),
-    arrows: routes.map(({ edge, points }) => ({ ...edge, points: points.map(placed) })),
+    width: Math.max(0, lefts[layers.length] - LAYER_GAP),
+    height: Math.max(0, Math.ceil(bottom - top)),
+    corners: boxes.map(({ layer, size, middle }) => ({
+      x: lefts[layer],
+      y: Math.round(middle - size.height / 2 - top),
+    })),
+    routes: paths.map((path, index) => (backwards.has(arrows[index]) ? routeOf(path).reverse() : routeOf(path))),
   };
 }
 
-export function layOut(graph: Graph): Diagram[] {
-  const leaving = groupBy(graph.edges, ({ from }) => from);
-  return partsOf(graph).map((nodes) => {
-    const edges = nodes.flatMap(({ id }) => leaving.get(id) ?? []);
-    return diagramOf(nodes, edges);
-  });
+/** The same, with arrows that run from top to bottom. */
+export function layOutDown(sizes: readonly Size[], arrows: readonly Arc<number>[]): Layout {
+  const turned = ({ width, height }: Size): Size => ({ width: height, height: width });
+  const mirrored = ({ x, y }: Point): Point => ({ x: y, y: x });
+  const layout = layOutAcross(sizes.map(turned), arrows);
+  return {
+    ...turned(layout),
+    corners: layout.corners.map(mirrored),
+    routes: layout.routes.map((route) => route.map(mirrored)),
+  };
 }

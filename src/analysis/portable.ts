@@ -37,11 +37,15 @@ function outlineOf(unit: UnitOutline): Record<keyof UnitOutline, unknown> {
   };
 }
 
+export function portableUnit(unit: UnitOutline): unknown {
+  return mapSites(outlineOf(unit), startOf);
+}
+
 export function toPortable(units: readonly UnitOutline[], graph: UnitGraph): PortableGraph {
   // Dependencies that synth has compiled into steps play no part in a simulation.
   const edges = units.flatMap((unit) => graph.edgesFrom(unit)).filter(({ isCompiled }) => !isCompiled);
   return {
-    units: units.map((unit) => mapSites(outlineOf(unit), startOf)),
+    units: units.map(portableUnit),
     edges: edges.map((edge) => mapSites(edge, startOf)),
   };
 }

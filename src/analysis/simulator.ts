@@ -14,6 +14,9 @@ export interface Scenario {
   readonly isOffline?: (unit: UnitOutline, target: string) => boolean;
 }
 
+/** A wait for a person's approval, or for another unit. If it has neither, it is a wait for something else. */
+export type Wait = Pick<Hold, 'approval' | 'awaitedUnit'>;
+
 /** The place of a unit in one that contains it. */
 interface Parent {
   readonly run: Run;
@@ -30,12 +33,28 @@ export interface RunRecord {
   pending: number[];
   readonly offline: string[];
   readonly parents: Parent[];
+  /** The units that look at the state of this one. */
+  readonly watchers: RunRecord[];
+}
+
+/** The ids of the units whose runs that of `unit` waits for, apart from the units that contain it. */
+export function awaitedIds(unit: UnitOutline, graph: UnitGraph): string[] {
+  const dependencies = graph.dependenciesOf(unit).flatMap(({ to }) => to);
+  const nested = [...graph.nestedIn(unit).values()].map(({ inner }) => inner.id);
+  const waits = graph.stepWaitsOf(unit).flatMap(({ to }) => to.slice(-1));
+  return [...dependencies.map((ref) => ref.unit), ...nested, ...waits.map((ref) => ref.unit)];
+}
+
+function withWatchers(records: ReadonlySet<RunRecord>): Set<RunRecord> {
+  return new Set([...records].flatMap((record) => [record, ...record.watchers]));
 }
 
 /** Runs units that wait for each other, in common rounds. */
 export class Simulator {
   readonly records = new Map<string, RunRecord>();
   private readonly runs = new Map<string, Run>();
+  /** The units that may move in the next round. Skipping the others keeps the work for a long chain linear. */
+  private awake: ReadonlySet<RunRecord>;
 
   constructor(
     units: readonly UnitOutline[],
@@ -46,12 +65,20 @@ export class Simulator {
       const run = new Run(unit, graph, Boolean(scenario.firstInstall));
       run.peers = this.runs;
       this.runs.set(unit.id, run);
-      this.records.set(unit.id, { run, rounds: [], roundNumbers: [], pending: [], offline: [], parents: [] });
+      const history = { rounds: [], roundNumbers: [], pending: [], offline: [] };
+      this.records.set(unit.id, { run, ...history, parents: [], watchers: [] });
     }
-    for (const run of this.runs.values()) {
-      for (const { name, inner, edge } of graph.nestedIn(run.unit).values())
-        this.records.get(inner.id)?.parents.push({ run, target: run.indexes.get(name) ?? 0, edge });
+    for (const record of this.records.values()) {
+      const { run } = record;
+      for (const { name, inner, edge } of graph.nestedIn(run.unit).values()) {
+        const nested = this.records.get(inner.id);
+        nested?.parents.push({ run, target: run.indexes.get(name) ?? 0, edge });
+        if (nested) record.watchers.push(nested);
+      }
+      const stepWaits = graph.stepWaitsOf(run.unit).flatMap(({ to }) => to.map(({ unit }) => unit));
+      for (const id of [...awaitedIds(run.unit, graph), ...stepWaits]) this.records.get(id)?.watchers.push(record);
     }
+    this.awake = new Set(this.records.values());
   }
 
   private hasBegun({ parents }: RunRecord): boolean {
@@ -78,7 +105,8 @@ export class Simulator {
 
   private obstacle(record: RunRecord, target: number): Hold | undefined {
     const inner = this.awaitedInner(record, target)?.run;
-    if (inner && !this.isDoneForParent(inner)) return { message: inner.unit.type.words.unfinished, at: inner.unit.at };
+    if (inner && !this.isDoneForParent(inner))
+      return { message: inner.unit.type.words.unfinished, awaitedUnit: inner.unit.id, at: inner.unit.at };
     return record.run.controller.obstacle?.(target, this.runs);
   }
 
@@ -107,31 +135,34 @@ export class Simulator {
   }
 
   /** Every controller reconciles, and then whatever can be applied is applied. Returns whether anything moved. */
-  round(number: number): boolean {
-    const active = [...this.records.values()].filter((record) => !record.run.isDone && this.hasBegun(record));
-    let hasMoved = false;
-    for (const record of active) if (this.reconcile(record, number)) hasMoved = true;
+  private round(number: number): boolean {
+    // A reconcile can change what the watchers of a unit see, even if it starts nothing.
+    const active = [...withWatchers(this.awake)].filter((record) => !record.run.isDone && this.hasBegun(record));
+    const moved = new Set(active.filter((record) => this.reconcile(record, number)));
     const ready = active.map((record) => new Set(record.pending.filter((target) => !this.obstacle(record, target))));
     for (const [index, record] of active.entries()) {
       const { run } = record;
       for (const target of ready[index]) run.finish(target, !this.scenario.fails?.(run.unit, run.names[target]));
       record.pending = record.pending.filter((target) => !ready[index].has(target));
-      if (ready[index].size > 0) hasMoved = true;
+      if (ready[index].size > 0) moved.add(record);
     }
-    return hasMoved;
+    this.awake = withWatchers(moved);
+    return moved.size > 0;
   }
 
-  /** The step to approve, if nothing but a gate keeps a unit from going on: its own gate, or that of a nested unit. */
-  gateOf(record: RunRecord, seen: readonly RunRecord[] = []): string | undefined {
-    const { run, pending, offline } = record;
-    if (seen.includes(record) || !this.hasBegun(record) || offline.length > 0 || run.states.includes(FAILED))
-      return undefined;
-    const nestedGate = (target: number): string | undefined => {
-      const inner = this.awaitedInner(record, target);
-      return inner && this.gateOf(inner, [...seen, record]);
-    };
-    const gates = pending.length > 0 ? pending.map(nestedGate) : run.controller.holds().map(({ approval }) => approval);
-    return gates.includes(undefined) ? undefined : gates[0];
+  /** Goes through the rounds until nothing moves. */
+  runToEnd(): this {
+    let round = 1;
+    while (this.round(round)) round++;
+    return this;
+  }
+
+  /** What a unit that has stopped waits for. It is empty if no approval could help, as after a failure. */
+  waitsOf(record: RunRecord): Wait[] {
+    const { run, pending, offline, parents } = record;
+    if (!this.hasBegun(record)) return [{ awaitedUnit: parents[0].run.unit.id }];
+    if (offline.length > 0 || run.states.includes(FAILED)) return [];
+    return pending.length > 0 ? pending.map((target) => this.obstacle(record, target) ?? {}) : run.controller.holds();
   }
 
   /** One hold for each reason why started targets cannot finish. */

@@ -3,7 +3,6 @@ import { dirname, join, resolve } from 'node:path';
 import type { DiffVerdict } from '../analysis/diff/review';
 import type { Facts } from '../analysis/report/facts';
 import { orderDataOf } from '../analysis/report/order';
-import { selectedUnits, unitGraphOf } from '../analysis/units';
 import { toList } from '../base/data';
 import { InputError } from '../base/errors';
 import { factsOf } from '../output/report';
@@ -80,7 +79,7 @@ export function report(options: ReportOptions): ReportOutcome {
     ownFiles: [output, ...toList(status)].map((file) => relativePath(repository.root, realPath(absolute(file)))),
   });
   for (const warning of warnings) options.onWarning?.(warning);
-  const data = { ...orderDataOf(selectedUnits(repository, isWanted), unitGraphOf(repository)), facts };
+  const data = { ...orderDataOf(repository, isWanted), facts };
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, reportHtml(data, { script: pageAsset('main.js'), style: pageAsset('style.css') }));
   return {

@@ -17,6 +17,8 @@ export interface Hold {
   readonly at?: Site;
   /** Set if it is a gate: the step that a person must approve. */
   readonly approval?: string;
+  /** Set if it ends when another unit goes on: the id of that unit. */
+  readonly awaitedUnit?: string;
 }
 
 /** The model of a controller, for one unit. A target is given as its index in `Run.names`. */

@@ -55,3 +55,24 @@ export function paged<T>(className: string, items: readonly T[], size: number, d
   appendItems(0, size);
   return list;
 }
+
+/** A button that is pressed or not. Call the returned `paint` when that may have changed. */
+export function toggle(
+  text: string,
+  isPressed: () => boolean,
+  onClick: () => void,
+  attributes: Attributes = {},
+): { element: HTMLElement; paint: () => void } {
+  const element = button(text, onClick, attributes);
+  const paint = (): void => element.setAttribute('aria-pressed', String(isPressed()));
+  paint();
+  return { element, paint };
+}
+
+/** Scrolls an element to the middle of the main column, unless all of it is in view there already. */
+export function scrollTo(element: Element): void {
+  const own = element.getBoundingClientRect();
+  const view = element.closest('main')?.getBoundingClientRect();
+  const isInView = view && own.top >= view.top && own.bottom <= view.bottom;
+  element.scrollIntoView({ block: isInView ? 'nearest' : 'center', inline: 'nearest' });
+}

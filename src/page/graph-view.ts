@@ -1,135 +1,86 @@
-import type { GraphNode } from '../analysis/graph';
-import type { Diagram, Point } from '../analysis/layout';
-import { html, muted, paged, svg } from './dom';
-import type { State, Status } from './state';
-import { chip, STATUSES } from './status';
+import { type Diagram, diagramsOf } from '../analysis/report/diagrams';
+import { cached, unique } from '../base/data';
+import { formatCount } from '../base/text';
+import { arrowHeads } from './arrow-view';
+import { DiagramView } from './diagram-view';
+import { button, html, muted, paged } from './dom';
+import { legendView } from './legend-view';
+import { fullNameOf } from './node-view';
+import type { State } from './state';
 
-/** An SVG path through the points, with rounded bends. */
-function curve(points: readonly Point[]): string {
-  const first = points[0];
-  const last = points[points.length - 1];
-  const bends = points.slice(1, -1).map(({ x, y }, index) => {
-    const next = points[index + 2];
-    return `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}`;
-  });
-  return `M${first.x} ${first.y}${bends.join('')}L${last.x} ${last.y}`;
+const PAGE_SIZE = 24;
+
+function foundView(state: State): HTMLElement {
+  const found = [...state.found];
+  if (found.length === 0) return html('p', { class: 'muted' }, 'The search finds no node.');
+  return html(
+    'div',
+    { class: 'found', role: 'group', 'aria-label': 'Found' },
+    muted(`Found ${formatCount(found.length, 'node')}`),
+    paged('chips', found, 4, (node) => button(fullNameOf(node), () => state.select(node))),
+  );
 }
 
 export function graphView(state: State): HTMLElement {
-  const boxes = new Map<GraphNode, SVGElement>();
-  const arrows = new Map<SVGElement, string>();
-  /** The ids of the selected node and of everything that it waits for. */
-  let path = new Set<string>();
-
-  const paintBox = (node: GraphNode, box: SVGElement): void => {
-    const status = state.statusOf(node.unit, state.targetsIn(node));
-    const isOnPath = path.has(node.id);
-    const isFaded = state.query ? !state.matchesNode(node) : path.size > 0 && !isOnPath;
-    box.setAttribute('class', `node ${status}`);
-    box.classList.toggle('on-path', isOnPath);
-    box.classList.toggle('faded', isFaded);
-    box.setAttribute('aria-pressed', String(node === state.selection));
-    const sign = box.querySelector('.sign');
-    if (sign) sign.textContent = STATUSES[status].sign;
-  };
-  const paintArrow = (arrow: SVGElement, to: string): boolean => arrow.classList.toggle('on-path', path.has(to));
-
-  const onKey = (event: KeyboardEvent, node: GraphNode, siblings: readonly GraphNode[]): void => {
-    const index = siblings.indexOf(node);
-    const moves: Record<string, GraphNode | undefined> = {
-      Enter: node,
-      ' ': node,
-      ArrowLeft: state.before(node)[0],
-      ArrowRight: state.after(node)[0],
-      ArrowUp: siblings[index - 1],
-      ArrowDown: siblings[index + 1],
-    };
-    if (!(event.key in moves)) return;
-    event.preventDefault();
-    const next = moves[event.key] ?? node;
-    state.select(next);
-    boxes.get(next)?.focus();
-  };
+  const diagrams = diagramsOf(state.data.graph);
+  const diagramOf = new Map(diagrams.flatMap((diagram) => diagram.nodes.map((node) => [node, diagram] as const)));
+  const viewOf = cached((diagram: Diagram) => new DiagramView(state, diagram));
+  const drawn = new Set<DiagramView>();
+  const list = html('div');
+  const searchResult = html('div');
 
   const draw = (diagram: Diagram): HTMLElement => {
-    const siblings = diagram.nodes.flatMap((id) => state.nodes.get(id) ?? []);
-    const caption = html('figcaption', {}, diagram.title);
-    if (diagram.boxes.length === 0)
-      return html(
-        'figure',
-        {},
-        caption,
-        muted(`This diagram is too large to draw. Use the search to find any of its ${siblings.length} nodes.`),
-      );
-    const lines = diagram.arrows.map(({ to, points, cyclic }) => {
-      const arrow = svg('path', { class: cyclic ? 'edge cyclic' : 'edge', d: curve(points) });
-      arrows.set(arrow, to);
-      paintArrow(arrow, to);
-      return arrow;
-    });
-    const shapes = diagram.boxes.map(({ x, y, width, height, label, caption }, index) => {
-      const node = siblings[index];
-      const box = svg(
-        'g',
-        {
-          transform: `translate(${x - width / 2} ${y - height / 2})`,
-          role: 'button',
-          // The Tab key stops once in each diagram. The arrow keys move between its nodes.
-          tabindex: index === 0 ? 0 : -1,
-          'aria-label': [node.label, node.groups[0]].filter(Boolean).join(' in '),
-        },
-        svg('title', {}, [node.label, node.detail].filter(Boolean).join(': ')),
-        svg('rect', { width, height, rx: 7 }),
-        svg('text', { class: 'sign', x: 8, y: 18 }),
-        svg('text', { class: 'label', x: 21, y: 19 }, label),
-        svg('text', { class: 'caption', x: 21, y: 35 }, caption),
-      );
-      box.addEventListener('click', () => state.select(node));
-      box.addEventListener('keydown', (event) => onKey(event, node, siblings));
-      boxes.set(node, box);
-      paintBox(node, box);
-      return box;
-    });
-    return html(
-      'figure',
-      {},
-      caption,
-      svg('svg', { width: diagram.width, height: diagram.height }, ...lines, ...shapes),
-    );
+    const view = viewOf(diagram);
+    drawn.add(view);
+    view.draw();
+    // By then it is in the document, where its boxes have sizes.
+    queueMicrotask(() => view.place());
+    return view.element;
+  };
+  /** `first` is listed even if the search does not find it. */
+  const drawList = (first?: Diagram): void => {
+    for (const view of drawn) view.reset();
+    drawn.clear();
+    const found = state.query ? [...state.found].flatMap((node) => diagramOf.get(node) ?? []) : diagrams;
+    list.replaceChildren(paged('diagrams', unique(first ? [first, ...found] : found), PAGE_SIZE, draw));
   };
 
-  const list = html('div');
   state.watch(['query'], () => {
-    boxes.clear();
-    arrows.clear();
-    const found = state.data.diagrams.filter(({ nodes }) =>
-      nodes.flatMap((id) => state.nodes.get(id) ?? []).some((node) => state.matchesNode(node)),
-    );
-    list.replaceChildren(found.length > 0 ? paged('diagrams', found, 24, draw) : muted('There is nothing to draw.'));
+    searchResult.replaceChildren(...(state.query ? [foundView(state)] : []));
+    drawList();
   });
-  state.watch(['marks', 'selection'], () => {
-    const { selection } = state;
-    path = new Set((selection ? [selection, ...state.ancestors(selection)] : []).map(({ id }) => id));
-    for (const [node, box] of boxes) paintBox(node, box);
-    for (const [arrow, to] of arrows) paintArrow(arrow, to);
+  state.watch(['marks', 'selection', 'related'], () => {
+    for (const view of drawn) view.paint();
+  });
+  state.watch(['mode'], () => {
+    for (const view of drawn) view.checkArrows();
+  });
+  state.watch(['reveal'], () => {
+    const { node } = state.revealed;
+    const diagram = node && diagramOf.get(node);
+    if (!node || !diagram) return;
+    if (!drawn.has(viewOf(diagram))) drawList(diagram);
+    queueMicrotask(() => viewOf(diagram).reveal(node));
+  });
+  addEventListener('resize', () => {
+    for (const view of drawn) view.place();
   });
 
-  const arrowHead = svg(
-    'marker',
-    { id: 'head', viewBox: '0 0 8 8', refX: 8, refY: 4, markerWidth: 5, markerHeight: 5, orient: 'auto' },
-    svg('path', { d: 'M0 0L8 4L0 8z' }),
-  );
-  const legend: Status[] = ['started', 'failing', 'offline', 'blocked', 'untouched'];
+  const subtitle = muted('');
+  state.watch(['mode'], () => {
+    const release = state.choices.firstInstall ? 'first install' : 'update';
+    subtitle.textContent =
+      state.shown.length > 0
+        ? `A simulated ${release}. Select a node to see what it waits for.`
+        : 'Nothing here orders these.';
+  });
   return html(
     'section',
     { id: 'graph' },
-    html(
-      'div',
-      { class: 'heading' },
-      html('h2', {}, 'Order'),
-      ...legend.map((status) => chip(STATUSES[status].text, status)),
-    ),
-    svg('svg', { class: 'definitions', width: 0, height: 0, 'aria-hidden': 'true' }, arrowHead),
+    html('div', { class: 'heading' }, html('h2', {}, 'Order'), subtitle),
+    arrowHeads(),
+    legendView(),
+    searchResult,
     list,
   );
 }

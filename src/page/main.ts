@@ -1,12 +1,12 @@
-import { fromPortable } from '../analysis/portable';
 import type { ReportData } from '../analysis/report';
+import { OrderModel } from '../analysis/report/order-model';
 import type { UnitType } from '../model/unit-type';
 import { html } from './dom';
 import { closingSections, leadingSections } from './facts';
+import { keepInFragment } from './fragment';
 import { graphView } from './graph-view';
 import { headerView } from './header-view';
-import { marksView } from './marks-view';
-import { selectionView } from './selection-view';
+import { panelView } from './panel-view';
 import { State } from './state';
 import { unitsView } from './units-view';
 
@@ -16,10 +16,18 @@ function unitTypesOf(engine: string): readonly UnitType[] {
 }
 
 const data: ReportData = JSON.parse(document.getElementById('data')?.textContent ?? '');
-const state = new State(data, fromPortable(data.units, unitTypesOf));
+const state = new State(data, new OrderModel(data, unitTypesOf));
 
 document.body.append(
   headerView(state),
-  html('aside', {}, selectionView(state), marksView(state)),
-  html('main', {}, ...leadingSections(state), graphView(state), unitsView(state), ...closingSections(state)),
+  html(
+    'main',
+    {},
+    ...leadingSections(state),
+    data.graph.nodes.length > 0 && graphView(state),
+    state.shown.length > 0 && unitsView(state),
+    ...closingSections(state),
+  ),
+  panelView(state),
 );
+keepInFragment(state);

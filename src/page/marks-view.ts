@@ -1,71 +1,90 @@
-import { unique } from '../base/data';
-import { formatList } from '../base/text';
-import { targetNamesOf } from '../model/unit';
-import { button, html, muted, paged } from './dom';
-import type { Mark, State } from './state';
-import { markNameOf } from './state';
-import { verdictBadge } from './status';
+// What if: the gates to approve, the targets to mark, and what follows from both.
+
+import { type Gate, gateName } from '../analysis/report/gates';
+import { type Mark, markablesOf, NO_MARKS } from '../analysis/report/what-if';
+import { groupBy, moveToFront } from '../base/data';
+import { button, html, paged, toggle } from './dom';
+import { outcomeOf } from './outcome-view';
+import type { State } from './state';
 
 const MARKS: readonly Mark[] = ['failing', 'offline'];
 
-/** Lists the units whose result the marks change. */
-function effects(state: State): HTMLElement {
-  if (state.marks.size === 0) return muted('Mark a cluster to see where each rollout stops.');
-  const changed = state.shown
-    .flatMap(({ id }) => state.results.get(id) ?? [])
-    .filter((result) => state.isAffected(result.unit.id));
-  return html(
-    'div',
-    {},
-    html('p', {}, formatList([...state.marks].map(([name, mark]) => `${name} is ${mark}`))),
-    changed.length === 0 && muted('These marks do not affect any unit.'),
-    paged('effects', changed, 6, (result) => html('div', { class: 'heading' }, result.unit.name, verdictBadge(result))),
-  );
+/** The search hides nothing here. It puts first what has that name, and then the targets of the nodes that it finds. */
+function namesInOrder(state: State): string[] {
+  const markables = markablesOf(state.model);
+  const names = [...markables.keys()];
+  if (!state.query) return names;
+  const places = [...state.found].map(state.model.placeOf);
+  const found = new Set(places.flatMap(({ unit, targets }) => targets.map((target) => `${unit}\0${target}`)));
+  const isFound = (name: string): boolean =>
+    (markables.get(name) ?? []).some(({ unit, target }) => found.has(`${unit}\0${target}`));
+  return moveToFront(moveToFront(names, isFound), (name) => state.matches([name]));
 }
 
 export function marksView(state: State): HTMLElement {
-  const { planned } = state.units;
-  // Clusters come first, and then the other targets, such as the children of roots.
-  const withClusters = planned.filter(({ type }) => type.stepsHold === 'targets');
-  const others = planned.filter(({ type }) => type.stepsHold !== 'targets');
-  const names = unique(
-    [...withClusters, ...others].flatMap((unit) => targetNamesOf(unit).map((target) => markNameOf(unit, target))),
-  );
-  const toggles = new Map<HTMLElement, { name: string; mark: Mark }>();
-  const paint = (): void => {
-    for (const [toggle, { name, mark }] of toggles)
-      toggle.setAttribute('aria-pressed', String(state.marks.get(name) === mark));
+  // Gates of units that share a name are approved together.
+  const gates = [...groupBy(state.model.gates, gateName).values()].map(([first]) => first);
+  let painters: (() => void)[] = [];
+  const painted = (control: ReturnType<typeof toggle>): HTMLElement => {
+    painters.push(control.paint);
+    return control.element;
   };
-  const row = (name: string): HTMLElement => {
-    const buttons = MARKS.map((mark) => {
-      const toggle = button(mark, () => state.toggle(name, mark), {
-        class: mark,
-        'aria-label': `${name} is ${mark}`,
-        'aria-pressed': String(state.marks.get(name) === mark),
-      });
-      toggles.set(toggle, { name, mark });
-      return toggle;
-    });
-    return html('div', { class: 'mark-row' }, html('span', {}, name), ...buttons);
+  const markRow = (name: string): HTMLElement => {
+    const markToggle = (mark: Mark): HTMLElement => {
+      const attributes = { class: mark, 'aria-label': `${name} is ${mark}` };
+      return painted(
+        toggle(
+          mark,
+          () => state.choices.marks.get(name) === mark,
+          () => state.toggleMark(name, mark),
+          attributes,
+        ),
+      );
+    };
+    return html('div', { class: 'mark-row' }, html('span', {}, name), ...MARKS.map(markToggle));
   };
+  const approval = (text: string, label: string, some: readonly Gate[]): HTMLElement => {
+    const isApproved = (): boolean => some.every((gate) => state.isApproved(gate));
+    return painted(
+      toggle(text, isApproved, () => state.approve(some, !isApproved()), { class: 'gated', 'aria-label': label }),
+    );
+  };
+  const gateRow = (gate: Gate): HTMLElement =>
+    html(
+      'div',
+      { class: 'mark-row' },
+      html('span', {}, gateName(gate)),
+      approval('approve', `Approve ${gateName(gate)}`, [gate]),
+    );
 
-  const list = html('div');
-  const outcome = html('div', { role: 'status' });
+  const lists = html('div', { class: 'choices' });
   state.watch(['query'], () => {
-    toggles.clear();
-    const found = names.filter((name) => state.matches([name]));
-    list.replaceChildren(found.length > 0 ? paged('mark-rows', found, 40, row) : muted('No clusters.'));
+    painters = [];
+    const foundFirst = moveToFront(gates, (gate) => state.matches([gateName(gate)]));
+    const gateList = [
+      html('div', { class: 'mark-row' }, html('h4', {}, 'Gates'), approval('approve all', 'Approve all gates', gates)),
+      paged('mark-rows', foundFirst, 3, gateRow),
+    ];
+    lists.replaceChildren(
+      ...(gates.length > 0 ? gateList : []),
+      html('h4', {}, 'Clusters and targets'),
+      paged('mark-rows', namesInOrder(state), 40, markRow),
+    );
+    lists.scrollTop = 0;
   });
+
+  const outcome = html('div', { role: 'status' });
+  const reset = button('Reset', () => state.choose({ ...NO_MARKS, approved: new Set() }), { class: 'end' });
   state.watch(['marks'], () => {
-    paint();
-    outcome.replaceChildren(effects(state));
+    for (const paint of painters) paint();
+    const hadFocus = outcome.contains(document.activeElement);
+    outcome.replaceChildren(html('div', {}, ...outcomeOf(state)));
+    if (hadFocus) reset.focus();
   });
-  const clear = button('Clear marks', () => state.clearMarks(), { class: 'end' });
   return html(
     'section',
-    { id: 'marks' },
-    html('div', { class: 'heading' }, html('h2', {}, 'What if'), clear),
-    outcome,
-    list,
+    { id: 'marks', 'aria-label': 'What if' },
+    lists,
+    html('div', { class: 'outcome' }, html('div', { class: 'heading' }, html('h4', {}, 'Outcome'), reset), outcome),
   );
 }

@@ -1,77 +1,128 @@
-import type { GraphNode } from '../analysis/graph';
-import { button, type Child, html, muted, paged } from './dom';
-import type { State, Status } from './state';
-import { chip, holdsView } from './status';
+import type { OrderNode } from '../analysis/report/order-graph';
+import { toList } from '../base/data';
+import type { UnitOutline } from '../model/unit';
+import { answer } from './answer-view';
+import { button, type Child, html, paged, toggle } from './dom';
+import { targetFacts } from './facts';
+import { captionOf } from './node-view';
+import { SlicedWork } from './slices';
+import type { State } from './state';
+import { chip, holdsView, STATUS_WORDS } from './status';
+import { reachView, stepsView, unorderedView } from './steps-view';
 
-/** The label of a node. A step of another unit than the selected one also names that unit. */
-function buttonLabel(state: State, { unit, label, detail, groups }: GraphNode): string {
-  const needsGroup = unit !== state.selection?.unit && detail && groups[0];
-  return needsGroup ? `${label} in ${groups[0]}` : label;
+function actionsOf(state: State, node: OrderNode): ReturnType<typeof toggle>[] {
+  const canFail = node.role !== 'absent' && state.waits.canFail(node);
+  const isFailing = (): boolean => state.choices.failingNodes.has(node);
+  const gateToggles = toList(state.model.gateAt(node)).map((gate) => {
+    const isApproved = (): boolean => state.isApproved(gate);
+    return toggle('Approve its gate', isApproved, () => state.approve([gate], !isApproved()), { class: 'gated' });
+  });
+  return [
+    ...(canFail ? [toggle('Mark as failing', isFailing, () => state.toggleFailing(node), { class: 'failing' })] : []),
+    ...gateToggles,
+  ];
 }
 
-/** Shows the selected node. If none is selected, it shows the nodes that the search finds. */
+/** What the answer takes for granted. */
+function assumptionsView(state: State, node: OrderNode, unit: UnitOutline): Child {
+  const around = state.waits.unitsAround(node);
+  const needsPerson = around.some(
+    ({ id, manual, isPaused }) => manual || isPaused || state.model.gatesOf(id).length > 0,
+  );
+  const assumptions = [
+    ...(needsPerson ? ['a person approves each gate, and starts whatever is manual or paused'] : []),
+    ...unit.assumptions,
+  ];
+  const item = (text: string): HTMLElement => html('p', { class: 'muted' }, `This assumes that ${text}.`);
+  return around.length > 0 && paged('assumptions', assumptions, 3, item);
+}
+
+/** Why the page cannot say what a node waits for. */
+function whyNotSimulated(state: State, node: OrderNode, unit?: UnitOutline): string | undefined {
+  if (state.waits.canFail(node)) return undefined;
+  if (node.role === 'absent') return 'It is not in this repository. The simulation takes it to be ready.';
+  if (!unit) return 'It has no steps, and nothing here deploys it, so nothing orders it.';
+  const { unknown, error } = unit.targets;
+  if (unknown) return `It cannot be simulated: ${unknown.reason}. To find out, ${unknown.remedy}.`;
+  if (error) return `Its controller does nothing: ${error}.`;
+  return state.model.placeOf(node).targets.length === 0 ? `It has no ${unit.type.words.targets}.` : undefined;
+}
+
+/** Where the node stands in the simulation with the reader's marks and gates. */
+function standingView(state: State, node: OrderNode, unit: UnitOutline): Child[] {
+  const { unit: unitId, targets } = state.model.placeOf(node);
+  const result = state.results.get(unitId);
+  const status = state.statusOfNode(node);
+  const listsTargets = unit.type.stepsHold === 'targets' && targets.length > 0;
+  const hasReason = result && status !== 'started' && status !== 'unknown';
+  return [
+    node.role === 'step' && html('h4', {}, 'Step'),
+    node.role === 'step' && stepsView(state, unit, node.step),
+    html('h4', {}, 'In the simulation'),
+    listsTargets
+      ? paged('chips', targets, 8, (target) => chip(target, state.statusOf(unitId, [target])))
+      : chip(STATUS_WORDS[status].text, status),
+    hasReason && holdsView(result),
+  ];
+}
+
+/** The selected node. A change of the marks leaves the answer and the buttons where they are. */
 export function selectionView(state: State): HTMLElement {
-  const section = html('section', { id: 'selection', tabindex: -1 });
+  const section = html('section', { id: 'selection', tabindex: -1, 'aria-label': 'Selection' });
+  const work = new SlicedWork(section);
+  let paint = (): void => {};
 
-  const nodeButton = (node: GraphNode): HTMLElement =>
-    button(buttonLabel(state, node), () => {
-      state.select(node);
-      section.focus();
-    });
-
-  const group = (title: string, nodes: readonly GraphNode[]): Child =>
-    nodes.length > 0 &&
-    html('div', { role: 'group', 'aria-label': title }, html('h4', {}, title), paged('chips', nodes, 12, nodeButton));
-
-  /** Whether a node is a unit inside another, such as an Application of a root. */
-  const isChild = (node: GraphNode): boolean =>
-    state.units.find(node.unit)?.type.stepsHold === 'units' && !node.junction;
-
-  const waits = (node: GraphNode): Child[] => {
-    const direct = new Set(state.before(node));
-    const indirect = state.ancestors(node).filter((other) => !direct.has(other));
-    const unit = state.units.find(node.unit);
-    const steps = unit && isChild(node) ? unit.steps : [];
-    const previousWave = steps[steps.findIndex(({ targets }) => targets.includes(node.label)) - 1];
-    const hasTargets = node.detail && state.targetsIn(node).length > 0;
-    const dependencies = unit && hasTargets ? state.units.dependenciesOf(unit).map(({ text }) => text) : [];
-    if (direct.size === 0 && !previousWave && dependencies.length === 0)
-      return [html('p', {}, 'It waits for nothing.')];
-    return [
-      group('Waits for', [...direct]),
-      group('Waits indirectly for', indirect),
-      previousWave && html('p', {}, `Its root syncs it after ${previousWave.name}.`),
-      dependencies.length > 0 && html('p', {}, `Each cluster also needs ${dependencies.join(', ')}.`),
-    ];
+  const draw = (node: OrderNode): void => {
+    const unit = node.role === 'absent' ? undefined : state.model.outlineOf(node.unit);
+    const place = state.model.placeOf(node);
+    const actions = actionsOf(state, node);
+    const answers = html('div', { class: 'answer' });
+    const standing = html('div');
+    const reason = whyNotSimulated(state, node, unit);
+    const isRacing = unit?.race && !state.choices.firstInstall;
+    const hasCard = state.shown.some(({ id }) => id === node.unit) && node.role !== 'absent';
+    section.replaceChildren(
+      html(
+        'div',
+        {},
+        html('h2', {}, node.label),
+        html('p', { class: 'muted' }, [node.groups[0], captionOf(state, node)].filter(Boolean).join(', ')),
+        html(
+          'div',
+          { class: 'chips actions' },
+          ...actions.map(({ element }) => element),
+          hasCard && button('Show its unit', () => state.reveal(node.unit)),
+        ),
+        reason && html('p', { class: 'reason unknown' }, reason),
+        answers,
+        unit && node.role !== 'child' && unorderedView(state, unit),
+        isRacing && reachView(state, state.units.find(node.unit) ?? unit),
+        unit && assumptionsView(state, node, unit),
+        standing,
+        ...(node.role === 'absent' ? [] : targetFacts(state, place.unit, place.targets)),
+      ),
+    );
+    paint = () => {
+      for (const action of actions) action.paint();
+      standing.replaceChildren(html('div', {}, ...(unit ? standingView(state, node, unit) : [])));
+    };
+    paint();
+    work.start(answer(state, node, answers));
   };
 
-  const details = (node: GraphNode): Child[] => {
-    const targets = state.targetsIn(node);
-    const result = state.results.get(node.unit);
-    const statusOf = (target: string): Status => state.statusOf(node.unit, [target]);
-    return [
-      html('h2', {}, node.label),
-      muted([...node.groups, node.detail].filter(Boolean).join(', ')),
-      ...waits(node),
-      group('Holds back', state.after(node)),
-      !isChild(node) && targets.length > 0 && html('h4', {}, 'Targets'),
-      !isChild(node) && paged('chips', targets, 6, (target) => chip(target, statusOf(target))),
-      result && targets.some((target) => statusOf(target) !== 'started') && holdsView(result),
-    ];
-  };
-
-  const overview = (): Child[] => {
-    const found = state.query ? [...state.nodes.values()].filter((node) => state.matchesNode(node)) : [];
-    return [
-      html('h2', {}, 'Selection'),
-      muted('Select a node to see what it waits for. The arrow keys move along the graph.'),
-      group('Found', found),
-    ];
-  };
-
-  state.watch(['selection', 'marks', 'query'], () => {
-    const content = state.selection ? details(state.selection) : overview();
-    section.replaceChildren(html('div', {}, ...content));
+  state.watch(['selection', 'mode'], () => {
+    // The button that had the focus is about to be removed.
+    const hadFocus = section.contains(document.activeElement);
+    work.stop();
+    paint = () => {};
+    if (state.selection) draw(state.selection);
+    else
+      section.replaceChildren(
+        html('p', { class: 'muted' }, 'Select a node to see what it waits for, and what it holds back.'),
+      );
+    section.scrollTop = 0;
+    if (hadFocus) section.focus();
   });
+  state.watch(['marks'], () => paint());
   return section;
 }

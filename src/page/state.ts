@@ -1,58 +1,52 @@
-import type { GraphEdge, GraphNode } from '../analysis/graph';
 import type { ReportData } from '../analysis/report';
-import { type Simulation, simulateUnits } from '../analysis/simulate';
-import { append, cached, groupBy, unique } from '../base/data';
+import type { Gate } from '../analysis/report/gates';
+import { gateName } from '../analysis/report/gates';
+import type { OrderNode } from '../analysis/report/order-graph';
+import { markNameOf, type OrderModel } from '../analysis/report/order-model';
+import { Waits } from '../analysis/report/waits';
+import type { Choices, Mark, Status } from '../analysis/report/what-if';
+import { endsDifferently, NO_MARKS, simulateChoices, statusesOf, worstOf } from '../analysis/report/what-if';
+import type { Simulation } from '../analysis/simulate';
+import { append, once, remember } from '../base/data';
 import type { UnitOutline } from '../model/unit';
-import { findTarget, targetNamesOf } from '../model/unit';
 import type { UnitGraph } from '../model/unit-graph';
+import { targetDeploys } from './facts';
 
-export type Mark = 'failing' | 'offline';
-export type Status = Mark | 'blocked' | 'started' | 'untouched' | 'unknown';
-type Topic = 'marks' | 'selection' | 'query';
+/** `marks` is any change to the simulation. `mode` is a switch between an update and a first install. */
+type Topic = 'marks' | 'mode' | 'selection' | 'related' | 'query' | 'reveal';
 
-const WORST_FIRST: readonly Status[] = ['failing', 'offline', 'blocked', 'untouched', 'started'];
-
-/** The status of each target at the end of a simulation. A later list overrides an earlier one. */
-const statusesOf = cached(({ rounds, untouched, failed, offline, blocked }: Simulation): Map<string, Status> => {
-  const statuses = new Map<string, Status>();
-  for (const name of rounds.flat()) statuses.set(name, 'started');
-  for (const name of untouched) statuses.set(name, 'untouched');
-  for (const name of blocked) statuses.set(name, 'blocked');
-  for (const name of failed) statuses.set(name, 'failing');
-  for (const name of offline) statuses.set(name, 'offline');
-  return statuses;
-});
-
-/** The name under which the reader marks a target: its cluster, or else its own name. A canary is marked as a whole. */
-export function markNameOf(unit: UnitOutline, target: string): string {
-  return unit.type.stepsHold === 'progress' ? unit.name : (findTarget(unit, target)?.cluster ?? target);
-}
-
-/** What the reader has marked, selected and searched for, and the simulation that follows from it. */
+/** What the reader has chosen, selected and searched for, and the simulation that follows from it. */
 export class State {
+  readonly units: UnitGraph;
   readonly shown: readonly UnitOutline[];
-  readonly nodes: ReadonlyMap<string, GraphNode>;
-  readonly marks = new Map<string, Mark>();
-  /** The simulation with nothing marked. */
-  private readonly unmarked: ReadonlyMap<string, Simulation>;
+  choices: Choices = { ...NO_MARKS, firstInstall: false, approved: new Set() };
   results: ReadonlyMap<string, Simulation>;
-  selection?: GraphNode;
+  selection?: OrderNode;
+  /** The nodes that wait for the selection, or hold it back. */
+  related: ReadonlySet<OrderNode> = new Set();
+  /** The search as it was typed, and in lower case. */
+  searchText = '';
   query = '';
+  /** The nodes that the search finds, best first. */
+  found: ReadonlySet<OrderNode> = new Set();
+  /** The node or the unit's card that was last asked to come into view. */
+  revealed: { readonly node?: OrderNode; readonly card?: string } = {};
+  /** The simulation with the same mode and gates, but nothing marked. */
+  private unmarked: () => ReadonlyMap<string, Simulation>;
   private readonly listeners = new Map<Topic, (() => void)[]>();
-  private readonly incomingEdges: ReadonlyMap<string, readonly GraphEdge[]>;
-  private readonly outgoingEdges: ReadonlyMap<string, readonly GraphEdge[]>;
+  private readonly waitsByMode = new Map<boolean, Waits>();
+  private readonly shownIds: ReadonlySet<string>;
 
   constructor(
     readonly data: ReportData,
-    readonly units: UnitGraph,
+    readonly model: OrderModel,
   ) {
-    const selected = new Set(data.selected);
-    this.shown = units.planned.filter(({ id }) => selected.has(id));
-    this.nodes = new Map(data.graph.nodes.map((node) => [node.id, node]));
-    this.incomingEdges = groupBy(data.graph.edges, ({ to }) => to);
-    this.outgoingEdges = groupBy(data.graph.edges, ({ from }) => from);
-    this.unmarked = this.simulate();
-    this.results = this.unmarked;
+    this.units = model.units;
+    this.shownIds = new Set(data.selected);
+    this.shown = this.units.planned.filter(({ id }) => this.shownIds.has(id));
+    const results = simulateChoices(model, this.choices);
+    this.results = results;
+    this.unmarked = () => results;
   }
 
   /** Runs `listener` now, and after each change of a topic. */
@@ -65,95 +59,134 @@ export class State {
     for (const listener of this.listeners.get(topic) ?? []) listener();
   }
 
-  private simulate(): Map<string, Simulation> {
-    const markOf = (unit: UnitOutline, target: string): Mark | undefined => this.marks.get(markNameOf(unit, target));
-    const results = simulateUnits(this.units.planned, this.units, {
-      fails: (unit, target) => markOf(unit, target) === 'failing',
-      isOffline: (unit, target) => markOf(unit, target) === 'offline',
-    });
-    return new Map(results.map((result) => [result.unit.id, result]));
+  get waits(): Waits {
+    const { firstInstall } = this.choices;
+    return remember(this.waitsByMode, firstInstall, () => new Waits(this.model, firstInstall));
   }
 
-  toggle(name: string, mark: Mark): void {
-    if (this.marks.get(name) === mark) this.marks.delete(name);
-    else this.marks.set(name, mark);
-    this.results = this.simulate();
+  choose(changes: Partial<Choices>): void {
+    const before = this.choices;
+    const choices = { ...before, ...changes };
+    const isNewMode = choices.firstInstall !== before.firstInstall;
+    if (isNewMode || choices.approved !== before.approved)
+      this.unmarked = once(() => simulateChoices(this.model, { ...choices, ...NO_MARKS }));
+    this.choices = choices;
+    this.results = this.markCount > 0 ? simulateChoices(this.model, choices) : this.unmarked();
+    if (isNewMode) this.notify('mode');
     this.notify('marks');
   }
 
-  clearMarks(): void {
-    this.marks.clear();
-    this.results = this.unmarked;
-    this.notify('marks');
+  get markCount(): number {
+    return this.choices.marks.size + this.choices.failingNodes.size;
+  }
+
+  toggleMark(name: string, mark: Mark): void {
+    const marks = new Map(this.choices.marks);
+    if (marks.get(name) === mark) marks.delete(name);
+    else marks.set(name, mark);
+    this.choose({ marks });
+  }
+
+  toggleFailing(node: OrderNode): void {
+    const failingNodes = new Set(this.choices.failingNodes);
+    if (!failingNodes.delete(node)) failingNodes.add(node);
+    this.choose({ failingNodes });
+  }
+
+  isApproved(gate: Gate): boolean {
+    return this.choices.approved.has(gateName(gate));
+  }
+
+  approve(gates: readonly Gate[], isApproved = true): void {
+    const approved = new Set(this.choices.approved);
+    for (const name of gates.map(gateName)) {
+      if (isApproved) approved.add(name);
+      else approved.delete(name);
+    }
+    this.choose({ approved });
   }
 
   /** Whether the marks change the result of a unit. */
-  isAffected(id: string): boolean {
-    const now = this.results.get(id);
-    const before = this.unmarked.get(id);
-    return (['untouched', 'failed', 'offline', 'blocked'] as const).some(
-      (list) => now?.[list].length !== before?.[list].length,
-    );
+  isAffected(result: Simulation): boolean {
+    return endsDifferently(result, this.unmarked().get(result.unit.id) ?? result);
   }
 
-  select(node?: GraphNode): void {
+  select(node?: OrderNode): void {
     this.selection = node;
+    this.related = new Set();
     this.notify('selection');
+    if (node) this.bringIntoView({ node });
   }
 
-  search(query: string): void {
-    this.query = query.trim().toLowerCase();
+  relate(nodes: readonly OrderNode[]): void {
+    this.related = new Set(nodes);
+    this.notify('related');
+  }
+
+  bringIntoView(revealed: State['revealed']): void {
+    this.revealed = revealed;
+    this.notify('reveal');
+  }
+
+  canReveal(unitId: string, target?: string): boolean {
+    return this.shownIds.has(unitId) || this.model.nodeOf(unitId, target) !== undefined;
+  }
+
+  /** Shows the card of a unit. With a target, or for a unit that has no card, it selects the node. */
+  reveal(unitId: string, target?: string): void {
+    const hasCard = this.shownIds.has(unitId);
+    const node = hasCard && target === undefined ? undefined : this.model.nodeOf(unitId, target);
+    if (node) this.select(node);
+    else if (hasCard) this.bringIntoView({ card: unitId });
+  }
+
+  search(text: string): void {
+    this.searchText = text;
+    this.query = text.trim().toLowerCase();
+    const ranked = this.query ? [...this.model.nodes.values()].map((node) => ({ node, rank: this.rankOf(node) })) : [];
+    const matching = ranked.filter(({ rank }) => rank >= 0).sort((a, b) => a.rank - b.rank);
+    this.found = new Set(matching.map(({ node }) => node));
     this.notify('query');
+  }
+
+  /** How well a node matches the search: 0 is best, and -1 is no match. */
+  private rankOf(node: OrderNode): number {
+    if (node.junction) return -1;
+    const place = this.model.placeOf(node);
+    const tests = [
+      () => node.label.toLowerCase() === this.query,
+      () => this.units.find(node.unit)?.name.toLowerCase() === this.query,
+      () => this.matches([node.label]),
+      () => this.matches([node.groups[0], ...node.folds]),
+      () => this.matchesTarget(place.unit, place.targets),
+    ];
+    return tests.findIndex((test) => test());
   }
 
   matches(texts: readonly (string | undefined)[]): boolean {
     return texts.some((text) => text?.toLowerCase().includes(this.query));
   }
 
-  matchesTarget(unit: UnitOutline, targets: readonly string[]): boolean {
-    return targets.some((target) => this.matches([target, markNameOf(unit, target)]));
-  }
-
-  matchesNode(node: GraphNode): boolean {
-    const unit = this.units.find(node.unit);
-    return (
-      this.matches([node.label, node.groups[0]]) || Boolean(unit && this.matchesTarget(unit, this.targetsIn(node)))
+  matchesTarget(unitId: string, targets: readonly string[]): boolean {
+    const unit = this.units.find(unitId);
+    return targets.some(
+      (target) =>
+        this.matches([target, unit && markNameOf(unit, target)]) ||
+        targetDeploys(this.data, unitId, target, this.query),
     );
   }
 
-  /** The nodes that a node waits for directly. */
-  before({ id }: GraphNode): GraphNode[] {
-    return unique((this.incomingEdges.get(id) ?? []).flatMap(({ from }) => this.nodes.get(from) ?? []));
-  }
-
-  /** The nodes that wait directly for a node. */
-  after({ id }: GraphNode): GraphNode[] {
-    return unique((this.outgoingEdges.get(id) ?? []).flatMap(({ to }) => this.nodes.get(to) ?? []));
-  }
-
-  /** Everything that a node waits for, nearest first. */
-  ancestors(node: GraphNode): GraphNode[] {
-    const found = new Set(this.before(node));
-    // The loop also visits the nodes that it adds.
-    for (const each of found) for (const other of this.before(each)) found.add(other);
-    return [...found];
-  }
-
-  /** The targets that a node stands for. */
-  readonly targetsIn = cached(({ id, label, junction, unit: unitId }: GraphNode): readonly string[] => {
-    const unit = this.units.find(unitId);
-    if (!unit || junction || !id.startsWith(unitId)) return [];
-    if (unit.type.stepsHold === 'units') return [label];
-    if (id === unitId) return targetNamesOf(unit);
-    // A step's id ends in its index. The node after the last step is the closed gate.
-    const step = unit.steps[Number(id.slice(unitId.length + 1))];
-    return (step ?? unit.closedGate)?.targets ?? [];
-  });
-
-  /** The worst status among `targets`. */
+  /** The worst status among some targets of a unit. */
   statusOf(unitId: string, targets: readonly string[]): Status {
     const result = this.results.get(unitId);
-    const found = new Set(result ? targets.map((target) => statusesOf(result).get(target)) : []);
-    return WORST_FIRST.find((status) => found.has(status)) ?? 'unknown';
+    return worstOf(result ? targets.map((target) => statusesOf(result).get(target)) : []);
+  }
+
+  statusOfNode(node: OrderNode): Status {
+    const { unit, targets } = this.model.placeOf(node);
+    // A target outside the repository is not simulated, but can be marked.
+    if (node.role === 'awaited' && !node.holder)
+      return this.choices.failingNodes.has(node) ? 'failing' : (this.choices.marks.get(node.label) ?? 'unknown');
+    return this.statusOf(unit, targets);
   }
 }

@@ -1,51 +1,86 @@
+import type { Status } from '../analysis/report/what-if';
 import type { Simulation } from '../analysis/simulate';
-import type { Position } from '../base/position';
+import { groupBy } from '../base/data';
 import { positionOf } from '../base/position';
-import { completionText, verdictOf } from '../output/simulation-verdict';
-import { html, muted, paged } from './dom';
-import type { Status } from './state';
+import { formatCount } from '../base/text';
+import type { Hold } from '../model/run';
+import { completionText, type Verdict, verdictOf } from '../output/simulation-verdict';
+import { html, paged } from './dom';
+import type { State } from './state';
 
 /** Each status has a sign, so that colour is never the only difference. */
-export const STATUSES: Record<Status, { readonly sign: string; readonly text: string }> = {
-  started: { sign: '●', text: 'started' },
+export const STATUS_WORDS: Record<Status, { readonly sign: string; readonly text: string }> = {
+  started: { sign: '●', text: 'gets the release' },
+  gated: { sign: '‖', text: 'awaits approval' },
   failing: { sign: '✕', text: 'fails' },
   offline: { sign: '⊘', text: 'offline' },
   blocked: { sign: '◐', text: 'cannot finish' },
-  untouched: { sign: '○', text: 'never started' },
-  unknown: { sign: '', text: 'no known target' },
+  untouched: { sign: '○', text: 'never starts' },
+  unknown: { sign: '?', text: 'not simulated' },
+};
+
+const VERDICT_CLASSES: Record<Verdict, string> = {
+  complete: 'complete',
+  'awaits approval': 'gated',
+  stalled: 'stalled',
+  'ends unhealthy': 'failing',
+  unknown: 'unknown',
 };
 
 export function chip(name: string, status: Status): HTMLElement {
-  const { sign, text } = STATUSES[status];
+  const { sign, text } = STATUS_WORDS[status];
   return html('span', { class: `chip ${status}`, title: text, 'data-sign': sign }, name);
 }
 
 export function verdictBadge(simulation: Simulation): HTMLElement {
-  const { outcome, untouched } = simulation;
+  const { untouched } = simulation;
   const verdict = verdictOf(simulation);
   const notStarted = verdict === 'stalled' && untouched.length > 0 ? `: ${untouched.length} never started` : '';
   return html(
     'span',
-    { class: `badge ${outcome}` },
+    { class: `badge ${VERDICT_CLASSES[verdict]}` },
     verdict === 'complete' ? completionText(simulation) : verdict + notStarted,
   );
 }
 
-function lineText({ file, line }: Position): string {
-  return `${file}:${line}`;
+/** Such as "7 units, 1 stalled, 3 awaiting approval". */
+export function unitCountText({ shown, results }: State): string {
+  const byVerdict = groupBy(
+    shown.flatMap(({ id }) => results.get(id) ?? []),
+    verdictOf,
+  );
+  const labels = [
+    ['stalled', 'stalled'],
+    ['ends unhealthy', 'unhealthy'],
+    ['awaits approval', 'awaiting approval'],
+  ] as const;
+  const counts = labels.flatMap(([verdict, label]) =>
+    byVerdict.has(verdict) ? `${byVerdict.get(verdict)?.length} ${label}` : [],
+  );
+  return [formatCount(shown.length, 'unit'), ...counts].join(', ');
+}
+
+function holdView({ message, setting, at }: Hold, tone: string): HTMLElement {
+  const position = at && positionOf(at);
+  return html(
+    'div',
+    { class: `reason ${tone}` },
+    html('p', { class: 'message' }, message),
+    (setting || position) &&
+      html(
+        'p',
+        { class: 'muted source' },
+        setting && html('code', {}, setting),
+        position && html('span', {}, `${position.file}:${position.line}`),
+      ),
+  );
 }
 
 /** Why a unit stops where it does. */
-export function holdsView({ outcome, holds }: Simulation): HTMLElement {
-  if (outcome === 'stalled' && holds.length === 0)
-    return html('p', { class: 'hold' }, 'Nothing stops the rollout, so the release reaches every target.');
-  return paged('holds', holds, 4, ({ message, setting, at }) =>
-    html(
-      'p',
-      { class: 'hold' },
-      html('span', { class: 'message' }, message),
-      ' ',
-      muted([setting, at && lineText(positionOf(at))].filter(Boolean).join(', at ')),
-    ),
-  );
+export function holdsView(simulation: Simulation): HTMLElement {
+  const verdict = verdictOf(simulation);
+  const tone = VERDICT_CLASSES[verdict];
+  if (verdict === 'ends unhealthy')
+    return html('p', { class: `reason ${tone}` }, 'Nothing stops the rollout, so the release reaches every target.');
+  return paged('reasons', simulation.holds, 4, (hold) => holdView(hold, hold.approval === undefined ? tone : 'gated'));
 }

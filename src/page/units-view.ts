@@ -1,54 +1,50 @@
+import { markNameOf } from '../analysis/report/order-model';
 import type { Simulation } from '../analysis/simulate';
-import { moveToFront } from '../base/data';
+import { moveToFront, unique } from '../base/data';
 import { positionOf } from '../base/position';
-import type { Step } from '../model/step';
-import { isNumbered } from '../model/step';
 import type { UnitOutline } from '../model/unit';
 import { targetNamesOf } from '../model/unit';
-import { formatTargetCount } from '../model/words';
-import { paceText } from '../output/pace-text';
 import { type Child, html, muted, paged } from './dom';
+import { unitFacts } from './facts';
 import type { State } from './state';
-import { markNameOf } from './state';
 import { chip, holdsView, verdictBadge } from './status';
+import { reachView, row, stepsView, unorderedView } from './steps-view';
 
-const row = (label: string, ...content: Child[]): HTMLElement =>
-  html('div', { class: 'row' }, html('b', {}, label), html('div', {}, ...content));
-
-function stepRow(unit: UnitOutline, step: Step): HTMLElement {
-  const { type, targets } = unit;
-  const progress = type.describeStep?.(step).progress;
-  if (progress)
-    return row(
-      step.name,
-      html('meter', { min: 0, max: 100, value: progress.share, 'aria-label': 'share of traffic' }),
-      ` ${progress.text} `,
-      progress.next && muted(progress.next),
-    );
-  const members = targets.unknown ? (step.selector ?? 'all') : formatTargetCount(type.words, step.targets.length);
-  return row(isNumbered(step.name) ? `step ${step.name}` : step.name, `${members}, `, muted(paceText(unit, step)));
-}
-
-function card(state: State, result: Simulation): HTMLElement {
-  const { unit } = result;
-  const { id, name, file, at, description, closedGate, assumptions, caveats } = unit;
-  const { kind } = unit.type;
+function roundsView(state: State, result: Simulation): Child[] {
+  const { unit, rounds, roundNumbers, failed, offline, untouched, awaitsApproval, outcome } = result;
   const isOfInterest = (target: string): boolean =>
-    state.marks.has(markNameOf(unit, target)) || (state.query !== '' && state.matchesTarget(unit, [target]));
+    state.choices.marks.has(markNameOf(unit, target)) || (state.query !== '' && state.matchesTarget(unit.id, [target]));
   // Targets that are marked or searched for come first, so that the "more" button does not hide them.
   const chips = (targets: readonly string[]): HTMLElement =>
-    paged('chips', moveToFront(targets, isOfInterest), 6, (target) => chip(target, state.statusOf(id, [target])));
-  const notes = [...assumptions.map((text) => `This assumes that ${text}`), ...caveats];
+    paged('chips', moveToFront(targets, isOfInterest), 6, (target) => chip(target, state.statusOf(unit.id, [target])));
+  if (outcome === 'unknown' || rounds.length + untouched.length === 0) return [];
+  return [
+    html('h4', {}, 'Simulated rounds'),
+    paged('rounds', [...rounds.entries()], 12, ([index, targets]) =>
+      row(`round ${roundNumbers[index]}`, chips(targets)),
+    ),
+    failed.length > 0 && row('fails on', chips(failed)),
+    offline.length > 0 && row('offline', chips(offline)),
+    untouched.length > 0 && row(awaitsApproval === undefined ? 'never started' : 'not started yet', chips(untouched)),
+  ];
+}
+
+function dependenciesView({ units }: State, unit: UnitOutline): Child {
+  const texts = units
+    .dependenciesOf(unit)
+    .map(({ text, isNeverMet }) => (isNeverMet ? `${text} (which ${unit.type.words.neverMet})` : text));
+  return texts.length > 0 && row('depends on', texts.join(', '));
+}
+
+function card(state: State, unit: UnitOutline, result: Simulation): HTMLElement {
+  const { id, name, file, at, description, assumptions, caveats } = unit;
+  const { kind } = unit.type;
+  const notes = [...assumptions.map((text) => `This assumes that ${text}.`), ...caveats];
   return html(
     'article',
-    { 'aria-label': `${kind} ${name}` },
-    html(
-      'div',
-      { class: 'heading' },
-      html('h3', {}, name),
-      muted(`${kind}, ${file}:${positionOf(at).line}`),
-      verdictBadge(result),
-    ),
+    { 'aria-label': `${kind} ${name}`, tabindex: -1 },
+    html('div', { class: 'heading' }, html('h3', {}, name), muted(kind), verdictBadge(result)),
+    html('p', { class: 'muted file' }, `${file}:${positionOf(at).line}`),
     description && html('p', { class: 'description' }, description),
     html(
       'div',
@@ -57,38 +53,64 @@ function card(state: State, result: Simulation): HTMLElement {
         'div',
         {},
         html('h4', {}, 'Steps'),
-        paged('steps', unit.steps, 12, (step) => stepRow(unit, step)),
-        closedGate && row(closedGate.step, muted(closedGate.isSoak ? 'waits for a soak' : 'awaits approval')),
+        dependenciesView(state, unit),
+        stepsView(state, state.model.outlineOf(id) ?? unit),
       ),
-      html(
-        'div',
-        {},
-        html('h4', {}, 'Rounds'),
-        paged('rounds', [...result.rounds.entries()], 12, ([index, targets]) =>
-          row(`round ${result.roundNumbers[index]}`, chips(targets)),
-        ),
-        result.failed.length > 0 && row('fails on', chips(result.failed)),
-        result.offline.length > 0 && row('offline', chips(result.offline)),
-        result.untouched.length > 0 && row('never started', chips(result.untouched)),
-      ),
+      html('div', {}, ...roundsView(state, result)),
     ),
     holdsView(result),
+    unorderedView(state, unit),
+    reachView(state, unit),
+    ...unitFacts(state, id),
     notes.length > 0 &&
       html('details', {}, html('summary', {}, 'Assumptions and caveats'), ...notes.map((text) => html('p', {}, text))),
   );
 }
 
+const PAGE_SIZE = 20;
+
 export function unitsView(state: State): HTMLElement {
   const list = html('div');
+  const cards = new Map<string, HTMLElement>();
+  /** A unit that a link has led to, and that would not be listed otherwise. */
+  let pinned: UnitOutline[] = [];
+
   const isFound = (unit: UnitOutline): boolean =>
     state.matches([`${unit.type.kind} ${unit.name}`, unit.file, unit.description]) ||
-    state.matchesTarget(unit, targetNamesOf(unit));
-  state.watch(['marks', 'query'], () => {
-    const affectedFirst = moveToFront(state.shown.filter(isFound), ({ id }) => state.isAffected(id));
-    const results = affectedFirst.flatMap(({ id }) => state.results.get(id) ?? []);
+    state.matchesTarget(unit.id, targetNamesOf(unit));
+  const drawCard = (unit: UnitOutline): HTMLElement => {
+    const result = state.results.get(unit.id);
+    const element = result ? card(state, unit, result) : html('div');
+    cards.set(unit.id, element);
+    return element;
+  };
+  const drawList = (size: number): void => {
+    const units = unique([...pinned, ...state.shown.filter(isFound)]);
+    cards.clear();
     list.replaceChildren(
-      results.length > 0 ? paged('cards', results, 20, (result) => card(state, result)) : muted('No units.'),
+      units.length > 0
+        ? paged('cards', units, size, drawCard)
+        : html('p', { class: 'muted' }, 'The search finds no unit.'),
     );
+  };
+
+  state.watch(['query'], () => {
+    pinned = [];
+    drawList(PAGE_SIZE);
+  });
+  // The cards keep their order, and those that the reader has asked for stay.
+  state.watch(['marks'], () => drawList(Math.max(PAGE_SIZE, cards.size)));
+  state.watch(['reveal'], () => {
+    const { card: id } = state.revealed;
+    if (id === undefined) return;
+    if (!cards.has(id)) {
+      pinned = state.shown.filter((unit) => unit.id === id);
+      drawList(PAGE_SIZE);
+    }
+    queueMicrotask(() => {
+      cards.get(id)?.focus({ preventScroll: true });
+      cards.get(id)?.scrollIntoView();
+    });
   });
   return html('section', { id: 'units' }, html('h2', {}, 'Units'), list);
 }

@@ -15,9 +15,7 @@ export function reachOf(outline: UnitOutline, failing: readonly string[]): (targ
   const unit = { ...outline, manual: undefined, offline: undefined, isPaused: false };
   const fails = new Set(failing);
   const simulator = new Simulator([unit], new UnitGraph([unit], []), { fails: (_, target) => fails.has(target) });
-  let round = 1;
-  while (simulator.round(round)) round++;
-  const { states, indexes } = (simulator.records.get(unit.id) as RunRecord).run;
+  const { states, indexes } = (simulator.runToEnd().records.get(unit.id) as RunRecord).run;
   return (target) => (states[indexes.get(target) ?? -1] ?? WAITING) !== WAITING;
 }
 

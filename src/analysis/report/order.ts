@@ -1,33 +1,41 @@
-import type { UnitOutline } from '../../model/unit';
-import type { UnitGraph } from '../../model/unit-graph';
-import type { Graph } from '../graph';
-import { drawGraph } from '../graph';
-import type { Diagram } from '../layout';
-import { layOut } from '../layout';
+import type { Glob } from '../../base/glob';
+import type { Repository } from '../../model/repository';
 import type { PortableGraph } from '../portable';
-import { toPortable } from '../portable';
+import { portableUnit, toPortable } from '../portable';
 import { connectedUnits } from '../simulate';
+import { selectedUnits, unitGraphOf } from '../units';
+import { gatesOf, withAllSteps, withGatesClosed } from './gates';
+import { type OrderGraph, orderGraphOf } from './order-graph';
 
 /** What the report's page needs to draw the order, and to simulate it. */
 export interface OrderData {
-  /** The units to show, and the others that their simulation needs. */
+  /** The units to show, and the others that their simulation needs. No gate is approved. */
   readonly units: PortableGraph;
   /** The ids of the units to show. */
   readonly selected: readonly string[];
-  readonly graph: Graph;
-  readonly diagrams: readonly Diagram[];
+  /** Each is a `Gate` whose unit is portable. */
+  readonly gates: readonly { readonly step: string; readonly opened: unknown }[];
+  readonly graph: OrderGraph;
 }
 
-export function orderDataOf(wanted: readonly UnitOutline[], units: UnitGraph): OrderData {
-  const needed = new Set(connectedUnits(wanted, units.planned, units).flat());
-  const graph = drawGraph(wanted, units);
+export function orderDataOf(repository: Repository, only: Glob): OrderData {
+  const all = unitGraphOf(repository);
+  const wanted = selectedUnits(repository, only);
+  const connected = new Set(connectedUnits(wanted, all.planned, all).flat());
+  const needed = all.planned
+    .filter((unit) => connected.has(unit))
+    .map((unit) => ({ closed: withGatesClosed(unit), gates: gatesOf(unit) }));
   return {
     units: toPortable(
-      units.planned.filter((unit) => needed.has(unit)),
-      units,
+      needed.map(({ closed }) => closed),
+      all,
     ),
     selected: wanted.map(({ id }) => id),
-    graph,
-    diagrams: layOut(graph),
+    gates: needed.flatMap(({ gates }) => gates).map(({ step, opened }) => ({ step, opened: portableUnit(opened) })),
+    graph: orderGraphOf(
+      needed.map(({ closed, gates }) => withAllSteps(closed, gates)),
+      repository,
+      only,
+    ),
   };
 }

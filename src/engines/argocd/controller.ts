@@ -95,8 +95,9 @@ export function rootController(run: Run<RootDetail>): Controller {
     const wave = steps[index];
     const unmet = unmetWaitsOf(index);
     if (unmet.length > 0)
-      return unmet.map(({ text, at }) => ({
+      return unmet.map(({ text, to, at }) => ({
         message: `${wave.name} waits for the Application ${text} to be synced and healthy`,
+        awaitedUnit: to.findLast((ref) => run.peers.has(ref.unit))?.unit,
         at,
       }));
     const next = steps.find((_, later) => later > index && run.namesOf(waves.members[later], WAITING).length > 0);

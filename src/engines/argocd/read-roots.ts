@@ -182,7 +182,7 @@ function readRoot(repository: Repository, { document, value }: Manifest<Applicat
       ...externalWaits.map(({ assumption }) => assumption),
     ],
     caveats: steps.length > 1 ? rootCaveats(repository, value, branchFollowers, namesOf(unawaitedSets)) : [],
-    detail: { awaitsItself },
+    detail: { awaitsItself, lacksHealthCheck: health.isOn === false },
     children,
     lastTurn,
     isPartial: contents.isPartial,

@@ -205,7 +205,7 @@ function readSet(repository: Repository, manifest: Manifest<ApplicationSetManife
       repeated,
       Object.values(releasing?.sources ?? {}).some(({ awaits }) => awaits),
     ),
-    detail: { isRollingOff },
+    detail: { isRollingOff, ignoresSteps: isRollingOff && rollingStepsOf(value.spec).length > 0 },
     releasing,
     unlistedIn: (live) => unlistedTargets(set, releasing, live),
     specOf: (target?: ApplicationTarget) =>

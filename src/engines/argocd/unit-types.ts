@@ -44,6 +44,10 @@ export const ROOT_TYPE: UnitType<RootDetail> = {
   controller: rootController,
   readStatus: readRootStatus,
   readCauses: readRootCauses,
+  whyUnordered: ({ detail, steps }) =>
+    detail.lacksHealthCheck && steps.length > 1
+      ? 'Argo CD has no health check for Applications here, so no sync wave waits for an Application to be healthy.'
+      : undefined,
   planFacts({ detail, steps }, edges) {
     const nestedRoots = sorted(edges.flatMap(({ holds, text }) => (holds === 'first-install' ? text : [])));
     const facts: [string, string][] = [];
@@ -81,6 +85,10 @@ export const SET_TYPE: UnitType<SetDetail> = {
   controller: setController,
   readStatus: readSetStatus,
   readCauses: readSetCauses,
+  whyUnordered: ({ detail }) =>
+    detail.ignoresSteps
+      ? 'Progressive syncs are off, so its steps are ignored and all Applications sync at once.'
+      : undefined,
   promises: {
     subject: (unit) => (unit.detail.isRollingOff ? undefined : unit),
     isGate: ({ manual }) => Boolean(manual),

@@ -29,6 +29,11 @@ function whyUnmet(
   return unmet && `${unmet.name}, which is ${unmet.state} there`;
 }
 
+function isUnfinishedOn(cluster: string, run: Run | undefined): boolean {
+  const index = run?.indexes.get(cluster);
+  return index !== undefined && run?.states[index] !== HEALTHY;
+}
+
 /** A gate pauses the bundle only if it is on the first step. The partitions of a step are named after it. */
 function isGateOnFirstStep({ closedGate, detail }: BundleOutline): boolean {
   const first = detail.partitions.at(0);
@@ -134,7 +139,9 @@ export function bundleController(run: Run<BundleDetail, BundleStepDetail>): Cont
   const obstacle = (target: number, others: ReadonlyMap<string, Run>): Hold | undefined => {
     for (const edge of dependencies) {
       const reason = whyUnmet(edge, run.names[target], others, firstInstall);
-      if (reason) return { message: `it depends on ${reason}`, setting: 'dependsOn', at: edge.at };
+      if (!reason) continue;
+      const awaitedUnit = edge.to.find(({ unit }) => isUnfinishedOn(run.names[target], others.get(unit)))?.unit;
+      return { message: `it depends on ${reason}`, setting: 'dependsOn', awaitedUnit, at: edge.at };
     }
     return undefined;
   };

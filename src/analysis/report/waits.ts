@@ -1,0 +1,188 @@
+// Who waits for whom. Every answer comes from two simulations: one in which a node fails, and one in which nothing does.
+
+import { append, cached, remember } from '../../base/data';
+import type { Edge } from '../../model/edge';
+import { HEALTHY, WAITING } from '../../model/run';
+import { isKnown, type UnitOutline } from '../../model/unit';
+import { UnitGraph } from '../../model/unit-graph';
+import { connectedUnits } from '../simulate';
+import { awaitedIds, Simulator } from '../simulator';
+import type { OrderNode } from './order-graph';
+import type { OrderModel } from './order-model';
+
+/** What happens to a node when another one fails. */
+export interface Stop {
+  /** How many of its targets do not get as far as they otherwise would. */
+  readonly count: number;
+  /** Some of those start, and cannot finish. The others never start. */
+  readonly hasStarted: boolean;
+}
+
+/** Whether a declared order holds. It is `unknown` if the later node cannot be simulated, or never ends anyway. */
+export type Holding = 'holds' | 'loose' | 'unknown';
+
+/** A person does all that the unit asks for, so that only a failure can stop it. */
+function attended(unit: UnitOutline): UnitOutline {
+  return { ...unit, manual: undefined, offline: undefined, isPaused: false };
+}
+
+/** The answers for an update, or for a first install. They take every gate as approved. */
+export class Waits {
+  private readonly graph: UnitGraph;
+  private readonly groups = new Map<string, readonly UnitOutline[]>();
+  /** For each unit, the units whose state its run looks at. */
+  private readonly influences = new Map<string, string[]>();
+  /** The names of the targets that a step of another unit waits for. */
+  private readonly awaitedTargets: ReadonlySet<string>;
+  private readonly neverMet: readonly Edge[];
+  private readonly stopsByClass = new Map<string, ReadonlyMap<OrderNode, Stop>>();
+
+  constructor(
+    private readonly model: OrderModel,
+    readonly firstInstall: boolean,
+  ) {
+    const { units, edges } = model.withApprovals(() => true);
+    // A dependency that is never met is left out, and is put back when its node is the one that fails.
+    this.neverMet = edges.filter(({ isNeverMet }) => isNeverMet);
+    this.graph = new UnitGraph(
+      units.map(attended),
+      edges.filter(({ isNeverMet }) => !isNeverMet),
+    );
+    const known = this.graph.planned.filter(isKnown);
+    for (const group of connectedUnits(known, known, this.graph))
+      for (const { id } of group) this.groups.set(id, group);
+    for (const unit of known) {
+      for (const id of awaitedIds(unit, this.graph)) append(this.influences, unit.id, id);
+      for (const { inner } of this.graph.nestedIn(unit).values()) append(this.influences, inner.id, unit.id);
+    }
+    this.awaitedTargets = new Set(known.flatMap((unit) => this.graph.stepWaitsOf(unit).map(({ text }) => text)));
+  }
+
+  private neverMetAt({ role, label }: OrderNode): Edge[] {
+    return role === 'absent' ? this.neverMet.filter(({ text }) => text === label) : [];
+  }
+
+  private simulate(units: readonly UnitOutline[], failing?: OrderNode): Simulator {
+    const place = failing && this.model.placeOf(failing);
+    const targets = new Set(place?.targets);
+    const restored = failing ? this.neverMetAt(failing) : [];
+    const graph =
+      restored.length > 0 ? new UnitGraph(this.graph.units, [...this.graph.edges, ...restored]) : this.graph;
+    const fails = ({ id }: UnitOutline, target: string): boolean => id === place?.unit && targets.has(target);
+    return new Simulator(units, graph, { firstInstall: this.firstInstall, fails }).runToEnd();
+  }
+
+  private readonly withoutFailure = cached((units: readonly UnitOutline[]) => this.simulate(units));
+
+  /** The state in which each target of a node ends. */
+  private statesOf(node: OrderNode, { records }: Simulator, targets = this.model.placeOf(node).targets): number[] {
+    const run = records.get(this.model.placeOf(node).unit)?.run;
+    return targets.flatMap((target) => run?.states[run.indexes.get(target) ?? -1] ?? []);
+  }
+
+  private stopOf(node: OrderNode, failing: OrderNode, before: Simulator, after: Simulator): Stop | undefined {
+    const { unit, targets } = this.model.placeOf(node);
+    const isSameUnit = unit === this.model.placeOf(failing).unit && failing.role !== 'absent';
+    // A unit does not wait for its own steps.
+    if (isSameUnit && (node.role === 'unit' || failing.role === 'unit')) return undefined;
+    const others = isSameUnit ? targets.filter((target) => !this.targetSetOf(failing).has(target)) : targets;
+    const usual = this.statesOf(node, before, others);
+    const stopped = this.statesOf(node, after, others).filter((state, index) => state < usual[index]);
+    return stopped.length > 0
+      ? { count: stopped.length, hasStarted: stopped.some((state) => state !== WAITING) }
+      : undefined;
+  }
+
+  private readonly targetSetOf = cached((node: OrderNode) => new Set(this.model.placeOf(node).targets));
+  private readonly unawaitedIn = cached((unit: UnitOutline) => new Set(unit.unawaited));
+
+  /** Plain children in one step all stop the same things, so one simulation serves for the whole class. */
+  private classOf({ id, role, label, step = -1, unit: unitId }: OrderNode): string {
+    const unit = this.graph.find(unitId);
+    if (!unit || role !== 'child' || unit.steps[step].limit.value !== null) return id;
+    const isSpecial = label === unit.name || this.graph.nestedIn(unit).has(label) || this.awaitedTargets.has(label);
+    return isSpecial ? id : [unitId, step, this.unawaitedIn(unit).has(label)].join('\0');
+  }
+
+  /** Whether the simulation can say what happens if a node fails. */
+  canFail(node: OrderNode): boolean {
+    if (node.role === 'absent') return this.neverMetAt(node).length > 0;
+    const group = this.groups.get(this.model.placeOf(node).unit);
+    if (!group) return false;
+    return (node.role === 'awaited' && !node.holder) || this.statesOf(node, this.withoutFailure(group)).length > 0;
+  }
+
+  /** Whether some target of a node gets the release if nothing fails. */
+  finishes(node: OrderNode): boolean {
+    const group = this.groups.get(this.model.placeOf(node).unit);
+    return Boolean(group && this.statesOf(node, this.withoutFailure(group)).includes(HEALTHY));
+  }
+
+  /** The units that are simulated together with a node. */
+  unitsAround(node: OrderNode): UnitOutline[] {
+    return (this.groups.get(this.model.placeOf(node).unit) ?? []).flatMap(({ id }) => this.model.units.find(id) ?? []);
+  }
+
+  /** Everything that stops if the release fails on all the targets of a node. */
+  heldBackBy(failing: OrderNode): ReadonlyMap<OrderNode, Stop> {
+    return remember(this.stopsByClass, this.classOf(failing), () => {
+      const unitIds = [this.model.placeOf(failing).unit, ...this.neverMetAt(failing).map(({ from }) => from.unit)];
+      const stops = new Map<OrderNode, Stop>();
+      for (const group of new Set(unitIds.map((id) => this.groups.get(id)))) {
+        if (!group) continue;
+        const before = this.withoutFailure(group);
+        const after = this.simulate(group, failing);
+        for (const node of group.flatMap(({ id }) => this.model.nodesIn(id))) {
+          const stop = this.stopOf(node, failing, before, after);
+          if (stop) stops.set(node, stop);
+        }
+      }
+      return stops;
+    });
+  }
+
+  /** A unit, and all the units that can affect it, nearest first. */
+  private readonly upstreamOf = cached((unit: UnitOutline): UnitOutline[] => {
+    const ids = new Set([unit.id]);
+    // The loop also visits the ids that it adds.
+    for (const id of ids) for (const other of this.influences.get(id) ?? []) ids.add(other);
+    return [...ids].filter((id) => this.groups.has(id)).flatMap((id) => this.graph.find(id) ?? []);
+  });
+
+  /**
+   * Tries each node that could hold `node` back, and yields it if it does, or else undefined.
+   * Each try may take a simulation, so the caller can pause between them.
+   */
+  *awaitedBy(node: OrderNode): Generator<OrderNode | undefined> {
+    const unit = this.graph.find(this.model.placeOf(node).unit);
+    if (!unit || !this.groups.has(unit.id)) return;
+    const units = this.upstreamOf(unit);
+    const ids = new Set(units.map(({ id }) => id));
+    const absent = this.neverMet.flatMap(({ from, text }) => (ids.has(from.unit) && this.model.nodes.get(text)) || []);
+    const before = this.withoutFailure(units);
+    const verdicts = new Map<string, boolean>();
+    for (const other of new Set([...absent, ...units.flatMap(({ id }) => this.model.nodesIn(id))])) {
+      if (other === node || !this.canFail(other)) continue;
+      const stopsIt = (): boolean => Boolean(this.stopOf(node, other, before, this.simulate(units, other)));
+      yield remember(verdicts, this.classOf(other), stopsIt) ? other : undefined;
+    }
+  }
+
+  /** Whether any of `later` waits for any of `earlier`. */
+  holding(earlier: readonly OrderNode[], later: readonly OrderNode[]): Holding {
+    const classes = new Map(earlier.filter((node) => this.canFail(node)).map((node) => [this.classOf(node), node]));
+    for (const node of classes.values()) {
+      const stops = this.heldBackBy(node);
+      if (later.some((other) => stops.has(other))) return 'holds';
+    }
+    const isTested =
+      [...classes.values()].some((node) => this.finishes(node)) && later.some((node) => this.finishes(node));
+    return isTested ? 'loose' : 'unknown';
+  }
+}
+
+/** Leaves out the node of a whole unit if the list also has some of its steps. */
+export function withoutRepeats(nodes: readonly OrderNode[]): OrderNode[] {
+  const withSteps = new Set(nodes.flatMap(({ role, unit }) => (role === 'step' ? unit : [])));
+  return nodes.filter(({ role, unit }) => role !== 'unit' || !withSteps.has(unit));
+}
