@@ -37,9 +37,14 @@ function contentsView(lookup: Lookup, contents: Contents): Child[] {
 /** How much there is to see in some deployments, for a line that opens them. */
 export function contentsLabel(lookup: Lookup, deployments: readonly Deployment[]): Child[] {
   const all = deployments.map((deployment) => lookup.contentsOf(deployment));
-  const resources = new Set(all.flatMap((contents) => contents.resources));
+  const counts = all
+    .filter(isComplete)
+    .map(({ resources }) => resources.length)
+    .sort((a, b) => a - b);
+  const fewest = counts[0];
+  const most = counts[counts.length - 1];
   return [
-    (resources.size > 0 || all.every(isComplete)) && muted(formatCount(resources.size, 'resource')),
+    counts.length > 0 && muted(`${fewest < most ? `${fewest} to ` : ''}${formatCount(most, 'resource')}`),
     all.some(({ errors }) => errors) && tag('cannot be rendered', 'error'),
     all.some(({ unknown }) => unknown) && tag('resources not known', 'warning'),
   ];

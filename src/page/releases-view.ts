@@ -33,7 +33,7 @@ function stepRow({ name, members, releases, health }: ShownStep): HTMLElement {
   );
 }
 
-const nextView = (next: string | undefined): Child => next && html('p', {}, muted('Next: '), html('code', {}, next));
+const nextView = (next: string | undefined): Child => next && html('p', {}, muted('Next: '), next);
 
 function remarkView({ label, tone, text, next, causes = [] }: Remark): HTMLElement {
   return html(

@@ -19,7 +19,7 @@ function originView({ name, url, commit, commitUrl, remark }: ShownOrigin): Chil
   ];
 }
 
-function verdictView({ base, verdictText, tone, lists }: ShownChange): HTMLElement {
+function verdictView({ base, verdictText, tone, lists, findings, tally }: ShownChange): HTMLElement {
   const unknown = lists.find((list) => list.tone === 'warning');
   return html(
     'a',
@@ -27,6 +27,7 @@ function verdictView({ base, verdictText, tone, lists }: ShownChange): HTMLEleme
     html('span', { class: 'tile-label' }, `Change since ${base}`),
     html('strong', {}, verdictText),
     unknown && html('span', {}, `${formatCount(unknown.items.length, 'part')} of the change could not be compared.`),
+    findings.length > 0 && html('span', {}, `New findings: ${tally}.`),
   );
 }
 
@@ -57,7 +58,7 @@ function tiles(facts: Facts): Child[] {
       tile('releases', 'Live status', isStuck ? 'error' : 'unknown', releases.totals, `from ${releases.savedAt}`),
     findingsTile(facts),
     unchecked > 0 &&
-      tile('coverage', 'Not checked in full', 'warning', formatCount(unchecked, 'object'), 'See why, and the remedy'),
+      tile('coverage', 'Not checked in full', 'warning', formatCount(unchecked, 'object'), 'with reasons and remedies'),
     scope.found && tile('resources', 'On this page', 'unknown', scope.found),
   ];
 }

@@ -190,6 +190,7 @@ export interface ShownChange {
   readonly totals: readonly string[];
   readonly lists: readonly FactList[];
   readonly findings: readonly ShownFinding[];
+  readonly tally: string;
   readonly units: readonly ShownUnitChange[];
 }
 

@@ -9,6 +9,7 @@ import { findTarget } from '../../model/unit';
 import { headlineSections, type Section, verdictText } from '../diff-headline';
 import { changeTitle, summaryLines, unitBlocks } from '../diff-lines';
 import { resourceBlocks } from '../diff-resources';
+import { tally } from '../findings-text';
 import { nameInSteps } from './deployments';
 import { worstFirst } from './findings';
 
@@ -17,6 +18,13 @@ export interface ReviewSince {
   readonly base: string;
   readonly baseCommit: string;
   readonly review: Review;
+}
+
+/** The kind and the name of each unit and resource that is gone after the change. */
+export function removedBy({ changes, resources }: Review): string[] {
+  const units = changes.filter(({ status }) => status === 'deleted');
+  const gone = resources.filter(({ change }) => change === 'pruned' || change === 'left');
+  return [...units, ...gone].map(({ kind, name }) => `${kind} ${name}`);
 }
 
 const resourcesOf = cached((change: ChangeSummary) => change.listResources());
@@ -96,6 +104,7 @@ export function shownChange(
     totals: summaryLines(review),
     lists: listsOf(headlineSections(review)),
     findings: shown,
+    tally: tally(findings),
     units: moveToFront(review.changes, deletes).map((change) => ({
       unit: change.id,
       title: changeTitle(change),

@@ -78,14 +78,18 @@ class ContentsTable {
     return inOrder.map((resource) => this.resources.indexOf(resource));
   }
 
+  /** Many targets share one list of documents, and differ at most in their namespace. */
+  private readonly listsOf = cached((_documents: readonly Document[]) => new Map<string, number[]>());
+
   indexOf(unit: Unit, rendering: Rendering, sources: readonly string[] = []): number {
-    const { faults = [], unknown, assumptions = [], isGuess } = rendering;
+    const { faults = [], unknown, assumptions = [], isGuess, defaultNamespace, forcedNamespace } = rendering;
+    const key = [unit.type.engine, defaultNamespace, forcedNamespace].join('\0');
     const errors = faults.map((fault) => {
       const { file, line } = positionOf(fault.site);
       return { message: `${faultText(fault)} (${file}:${line})`, fix: fault.fix };
     });
     return this.contents.indexOf({
-      resources: this.resourcesOf(unit, rendering),
+      resources: remember(this.listsOf(rendering.resources), key, () => this.resourcesOf(unit, rendering)),
       sources: unlessEmpty(sources),
       unknown,
       errors: unlessEmpty(errors),

@@ -28,6 +28,7 @@ export class FindingPresenter {
     private readonly repository: Repository,
     private readonly origin: Origin,
     private readonly mentions: Mentions,
+    private readonly baseCommit: string | undefined,
   ) {}
 
   private excerptAt(mark: Position & { readonly note?: string }): Excerpt {
@@ -44,9 +45,12 @@ export class FindingPresenter {
     return { ...place, source: [part(0, start), part(start, start + length), part(start + length)] };
   }
 
-  /** A finding about a change may point into the old side, so it gets no source line, and a link only to its file. */
+  /** A finding about a change may point into the old side, so it gets no source line. Only a removed file is surely there. */
   private placeInChange({ file, line, note }: Position & { readonly note?: string }): Excerpt {
-    return { ...placeOf(this.origin, file), line, note };
+    const { origin, baseCommit, repository } = this;
+    if (baseCommit === undefined || repository.tree.read(file) !== undefined)
+      return { ...placeOf(origin, file), line, note };
+    return { file, line, note, url: origin.forge?.pages?.file(baseCommit, file, line), remark: 'before this change' };
   }
 
   show(finding: Finding): ShownFinding {

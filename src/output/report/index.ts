@@ -7,7 +7,7 @@ import { originOf } from '../../repository/origin';
 import type { IndexedRepository } from '../../repository/repository';
 import { tally } from '../findings-text';
 import type { StatusReport } from '../status-text';
-import { changeFlags, type ReviewSince, shownChange } from './change';
+import { changeFlags, type ReviewSince, removedBy, shownChange } from './change';
 import { shownDeployments } from './deployments';
 import { FindingPresenter, worstFirst } from './findings';
 import { Mentions } from './mentions';
@@ -38,7 +38,8 @@ export function factsOf(repository: IndexedRepository, results: Results): Facts 
   const origin = originOf(repository);
   const units = unitsOnPage(repository, results.isWanted);
   const deployments = shownDeployments(repository, units, origin);
-  const presenter = new FindingPresenter(repository, origin, new Mentions(repository, deployments));
+  const mentions = new Mentions(repository, deployments, new Set(change && removedBy(change.review)));
+  const presenter = new FindingPresenter(repository, origin, mentions, change?.baseCommit);
   const brought = new Set(change?.review.findings.map(keyOf));
   const findings = worstFirst(lint.findings).map((finding) => ({
     ...presenter.show(finding),

@@ -3,6 +3,7 @@ import type { Deployments, Mention } from '../../analysis/report/facts';
 import { resourceText } from '../../analysis/report/lookup';
 import { unitGraphOf } from '../../analysis/units';
 import { append, cached, groupBy } from '../../base/data';
+import { rulesFor } from '../../lint/registry';
 import type { Finding } from '../../model/finding';
 import type { Repository } from '../../model/repository';
 import type { Rule } from '../../model/rule';
@@ -17,15 +18,27 @@ interface Candidate {
 
 const NOT_SELECTED = 'is not on this page, because the paths or `--only` leave it out';
 const NOT_DEPLOYED = 'is not drawn, because it has no steps, and no target on this page is known to deploy it';
+const REMOVED = 'is not drawn, because this change removes it';
 const KIND_AND_NAME = /^[A-Z]\w+ \S+$/;
 
 const wordsOf = (text: string): string[] => text.match(/\w(?:[\w.-]*\w)?/g) ?? [];
 
-/** A unit may have a name such as "sync", which is also an ordinary word in the messages of some rules. */
 const ownWordsOf = cached(
   ({ summary, consequence, fix, details = '' }: Rule) =>
     new Set(wordsOf([summary, consequence, fix, details].join(' '))),
 );
+
+/** A word that this many rules use is an ordinary word in any message. */
+const COMMON = 5;
+
+/** A unit may have a name such as "clusters", which in most messages is only a word. */
+const commonWordsOf = cached((repository: Repository): ReadonlySet<string> => {
+  const uses = groupBy(
+    rulesFor(repository).flatMap((rule) => [...ownWordsOf(rule)]),
+    String,
+  );
+  return new Set([...uses].flatMap(([word, { length }]) => (length >= COMMON ? word : [])));
+});
 
 export class Mentions {
   /** By a name or by a subject, alone and after the file of the unit. */
@@ -34,7 +47,12 @@ export class Mentions {
   private readonly resourcesOnPage: ReadonlySet<string>;
   private readonly objects: ReadonlySet<string>;
 
-  constructor(repository: Repository, { units, resources }: Deployments) {
+  /** `removed` has the kind and the name of each object that the change under review removes. */
+  constructor(
+    private readonly repository: Repository,
+    { units, resources }: Deployments,
+    private readonly removed: ReadonlySet<string>,
+  ) {
     this.onPage = new Set(units.map(({ id }) => id));
     this.resourcesOnPage = new Set(resources.map(resourceText));
     this.objects = new Set([...repository.documents(), ...distinctResources(repository)].map(({ subject }) => subject));
@@ -68,6 +86,7 @@ export class Mentions {
     const unit = this.unitNamed(subject, files);
     if (unit) return unit;
     if (this.resourcesOnPage.has(subject)) return { text: subject, search: subject };
+    if (this.removed.has(subject)) return { text: subject, whyAbsent: REMOVED };
     return { text: subject, whyAbsent: KIND_AND_NAME.test(subject) ? NOT_DEPLOYED : undefined };
   }
 
@@ -77,8 +96,10 @@ export class Mentions {
     const words = wordsOf(message);
     const named = words.flatMap((word, index) => {
       const withKind = `${words[index - 1]} ${word}`;
-      if (this.objects.has(withKind) || this.candidates.has(withKind)) return this.ofSubject(withKind, files);
-      return (rule && ownWordsOf(rule).has(word) ? undefined : this.unitNamed(word, files)) ?? [];
+      if ([this.objects, this.candidates, this.removed].some((known) => known.has(withKind)))
+        return this.ofSubject(withKind, files);
+      const isOnlyAWord = commonWordsOf(this.repository).has(word) || (rule && ownWordsOf(rule).has(word));
+      return (isOnlyAWord ? undefined : this.unitNamed(word, files)) ?? [];
     });
     const all = [this.ofSubject(subject.split(': ')[0], files), ...named];
     const leadingSomewhere = all.filter(({ unit, search, whyAbsent }) => unit ?? search ?? whyAbsent);

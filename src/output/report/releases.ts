@@ -63,7 +63,7 @@ function remarksOf({ unit, holds, unlisted, ready, waits, causes, isStuck }: Uni
     })),
     waits.map((wait) => ({
       label: 'waits',
-      tone: 'warning',
+      tone: isStuck && wait.causes?.length ? 'error' : 'warning',
       text: waitText(wait),
       next: wait.next,
       causes: wait.causes?.map(shownCause),

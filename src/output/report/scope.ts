@@ -6,6 +6,7 @@ import { groupBy, sortedBy, unique } from '../../base/data';
 import { anyNameGlob, type Glob } from '../../base/glob';
 import { formatCount, formatList, shellWord } from '../../base/text';
 import { isWithin, parentPath } from '../../base/tree';
+import type { LintOutcome } from '../../lint/outcome';
 import { isPlanned, type Unit } from '../../model/unit';
 import type { IndexedRepository } from '../../repository/repository';
 import { childrenOf } from './deployments';
@@ -64,30 +65,38 @@ function selectionNotes(
 /** Why there is no order, although some units were found. */
 function orderNotes(shown: readonly Unit[], { units, contents }: Deployments): string[] {
   if (shown.length === 0 || shown.some(isPlanned)) return [];
-  const start = `waves found ${countsText(shown)}, but no steps or sync waves to put in order.`;
+  const start = `waves found ${countsText(shown)}, but no root or steps that give an order.`;
   const unseen = units.filter(({ deployments }) => deployments.some((one) => !isComplete(contents[one.contents])));
   if (unseen.length === 0) return [`${start} None deploys another unit, so nothing here makes one wait for another.`];
-  return [
-    `${start} It could not see what ${unseen.length} of them ${unseen.length === 1 ? 'deploys' : 'deploy'}. If one of those is a root, its order is missing from this page.`,
-  ];
+  const which = unseen.length === units.length ? 'any of them deploys' : `is deployed by ${unseen.length} of them`;
+  return [`${start} It could not see what ${which}. If one of those is a root, its order is missing from this page.`];
 }
 
-const NOTHING_FOUND =
-  'waves found no Application, ApplicationSet, Rollout or Fleet bundle. If a program or a template makes them, run it first, as with `waves synth`, or pipe its output to `waves report -`.';
+function emptyNote({ summary, findings }: LintOutcome): string {
+  const start = 'waves found no Application, ApplicationSet, Rollout or Fleet bundle';
+  if (summary.unchecked.length > 0)
+    return `${start} in the files that it could read. They may be in what it could not check.`;
+  if (findings.length > 0) return `${start} that deploys anything. The findings may say why.`;
+  return `${start}. If a program or a template makes them, run it first, as with \`waves synth\`, or pipe its output to \`waves report -\`.`;
+}
 
 /** `warnings` are about input that has no effect, and have no capital letter or full stop. */
 export function scopeOf(
   repository: IndexedRepository,
   shown: readonly Unit[],
   deployments: Deployments,
-  { only, warnings }: { readonly only?: readonly string[]; readonly warnings: readonly string[] },
+  {
+    only,
+    warnings,
+    lint,
+  }: { readonly only?: readonly string[]; readonly warnings: readonly string[]; readonly lint: LintOutcome },
 ): Scope {
   const isEmpty = !unitGraphOf(repository).units.some(deploysSomething);
   return {
     found: countsText(shown),
     warnings: warnings.map((text) => (/[.?]$/.test(text) ? text : `${text}.`)),
     notes: [
-      ...(isEmpty ? [NOTHING_FOUND] : selectionNotes(repository, only, shown)),
+      ...(isEmpty ? [emptyNote(lint)] : selectionNotes(repository, only, shown)),
       ...orderNotes(shown, deployments),
     ],
   };
