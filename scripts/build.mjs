@@ -28,6 +28,7 @@ if (existsSync(STAMP) && readFileSync(STAMP, 'utf8') === inputs) process.exit(0)
 rmSync('build', { recursive: true, force: true });
 try {
   // `npm run typecheck` checks the types. Leaving that out here makes each install from Git faster.
+  // Without `isolatedModules` in tsconfig.json, the compiler would still work out most types, and take twice as long.
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' });
 } catch {
   process.exit(1);
