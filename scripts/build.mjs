@@ -20,7 +20,9 @@ function hashOfInputs() {
 
 // A global install from Git, which is how pre-commit installs a hook, leaves out the development packages.
 if (!existsSync('node_modules/typescript'))
-  execSync('npm ci --global=false --include=dev --ignore-scripts', { stdio: 'inherit' });
+  execSync('npm ci --global=false --include=dev --ignore-scripts --prefer-offline --no-audit --no-fund', {
+    stdio: 'inherit',
+  });
 
 const inputs = hashOfInputs();
 if (existsSync(STAMP) && readFileSync(STAMP, 'utf8') === inputs) process.exit(0);

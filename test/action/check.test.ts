@@ -11,7 +11,7 @@ import {
   runAction,
   setOfApps,
 } from '../support/action';
-import { waves } from '../support/cli';
+import { USER_ENVIRONMENT, waves } from '../support/cli';
 import { api, TOKEN } from '../support/comments-api';
 import { folder, write } from '../support/files';
 import { git } from '../support/git';
@@ -120,7 +120,7 @@ describe('the action', () => {
     const { failed, log } = await runAction(pullRequest(), {
       home,
       event: 'push',
-      env: { NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS },
+      env: USER_ENVIRONMENT,
     });
     expect(failed, log).toBe(false);
     expect(existsSync(join(home, 'build/src/cli/main.js'))).toBe(true);

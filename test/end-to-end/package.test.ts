@@ -1,13 +1,15 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { run } from '../support/cli';
+import { run as runProgram, USER_ENVIRONMENT } from '../support/cli';
 import { filesIn, folder, write } from '../support/files';
 import { commit, git } from '../support/git';
 import { applicationSet, clusters } from '../support/manifests';
 import { PACKAGE_ROOT } from '../support/paths';
 import { NEWEST_NODE, needs } from '../support/requirements';
 
+const run = (cwd, command, args, { env = {} } = {}) =>
+  runProgram(cwd, command, args, { env: { ...USER_ENVIRONMENT, ...env } });
 const tool = (name) => join(PACKAGE_ROOT, 'node_modules/.bin', name);
 
 function install(root, ...packages) {
@@ -23,13 +25,18 @@ function snapshot() {
   return commit(folder(Object.fromEntries(files.map((file) => [file, readFileSync(join(PACKAGE_ROOT, file))]))));
 }
 
-function tarball() {
+function pack() {
   // Packing the checkout itself would rebuild it under the other tests.
   const { scripts, ...manifest } = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8'));
   const copy = folder({ 'package.json': JSON.stringify(manifest) });
   run(PACKAGE_ROOT, 'cp', ['-r', 'build', 'schemas', 'README.md', 'LICENSE', copy]);
   return join(copy, run(copy, 'npm', ['pack', '--silent']).stdout.trim());
 }
+
+let tarball: string;
+beforeAll(() => {
+  tarball = pack();
+});
 
 describe('a new user runs init, synth and lint', () => {
   const installAndRun = (from, env = {}) => {
@@ -55,11 +62,11 @@ describe('a new user runs init, synth and lint', () => {
     expect(files.filter((file) => !needed.test(file))).toEqual([]);
   }, 300_000);
 
-  test('from a tarball', () => expect(filesIn(installAndRun(tarball()))).toHaveProperty(['dist/apps.k8s.yaml']));
+  test('from a tarball', () => expect(filesIn(installAndRun(tarball))).toHaveProperty(['dist/apps.k8s.yaml']));
 
   test('on the newest long-term release of Node.js', needs(NEWEST_NODE), () => {
     const env = { PATH: `${NEWEST_NODE.path}:${process.env.PATH}` };
-    expect(run(installAndRun(tarball(), env), 'npm', ['exec', '-c', 'node -v'], { env }).stdout).toBe(
+    expect(run(installAndRun(tarball, env), 'npm', ['exec', '-c', 'node -v'], { env }).stdout).toBe(
       run(PACKAGE_ROOT, join(NEWEST_NODE.path, 'node'), ['-v']).stdout,
     );
   });
@@ -89,7 +96,7 @@ describe('the packed package, installed in a new folder', () => {
   };
 
   beforeAll(() => {
-    install(root, tarball());
+    install(root, tarball);
   });
 
   test('gives the same manifests under waves synth, cdk8s synth and ts-node', () => {

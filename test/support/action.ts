@@ -16,9 +16,7 @@ export const manual = readText(PACKAGE_ROOT, 'docs/ci.md');
 export const [workflow, gitlabPipeline] = [...manual.matchAll(/```yaml\n(.*?)```/gs)].map((match) => match[1]);
 
 export async function bash(cwd, script, env) {
-  const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(GITHUB_|FORCE_COLOR|NODE_PATH|NODE_EXTRA_CA_CERTS)/.test(name),
-  );
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(GITHUB_|FORCE_COLOR|NODE_PATH)/.test(name));
   const child = spawn('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', script], {
     cwd,
     env: { ...Object.fromEntries(inherited), no_proxy: '127.0.0.1', ...env },

@@ -3,11 +3,12 @@ import { chmodSync, lchownSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { BIN } from './paths';
 
+/** The variables for installing and running the package as a user does: with the certificates, and no code cache. */
+export const USER_ENVIRONMENT = { NODE_EXTRA_CA_CERTS: process.env.SAVED_EXTRA_CA_CERTS, NODE_OPTIONS: '' };
+
 /** Runs a program to its end. `all` is stdout followed by stderr. */
 export function run(cwd, command, args, options = {}) {
   const { FORCE_COLOR, NODE_PATH, ...env } = process.env;
-  // Node.js reads these certificates each time it starts, which doubles the time of a short run. Only npm needs them.
-  if (command === process.execPath) delete env.NODE_EXTRA_CA_CERTS;
   const { status, stdout, stderr } = spawnSync(command, args, {
     cwd,
     encoding: 'utf8',
