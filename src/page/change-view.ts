@@ -11,7 +11,7 @@ import { shortCommit } from './summary-view';
 function listView({ title, tone, items }: FactList): HTMLElement {
   return html(
     'div',
-    { class: tone ? `callout ${tone}` : 'fact-list', role: 'group', 'aria-label': title },
+    { class: tone ? `reason ${tone}` : 'fact-list', role: 'group', 'aria-label': title },
     html('h4', {}, title),
     paged('items', items, 8, ({ text, details = [] }) =>
       html(

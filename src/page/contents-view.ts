@@ -18,15 +18,15 @@ function resourceRow({ kind, name, namespace, turn, images = [] }: ShownResource
 function contentsView(lookup: Lookup, contents: Contents): Child[] {
   const { sources, unknown, errors = [], assumptions = [] } = contents;
   const resources = lookup.resourcesOf(contents);
-  const callout = (tone: string, text: string, remedy: Child): HTMLElement =>
-    html('div', { class: `callout ${tone}` }, paragraph(text), remedy);
+  const reason = (tone: string, text: string, remedy: Child): HTMLElement =>
+    html('div', { class: `reason ${tone}` }, paragraph(text), remedy);
   return [
     sources && html('p', { class: 'muted' }, `Source: ${sources.join(', ')}`),
     ...errors.map(({ message, fix }) =>
-      callout('error', `It cannot be rendered: ${message}`, fix && advice('Fix:', fix)),
+      reason('error', `It cannot be rendered: ${message}`, fix && advice('Fix:', fix)),
     ),
     unknown &&
-      callout('warning', `Its resources are not known, because ${unknown.reason}.`, advice('Remedy:', unknown.remedy)),
+      reason('warning', `Its resources are not known, because ${unknown.reason}.`, advice('Remedy:', unknown.remedy)),
     !isComplete(contents) && resources.length > 0 && html('p', { class: 'muted' }, 'Only this part is known:'),
     isComplete(contents) && resources.length === 0 && html('p', {}, 'It deploys no resources.'),
     resources.length > 0 && paged('lines', resources, 8, resourceRow),

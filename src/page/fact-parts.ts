@@ -69,14 +69,17 @@ export function section(id: string, title: string, aside: string, ...content: Ch
 
 /** Searches the page, and goes to what the search finds among the targets. */
 function find(state: State, text: string): void {
+  state.select();
   state.search(text);
   const results = document.getElementById('resources');
   results?.scrollIntoView();
   results?.focus({ preventScroll: true });
 }
 
+/** A unit that is not drawn is still listed with its resources. */
 function goTo(state: State, unit: string, target: string | undefined): void {
-  find(state, target ?? lookupOf(state.data.facts).unit(unit)?.name ?? '');
+  if (state.canReveal(unit, target)) state.reveal(unit, target);
+  else find(state, target ?? lookupOf(state.data.facts).unit(unit)?.name ?? '');
 }
 
 /** A button that leads to an object, or only its name if it is not on the page. */

@@ -22,8 +22,16 @@ export function headerView(state: State): HTMLElement {
   state.watch(['marks'], () => {
     units.textContent = unitCountText(state);
   });
-  const count = state.data.facts.findings.length;
+  const { facts, graph } = state.data;
+  const count = facts.findings.length;
   const findings = html('a', { href: '#findings' }, count > 0 ? formatCount(count, 'finding') : 'Findings');
-  const links = html('nav', {}, html('a', { href: '#graph' }, 'Order'), units, findings);
+  const links = html(
+    'nav',
+    {},
+    graph.nodes.length > 0 && html('a', { href: '#graph' }, 'Order'),
+    state.shown.length > 0 && units,
+    facts.deployments.units.length > 0 && html('a', { href: '#resources' }, 'Resources'),
+    findings,
+  );
   return html('header', {}, html('h1', {}, 'waves report'), links, searchBox(state), themeButton());
 }

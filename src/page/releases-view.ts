@@ -38,7 +38,7 @@ const nextView = (next: string | undefined): Child => next && html('p', {}, mute
 function remarkView({ label, tone, text, next, causes = [] }: Remark): HTMLElement {
   return html(
     'div',
-    { class: `callout ${tone}` },
+    { class: `reason ${tone}` },
     html('p', {}, html('b', {}, `${label}: `), ...withCode(text)),
     causes.length > 0 &&
       paged('causes', causes, 3, (cause) => html('div', {}, paragraph(cause.text), nextView(cause.next))),

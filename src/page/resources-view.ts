@@ -66,7 +66,7 @@ export function resourcesView(state: State): HTMLElement {
     'resources',
     'What runs where',
     'as Git declares it',
-    length > 0 && html('p', { class: 'callout warning' }, gap),
+    length > 0 && html('p', { class: 'reason warning' }, gap),
     list,
   );
 }

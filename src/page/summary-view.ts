@@ -74,7 +74,7 @@ export function summaryView(facts: Facts): HTMLElement {
     notes.length > 0 &&
       html(
         'div',
-        { class: 'callout warning' },
+        { class: 'reason warning' },
         paged('notes', notes, 4, (note) => paragraph(note)),
       ),
     html('div', { class: 'tiles' }, ...tiles(facts)),

@@ -3,11 +3,12 @@ import type { Deployments, Scope } from '../../analysis/report/facts';
 import { isComplete } from '../../analysis/report/lookup';
 import { selectedUnits, unitGraphOf } from '../../analysis/units';
 import { groupBy, sortedBy, unique } from '../../base/data';
-import { anyNameGlob, type Glob } from '../../base/glob';
+import type { Glob } from '../../base/glob';
 import { formatCount, formatList, shellWord } from '../../base/text';
-import { isWithin, parentPath } from '../../base/tree';
+import { isWithin } from '../../base/tree';
 import type { LintOutcome } from '../../lint/outcome';
 import { isPlanned, type Unit } from '../../model/unit';
+import { renderedOf } from '../../repository/placements';
 import type { IndexedRepository } from '../../repository/repository';
 import { childrenOf } from './deployments';
 
@@ -34,6 +35,17 @@ function countsText(units: readonly Unit[]): string {
   return groups.map(([noun, { length }]) => formatCount(length, noun)).join(', ');
 }
 
+/** What to do about a path in which no unit is declared. */
+function emptyPathNote(repository: IndexedRepository, path: string): string {
+  const users = renderedOf(repository).filter(({ rendering }) =>
+    rendering.inputs?.some((input) => isWithin(input, path) || isWithin(path, input)),
+  );
+  const names = unique(users.flatMap(({ renderable }) => unitGraphOf(repository).find(renderable.unit)?.name ?? []));
+  const start = `No unit is declared in \`${shellWord(path)}\`.`;
+  if (names.length === 0) return start;
+  return `${start} Its files are deployed by ${formatList(names, 3)}; try \`--only ${shellWord(names[0])}\` instead.`;
+}
+
 /** What the paths and `--only` leave out. */
 function selectionNotes(
   repository: IndexedRepository,
@@ -46,30 +58,29 @@ function selectionNotes(
   if (others.length === 0) return [];
   const paths = repository.options.paths.filter((path) => path !== '');
   const selection = [...paths.map(shellWord), ...(only ?? []).map((glob) => `--only ${shellWord(glob)}`)].join(' ');
-  const folders = unique(others.map(({ file }) => parentPath(file) || '.'));
-  const isNamed = only && anyNameGlob(only);
-  const elsewhere = unique(others.filter(({ name }) => !isNamed || isNamed(name)).map(({ name }) => name));
-  const names = formatList(elsewhere.length > 0 ? elsewhere : unique(others.map(({ name }) => name)), 3);
   const start =
     shown.length > 0
       ? `This page is only about \`${selection}\`. It leaves out`
       : `\`${selection}\` selects no unit. The repository has`;
+  const examples = unique(others.map(({ name, file }) => (paths.length > 0 ? `${name} in ${file}` : name)));
+  const remedy = 'To see everything, run `waves report` at the top of the repository, with no path and no `--only`.';
   const hasUnit = (path: string): boolean => all.some(({ file }) => isWithin(file, path));
-  const emptyPaths = shown.length > 0 && paths.length > 1 ? paths.filter((path) => !hasUnit(path)) : [];
   return [
-    `${start} ${countsText(others)} (${names}), in ${formatList(folders, 2)}. To see everything, run \`waves report\` at the top of the repository, with no path and no \`--only\`.`,
-    ...emptyPaths.map((path) => `No unit is declared in \`${shellWord(path)}\`.`),
+    `${start} ${countsText(others)}: ${formatList(examples, paths.length > 0 ? 2 : 5)}. ${remedy}`,
+    ...paths.filter((path) => !hasUnit(path)).map((path) => emptyPathNote(repository, path)),
   ];
 }
 
 /** Why there is no order, although some units were found. */
 function orderNotes(shown: readonly Unit[], { units, contents }: Deployments): string[] {
   if (shown.length === 0 || shown.some(isPlanned)) return [];
-  const start = `waves found ${countsText(shown)}, but no root or steps that give an order.`;
+  const start = `This page has ${countsText(shown)}, but no root or steps that give an order.`;
   const unseen = units.filter(({ deployments }) => deployments.some((one) => !isComplete(contents[one.contents])));
-  if (unseen.length === 0) return [`${start} None deploys another unit, so nothing here makes one wait for another.`];
+  if (unseen.length === 0) return [start];
   const which = unseen.length === units.length ? 'any of them deploys' : `is deployed by ${unseen.length} of them`;
-  return [`${start} It could not see what ${which}. If one of those is a root, its order is missing from this page.`];
+  return [
+    `${start} waves could not see what ${which}. If one of those is a root, its order is missing from this page.`,
+  ];
 }
 
 function emptyNote({ summary, findings }: LintOutcome): string {
