@@ -87,7 +87,7 @@ export function report(options: ReportOptions): ReportOutcome {
     unitCount: data.selected.length,
     findingCount: facts.findings.length,
     uncheckedCount: facts.coverage.uncheckedCount,
-    notes: [...facts.scope.warnings, ...facts.scope.notes],
+    notes: [...facts.scope.warnings, ...toList(facts.scope.selection), ...facts.scope.notes],
     verdict: change?.review.verdict,
     stuckCount: live && facts.releases?.units.filter(({ standing }) => standing === 'stuck').length,
   };

@@ -20,7 +20,8 @@ function themeButton(): HTMLElement {
 export function headerView(state: State): HTMLElement {
   const units = html('a', { href: '#units' });
   state.watch(['marks'], () => {
-    units.textContent = unitCountText(state);
+    // Without a mark, a simulated outcome up here would read as a fact.
+    units.textContent = state.markCount > 0 ? unitCountText(state) : formatCount(state.shown.length, 'unit');
   });
   const { facts, graph } = state.data;
   const count = facts.findings.length;

@@ -17,7 +17,7 @@ function stepRow({ name, members, releases, health }: ShownStep): HTMLElement {
   const releaseView = ({ text, targets }: TargetGroup): HTMLElement =>
     html(
       'span',
-      { title: formatList(targets, 20) },
+      { class: releases.length > 1 ? 'whole-line' : '', title: formatList(targets, 20) },
       html('code', {}, text),
       releases.length > 1 && ` on ${formatList(targets, 1)}`,
     );

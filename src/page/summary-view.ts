@@ -1,12 +1,14 @@
 // The top of the page: what it is about, what it lacks, and the answers that a reviewer needs first.
-import type { Facts, ShownChange, ShownOrigin, Tone } from '../analysis/report/facts';
+import type { Facts, ShownChange, Tone } from '../analysis/report/facts';
 import { formatCount } from '../base/text';
 import { type Child, html, paged } from './dom';
 import { outLink, paragraph } from './fact-parts';
 
 export const shortCommit = (commit: string): string => commit.slice(0, 7);
 
-function originView({ name, url, commit, commitUrl, remark }: ShownOrigin): Child[] {
+function originView({ origin, scope }: Facts): Child[] {
+  const { name, url, commit, commitUrl, remark } = origin;
+  const remarks = [scope.selection, remark].filter(Boolean).join(' ');
   return [
     (name ?? commit) !== undefined &&
       html(
@@ -15,7 +17,8 @@ function originView({ name, url, commit, commitUrl, remark }: ShownOrigin): Chil
         outLink(name ?? 'This repository', url),
         commit && html('span', { class: 'commit' }, ' at ', outLink(shortCommit(commit), commitUrl)),
       ),
-    remark && html('p', { class: 'muted' }, remark),
+    scope.found && html('p', {}, scope.found),
+    remarks && paragraph(remarks, 'muted'),
   ];
 }
 
@@ -50,26 +53,24 @@ function findingsTile({ findings, tally, coverage, scope }: Facts): HTMLElement 
 }
 
 function tiles(facts: Facts): Child[] {
-  const { scope, releases, coverage } = facts;
+  const { releases, coverage } = facts;
   const isStuck = releases?.units.some(({ standing }) => standing === 'stuck');
   const unchecked = coverage.uncheckedCount;
   return [
     releases?.savedAt &&
       tile('releases', 'Live status', isStuck ? 'error' : 'unknown', releases.totals, `from ${releases.savedAt}`),
     findingsTile(facts),
-    unchecked > 0 &&
-      tile('coverage', 'Not checked in full', 'warning', formatCount(unchecked, 'object'), 'with reasons and remedies'),
-    scope.found && tile('resources', 'On this page', 'unknown', scope.found),
+    unchecked > 0 && tile('coverage', 'Not checked in full', 'warning', formatCount(unchecked, 'object')),
   ];
 }
 
 export function summaryView(facts: Facts): HTMLElement {
-  const { origin, change, scope } = facts;
+  const { change, scope } = facts;
   const notes = [...scope.warnings, ...scope.notes];
   return html(
     'section',
     { id: 'summary', class: 'facts', 'aria-label': 'Summary' },
-    ...originView(origin),
+    ...originView(facts),
     change && verdictView(change),
     notes.length > 0 &&
       html(

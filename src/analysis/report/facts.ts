@@ -223,6 +223,8 @@ export interface ShownOrigin {
 export interface Scope {
   /** Such as "2 ApplicationSets, 35 Applications". It is empty if the page has no unit. */
   readonly found: string;
+  /** What the paths and `--only` leave out, if they select anything. */
+  readonly selection?: string;
   /** The input that has no effect, as sentences. */
   readonly warnings: readonly string[];
   /** Why the page has nothing or less, and the remedy, as sentences. */

@@ -47,28 +47,25 @@ function emptyPathNote(repository: IndexedRepository, path: string): string {
 }
 
 /** What the paths and `--only` leave out. */
-function selectionNotes(
+function selectionOf(
   repository: IndexedRepository,
   only: readonly string[] | undefined,
   shown: readonly Unit[],
-): string[] {
+): Pick<Scope, 'selection' | 'notes'> {
   const onPage = new Set(shown);
   const all = unitGraphOf(repository).units.filter(deploysSomething);
   const others = all.filter((unit) => !onPage.has(unit));
-  if (others.length === 0) return [];
+  if (others.length === 0) return { notes: [] };
   const paths = repository.options.paths.filter((path) => path !== '');
-  const selection = [...paths.map(shellWord), ...(only ?? []).map((glob) => `--only ${shellWord(glob)}`)].join(' ');
-  const start =
-    shown.length > 0
-      ? `This page is only about \`${selection}\`. It leaves out`
-      : `\`${selection}\` selects no unit. The repository has`;
+  const asked = [...paths.map(shellWord), ...(only ?? []).map((glob) => `--only ${shellWord(glob)}`)].join(' ');
+  const emptyPaths = paths.filter((path) => !all.some(({ file }) => isWithin(file, path)));
+  const notes = emptyPaths.map((path) => emptyPathNote(repository, path));
+  if (shown.length > 0)
+    return { notes, selection: `This page is only about \`${asked}\`, and leaves out ${countsText(others)}.` };
   const examples = unique(others.map(({ name, file }) => (paths.length > 0 ? `${name} in ${file}` : name)));
+  const found = `The repository has ${countsText(others)}: ${formatList(examples, paths.length > 0 ? 2 : 5)}.`;
   const remedy = 'To see everything, run `waves report` at the top of the repository, with no path and no `--only`.';
-  const hasUnit = (path: string): boolean => all.some(({ file }) => isWithin(file, path));
-  return [
-    `${start} ${countsText(others)}: ${formatList(examples, paths.length > 0 ? 2 : 5)}. ${remedy}`,
-    ...paths.filter((path) => !hasUnit(path)).map((path) => emptyPathNote(repository, path)),
-  ];
+  return { notes: [`\`${asked}\` selects no unit. ${found} ${remedy}`, ...notes] };
 }
 
 /** Why there is no order, although some units were found. */
@@ -103,12 +100,11 @@ export function scopeOf(
   }: { readonly only?: readonly string[]; readonly warnings: readonly string[]; readonly lint: LintOutcome },
 ): Scope {
   const isEmpty = !unitGraphOf(repository).units.some(deploysSomething);
+  const { selection, notes } = selectionOf(repository, only, shown);
   return {
+    selection,
     found: countsText(shown),
     warnings: warnings.map((text) => (/[.?]$/.test(text) ? text : `${text}.`)),
-    notes: [
-      ...(isEmpty ? [emptyNote(lint)] : selectionNotes(repository, only, shown)),
-      ...orderNotes(shown, deployments),
-    ],
+    notes: [...(isEmpty ? [emptyNote(lint)] : notes), ...orderNotes(shown, deployments)],
   };
 }
