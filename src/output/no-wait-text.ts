@@ -1,12 +1,12 @@
 import type { OrderNode } from '../analysis/report/order-graph';
-import type { OrderModel } from '../analysis/report/order-model';
+import { type OrderModel, skipsSteps } from '../analysis/report/order-model';
 
 /** Why `later` does not wait for `earlier`, although it is declared to come after it. */
 export function noWaitText(model: OrderModel, earlier: OrderNode, later: OrderNode, firstInstall: boolean): string {
   const unit = model.outlineOf(later.unit);
   const fallback = 'The controller goes on even if the earlier one fails.';
   if (!unit) return fallback;
-  const { type, promotion } = unit;
+  const { type } = unit;
   const isUnawaited = earlier.role === 'child' && model.outlineOf(earlier.unit)?.unawaited?.includes(earlier.label);
   if (isUnawaited)
     return (
@@ -15,7 +15,7 @@ export function noWaitText(model: OrderModel, earlier: OrderNode, later: OrderNo
     );
   if (!firstInstall && later.role === 'child' && model.units.startedAtOnceIn(unit).includes(later.label))
     return `${later.label} follows a branch, so on an update it starts at once. The order holds only on a first install.`;
-  if (firstInstall && (promotion || type.skipsStepsOnFirstInstall)) return 'A first install is not ordered.';
+  if (firstInstall && skipsSteps(unit)) return 'A first install is not ordered.';
   const step = earlier.role === 'step' ? unit.steps[earlier.step ?? -1] : undefined;
   if (step?.joinsNext) return 'The two steps roll at the same time.';
   if (step) return `All of ${type.words.step(step.name)} may be unfinished when the next step starts.`;

@@ -1,16 +1,20 @@
 // What the selected node waits for, and what it holds back.
 
-import { claimsOf } from '../analysis/report/arrows';
+import { type Side, type Unkept, unkeptOrders } from '../analysis/report/declared';
 import type { OrderNode } from '../analysis/report/order-graph';
 import { type Stop, withoutRepeats } from '../analysis/report/waits';
-import { cached, groupBy } from '../base/data';
+import { groupBy } from '../base/data';
 import { formatTargetCount } from '../model/words';
 import { noWaitText } from '../output/no-wait-text';
 import { button, type Child, html, muted, paged } from './dom';
 import { fullNameOf } from './node-view';
 import type { State } from './state';
 
-const claimsIn = cached(claimsOf);
+const UNKEPT_TITLES: Record<Side, Record<keyof Unkept, string>> = {
+  earlier: { loose: 'Declared after, but does not wait for', unknown: 'Declared after, not simulated' },
+  later: { loose: 'Declared before, but does not hold back', unknown: 'Declared before, not simulated' },
+};
+const NODES_SHOWN = 12;
 
 function group(title: string, ...content: Child[]): HTMLElement {
   return html('div', { role: 'group', 'aria-label': title }, html('h4', {}, title), ...content);
@@ -27,14 +31,11 @@ function nodeButton(state: State, node: OrderNode, note?: string): HTMLElement {
 
 /** Lists nodes under the titles of their units. */
 function nodeList(state: State, nodes: readonly OrderNode[], noteOf?: (node: OrderNode) => string): HTMLElement {
-  const byTitle = [...groupBy(nodes, ({ groups }) => groups[0] ?? '')];
+  const byTitle = [...groupBy(withoutRepeats(nodes, state.model), ({ groups }) => groups[0] ?? '')];
+  const buttonOf = (node: OrderNode): HTMLElement =>
+    nodeButton(state, node, node.role === 'absent' ? node.detail : noteOf?.(node));
   return paged('node-lists', byTitle, 6, ([title, members]) =>
-    html(
-      'div',
-      {},
-      title && muted(title),
-      paged('chips', members, 12, (node) => nodeButton(state, node, noteOf?.(node))),
-    ),
+    html('div', {}, title && muted(title), paged('chips', members, NODES_SHOWN, buttonOf)),
   );
 }
 
@@ -45,48 +46,34 @@ function stopText({ model }: State, node: OrderNode, stop?: Stop): string {
   return stop?.hasStarted ? 'cannot finish' : '';
 }
 
-function heldBackView(state: State, node: OrderNode, stops: ReadonlyMap<OrderNode, Stop>): HTMLElement {
-  const count = state.model.placeOf(node).targets.length;
-  const type = state.units.find(node.unit)?.type;
-  const isMany = type?.stepsHold === 'targets' && count > 1;
-  const failure = isMany ? `If it fails on all ${formatTargetCount(type.words, count)}` : 'If it fails';
-  const condition = node.role === 'absent' ? 'It never becomes ready, so' : `${failure},`;
-  if (stops.size === 0) return group('Holds back', html('p', {}, `Nothing. ${condition} all the rest goes on.`));
-  return group(
-    'Holds back',
-    html('p', { class: 'muted' }, `${condition} these stop:`),
-    nodeList(state, withoutRepeats([...stops.keys()]), (other) => stopText(state, other, stops.get(other))),
-  );
+function conditionText({ model, units }: State, node: OrderNode): string {
+  if (node.role === 'absent') return 'It never becomes ready, so';
+  const count = model.placeOf(node).targets.length;
+  const type = units.find(node.unit)?.type;
+  return type?.stepsHold === 'targets' && count > 1
+    ? `If it fails on its ${formatTargetCount(type.words, count)},`
+    : 'If it fails,';
 }
 
-/** The orders that are declared next to a node, but that the simulation does not show to hold. */
-function* unkeptOrders(state: State, node: OrderNode, side: 'earlier' | 'later'): Generator<void, Child[]> {
-  const { waits, model } = state;
-  const own = side === 'earlier' ? 'later' : 'earlier';
-  const claims = claimsIn(state.data.graph).filter(({ kind }) => kind === 'order' || kind === 'cyclic');
-  const loose = new Map<OrderNode, string>();
-  const unknown: OrderNode[] = [];
-  for (const other of new Set(claims.flatMap((claim) => (claim[own].includes(node) ? claim[side] : [])))) {
-    const [earlier, later] = side === 'earlier' ? [other, node] : [node, other];
-    const holding = waits.holding([earlier], [later]);
-    if (holding === 'loose') loose.set(other, noWaitText(model, earlier, later, waits.firstInstall));
-    if (holding === 'unknown') unknown.push(other);
-    yield;
-  }
-  const byReason = [...groupBy(loose.keys(), (other) => loose.get(other) ?? '')];
+/** What to say in place of an empty list. */
+function nothingView({ waits }: State, node: OrderNode, { unknown }: Unkept): HTMLElement {
+  const isStuck = waits.hasRun(node) && !waits.finishes(node);
+  if (isStuck) return html('p', {}, 'The simulation cannot tell: it never finishes, even if nothing fails.');
+  return html('p', {}, unknown.length > 0 ? 'Nothing that can be simulated.' : 'Nothing.');
+}
+
+function unkeptViews(state: State, node: OrderNode, side: Side, { loose, unknown }: Unkept): Child[] {
+  const { model, choices } = state;
+  const reasonFor = (other: OrderNode): string =>
+    side === 'earlier'
+      ? noWaitText(model, other, node, choices.firstInstall)
+      : noWaitText(model, node, other, choices.firstInstall);
   const reasonView = ([reason, nodes]: [string, OrderNode[]]): HTMLElement =>
     html('div', { class: 'reason warning' }, nodeList(state, nodes), html('p', {}, reason));
-  const [looseTitle, unknownTitle] =
-    side === 'earlier'
-      ? ['Declared after, but does not wait for', 'Declared after, not simulated']
-      : ['Declared before, but does not hold back', 'Declared before, not simulated'];
+  const titles = UNKEPT_TITLES[side];
   return [
-    loose.size > 0 && group(looseTitle, paged('reasons', byReason, 3, reasonView)),
-    unknown.length > 0 &&
-      group(
-        unknownTitle,
-        nodeList(state, unknown, (other) => (other.role === 'absent' && other.detail) || ''),
-      ),
+    loose.length > 0 && group(titles.loose, paged('reasons', [...groupBy(loose, reasonFor)], 3, reasonView)),
+    unknown.length > 0 && group(titles.unknown, nodeList(state, unknown)),
   ];
 }
 
@@ -106,39 +93,54 @@ function inferredView(state: State, node: OrderNode, own: 'from' | 'to', ordered
       html(
         'p',
         { class: 'muted' },
-        ordered.has(other) ? 'The order above puts the two in turn.' : 'Nothing waits because of this.',
+        `This need makes nothing wait${ordered.has(other) ? ', but the declared order does' : ''}.`,
       ),
     );
-  return (
-    links.length > 0 &&
-    group(own === 'to' ? 'Needs resources of' : 'Has resources needed by', paged('reasons', links, 3, view))
-  );
+  const title = own === 'to' ? 'Needs resources from' : 'Provides resources to';
+  return links.length > 0 && group(title, paged('reasons', links, 3, view));
+}
+
+/** Finds what a node waits for. That may take long, so `element` shows the nearest nodes in the meantime. */
+function* findAwaited(state: State, node: OrderNode, element: HTMLElement): Generator<void, OrderNode[]> {
+  const awaited: OrderNode[] = [];
+  const progress = html('p', { class: 'muted' });
+  element.append(progress);
+  for (const other of state.waits.awaitedBy(node)) {
+    if (other && awaited.push(other) === NODES_SHOWN) progress.before(nodeList(state, awaited));
+    progress.textContent = `Still simulating. Found so far: ${awaited.length}.`;
+    yield;
+  }
+  return awaited;
 }
 
 /** Fills `element`, and yields wherever the work may pause. */
 export function* answer(state: State, node: OrderNode, element: HTMLElement): Generator<void> {
-  const { waits } = state;
-  const isSimulated = waits.canFail(node);
-  const stops = isSimulated ? waits.heldBackBy(node) : new Map<OrderNode, Stop>();
-  const hasWaits = isSimulated && node.role !== 'absent' && (node.role !== 'awaited' || node.holder !== undefined);
-  const progress = html('p', { class: 'muted' });
-  const waitsFor = group('Waits for', progress);
-  element.replaceChildren(...(hasWaits ? [waitsFor] : []), ...(isSimulated ? [heldBackView(state, node, stops)] : []));
+  const { waits, model, data } = state;
+  const canFail = waits.canFail(node);
+  const stops = canFail ? waits.heldBackBy(node) : new Map<OrderNode, Stop>();
+  const later = yield* unkeptOrders(data.graph, waits, node, 'later');
+  const heldBack =
+    stops.size === 0
+      ? [nothingView(state, node, later)]
+      : [
+          html('p', { class: 'muted' }, `${conditionText(state, node)} these stop:`),
+          nodeList(state, [...stops.keys()], (other) => stopText(state, other, stops.get(other))),
+        ];
+  const waitsFor = html('div');
+  element.append(
+    html('div', {}, waits.hasRun(node) && group('Waits for', waitsFor), canFail && group('Holds back', ...heldBack)),
+  );
 
-  const awaited: OrderNode[] = [];
-  let tried = 0;
-  for (const other of hasWaits ? waits.awaitedBy(node) : []) {
-    if (other) awaited.push(other);
-    progress.textContent = `Simulating failures: ${++tried} so far.`;
-    yield;
-  }
-  const nothing = waits.finishes(node) ? 'Nothing.' : 'It never finishes, even if nothing fails.';
-  progress.replaceWith(awaited.length > 0 ? nodeList(state, withoutRepeats(awaited)) : html('p', {}, nothing));
+  const awaited = waits.hasRun(node) ? yield* findAwaited(state, node, waitsFor) : [];
+  const earlier = yield* unkeptOrders(data.graph, waits, node, 'earlier');
+  const gateNote = model.waitsAtGate(node, waits.firstInstall) && html('p', {}, 'A person, at its gate.');
+  const nodes = awaited.length > 0 ? nodeList(state, awaited) : !gateNote && nothingView(state, node, earlier);
+  waitsFor.replaceChildren(html('div', {}, nodes, gateNote));
   state.relate([...awaited, ...stops.keys()]);
 
   const rest = [
-    ...(yield* unkeptOrders(state, node, 'earlier')),
-    ...(yield* unkeptOrders(state, node, 'later')),
+    ...unkeptViews(state, node, 'earlier', earlier),
+    ...unkeptViews(state, node, 'later', later),
     inferredView(state, node, 'to', new Set(awaited)),
     inferredView(state, node, 'from', new Set(stops.keys())),
   ];

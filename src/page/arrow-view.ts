@@ -7,11 +7,11 @@ import { svg } from './dom';
 export type Line = Holding | Exclude<Arrow['kind'], 'order'>;
 
 export const LINE_TEXTS: Record<Line, string> = {
-  holds: 'waits for it',
-  loose: 'declared, but does not wait',
+  holds: 'holds back',
+  loose: 'declared, but does not hold',
   unknown: 'declared, not simulated',
-  contains: 'deploys it',
-  inferred: 'needs its resources; makes nothing wait',
+  contains: 'deploys',
+  inferred: 'inferred from resources, holds nothing back',
   cyclic: 'cycle',
 };
 
@@ -32,8 +32,9 @@ export function* lineOf({ kind, claims }: Arrow, waits: Waits): Generator<void, 
 export function pathOf(route: readonly Point[], runsDown: boolean): string {
   const parts = route.map(({ x, y }, index) => {
     if (index === 0) return `M${x} ${y}`;
-    if (index % 2 === 1) return `L${x} ${y}`;
     const from = route[index - 1];
+    // A last part without a length would leave the head without a direction.
+    if (index % 2 === 1) return from.x === x && from.y === y ? '' : `L${x} ${y}`;
     const middle = { x: (from.x + x) / 2, y: (from.y + y) / 2 };
     const controls = runsDown ? [from.x, middle.y, x, middle.y] : [middle.x, from.y, middle.x, y];
     return `C${controls.join(' ')} ${x} ${y}`;

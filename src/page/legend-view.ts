@@ -17,7 +17,7 @@ export function legendView(): HTMLElement {
       'ul',
       {},
       ...Object.entries(STATUS_WORDS).map(([status, { sign, text }]) => entry(boxSample(status, sign), text)),
-      entry(boxSample('fold unknown'), 'folded, with its worst status'),
+      entry(boxSample('folded unknown'), 'folded, with its worst status'),
       entry(boxSample('related unknown'), 'waits for the selection, or holds it back'),
     ),
     html('ul', {}, ...Object.entries(LINE_TEXTS).map(([line, text]) => entry(lineSample(line), text))),

@@ -3,7 +3,7 @@
 import { type Gate, gateName } from '../analysis/report/gates';
 import { type Mark, markablesOf, NO_MARKS } from '../analysis/report/what-if';
 import { groupBy, moveToFront } from '../base/data';
-import { button, html, paged, toggle } from './dom';
+import { button, html, muted, paged, toggle } from './dom';
 import { outcomeOf } from './outcome-view';
 import type { State } from './state';
 
@@ -60,6 +60,7 @@ export function marksView(state: State): HTMLElement {
   const lists = html('div', { class: 'choices' });
   state.watch(['query'], () => {
     painters = [];
+    const names = namesInOrder(state);
     const foundFirst = moveToFront(gates, (gate) => state.matches([gateName(gate)]));
     const gateList = [
       html('div', { class: 'mark-row' }, html('h4', {}, 'Gates'), approval('approve all', 'Approve all gates', gates)),
@@ -68,7 +69,9 @@ export function marksView(state: State): HTMLElement {
     lists.replaceChildren(
       ...(gates.length > 0 ? gateList : []),
       html('h4', {}, 'Clusters and targets'),
-      paged('mark-rows', namesInOrder(state), 40, markRow),
+      names.length > 0
+        ? paged('mark-rows', names, 40, markRow)
+        : muted('No unit has known targets, so there is nothing to mark. Each unit says what is missing.'),
     );
     lists.scrollTop = 0;
   });

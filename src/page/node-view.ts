@@ -1,5 +1,6 @@
 // The box of one node or fold in a diagram.
 
+import type { Flag } from '../analysis/report/facts';
 import { type Fold, type Item, isFold, nodesIn } from '../analysis/report/folds';
 import type { OrderNode } from '../analysis/report/order-graph';
 import { worstOf } from '../analysis/report/what-if';
@@ -7,7 +8,8 @@ import { groupBy } from '../base/data';
 import { formatCount } from '../base/text';
 import { formatTargetCount } from '../model/words';
 import { html } from './dom';
-import { type Flag, flagsOf } from './facts';
+import { flagTag } from './fact-parts';
+import { flagsOf } from './facts';
 import type { State } from './state';
 import { STATUS_WORDS } from './status';
 
@@ -46,7 +48,7 @@ function contentText({ model }: State, { nodes }: Fold): string {
 
 function flagsIn({ data, model }: State, item: Item): Flag[] {
   const places = nodesIn(item).flatMap((node) => (node.role === 'absent' ? [] : model.placeOf(node)));
-  const flags = places.flatMap(({ unit, targets }) => flagsOf(data, unit, targets.length > 0 ? targets : undefined));
+  const flags = places.flatMap(({ unit, targets }) => flagsOf(data, unit, targets));
   return [...groupBy(flags, ({ text }) => text).values()].map(([first, ...others]) =>
     others.length > 0
       ? { ...first, text: `${others.length + 1} ${first.text}`, title: `${others.length + 1} ${first.text}` }
@@ -74,19 +76,14 @@ export function boxOf(state: State, item: Item, namesUnit: boolean): Box {
     unit && html('span', { class: 'caption' }, unit.name),
     html('span', { class: 'label' }, item.label),
     caption && html('span', { class: 'caption' }, caption),
-    flags.length > 0 &&
-      html(
-        'span',
-        { class: 'chips' },
-        ...flags.map(({ text, tone }) => html('span', { class: `badge ${tone}` }, text)),
-      ),
+    flags.length > 0 && html('span', { class: 'chips' }, ...flags.map(flagTag)),
   );
   const paint = (): void => {
     const statuses = nodesIn(item).map((node) => state.statusOfNode(node));
     const worst = worstOf(statuses);
     const { sign, text } = STATUS_WORDS[worst];
     const share = isFold(item) ? `${statuses.filter((status) => status === worst).length} of ${statuses.length}: ` : '';
-    element.className = `node ${worst}${isFold(item) ? ' fold' : ''}`;
+    element.className = `node ${worst}${isFold(item) ? ' folded' : ''}`;
     element.dataset.sign = sign;
     element.title = [caption, share + text, ...flags.map(({ title }) => title)].filter(Boolean).join('; ');
     if (!isFold(item)) element.setAttribute('aria-pressed', String(item === state.selection));

@@ -3,6 +3,7 @@ import { toList } from '../base/data';
 import type { UnitOutline } from '../model/unit';
 import { answer } from './answer-view';
 import { button, type Child, html, paged, toggle } from './dom';
+import { paragraph } from './fact-parts';
 import { targetFacts } from './facts';
 import { captionOf } from './node-view';
 import { SlicedWork } from './slices';
@@ -33,7 +34,7 @@ function assumptionsView(state: State, node: OrderNode, unit: UnitOutline): Chil
     ...(needsPerson ? ['a person approves each gate, and starts whatever is manual or paused'] : []),
     ...unit.assumptions,
   ];
-  const item = (text: string): HTMLElement => html('p', { class: 'muted' }, `This assumes that ${text}.`);
+  const item = (text: string): HTMLElement => paragraph(`This assumes that ${text}.`, 'muted');
   return around.length > 0 && paged('assumptions', assumptions, 3, item);
 }
 
@@ -41,7 +42,7 @@ function assumptionsView(state: State, node: OrderNode, unit: UnitOutline): Chil
 function whyNotSimulated(state: State, node: OrderNode, unit?: UnitOutline): string | undefined {
   if (state.waits.canFail(node)) return undefined;
   if (node.role === 'absent') return 'It is not in this repository. The simulation takes it to be ready.';
-  if (!unit) return 'It has no steps, and nothing here deploys it, so nothing orders it.';
+  if (!unit) return 'It is in none of the steps that this page shows.';
   const { unknown, error } = unit.targets;
   if (unknown) return `It cannot be simulated: ${unknown.reason}. To find out, ${unknown.remedy}.`;
   if (error) return `Its controller does nothing: ${error}.`;
@@ -93,7 +94,7 @@ export function selectionView(state: State): HTMLElement {
           ...actions.map(({ element }) => element),
           hasCard && button('Show its unit', () => state.reveal(node.unit)),
         ),
-        reason && html('p', { class: 'reason unknown' }, reason),
+        reason && paragraph(reason, 'reason unknown'),
         answers,
         unit && node.role !== 'child' && unorderedView(state, unit),
         isRacing && reachView(state, state.units.find(node.unit) ?? unit),

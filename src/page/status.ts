@@ -6,6 +6,7 @@ import { formatCount } from '../base/text';
 import type { Hold } from '../model/run';
 import { completionText, type Verdict, verdictOf } from '../output/simulation-verdict';
 import { html, paged } from './dom';
+import { paragraph } from './fact-parts';
 import type { State } from './state';
 
 /** Each status has a sign, so that colour is never the only difference. */
@@ -65,7 +66,7 @@ function holdView({ message, setting, at }: Hold, tone: string): HTMLElement {
   return html(
     'div',
     { class: `reason ${tone}` },
-    html('p', { class: 'message' }, message),
+    paragraph(message, 'message'),
     (setting || position) &&
       html(
         'p',

@@ -1,6 +1,7 @@
 // The steps of a unit, and what limits their order.
 
 import { blastRadiusOf } from '../analysis/blast-radius';
+import { skipsSteps } from '../analysis/report/order-model';
 import { append } from '../base/data';
 import { formatList, quote } from '../base/text';
 import { amountText } from '../model/limit';
@@ -85,8 +86,8 @@ export function reachView({ units }: State, unit: UnitOutline): Child {
 
 /** Says so if the controller ignores the steps, in general or in the chosen mode. */
 export function unorderedView({ choices }: State, unit: UnitOutline): Child {
-  const { type, promotion, steps } = unit;
-  const isSkipped = choices.firstInstall && steps.length > 0 && (type.skipsStepsOnFirstInstall || promotion);
+  const { type, steps } = unit;
+  const isSkipped = choices.firstInstall && steps.length > 0 && skipsSteps(unit);
   const text = isSkipped ? 'A first install skips the steps.' : type.whyUnordered?.(unit);
   return text && html('p', { class: 'reason warning' }, text);
 }

@@ -5,6 +5,7 @@ import { positionOf } from '../base/position';
 import type { UnitOutline } from '../model/unit';
 import { targetNamesOf } from '../model/unit';
 import { type Child, html, muted, paged } from './dom';
+import { paragraph } from './fact-parts';
 import { unitFacts } from './facts';
 import type { State } from './state';
 import { chip, holdsView, verdictBadge } from './status';
@@ -25,7 +26,7 @@ function roundsView(state: State, result: Simulation): Child[] {
     ),
     failed.length > 0 && row('fails on', chips(failed)),
     offline.length > 0 && row('offline', chips(offline)),
-    untouched.length > 0 && row(awaitsApproval === undefined ? 'never started' : 'not started yet', chips(untouched)),
+    untouched.length > 0 && row(awaitsApproval === undefined ? 'never started' : 'at the gate', chips(untouched)),
   ];
 }
 
@@ -39,11 +40,18 @@ function dependenciesView({ units }: State, unit: UnitOutline): Child {
 function card(state: State, unit: UnitOutline, result: Simulation): HTMLElement {
   const { id, name, file, at, description, assumptions, caveats } = unit;
   const { kind } = unit.type;
+  const distinction = state.model.distinctions.get(id);
   const notes = [...assumptions.map((text) => `This assumes that ${text}.`), ...caveats];
   return html(
     'article',
     { 'aria-label': `${kind} ${name}`, tabindex: -1 },
-    html('div', { class: 'heading' }, html('h3', {}, name), muted(kind), verdictBadge(result)),
+    html(
+      'div',
+      { class: 'heading' },
+      html('h3', {}, name),
+      muted(distinction && distinction !== file ? `${kind} ${distinction}` : kind),
+      verdictBadge(result),
+    ),
     html('p', { class: 'muted file' }, `${file}:${positionOf(at).line}`),
     description && html('p', { class: 'description' }, description),
     html(
@@ -63,7 +71,7 @@ function card(state: State, unit: UnitOutline, result: Simulation): HTMLElement 
     reachView(state, unit),
     ...unitFacts(state, id),
     notes.length > 0 &&
-      html('details', {}, html('summary', {}, 'Assumptions and caveats'), ...notes.map((text) => html('p', {}, text))),
+      html('details', {}, html('summary', {}, 'Assumptions and caveats'), ...notes.map((text) => paragraph(text))),
   );
 }
 

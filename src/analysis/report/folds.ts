@@ -28,7 +28,7 @@ function rangeOf(items: readonly Item[]): Item {
   const [first, last] = [items[0], items[items.length - 1]];
   const from = (isFold(first) && first.range?.[0]) || first.label;
   const to = (isFold(last) && last.range?.[1]) || last.label;
-  return { label: `${from} to ${to}`, items, nodes: items.flatMap(nodesIn), range: [from, to] };
+  return { label: `${from} … ${to}`, items, nodes: items.flatMap(nodesIn), range: [from, to] };
 }
 
 function inRanges(items: readonly Item[]): readonly Item[] {

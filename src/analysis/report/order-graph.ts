@@ -10,6 +10,7 @@ import { UnitGraph } from '../../model/unit-graph';
 import { drawGraph, type GraphEdge, type GraphNode, memberId } from '../graph';
 import { withInferredEdges } from '../inferred-graph';
 import { unitGraphOf } from '../units';
+import { distinctionsOf } from './titles';
 
 export interface OrderNode extends GraphNode {
   /** For a child: the id of the child's own unit. */
@@ -83,7 +84,7 @@ export function orderGraphOf(units: readonly UnitOutline[], repository: Reposito
     units,
     units.flatMap((unit) => readableEdges(unit, all)),
   );
-  const ordered = drawGraph(graph.planned, graph);
+  const ordered = drawGraph(graph.planned, graph, distinctionsOf(all.planned));
   const lone = loneNodes(repository, only);
   const { nodes, edges } = withInferredEdges({ ...ordered, nodes: [...ordered.nodes, ...lone] }, repository, only);
   // Two steps of a unit may wait for the same target.

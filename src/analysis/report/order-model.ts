@@ -18,12 +18,19 @@ export function markNameOf(unit: UnitOutline, target: string): string {
   return unit.type.stepsHold === 'progress' ? unit.name : (findTarget(unit, target)?.cluster ?? target);
 }
 
+/** Whether a first install of a unit ignores its steps. */
+export function skipsSteps({ type, promotion }: UnitOutline): boolean {
+  return Boolean(type.skipsStepsOnFirstInstall || promotion);
+}
+
 /** The units, gates and nodes of a report, as its page reads them back. */
 export class OrderModel {
   /** With no gate approved. */
   readonly units: UnitGraph;
   readonly gates: readonly Gate[];
   readonly nodes: ReadonlyMap<string, OrderNode>;
+  /** What sets a unit apart from others of its kind and name, by its id. */
+  readonly distinctions: ReadonlyMap<string, string>;
   private readonly gatesByUnit: ReadonlyMap<string, readonly Gate[]>;
   private readonly nodesByUnit: ReadonlyMap<string, readonly OrderNode[]>;
   private readonly nodesByInner: ReadonlyMap<string | undefined, readonly OrderNode[]>;
@@ -36,6 +43,7 @@ export class OrderModel {
     const opened = fromPortable({ units: data.gates.map((gate) => gate.opened), edges: [] }, typesOf).units;
     this.gates = data.gates.map(({ step }, index) => ({ step, opened: opened[index] }));
     this.gatesByUnit = groupBy(this.gates, (gate) => gate.opened.id);
+    this.distinctions = new Map(data.distinctions);
     const { nodes } = data.graph;
     this.nodes = new Map(nodes.map((node) => [node.id, node]));
     this.nodesByUnit = groupBy(nodes, (node) => node.holder ?? node.unit);
@@ -61,6 +69,13 @@ export class OrderModel {
   gateAt({ unit, role, step = -1 }: OrderNode): Gate | undefined {
     const name = role === 'step' ? this.outlineOf(unit)?.steps[step]?.name : undefined;
     return this.gatesOf(unit).find((gate) => gate.step === name);
+  }
+
+  /** Whether a node starts only once its own gate is approved. The pause of a canary comes after its step. */
+  waitsAtGate(node: OrderNode, firstInstall: boolean): boolean {
+    const unit = this.outlineOf(node.unit);
+    if (!unit || !this.gateAt(node) || (firstInstall && skipsSteps(unit))) return false;
+    return unit.type.stepsHold !== 'progress' || Boolean(unit.steps[node.step ?? -1]?.isGate);
   }
 
   /** The targets that a node stands for. */

@@ -6,6 +6,7 @@ import { connectedUnits } from '../simulate';
 import { selectedUnits, unitGraphOf } from '../units';
 import { gatesOf, withAllSteps, withGatesClosed } from './gates';
 import { type OrderGraph, orderGraphOf } from './order-graph';
+import { distinctionsOf } from './titles';
 
 /** What the report's page needs to draw the order, and to simulate it. */
 export interface OrderData {
@@ -15,6 +16,8 @@ export interface OrderData {
   readonly selected: readonly string[];
   /** Each is a `Gate` whose unit is portable. */
   readonly gates: readonly { readonly step: string; readonly opened: unknown }[];
+  /** The id of each unit that has a namesake, and what sets it apart. */
+  readonly distinctions: readonly (readonly [id: string, text: string])[];
   readonly graph: OrderGraph;
 }
 
@@ -32,6 +35,7 @@ export function orderDataOf(repository: Repository, only: Glob): OrderData {
     ),
     selected: wanted.map(({ id }) => id),
     gates: needed.flatMap(({ gates }) => gates).map(({ step, opened }) => ({ step, opened: portableUnit(opened) })),
+    distinctions: [...distinctionsOf(wanted)],
     graph: orderGraphOf(
       needed.map(({ closed, gates }) => withAllSteps(closed, gates)),
       repository,

@@ -104,12 +104,16 @@ export class Waits {
     return isSpecial ? id : [unitId, step, this.unawaitedIn(unit).has(label)].join('\0');
   }
 
-  /** Whether the simulation can say what happens if a node fails. */
-  canFail(node: OrderNode): boolean {
-    if (node.role === 'absent') return this.neverMetAt(node).length > 0;
+  /** Whether the targets of a node take part in the simulation. */
+  hasRun(node: OrderNode): boolean {
     const group = this.groups.get(this.model.placeOf(node).unit);
-    if (!group) return false;
-    return (node.role === 'awaited' && !node.holder) || this.statesOf(node, this.withoutFailure(group)).length > 0;
+    return Boolean(group && this.statesOf(node, this.withoutFailure(group)).length > 0);
+  }
+
+  /** Whether the simulation can say what happens if a node fails. It also can for some nodes outside the repository. */
+  canFail(node: OrderNode): boolean {
+    if (node.role === 'absent') return this.neverMetAt(node).some(({ from }) => this.groups.has(from.unit));
+    return this.hasRun(node) || (node.role === 'awaited' && this.groups.has(node.unit));
   }
 
   /** Whether some target of a node gets the release if nothing fails. */
@@ -149,6 +153,11 @@ export class Waits {
     return [...ids].filter((id) => this.groups.has(id)).flatMap((id) => this.graph.find(id) ?? []);
   });
 
+  /** `units` are all that can affect `node`. */
+  private stopsWithin(units: readonly UnitOutline[], failing: OrderNode, node: OrderNode): boolean {
+    return this.stopOf(node, failing, this.withoutFailure(units), this.simulate(units, failing)) !== undefined;
+  }
+
   /**
    * Tries each node that could hold `node` back, and yields it if it does, or else undefined.
    * Each try may take a simulation, so the caller can pause between them.
@@ -159,30 +168,46 @@ export class Waits {
     const units = this.upstreamOf(unit);
     const ids = new Set(units.map(({ id }) => id));
     const absent = this.neverMet.flatMap(({ from, text }) => (ids.has(from.unit) && this.model.nodes.get(text)) || []);
-    const before = this.withoutFailure(units);
     const verdicts = new Map<string, boolean>();
     for (const other of new Set([...absent, ...units.flatMap(({ id }) => this.model.nodesIn(id))])) {
       if (other === node || !this.canFail(other)) continue;
-      const stopsIt = (): boolean => Boolean(this.stopOf(node, other, before, this.simulate(units, other)));
+      const stopsIt = (): boolean => this.stopsWithin(units, other, node);
       yield remember(verdicts, this.classOf(other), stopsIt) ? other : undefined;
     }
   }
 
+  private stopsAny(failing: OrderNode, others: readonly OrderNode[]): boolean {
+    const unit = others.length === 1 ? this.graph.find(this.model.placeOf(others[0]).unit) : undefined;
+    const upstream = unit ? this.upstreamOf(unit) : [];
+    const groupSize = (unit && this.groups.get(unit.id)?.length) ?? 0;
+    // A few units of a large group are much quicker to simulate than the group.
+    if (upstream.length * 2 < groupSize && !this.stopsByClass.has(this.classOf(failing)))
+      return this.stopsWithin(upstream, failing, others[0]);
+    const stops = this.heldBackBy(failing);
+    return others.some((other) => stops.has(other));
+  }
+
   /** Whether any of `later` waits for any of `earlier`. */
   holding(earlier: readonly OrderNode[], later: readonly OrderNode[]): Holding {
-    const classes = new Map(earlier.filter((node) => this.canFail(node)).map((node) => [this.classOf(node), node]));
-    for (const node of classes.values()) {
-      const stops = this.heldBackBy(node);
-      if (later.some((other) => stops.has(other))) return 'holds';
-    }
-    const isTested =
-      [...classes.values()].some((node) => this.finishes(node)) && later.some((node) => this.finishes(node));
+    const failing = earlier.filter((node) => this.canFail(node));
+    const classes = [...new Map(failing.map((node) => [this.classOf(node), node])).values()];
+    if (classes.some((node) => this.stopsAny(node, later))) return 'holds';
+    const isTested = [classes, later].every((nodes) => nodes.some((node) => this.finishes(node)));
     return isTested ? 'loose' : 'unknown';
   }
 }
 
-/** Leaves out the node of a whole unit if the list also has some of its steps. */
-export function withoutRepeats(nodes: readonly OrderNode[]): OrderNode[] {
-  const withSteps = new Set(nodes.flatMap(({ role, unit }) => (role === 'step' ? unit : [])));
-  return nodes.filter(({ role, unit }) => role !== 'unit' || !withSteps.has(unit));
+/** A unit may have a node for the whole of it, and one for each step. This keeps the first if all the steps are listed. */
+export function withoutRepeats(nodes: readonly OrderNode[], model: OrderModel): OrderNode[] {
+  const listed = new Set(nodes);
+  return nodes.filter(({ role, unit }) => {
+    if (role !== 'unit' && role !== 'step') return true;
+    const own = model.nodesIn(unit);
+    const steps = own.filter((node) => node.role === 'step' && model.placeOf(node).targets.length > 0);
+    const listedSteps = steps.filter((step) => listed.has(step)).length;
+    const isWhole =
+      own.some((node) => node.role === 'unit' && listed.has(node)) &&
+      (listedSteps === 0 || listedSteps === steps.length);
+    return isWhole === (role === 'unit');
+  });
 }
