@@ -142,9 +142,17 @@ export function removeCredentialsIn<T>(data: T): T {
 /** A line that gives a password or a token its value, as in Helm values. */
 const SETS_CREDENTIAL = /(password|passwd|passphrase|token|secret|(api|access|secret)[_-]?key)["']?\s*[:=]\s*[^\s{[]/i;
 
-/** Whether a single line of a file should not be printed, although the rest of the file may be. */
-export function lineHoldsCredential(line: string): boolean {
-  return SETS_CREDENTIAL.test(line);
+const NAME_FIELD = /\bname["']?\s*:\s*["']?([\w.-]+)/g;
+const VALUE_FIELD = /\bvalue["']?\s*:/;
+
+/**
+ * Whether a single line of a file should not be printed, although the rest of the file may be.
+ * The line before it may say what a `value` is, as with `name: DB_PASSWORD`.
+ */
+export function lineHoldsCredential(line: string, previousLine = ''): boolean {
+  if (SETS_CREDENTIAL.test(line)) return true;
+  const names = VALUE_FIELD.test(line) ? [...`${previousLine}\n${line}`.matchAll(NAME_FIELD)] : [];
+  return names.some(([, name]) => isSecretName(name));
 }
 
 /** Whether a file contains a Secret, the makings of one, or a URL with a credential. Then none of its lines is printed. */
