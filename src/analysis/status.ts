@@ -1,11 +1,12 @@
 // Which release is where, and with a live status what is stuck.
 
 import { groupBy, sorted, unique } from '../base/data';
+import { NO_LIMIT } from '../model/limit';
 import { NO_COMPONENT, releaseLabeller } from '../model/release-tracks';
 import { isReleased, keepsSources, type Member, type ReleasedUnit, type SourceReleasing } from '../model/releasing';
 import type { Cause } from '../model/status';
 import type { Unit } from '../model/unit';
-import { targetNamesOf } from '../model/unit';
+import { isPlanned, targetNamesOf } from '../model/unit';
 import type { UnitGraph } from '../model/unit-graph';
 import { type SharedCause, shareCauses } from './causes';
 import type { Circumstances, Move, Wait, WaitReason } from './releases/outcome';
@@ -155,6 +156,15 @@ function isStuck(waits: readonly Wait[], causes: readonly Cause[], now: number):
   );
 }
 
+/** A unit without steps is its own only target. */
+function withOwnStep(unit: Unit): Unit {
+  if (isPlanned(unit)) return unit;
+  return {
+    ...unit,
+    steps: [{ name: unit.name, targets: [unit.name], limit: NO_LIMIT, at: unit.at, detail: undefined }],
+  };
+}
+
 function statusOf(
   unit: Unit,
   graph: UnitGraph,
@@ -162,13 +172,15 @@ function statusOf(
   live: LiveStatus | undefined,
 ): UnitStatus {
   const preview = isReleased(unit) ? previewPromotion(unit, circumstances) : { moves: [], waits: [] };
-  const whole = live ? withUnlisted(unit, live) : unit;
+  const whole = live ? withUnlisted(withOwnStep(unit), live) : unit;
   const quoted = new Set(
     preview.waits.flatMap(({ causes = [] }) => causes.flatMap(({ subject, others }) => [subject, ...others])),
   );
   const held = new Set(unit.held?.flatMap(({ targets }) => targets));
   const causes = live
-    ? causesBehind({ unit }, graph, live).filter(({ subject }) => !quoted.has(subject) && !held.has(subject))
+    ? causesBehind({ unit: withOwnStep(unit) }, graph, live).filter(
+        ({ subject }) => !quoted.has(subject) && !held.has(subject),
+      )
     : [];
   return {
     unit,

@@ -1,4 +1,4 @@
-import type { Excerpt, Facts, ShownFinding } from '../analysis/report/facts';
+import type { Excerpt, Facts, Passage, ShownFinding } from '../analysis/report/facts';
 import { formatCount } from '../base/text';
 import { html, paged } from './dom';
 import { advice, fold, mentionList, paragraph, placeView, section, tag, withCode } from './fact-parts';
@@ -16,6 +16,9 @@ function excerptView(excerpt: Excerpt, index: number): HTMLElement {
     note && paragraph(note, 'excerpt-note'),
   );
 }
+
+const passageView = ({ text, isCode }: Passage): HTMLElement =>
+  isCode ? html('pre', { tabindex: 0 }, text) : paragraph(text);
 
 export function findingCard(state: State, finding: ShownFinding): HTMLElement {
   const { severity, rule, message, consequence, fix, excerpts, mentions, isNew } = finding;
@@ -43,7 +46,7 @@ export function findingCard(state: State, finding: ShownFinding): HTMLElement {
         mentionList(state, present),
       ),
     ...absent.map(({ text, whyAbsent = '' }) => html('p', { class: 'muted' }, `${text} `, ...withCode(whyAbsent), '.')),
-    fold(['About this rule'], () => state.data.facts.rules[rule]?.map((text) => paragraph(text)) ?? []),
+    fold(['About this rule'], () => state.data.facts.rules[rule]?.map(passageView) ?? []),
   );
 }
 

@@ -114,6 +114,12 @@ describe('the cause', () => {
     why({ cwd: folder({ ...files, 'status.txt': listOf(items) }), name, status: 'status.txt', render: false })
       .explanations[0].blockedBy;
 
+  test('is found for an Application that has no root', () => {
+    const web = application('web', { metadata: { namespace: 'shop' } });
+    const cwd = folder({ 'web.yaml': web, 'status.txt': listOf([liveApp(failedAt({ kind: 'Job', name: 'seed' }))]) });
+    expect(status({ cwd, status: 'status.txt', render: false }).units).toMatchObject([{ name: 'web', stuck: true }]);
+  });
+
   test.each([
     [
       'a denied webhook',

@@ -58,7 +58,7 @@ describe('the change in the report', needs('chromium'), () => {
   test('flags only the nodes that it touches', async () => {
     write(root, { 'web.yaml': SHOP['web.yaml'] });
     const page = await open(writeReport(root, '--base', 'HEAD~1'));
-    expect(await texts(page, '#graph .node:has(.badge) :is(.label, .badge)')).toEqual([
+    expect(await texts(page, '#graph .node:has(.tag) :is(.label, .tag)')).toEqual([
       'db',
       'deletes',
       'changed',

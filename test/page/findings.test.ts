@@ -79,6 +79,7 @@ describe('a finding in the report', needs('chromium'), () => {
     const finding = card(page, 'resource/shared');
     expect((await finding.locator('.place').allTextContents()).map((text) => text.split(':')[0]).sort()).toEqual([
       'apps/cache.yaml',
+      'cache/valkey.yaml',
       'twin.yaml',
     ]);
     expect((await listed(finding, 'Go to')).sort()).toEqual([

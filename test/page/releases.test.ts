@@ -47,7 +47,7 @@ describe('the releases in the report', needs('chromium'), () => {
     expect(live).toContain('2 healthy 2 not healthy: web-prod-1, web-prod-2');
     await press(page, 'dev-1 is failing');
     expect(await textOf(page.locator('#releases'))).toBe(live);
-    expect(await texts(page, '#graph .node:has(.badge) :is(.label, .badge)')).toEqual(['prod', 'stuck']);
+    expect(await texts(page, '#graph .node:has(.tag) :is(.label, .tag)')).toEqual(['prod', 'stuck']);
   });
 
   test('take a status from stdin, for roots and lone Applications too, and keep its text safe', async () => {
@@ -65,7 +65,7 @@ describe('the releases in the report', needs('chromium'), () => {
     const live = await wholeTextOf(page.locator('#releases'));
     expect(live).toContain('3 units: 2 stuck, 1 not in the status');
     expect(live).toContain('<img src=x> cannot reach https://***@git.example.com/shop');
-    expect((await texts(page, '#graph .node:has(.badge) .label')).sort()).toEqual(['alone', 'db']);
+    expect((await texts(page, '#graph .node:has(.tag) .label')).sort()).toEqual(['alone', 'db']);
     expect(readFileSync(file, 'utf8')).not.toContain(PASSWORD);
   });
 });

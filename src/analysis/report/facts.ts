@@ -231,6 +231,12 @@ export interface Scope {
   readonly notes: readonly string[];
 }
 
+/** A paragraph, or a block of code. */
+export interface Passage {
+  readonly text: string;
+  readonly isCode?: boolean;
+}
+
 export interface Facts {
   readonly origin: ShownOrigin;
   readonly scope: Scope;
@@ -239,8 +245,8 @@ export interface Facts {
   readonly findings: readonly ShownFinding[];
   /** Such as "2 errors, 1 warning". */
   readonly tally: string;
-  /** The paragraphs that explain each rule with a finding. */
-  readonly rules: Readonly<Record<string, readonly string[]>>;
+  /** The explanation of each rule that has a finding. */
+  readonly rules: Readonly<Record<string, readonly Passage[]>>;
   readonly coverage: ShownCoverage;
   /** It is absent if there is no live status, and no unit has releases. */
   readonly releases?: ShownReleases;

@@ -1,5 +1,5 @@
 // The findings of the report with their source lines, and what lint could not check or does not show.
-import type { Excerpt, HiddenFindings, ShownCoverage, ShownFinding } from '../../analysis/report/facts';
+import type { Excerpt, HiddenFindings, Passage, ShownCoverage, ShownFinding } from '../../analysis/report/facts';
 import { remember, sorted, unique } from '../../base/data';
 import type { Position } from '../../base/position';
 import { formatCount, formatList } from '../../base/text';
@@ -7,6 +7,7 @@ import type { LintOutcome } from '../../lint/outcome';
 import { findRule } from '../../lint/registry';
 import type { Finding, Severity } from '../../model/finding';
 import type { Repository } from '../../model/repository';
+import type { Rule } from '../../model/rule';
 import type { Origin } from '../../repository/origin';
 import { checkedLine } from '../lint-text';
 import { excerptOf, showableLines } from '../source-excerpt';
@@ -18,6 +19,22 @@ const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];
 
 export function worstFirst(findings: readonly Finding[]): Finding[] {
   return SEVERITIES.flatMap((wanted) => findings.filter(({ severity }) => severity === wanted));
+}
+
+/** A rule's details are Markdown. A link to another page of the manual would lead nowhere from the report. */
+function explanationOf({ id, summary, details = '', upstream }: Rule): Passage[] {
+  const markdown = [
+    `This rule finds ${summary}.`,
+    details,
+    `It is based on: ${upstream}.`,
+    `For an example, run \`waves explain ${id}\`.`,
+  ].join('\n');
+  // Every second part is between two fences.
+  return markdown.split(/^```\w*$/m).flatMap((part, index): Passage[] => {
+    if (index % 2 === 1) return [{ text: part.trim(), isCode: true }];
+    const lines = part.replace(/\[([^\]]+)\]\([^)\s]+\.md[^)]*\)/g, '$1').split('\n');
+    return lines.filter(Boolean).map((text) => ({ text }));
+  });
 }
 
 /** Prepares what lint and diff have found for the page. It reads each file only once. */
@@ -63,22 +80,10 @@ export class FindingPresenter {
     };
   }
 
-  /** The paragraphs that explain the rules of some findings. */
-  explanations(findings: readonly ShownFinding[]): Record<string, string[]> {
+  /** The explanations of the rules of some findings. */
+  explanations(findings: readonly ShownFinding[]): Record<string, Passage[]> {
     const rules = sorted(unique(findings.map(({ rule }) => rule))).flatMap((id) => findRule(id, this.repository) ?? []);
-    // A link to another page of the manual leads nowhere from the report.
-    const withoutLinks = (text: string): string => text.replace(/\[([^\]]+)\]\([^)\s]+\.md[^)]*\)/g, '$1');
-    return Object.fromEntries(
-      rules.map(({ id, summary, details, upstream }) => [
-        id,
-        [
-          `This rule finds ${summary}.`,
-          ...(details ? withoutLinks(details).split('\n\n') : []),
-          `It is based on: ${upstream}.`,
-          `For an example, run \`waves explain ${id}\`.`,
-        ],
-      ]),
-    );
+    return Object.fromEntries(rules.map((rule) => [rule.id, explanationOf(rule)]));
   }
 
   private hiddenIn({ listHidden }: LintOutcome): HiddenFindings[] {
