@@ -51,14 +51,23 @@ function healthText({ health }: StepStatus): string {
   return present.map(([state, word]) => `${health[state].length} ${word}`).join(', ');
 }
 
-/** The components of a stack that are at rest share one line. */
-function stepLines({ unit, steps }: UnitStatus): string[] {
+/** Sets apart the components of a stack that have one release everywhere, and no target that is not healthy. */
+export function splitByRest(steps: readonly StepStatus[]): {
+  shown: StepStatus[];
+  resting: [string | undefined, StepStatus[]][];
+} {
   const isAtRest = (own: readonly StepStatus[]): boolean =>
     releasesOf(own).length === 1 &&
     own.every(({ health, targets }) => !health || health.healthy.length === targets.length);
   const components = [...groupBy(steps, ({ component }) => component)];
   const resting = components.filter(([name, own]) => name !== undefined && isAtRest(own));
   const shown = components.filter((one) => !resting.includes(one)).flatMap(([, own]) => own);
+  return { shown, resting };
+}
+
+/** The components of a stack that are at rest share one line. */
+function stepLines({ unit, steps }: UnitStatus): string[] {
+  const { shown, resting } = splitByRest(steps);
   const rows = shown.map((step) => [
     step.component ?? '',
     step.name,

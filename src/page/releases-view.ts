@@ -1,17 +1,14 @@
 // Where each release stands. Nothing here comes from the simulation.
-import type { Remark, ShownReleases, ShownStatus, ShownStep, TargetGroup, Tone } from '../analysis/report/facts';
+import type { Remark, ShownReleases, ShownStatus, ShownStep, TargetGroup } from '../analysis/report/facts';
 import { lookupOf } from '../analysis/report/lookup';
-import type { Standing } from '../analysis/status';
 import { formatList } from '../base/text';
 import { type Child, html, muted, paged } from './dom';
 import { fold, mentionView, paragraph, section, tag, withCode } from './fact-parts';
 import type { State } from './state';
 
-const TONES: Record<Standing, Tone> = { stuck: 'error', moving: 'info', settled: 'complete', absent: 'warning' };
-
 export const releasesTitle = ({ savedAt }: ShownReleases): string => (savedAt ? 'Live status' : 'Releases');
 
-export const standingTag = ({ standing, standingText }: ShownStatus): HTMLElement => tag(standingText, TONES[standing]);
+export const standingTag = ({ standingText, tone }: ShownStatus): HTMLElement => tag(standingText, tone);
 
 function stepRow({ name, members, releases, health }: ShownStep): HTMLElement {
   const releaseView = ({ text, targets }: TargetGroup): HTMLElement =>
@@ -50,7 +47,7 @@ function remarkView({ label, tone, text, next, causes = [] }: Remark): HTMLEleme
 export function statusView({ steps, remarks }: ShownStatus): Child[] {
   return [
     remarks.length > 0 && paged('remarks', remarks, 3, remarkView),
-    steps.length > 0 && paged('lines', steps, 6, stepRow),
+    steps.length > 0 && paged('lines', steps, 8, stepRow),
   ];
 }
 

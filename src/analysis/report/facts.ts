@@ -148,6 +148,7 @@ export interface ShownStatus {
   readonly unit: string;
   readonly standing: Standing;
   readonly standingText: string;
+  readonly tone: Tone;
   readonly steps: readonly ShownStep[];
   readonly remarks: readonly Remark[];
 }

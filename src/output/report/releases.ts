@@ -1,7 +1,7 @@
 // The result of `waves status`, for the report. A page is read later, so it has times where the terminal has ages.
 import type { SharedCause } from '../../analysis/causes';
 import type { Remark, ShownReleases, ShownStatus, ShownStep, Tone, UnitFlag } from '../../analysis/report/facts';
-import type { Health, StepStatus, UnitStatus } from '../../analysis/status';
+import type { Health, Standing, StepStatus, UnitStatus } from '../../analysis/status';
 import { causeText } from '../../analysis/why/causes';
 import { waitText } from '../../analysis/why/release-blockers';
 import { timeText } from '../../base/duration';
@@ -13,6 +13,7 @@ import {
   HEALTH_WORDS,
   promoteCommand,
   type StatusReport,
+  splitByRest,
   standingOf,
   standingText,
   totalsText,
@@ -24,6 +25,13 @@ const HEALTH_TONES: Record<keyof Health, Tone> = {
   unhealthy: 'error',
   waiting: 'info',
   unknown: 'unknown',
+};
+
+const STANDING_TONES: Record<Standing, Tone> = {
+  stuck: 'error',
+  moving: 'info',
+  settled: 'complete',
+  absent: 'warning',
 };
 
 /** Such as "2027-01-05 09:30 UTC". */
@@ -44,6 +52,21 @@ function shownStep({ unit }: UnitStatus, step: StepStatus): ShownStep {
     })),
     health: states.map(([state, text]) => ({ text, tone: HEALTH_TONES[state], targets: health?.[state] ?? [] })),
   };
+}
+
+/** Each component of a stack that is at rest takes one row, after the others. */
+function shownSteps(status: UnitStatus): ShownStep[] {
+  const { shown, resting } = splitByRest(status.steps);
+  const merged = resting.map(([component, steps]): StepStatus => {
+    const targets = steps.flatMap((step) => step.targets);
+    const [{ releases, health }] = steps;
+    return {
+      ...{ name: 'everywhere', component, targets },
+      releases: releases.map(({ release }) => ({ release, targets })),
+      health: health && { ...health, healthy: targets },
+    };
+  });
+  return [...shown, ...merged].map((step) => shownStep(status, step));
 }
 
 function shownCause(cause: SharedCause): Pick<Remark, 'text' | 'next'> {
@@ -89,7 +112,9 @@ export function shownReleases(report: StatusReport, savedAt: number | undefined)
       unit: status.unit.id,
       standing,
       standingText: standingText(standing, hasLiveStatus),
-      steps: status.steps.map((step) => shownStep(status, step)),
+      // Git alone cannot show that all is well.
+      tone: standing === 'settled' && !hasLiveStatus ? 'unknown' : STANDING_TONES[standing],
+      steps: shownSteps(status),
       remarks: remarksOf(status),
     };
   });
