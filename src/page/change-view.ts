@@ -4,7 +4,7 @@ import { lookupOf } from '../analysis/report/lookup';
 import { formatCount } from '../base/text';
 import { type Child, html, muted, paged } from './dom';
 import { fold, mentionView, paragraph, section, tag, withCode } from './fact-parts';
-import { findingCard } from './findings-view';
+import { findingList } from './findings-view';
 import type { State } from './state';
 import { shortCommit } from './summary-view';
 
@@ -72,6 +72,6 @@ export function changeView(state: State, change: ShownChange): HTMLElement {
         ),
     ),
     findings.length > 0 && html('h4', {}, 'New findings'),
-    findings.length > 0 && paged('cards', findings, 3, (finding) => findingCard(state, finding)),
+    findings.length > 0 && findingList(state, findings),
   );
 }

@@ -1,8 +1,11 @@
 import type { Excerpt, Facts, Passage, ShownFinding } from '../analysis/report/facts';
+import { groupBy } from '../base/data';
 import { formatCount } from '../base/text';
 import { html, paged } from './dom';
 import { advice, fold, mentionList, paragraph, placeView, section, tag, withCode } from './fact-parts';
 import type { State } from './state';
+
+const MOST_IN_FULL = 3;
 
 function excerptView(excerpt: Excerpt, index: number): HTMLElement {
   const { source, line, note, isHidden } = excerpt;
@@ -20,7 +23,7 @@ function excerptView(excerpt: Excerpt, index: number): HTMLElement {
 const passageView = ({ text, isCode }: Passage): HTMLElement =>
   isCode ? html('pre', { tabindex: 0 }, text) : paragraph(text);
 
-export function findingCard(state: State, finding: ShownFinding): HTMLElement {
+function findingCard(state: State, finding: ShownFinding): HTMLElement {
   const { severity, rule, message, consequence, fix, excerpts, mentions, isNew } = finding;
   const present = mentions.filter(({ whyAbsent }) => !whyAbsent);
   const absent = mentions.filter(({ whyAbsent }) => whyAbsent);
@@ -50,6 +53,28 @@ export function findingCard(state: State, finding: ShownFinding): HTMLElement {
   );
 }
 
+/** Repeats of one rule are behind a button, so that they do not bury the other rules. */
+export function findingList(state: State, findings: readonly ShownFinding[]): HTMLElement {
+  const groups = [...groupBy(findings, ({ rule, severity }) => `${rule} ${severity}`).values()];
+  const repeats = (same: readonly ShownFinding[]): HTMLElement => {
+    const rest = same.slice(MOST_IN_FULL);
+    const cards = (some: readonly ShownFinding[]): HTMLElement =>
+      paged('cards', some, 20, (one) => findingCard(state, one));
+    return html(
+      'div',
+      {},
+      cards(same.slice(0, MOST_IN_FULL)),
+      rest.length > 0 &&
+        html(
+          'div',
+          { class: 'repeats' },
+          fold([`${rest.length} more of ${rest[0].rule}`], () => [cards(rest)]),
+        ),
+    );
+  };
+  return paged('finding-groups', groups, 12, repeats);
+}
+
 /** It must not read as a pass for what was not checked. */
 function noFindings({ coverage, scope }: Facts): HTMLElement {
   const { uncheckedCount, hidden, settings } = coverage;
@@ -74,7 +99,7 @@ export function findingsView(state: State): HTMLElement {
     const found = facts.findings.filter((finding) => state.matches(searchTextsOf(finding)));
     const left = facts.findings.length - found.length;
     list.replaceChildren(
-      facts.findings.length === 0 ? noFindings(facts) : paged('cards', found, 20, (one) => findingCard(state, one)),
+      facts.findings.length === 0 ? noFindings(facts) : findingList(state, found),
       left > 0 ? paragraph(`The search hides ${formatCount(left, 'finding')}.`, 'muted') : '',
     );
   });

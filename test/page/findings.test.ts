@@ -15,6 +15,12 @@ const withOption = (name: string, option: string): string =>
 describe('a finding in the report', needs('chromium'), () => {
   const open = useBrowser();
   const card = (page: Page, text: string) => page.locator('#findings article', { hasText: text });
+  /** Also opens the repeats of the rule about sync options. */
+  const openAll = async (): Promise<Page> => {
+    const page = await open(file);
+    await page.getByText('3 more of argocd/sync-option').click();
+    return page;
+  };
   let root: string;
   let file: string;
 
@@ -39,7 +45,7 @@ describe('a finding in the report', needs('chromium'), () => {
   });
 
   test('has its source line, with the cause underlined, and a link to that line at the commit', async () => {
-    const finding = card(await open(file), 'CreateNamespaces');
+    const finding = card(await openAll(), 'CreateNamespaces');
     const line = SHOP['apps/cache.yaml'].split('\n').findIndex((text) => text.includes('CreateNamespaces')) + 1;
     expect(await finding.locator('pre').textContent()).toBe('      - CreateNamespaces=true');
     expect(await finding.locator('mark').textContent()).toBe('CreateNamespaces=true');
@@ -49,7 +55,7 @@ describe('a finding in the report', needs('chromium'), () => {
   });
 
   test('is on a page that names the repository, the commit and what is not committed', async () => {
-    const page = await open(file);
+    const page = await openAll();
     const commit = idOf(root, 'HEAD');
     expect(await texts(page, '#summary h2')).toEqual([`acme/shop at ${commit.slice(0, 7)}`]);
     const links = await page.locator('#summary h2 a').evaluateAll((all) => all.map((one) => one.getAttribute('href')));
@@ -58,7 +64,7 @@ describe('a finding in the report', needs('chromium'), () => {
   });
 
   test('has no link if the commit lacks its file, or has other lines', async () => {
-    const page = await open(file);
+    const page = await openAll();
     expect(await textOf(card(page, 'Edited=true').locator('.place'))).toMatch(
       /^edited.yaml:\d+ \(differs from the commit\)$/,
     );
@@ -67,7 +73,7 @@ describe('a finding in the report', needs('chromium'), () => {
   });
 
   test('shows backticks as code, and explains its rule', async () => {
-    const finding = card(await open(file), 'wave/no-wait');
+    const finding = card(await openAll(), 'wave/no-wait');
     expect(await finding.locator('.advice code').allTextContents()).toContain('waves explain wave/no-wait');
     const text = await wholeTextOf(finding);
     expect(text).toMatch(/This rule finds .+ It is based on: Argo CD/);
@@ -94,7 +100,7 @@ describe('a finding in the report', needs('chromium'), () => {
   });
 
   test('says why an object that it names is not on the page', async () => {
-    expect(await textOf(card(await open(file), 'AppProject team'))).toContain(
+    expect(await textOf(card(await openAll(), 'AppProject team'))).toContain(
       'AppProject team is not drawn, because it has no steps',
     );
     const page = await open(writeReport(root, 'twin.yaml'));
@@ -105,7 +111,7 @@ describe('a finding in the report', needs('chromium'), () => {
   });
 
   test("keeps the user's text as text, and has no credential or path of the machine", async () => {
-    const page = await open(file);
+    const page = await openAll();
     const finding = card(page, 'onerror');
     expect(await finding.locator('mark').textContent()).toContain(MARKUP);
     expect(await finding.locator('.finding-message').textContent()).toContain(`${MARKUP}\`a\``);

@@ -19,7 +19,7 @@ export function placeOf({ forge, head }: Origin, file: string, line?: number): P
 /** `ownFiles` are those that the command writes or is given, which are no part of the repository's content. */
 export function shownOrigin({ forge, head }: Origin, ownFiles: readonly string[]): ShownOrigin {
   const repository = { name: forge?.name, url: forge?.pages?.home };
-  if (!head) return { ...repository, remark: 'The files are not from a Git commit.' };
+  if (!head) return { ...repository, remark: 'No Git commit was found for these files.' };
   const differing = head.differing.filter((file) => !ownFiles.includes(file));
   const remarks = [
     differing.length > 0 &&
