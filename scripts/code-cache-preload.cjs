@@ -73,8 +73,11 @@ function run(loading, file) {
   compile(file).call(loading.exports, loading.exports, ownRequire, loading, file, loading.path);
 }
 
-const loadAsUsual = require.extensions['.js'];
-require.extensions['.js'] = (loading, file) =>
-  FOLDERS.some((folder) => file.startsWith(folder)) ? run(loading, file) : loadAsUsual(loading, file);
+// tsx replaces the earlier steps of loading, but it still calls this one.
+const compileAsUsual = Module.prototype._compile;
+Module.prototype._compile = function (source, file, ...rest) {
+  if (FOLDERS.some((folder) => file.startsWith(folder))) return run(this, file);
+  return compileAsUsual.call(this, source, file, ...rest);
+};
 
 process.on('exit', () => unsaved.forEach(save));
