@@ -195,10 +195,12 @@ function versionItems({ changes }: Review): Item[] {
   });
 }
 
-function gateItem({ name, type: { words } }: ChangeSummary, gate: GateChange): Item {
+function gateItem({ name, unknown, type: { words } }: ChangeSummary, gate: GateChange): Item {
   const { updated, waiting, waitsAt, digest, approved, released, isApprovedAtOnce, versions } = gate;
   const some = (names: readonly string[]): string =>
-    `${formatTargetCount(words, names.length)}${names.length > 0 ? ` (${formatList(names)})` : ''}`;
+    unknown
+      ? `an unknown number of ${words.targets}`
+      : `${formatTargetCount(words, names.length)}${names.length > 0 ? ` (${formatList(names)})` : ''}`;
   const gates = formatList(approved.map(words.step));
   const what = versions.length > 0 ? formatList(versions, 3) : 'its new version';
   const awaited = `${gate.isSoak ? 'the soak' : 'an approval'} of ${digest}`;

@@ -23,7 +23,7 @@ export function shownOrigin({ forge, head }: Origin, ownFiles: readonly string[]
   const differing = head.differing.filter((file) => !ownFiles.includes(file));
   const remarks = [
     differing.length > 0 &&
-      `The page includes uncommitted changes to ${formatCount(differing.length, 'file')}: ${formatList(differing, 3)}.`,
+      `The page includes uncommitted changes to ${formatCount(differing.length, 'file')}: ${formatList(differing, 1)}.`,
     !forge?.pages && 'Files have no links, because no Git remote gives a web address.',
   ];
   return {
