@@ -1,63 +1,10 @@
-import type { Document, Node, Pair } from 'yaml';
-import { cached, type Path } from '../base/data';
+import type { Node } from 'yaml';
+import type { Path } from '../base/data';
 import type { Position } from '../base/position';
 import { yamlLibrary } from './library';
 import { narrowTo } from './narrow';
-import { type Chunk, plainScalar } from './read';
-
-const syntaxTree = cached(({ text }: Chunk) => {
-  const { LineCounter, parseDocument } = yamlLibrary();
-  const lineCounter = new LineCounter();
-  return {
-    lineCounter,
-    document: parseDocument(text, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, lineCounter }),
-  };
-});
-
-/** Limits how many `<<` merges are followed, because a map can merge itself. */
-const MAX_MERGE_DEPTH = 20;
-
-function resolveAlias(document: Document, node: unknown): unknown {
-  return yamlLibrary().isAlias(node) ? node.resolve(document) : node;
-}
-
-/**
- * The entry of a map that gives `key` its value. This is the last entry with that name. If there is none,
- * it is an entry whose name differs only in case, or else an entry that is merged in with `<<`.
- */
-function findEntry(document: Document, map: unknown, key: string, depth = 0): Pair | undefined {
-  const { isMap, isScalar, isSeq } = yamlLibrary();
-  if (!isMap(map) || depth > MAX_MERGE_DEPTH) return undefined;
-  const nameOf = (pair: Pair): string => {
-    const node = resolveAlias(document, pair.key);
-    if (!isScalar(node)) return '';
-    return String(node.type === 'PLAIN' ? plainScalar(String(node.value)) : node.value);
-  };
-  const ownEntry =
-    map.items.findLast((pair) => nameOf(pair) === key) ??
-    map.items.findLast((pair) => nameOf(pair).toLowerCase() === key.toLowerCase());
-  if (ownEntry) return ownEntry;
-
-  const mergeEntry = map.items.find((pair) => nameOf(pair) === '<<');
-  const merged = resolveAlias(document, mergeEntry?.value);
-  const mergedMaps = isSeq(merged) ? merged.items : [merged];
-  for (const mergedMap of mergedMaps) {
-    const entry = findEntry(document, resolveAlias(document, mergedMap), key, depth + 1);
-    if (entry) return entry;
-  }
-  return undefined;
-}
-
-/** The item of a list or the entry of a map that one step of a path leads to. */
-function findChild(
-  document: Document,
-  parent: unknown,
-  step: string | number,
-): { key?: unknown; value: unknown } | undefined {
-  if (!yamlLibrary().isSeq(parent)) return findEntry(document, parent, String(step));
-  const value = parent.items[Number(step)];
-  return value ? { value } : undefined;
-}
+import type { Chunk } from './read';
+import { findChild, resolveAlias, syntaxTree } from './syntax-tree';
 
 /** A part of a chunk's text, by offsets. */
 interface Span {
