@@ -72,6 +72,11 @@ export interface LintOptions extends RepositoryOptions {
    * @default `baseline` in waves.yaml, else waves-baseline.json at the repository's root
    */
   readonly baseline?: string;
+  /**
+   * Edits the files as `waves lint --fix` does. The result then has the findings that are left.
+   * @default false, so the result only says what that would do
+   */
+  readonly fix?: boolean;
 }
 
 /** The options of `simulate`. */
@@ -157,7 +162,7 @@ const REPOSITORY_OPTIONS: OptionShapes<RepositoryOptions> = {
   render: () => [],
   onWarning: shapeOf('a function', (value) => typeof value === 'function'),
 };
-const LINT_OPTIONS: OptionShapes<LintOptions> = { ...REPOSITORY_OPTIONS, baseline: TEXT };
+const LINT_OPTIONS: OptionShapes<LintOptions> = { ...REPOSITORY_OPTIONS, baseline: TEXT, fix: BOOLEAN };
 const SIMULATE_OPTIONS: OptionShapes<SimulateOptions> = {
   ...REPOSITORY_OPTIONS,
   fail: listOf(TEXT),
@@ -177,7 +182,8 @@ function readOptionsOf({ cwd, paths, only, inventory, repos, render, onWarning }
 /** Checks Argo CD, Argo Rollouts and Fleet manifests, as `waves lint` does. Findings do not make it throw. */
 export function lint(options: LintOptions = {}): LintResult {
   checkOptionsLeniently('lint', options, LINT_OPTIONS);
-  return lintJson(runLint({ ...readOptionsOf(options), baseline: options.baseline }));
+  const fixes = options.fix === true ? 'write' : 'offer';
+  return lintJson(runLint({ ...readOptionsOf(options), baseline: options.baseline, fixes }));
 }
 
 /** Gives the steps, targets and limits of each unit, and how far a bad release gets, as `waves plan` does. */

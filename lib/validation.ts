@@ -87,7 +87,7 @@ export class WavesValidation {
   /** cdk8s-cli calls this after synth. It reports errors and warnings, and leaves out info. */
   async validate(context: ValidationContext): Promise<void> {
     const { manifests, report } = context;
-    const all = manifests.length === 0 ? [] : lint({ ...this.#props, paths: manifests }).findings;
+    const all = manifests.length === 0 ? [] : lint({ ...this.#props, paths: manifests, fix: false }).findings;
     const findings = all.filter(({ severity }) => severity !== 'info');
     const { root } = locate(manifests, {});
     for (const finding of findings) report.addViolation(toViolation(finding, root));

@@ -22,6 +22,32 @@ export interface RelatedPosition extends Position {
   readonly note: string;
 }
 
+/** Replaces a part of a file. Lines and columns count from 1, and columns count UTF-16 units. */
+export interface TextEdit {
+  /** The line on which the part starts. */
+  readonly line: number;
+  /** The column of its first character. */
+  readonly column: number;
+  /** The line on which it ends. */
+  readonly endLine: number;
+  /** The column after its last character. */
+  readonly endColumn: number;
+  /** What takes its place, with the line ends that the file has. */
+  readonly text: string;
+}
+
+/** How `waves lint --fix` mends a finding. */
+export interface Autofix {
+  /** What it does to the file. */
+  readonly summary: string;
+  /** What the controller does differently afterwards, if anything. */
+  readonly effect?: string;
+  /** That difference is in when, or in which order, targets get a release. */
+  readonly changesRollout: boolean;
+  /** The edits to the finding's file. They are absent if they would show a credential, or must follow another fix. */
+  readonly edits?: readonly TextEdit[];
+}
+
 /** One thing that a rule reports. */
 export interface Finding extends Position {
   /** The rule's id, such as `fleet/ungated-partition`. */
@@ -40,4 +66,8 @@ export interface Finding extends Position {
   readonly note?: string;
   /** Other places that it involves. */
   readonly related?: readonly RelatedPosition[];
+  /** In the result of `lint`, it is set if `--fix` mends the finding. */
+  readonly autofix?: Autofix;
+  /** In the result of `lint`: why `--fix` leaves the finding, although its rule has an edit for it. */
+  readonly whyNotFixed?: string;
 }

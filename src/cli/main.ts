@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { maskCredentials } from '../base/credentials';
 import { InputError } from '../base/errors';
 import { messageOf } from '../base/text';
@@ -71,7 +71,13 @@ readingCommand('lint', 'check Argo CD, Argo Rollouts and Fleet manifests', ['tex
   .option('--update-baseline', 'write all current errors and warnings to the baseline')
   .option('--prune-baseline', 'remove the entries of the baseline whose findings are gone')
   .option('--fix', 'edit the files to mend the findings that have one right answer, and report the rest')
-  .option('--fix-dry-run', 'print the patch that --fix would apply, and write nothing');
+  .addOption(
+    new Option('--fix-dry-run', 'print the patch that --fix would apply, and write nothing').conflicts([
+      'fix',
+      'updateBaseline',
+      'pruneBaseline',
+    ]),
+  );
 
 command('explain', 'describe a rule, or list all rules')
   .argument('[rule]', 'the id of a rule, such as fleet/ungated-partition')

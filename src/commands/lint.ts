@@ -3,27 +3,42 @@ import { resolve } from 'node:path';
 import { InputError } from '../base/errors';
 import { ENGINES } from '../engines';
 import { baselineText, readBaseline, subtract } from '../lint/baseline';
-import { check } from '../lint/check';
+import { type Checked, check } from '../lint/check';
 import { coverageOf } from '../lint/coverage';
 import type { LintOutcome } from '../lint/outcome';
 import { rulesFor } from '../lint/registry';
 import { onePerCause } from '../lint/shared-causes';
-import { isAbout } from '../model/finding';
+import { type Finding, isAbout } from '../model/finding';
 import type { BaselineEntry } from '../model/settings';
 import { isFile, relativePath } from '../repository/disk';
 import { workingFolder } from '../repository/invocation';
 import type { IndexedRepository } from '../repository/repository';
 import { requireFollowable } from '../repository/untrusted';
 import { unseenOutput } from '../synth/ignored-output';
-import type { Opened } from '../synth/open-compiled';
+import { type Opened, openCompiled } from '../synth/open-compiled';
+import { type FixMode, withFixes } from './lint-fixes';
 import type { ReadOptions } from './read';
-import { nameFilterOf, readQuietly, warnAboutUnmatchedNames } from './read';
+import { nameFilterOf, readingOf, readQuietly, warnAboutUnmatchedNames } from './read';
 
 export interface LintOptions extends ReadOptions {
   /** The file of accepted findings. */
   readonly baseline?: string;
   /** `update` accepts every current error and warning. `prune` only drops the entries whose findings are gone. */
   readonly baselineEdit?: 'update' | 'prune';
+  /** @default 'offer' */
+  readonly fixes?: FixMode;
+}
+
+interface Baseline {
+  readonly path: string;
+  readonly entries: readonly BaselineEntry[];
+}
+
+/** One run of the rules. `findings` are those of `all` that the baseline does not accept. */
+interface Run extends Checked {
+  readonly repository: IndexedRepository;
+  readonly all: readonly Finding[];
+  readonly stale: readonly BaselineEntry[];
 }
 
 /** The absolute path of the baseline that a flag or waves.yaml names, if any. */
@@ -39,46 +54,75 @@ function writeBaseline(path: string, entries: readonly BaselineEntry[]): void {
   renameSync(draft, path);
 }
 
-/** Lints a repository that is already open. */
-export function lintOpened({ repository, problems }: Opened, options: LintOptions): LintOutcome {
-  const { baselineEdit } = options;
+function baselineOf(repository: IndexedRepository, options: LintOptions): Baseline {
   const named = namedBaseline(repository, options);
   const path = named ?? resolve(repository.root, 'waves-baseline.json');
   const name = relativePath(workingFolder(options), path);
   requireFollowable(repository.root, path, 'the baseline');
-  if (named && !baselineEdit && !isFile(path))
+  if (named && !options.baselineEdit && !isFile(path))
     throw new InputError(`the baseline ${name} does not exist; create it with --update-baseline`);
+  return { path, entries: readBaseline(path, name) };
+}
 
-  const { findings, suppressed } = check(repository, problems);
-  const entries = readBaseline(path, name);
-  let accepted = entries.filter(({ file }) => repository.isSelected(file));
-  if (baselineEdit) {
-    const gone = new Set(subtract(findings, accepted).stale);
-    accepted =
-      baselineEdit === 'update'
-        ? findings.filter(({ severity }) => severity !== 'info')
-        : accepted.filter((entry) => !gone.has(entry));
-    const ofOtherFiles = entries.filter(({ file }) => !repository.isSelected(file));
-    writeBaseline(path, [...ofOtherFiles, ...accepted]);
-  }
+function withBaseline(checked: Omit<Run, 'findings' | 'stale'>, entries: readonly BaselineEntry[]): Run {
+  const selected = entries.filter(({ file }) => checked.repository.isSelected(file));
+  const { fresh, stale } = subtract(checked.all, selected);
+  return { ...checked, findings: fresh, stale };
+}
 
-  const { fresh, stale } = subtract(findings, accepted);
-  warnAboutUnmatchedNames(options, [repository], findings);
+function runRules({ repository, problems }: Opened, { entries }: Baseline): Run {
+  const { findings, ...checked } = check(repository, problems);
+  return withBaseline({ ...checked, repository, all: findings }, entries);
+}
+
+/** Writes the baseline, and returns the run as it is with that baseline. */
+function editBaseline(run: Run, { path, entries }: Baseline, edit: LintOptions['baselineEdit']): Run {
+  const isSelected = ({ file }: BaselineEntry): boolean => run.repository.isSelected(file);
+  const gone = new Set(run.stale);
+  const accepted =
+    edit === 'update'
+      ? run.all.filter(({ severity }) => severity !== 'info')
+      : entries.filter((entry) => isSelected(entry) && !gone.has(entry));
+  writeBaseline(path, [...entries.filter((entry) => !isSelected(entry)), ...accepted]);
+  const { fresh, stale } = subtract(run.all, accepted);
+  return { ...run, findings: fresh, stale };
+}
+
+/** Lints a repository that is already open. */
+export function lintOpened(opened: Opened, options: LintOptions): LintOutcome {
+  const { baselineEdit, fixes: mode = 'offer' } = options;
+  const baseline = baselineOf(opened.repository, options);
   const only = nameFilterOf(options);
+  const isWanted = (finding: Finding): boolean => isAbout(finding, only);
+  const shown = (findings: readonly Finding[]): Finding[] => onePerCause(findings.filter(isWanted), ENGINES);
+  const relint = (editedFiles: ReadonlyMap<string, Uint8Array>): Run =>
+    runRules(openCompiled(options.paths ?? [], { ...readingOf(options), editedFiles }), baseline);
+
+  const first = runRules(opened, baseline);
+  warnAboutUnmatchedNames(options, [first.repository], first.all);
+  // A finding that the new baseline accepts needs no offer of a fix.
+  const mayFix = (finding: Finding): boolean => isWanted(finding) && (mode === 'write' || baselineEdit !== 'update');
+  const { annotate, fixes, fixable, ...fixed } = withFixes(first, mode, relint, mayFix);
+  const run = baselineEdit ? editBaseline(fixed.run, baseline, baselineEdit) : fixed.run;
+
+  const { repository, all, findings } = run;
   const { checked, unchecked, usingTargets } = coverageOf(repository);
   return {
-    findings: onePerCause(
-      fresh.filter((finding) => isAbout(finding, only)),
-      ENGINES,
-    ),
+    findings: shown(annotate ? findings.map(annotate) : findings),
     summary: {
       checked,
       usingTargets,
       unchecked: [...unseenOutput(repository), ...unchecked],
-      suppressed,
-      baselined: findings.length - fresh.length,
-      staleBaseline: stale.length,
+      suppressed: run.suppressed,
+      baselined: all.length - findings.length,
+      staleBaseline: run.stale.length,
+      fixable: fixable && shown(fixable).length,
     },
+    listHidden: () => {
+      const unaccepted = new Set(findings);
+      return { suppressed: run.listSuppressed(), baselined: all.filter((finding) => !unaccepted.has(finding)) };
+    },
+    fixes: fixes && { ...fixes, mended: shown(fixes.mended) },
     rules: rulesFor(repository),
     files: repository,
   };
@@ -86,5 +130,7 @@ export function lintOpened({ repository, problems }: Opened, options: LintOption
 
 /** Runs every rule, and leaves out the findings that the baseline accepts. */
 export function lint(options: LintOptions): LintOutcome {
+  if (options.fixes === 'write' && options.stdin)
+    throw new InputError('--fix cannot edit stdin; use --fix-dry-run to get the patch');
   return lintOpened(readQuietly(options), options);
 }

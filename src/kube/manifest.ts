@@ -75,6 +75,18 @@ export interface Manifest<T> {
   readonly kind: Kind<T>;
 }
 
+/** What `lint --fix` must know about a field before it puts it into effect. Each tests its keys, joined by dots. */
+export interface FieldRoles {
+  /** It decides when, or in which order, targets get a release. */
+  readonly orders?: RegExp;
+  /** It gives running resources their names or their namespace. */
+  readonly names?: RegExp;
+  /** It plays no part in which resources a target has, although it is among the options that each target gets. */
+  readonly rendersNothing?: RegExp;
+  /** It lets the controller delete running resources. The tested text ends in `=` and the value. */
+  readonly deletes?: RegExp;
+}
+
 export interface KindOptions {
   readonly controller: ControllerInfo;
   /** Such as `apps/v1`. It is empty for a file that is not a Kubernetes object. */
@@ -93,6 +105,7 @@ export interface KindOptions {
   readonly hasOwnTemplates?: boolean;
   /** Whether the controller itself fills in the `{{ }}` at a path. */
   readonly isTemplate?: (path: Path) => boolean;
+  readonly fieldRoles?: FieldRoles;
   /** An object of this kind makes its controller deploy other objects. */
   readonly deploysOthers?: boolean;
   /** In `synth` the findings on such an object are at most warnings, because earlier releases did not check it. */

@@ -29,6 +29,8 @@ export type SchemaFault = { readonly path: Path } & (
       readonly kind: 'type';
       readonly expected: string;
       readonly found: unknown;
+      /** The schema of the field. */
+      readonly schema: Schema;
       /** The value is text, as it should be, but it is not one of the allowed values. */
       readonly isUnlisted: boolean;
     }
@@ -174,7 +176,14 @@ function faultOf(error: ErrorObject, value: unknown, raw: unknown, root: Schema)
   }
   const expected = schema?.enum ? `one of ${schema.enum.join(', ')}` : typeText(schema);
   const found = dig(value, ...path);
-  return { kind: 'type', path, expected, found, isUnlisted: error.keyword === 'enum' && typeof found === 'string' };
+  return {
+    kind: 'type',
+    path,
+    expected,
+    found,
+    schema: schema ?? {},
+    isUnlisted: error.keyword === 'enum' && typeof found === 'string',
+  };
 }
 
 /** Checks a document against a file of `schemas/`. The returned value has the schema's types even if there are faults. */

@@ -1,4 +1,5 @@
-import { groupBy, startsWith } from '../base/data';
+import { maskCredentials } from '../base/credentials';
+import { groupBy, once, startsWith } from '../base/data';
 import { positionOf } from '../base/position';
 import { tracked } from '../base/progress';
 import { Document } from '../kube/manifest';
@@ -7,7 +8,7 @@ import type { Repository } from '../model/repository';
 import type { Rule } from '../model/rule';
 import { kindsOf } from '../repository/manifests';
 import type { IndexedRepository } from '../repository/repository';
-import { sortFindings, toFindings } from './findings';
+import { findingKey, sortFindings, toFindings } from './findings';
 import { findRule, rulesFor, unknownRuleError } from './registry';
 import { applySuppressions, coversTopic } from './suppressions';
 import { dropOrDowngrade } from './uncertainty';
@@ -62,6 +63,18 @@ export interface Checked {
   /** How many findings a comment or a construct's `suppress` hid. */
   readonly suppressed: number;
   readonly listSuppressed: () => Finding[];
+  /** The problems behind a finding that have a proposal for `lint --fix`. */
+  readonly proposalsFor: (finding: Finding) => readonly Problem[];
+}
+
+function proposalFinder(problems: readonly Problem[]): Checked['proposalsFor'] {
+  const byKey = once(() =>
+    groupBy(
+      problems.filter(({ autofix }) => autofix),
+      ({ site, rule, message }) => findingKey(positionOf(site), rule, maskCredentials(message)),
+    ),
+  );
+  return (finding) => byKey().get(findingKey(finding, finding.rule, finding.message)) ?? [];
 }
 
 /** Turns problems into findings, and leaves out those that are suppressed. */
@@ -89,6 +102,7 @@ export function reportable(
       ...toFindings(reportsUnusedSuppressions ? unused : [], settings, repository),
     ]),
     suppressed: hiddenByConstructs.length + hidden.length,
+    proposalsFor: proposalFinder(problems),
     listSuppressed: () => sortFindings([...toFindings(hiddenByConstructs, settings, repository), ...hidden]),
   };
 }

@@ -1,6 +1,6 @@
 import { maskCredentials } from '../base/credentials';
 import { compareText, defined, dig, digText } from '../base/data';
-import { positionOf, type Site } from '../base/position';
+import { type Position, positionOf, type Site } from '../base/position';
 import { pathText } from '../base/text';
 import { Document } from '../kube/manifest';
 import type { Finding, Problem, Severity } from '../model/finding';
@@ -24,6 +24,11 @@ function severityOf(problem: Problem, ruleSeverity: Severity, settings: Settings
   if (configured === undefined) return problem.severity ?? ruleSeverity;
   const isUnsure = problem.severity === 'info' && ruleSeverity !== 'info';
   return isUnsure && configured !== 'off' ? 'info' : configured;
+}
+
+/** Findings with the same key are one finding. */
+export function findingKey({ file, line, column }: Position, rule: string, message: string): string {
+  return [file, line, column, rule, message].join('\0');
 }
 
 /** Looks up positions and fills in the rules' defaults. The result is sorted, and has no duplicates. */
@@ -55,7 +60,7 @@ export function toFindings(problems: readonly Problem[], settings: Settings, rep
       causePlace,
       topic,
     });
-    findings.set([position.file, position.line, position.column, rule.id, message].join('\0'), finding);
+    findings.set(findingKey(position, rule.id, message), finding);
   }
   return sortFindings([...findings.values()]);
 }

@@ -15,6 +15,8 @@ export interface MisplacedFields {
   readonly intendedParent: Path;
   /** The first fault is the key of that map, which is indented as far as its fields. */
   readonly startsWithKey?: boolean;
+  /** They fit another map just as well. */
+  readonly isAmbiguous?: boolean;
 }
 
 const nameOf = ({ path }: SchemaFault): string => String(path.at(-1));
@@ -74,7 +76,9 @@ function findBestPlace(manifest: Manifest<unknown>, siblings: readonly SchemaFau
   const ranked = candidates
     .filter(isLikely)
     .sort((a, b) => b.faults.length - a.faults.length || Number(exists(b)) - Number(exists(a)));
-  return ranked[0];
+  const [best, second] = ranked;
+  const isAmbiguous = second && second.faults.length === best.faults.length && exists(second) === exists(best);
+  return best && { ...best, isAmbiguous };
 }
 
 export function misplacedFields(manifest: Manifest<unknown>, settings: Settings): MisplacedFields[] {

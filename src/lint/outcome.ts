@@ -1,6 +1,7 @@
 import type { Finding } from '../model/finding';
 import type { Repository } from '../model/repository';
 import type { Rule } from '../model/rule';
+import type { FileEdit } from '../repository/write-files';
 import type { Coverage } from './coverage';
 
 /** What `waves lint` found. */
@@ -13,9 +14,20 @@ export interface LintOutcome {
     readonly baselined: number;
     /** How many entries of the baseline no longer match a finding. */
     readonly staleBaseline: number;
+    /** How many findings `--fix` would try to mend. It is set only if no fix was tried. */
+    readonly fixable?: number;
   };
   /** The findings behind the counts `suppressed` and `baselined`. */
-  readonly listHidden?: () => Record<'suppressed' | 'baselined', readonly Finding[]>;
+  readonly listHidden: () => Record<'suppressed' | 'baselined', readonly Finding[]>;
+  /** What `--fix` has done, or would do. It is absent if no fix was tried. */
+  readonly fixes?: {
+    readonly isWritten: boolean;
+    /** Each has an `autofix`. */
+    readonly mended: readonly Finding[];
+    readonly files: readonly FileEdit[];
+    /** Some of the files are YAML source, so the output no longer matches them. */
+    readonly needsSynth?: boolean;
+  };
   /** The rules that ran. */
   readonly rules: readonly Rule[];
   /** The files that the findings point into. They may not all be on disk. */

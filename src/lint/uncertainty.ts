@@ -32,5 +32,5 @@ export function dropOrDowngrade(repository: Repository, rule: Rule, problem: Pro
   if (!rule.needsFinalForm) return problem;
   const doubts = repository.engines().map((engine) => engine.doubtAbout?.(source, rule, repository));
   if (mayChange && (repository.isUnfinished(source) || doubts.includes('placeholder'))) return undefined;
-  return doubts.includes('guess') ? { ...problem, severity: 'info' } : problem;
+  return doubts.includes('guess') ? { ...problem, severity: 'info', autofix: undefined } : problem;
 }

@@ -1,3 +1,4 @@
+import type { Unknown } from './finding';
 import type { Place, ResourceEffect, VersionEdit } from './resource-change';
 import type { TargetSpec } from './target';
 import type { Unit } from './unit';
@@ -176,6 +177,8 @@ export interface UnitChange extends UnitPair {
   readonly resources: readonly ResourceEffect[];
   /** Those of `kept` whose resources are known on both sides. */
   readonly compared: ReadonlySet<string>;
+  /** For each target whose resources may change in a way that waves cannot see, the reason if that is its own. */
+  readonly unseen: ReadonlyMap<string, Unknown | undefined>;
   /** Those of `changed` that get new files from the source that they already have. */
   readonly changedByFiles: readonly string[];
   /** The fields that choose its targets are edited, and what that does cannot be listed. */

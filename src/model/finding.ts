@@ -1,5 +1,7 @@
 import type { Path } from '../base/data';
+import type { Autofix } from '../base/finding';
 import type { Position, Site, Source } from '../base/position';
+import type { Proposal } from './autofix';
 
 export type Severity = 'error' | 'warning' | 'info';
 
@@ -23,6 +25,8 @@ export interface Report {
   readonly consequence?: string;
   /** Defaults to the rule's. */
   readonly fix?: string;
+  /** The edit that `lint --fix` may make. Give one only if the report has one right answer. */
+  readonly autofix?: Proposal;
   /** Defaults to the rule's. */
   readonly severity?: Severity;
   /** Shown beside the underline. */
@@ -69,6 +73,9 @@ export interface Finding extends Position {
   readonly subject: string;
   readonly note?: string;
   readonly related?: readonly (Position & { readonly note: string })[];
+  /** Only `lint` sets these two, after it has tried the proposal of the report. */
+  readonly autofix?: Autofix;
+  readonly whyNotFixed?: string;
   /** These two come from its report. They are only kept until the findings of one cause are merged. */
   readonly causeKey?: string;
   readonly causePlace?: string;

@@ -30,6 +30,16 @@ function closest(name: string, candidates: readonly string[]): string | undefine
   return candidates.toSorted((a, b) => editsTo(a) - editsTo(b))[0];
 }
 
+/**
+ * The only one of `known` that `word` can be a misspelling of. If one differs only in case, dashes and underscores,
+ * it is that one.
+ */
+export function onlyMatch(word: string, known: readonly string[]): string | undefined {
+  const same = known.filter((name) => normalize(name) === normalize(word));
+  const matches = same.length > 0 ? same : known.filter((name) => isMisspelling(word, name));
+  return matches.length === 1 ? matches[0] : undefined;
+}
+
 /** The field that the unknown `key` of a map was meant to be. It is never one that the map already has. */
 export function intendedField(key: string, known: readonly string[], map: object): string | undefined {
   const similarFields = known.filter((name) => isMisspelling(key, name));

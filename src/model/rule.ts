@@ -60,6 +60,13 @@ export interface Rule {
   readonly examples: () => readonly Example[];
   /** At least one. Their reasons are listed on the rule's page. */
   readonly nearMisses: () => readonly NearMiss[];
+  /** Set if some of its reports have an `autofix`. */
+  readonly autofix?: {
+    /** What `lint --fix` does, and what it leaves, in full sentences. */
+    readonly description: string;
+    /** The repair of each is exactly the edit that `lint --fix` makes. */
+    readonly examples: () => readonly Example[];
+  };
   /** For `lint` and `synth`. A rule has none if its findings come from lowering, `compare` or `sharedChecks`. */
   readonly check?: Check;
   /** For `diff`: runs on each unit that differs. */

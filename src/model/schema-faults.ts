@@ -10,6 +10,7 @@ import { Document } from '../kube/manifest';
 import { childSchema, conform, type SchemaFault, typed, typeText } from '../kube/schema';
 import type { Problem, Report } from './finding';
 import { intendedField } from './misspelling';
+import { schemaFix } from './schema-fixes';
 import type { Settings } from './settings';
 import { newerThanModelled } from './versions';
 
@@ -93,9 +94,10 @@ export function faultReport(source: Source, fault: SchemaFault): ReportWithFix {
   };
 }
 
-/** A schema fault that lowering finds, with its rule. */
+/** A schema fault that lowering finds, with its rule. Each field that lowering reads is about the order. */
 export function faultProblem(source: Source, fault: SchemaFault): Problem & ReportWithFix {
-  return { ...faultReport(source, fault), rule: fault.kind === 'unknown' ? 'schema/unknown-field' : 'schema/invalid' };
+  const rule = fault.kind === 'unknown' ? 'schema/unknown-field' : 'schema/invalid';
+  return { ...faultReport(source, fault), rule, autofix: schemaFix(fault, [], { orders: /./ }) };
 }
 
 /** Whether a top-level key is by its name only a place for YAML anchors. */

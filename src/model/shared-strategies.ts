@@ -32,7 +32,7 @@ export function reportStrategyFaults(
   for (const fault of faults) {
     const problem = faultProblem(source, fault);
     const isSoak = fault.kind === 'type' && fault.path.at(-1) === 'soak' && fault.path.at(-2) !== 'matchLabels';
-    complain({ ...problem, fix: isSoak ? soakAdvice(fault.found) : problem.fix, isFatal });
+    complain({ ...problem, ...(isSoak && { fix: soakAdvice(fault.found), autofix: undefined }), isFatal });
   }
 }
 

@@ -88,6 +88,7 @@ export function findingsText(findings: readonly Finding[], options: FrameOptions
     const lines = [formatter.headline(finding)];
     if (!isBrief) lines.push(...formatter.details(finding));
     if (!isRepeat || !printedFixes.has(finding.fix)) lines.push(...hanging('  fix: ', finding.fix));
+    if (finding.whyNotFixed) lines.push(...hanging('  not fixed: ', finding.whyNotFixed));
     printedFixes.add(finding.fix);
     return lines;
   });

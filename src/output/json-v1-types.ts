@@ -37,6 +37,13 @@ export interface LintResult {
   readonly findings: readonly Finding[];
   /** What lint looked at. */
   readonly summary: LintSummary;
+  /** With `--fix`, the findings that it has mended. `findings` has those that are left. */
+  readonly fixed?: readonly Finding[];
+  /**
+   * The edits of `--fix`, as a unified diff from the repository's root. It is absent if there are none. It leaves out
+   * a file that has credentials or is UTF-16.
+   */
+  readonly patch?: string;
 }
 
 /** The kinds of unit that have steps. `AppOfApps` is a root, whether a construct made it or not. */

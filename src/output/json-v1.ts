@@ -9,6 +9,7 @@ import type { Explanation } from '../analysis/why';
 import type { Link } from '../analysis/why/links';
 import { cached, defined, unlessEmpty } from '../base/data';
 import { timeText } from '../base/duration';
+import type { Autofix } from '../base/finding';
 import { startOf } from '../base/position';
 import type { LintOutcome } from '../lint/outcome';
 import type { FieldChange, Promotion, Turn } from '../model/change';
@@ -25,6 +26,7 @@ import type { SynthOutcome } from '../synth/outcome';
 import { expansionErrorText } from './expand-text';
 import type { ReleasePromotion } from './json-v1-release-types';
 import type * as V1 from './json-v1-types';
+import { patchOf } from './patch';
 import { promotionText } from './promotion-text';
 import { renderErrorText, type ShownRelease, type ShownTarget } from './render-text';
 import { subjectText } from './why-text';
@@ -41,23 +43,34 @@ export function jsonText(result: object): string {
   return `${JSON.stringify({ version: 1, ...result }, null, 2)}\n`;
 }
 
+function autofixJson(autofix: Autofix): Autofix {
+  return defined({
+    ...pick(autofix, 'summary', 'effect', 'changesRollout'),
+    edits: autofix.edits?.map((edit) => pick(edit, 'line', 'column', 'endLine', 'endColumn', 'text')),
+  });
+}
+
 export function findingJson(finding: Finding): V1.Finding {
   return defined({
     ...pick(finding, 'rule', 'severity', 'message', 'consequence', 'fix'),
     ...pick(finding, 'file', 'line', 'column', 'length', 'subject', 'note'),
     related: finding.related?.map((other) => pick(other, 'file', 'line', 'column', 'length', 'note')),
+    autofix: finding.autofix && autofixJson(finding.autofix),
+    whyNotFixed: finding.whyNotFixed,
   });
 }
 
-export function lintJson({ findings, summary }: LintOutcome): V1.LintResult {
-  return {
+export function lintJson({ findings, summary, fixes }: LintOutcome): V1.LintResult {
+  return defined({
     findings: findings.map(findingJson),
     summary: {
       checked: summary.checked,
       unchecked: summary.unchecked.map((group) => pick(group, 'reason', 'remedy', 'subjects')),
       ...pick(summary, 'suppressed', 'baselined', 'staleBaseline'),
     },
-  };
+    fixed: fixes?.isWritten ? fixes.mended.map(findingJson) : undefined,
+    patch: patchOf(fixes?.files ?? []).text || undefined,
+  });
 }
 
 function kindOf({ type }: UnitOutline): V1.UnitKind {

@@ -28,6 +28,11 @@ function staleBaselineLines({ staleBaseline }: Summary): string[] {
   return [`The baseline has ${entries} no longer needed. Run with --prune-baseline to clean it up.`];
 }
 
+function fixableLines({ fixable }: Summary): string[] {
+  if (!fixable) return [];
+  return [`--fix has an edit for ${formatCount(fixable, 'finding')}. Run with --fix-dry-run to see the patch.`];
+}
+
 /** Such as "2 errors (1 suppressed, 3 in the baseline)". */
 function totalsText({ findings, summary: { suppressed, baselined } }: LintOutcome): string {
   const hidden: string[] = [];
@@ -53,5 +58,10 @@ export function checkedLine(outcome: LintOutcome): string {
 /** The lines after the findings: what was checked, and what could not be checked. */
 export function summaryText(outcome: LintOutcome): string {
   const { summary } = outcome;
-  return linesText([...uncheckedLines(summary), ...staleBaselineLines(summary), checkedLine(outcome)]);
+  return linesText([
+    ...uncheckedLines(summary),
+    ...staleBaselineLines(summary),
+    ...fixableLines(summary),
+    checkedLine(outcome),
+  ]);
 }

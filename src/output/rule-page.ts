@@ -50,6 +50,7 @@ export function rulePage(rule: Rule, outputOf?: (example: Example) => string): s
     '',
     `**Fix.** ${toSentence(rule.fix)}`,
     '',
+    ...(rule.autofix ? [`**With \`--fix\`.** ${rule.autofix.description}`, ''] : []),
     ...(rule.details ? [rule.details, ''] : []),
     '## Example',
     '',

@@ -3,7 +3,8 @@ import { unique } from '../base/data';
 import type { Position } from '../base/position';
 import { keyOf } from '../lint/baseline';
 import type { LintOutcome } from '../lint/outcome';
-import type { Severity } from '../model/finding';
+import type { Finding, Severity } from '../model/finding';
+import { effectText } from './fix-text';
 
 const levelOf = (severity: Severity): string => (severity === 'info' ? 'note' : severity);
 
@@ -12,11 +13,26 @@ function toMessage(text: string): { text: string } {
   return { text: text.replace(/[[\]\\]/g, '\\$&').replace(/[{}]/g, '$&$&') };
 }
 
+function artifactOf(file: string): object {
+  return { uri: file.split('/').map(encodeURIComponent).join('/'), uriBaseId: '%SRCROOT%' };
+}
+
+function fixesOf({ file, autofix }: Finding): object[] | undefined {
+  if (!autofix?.edits) return undefined;
+  const replacements = autofix.edits.map(({ line, column, endLine, endColumn, text }) => ({
+    deletedRegion: { startLine: line, startColumn: column, endLine, endColumn },
+    insertedContent: { text },
+  }));
+  const description = [autofix.summary, effectText(autofix)].filter(Boolean).join('\n');
+  return [
+    { description: toMessage(description), artifactChanges: [{ artifactLocation: artifactOf(file), replacements }] },
+  ];
+}
+
 function locationOf({ file, line, column, length }: Position): object {
-  const uri = file.split('/').map(encodeURIComponent).join('/');
   return {
     physicalLocation: {
-      artifactLocation: { uri, uriBaseId: '%SRCROOT%' },
+      artifactLocation: artifactOf(file),
       region: { startLine: line, startColumn: column, endColumn: length && column + length },
     },
   };
@@ -47,6 +63,7 @@ export function sarif({ findings, rules: known }: LintOutcome, version: string):
       ...locationOf(other),
       message: toMessage(other.note),
     })),
+    fixes: fixesOf(finding),
     partialFingerprints: { 'waves/v1': createHash('sha256').update(keyOf(finding)).digest('hex') },
   }));
   const log = {

@@ -11,6 +11,8 @@ export interface Invocation {
   readonly repos?: Readonly<Record<string, string>>;
   /** True makes a missing helm or kustomize an error, and false turns rendering off. */
   readonly render?: boolean;
+  /** Content to read in place of what some files have on disk, by their absolute paths with links followed. */
+  readonly editedFiles?: ReadonlyMap<string, Uint8Array>;
 }
 
 export function workingFolder({ cwd = '.' }: Invocation): string {

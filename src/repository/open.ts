@@ -10,6 +10,7 @@ import { overlay } from '../base/tree';
 import type { EngineEntry } from '../model/engine';
 import type { Inventory } from '../model/inventory';
 import { diskTree, gitTopLevel, isOutside, readText, realPath, relativePath, upwards } from './disk';
+import { withEditedFiles } from './edited-files';
 import { remotesOf, repositoryKey } from './git';
 import { trackedIgnoredFiles, withoutIgnored } from './gitignore';
 import { readInventory } from './inventory';
@@ -152,5 +153,5 @@ export function openRepository(paths: readonly string[], reading: Reading): Inde
   const selectedOnDisk = piped && paths.length === 0 ? [] : found.paths;
   const options = checkoutOptions(reading, found.root, piped ? [piped, ...selectedOnDisk] : selectedOnDisk);
   const tree = stdin && piped ? overlay(options.tree, new Map([[piped, stdin.text]])) : options.tree;
-  return new IndexedRepository({ ...options, tree });
+  return new IndexedRepository({ ...options, tree: withEditedFiles(tree, found.root, reading) });
 }

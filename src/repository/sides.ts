@@ -82,7 +82,7 @@ function commonIgnores(old: RepositoryOptions, now: RepositoryOptions): Reposito
     });
 }
 
-function openSides(old: RepositoryOptions, now: RepositoryOptions): Sides {
+export function openSides(old: RepositoryOptions, now: RepositoryOptions): Sides {
   // A change must not hide its own effects by turning rendering off.
   const mode = renderModeOf(now) === 'off' ? renderModeOf(old) : renderModeOf(now);
   const renderer = new Renderer(mode);

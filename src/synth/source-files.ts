@@ -42,8 +42,10 @@ export function readSourceFiles(
     const name = relativePath(root, join(folder, path));
     if (isInside(output, file.real))
       throw new InputError(`${name} is a link into the output folder, so it cannot be part of the source`);
-    const text = /\.(ya?ml|json)$/.test(path) ? textOf(file.bytes, name).replace(/\r\n?/g, '\n') : undefined;
-    files.set(path, { ...file, name, text });
+    const edited = invocation.editedFiles?.get(file.real);
+    const bytes = edited ? Buffer.from(edited) : file.bytes;
+    const text = /\.(ya?ml|json)$/.test(path) ? textOf(bytes, name).replace(/\r\n?/g, '\n') : undefined;
+    files.set(path, { ...file, bytes, name, text });
   }
   return files;
 }

@@ -171,6 +171,9 @@ export function compareUnit(pair: UnitPair, context: ComparisonContext): UnitCha
     changed,
     changedByFiles: edits.filter(getsNewFiles).map(({ target }) => target),
     compared: new Set([...outcomes].flatMap(([name, { isCompared }]) => (isCompared ? name : []))),
+    unseen: new Map(
+      [...outcomes].flatMap(([name, { doubts }]) => doubts.map(({ unknown }) => [name, unknown] as const)),
+    ),
     fields: mergeEdits([
       ...edits.flatMap(({ target, printed }) => printed.map((edit) => ({ target, edit }))),
       ...ownEdits.shown.map((edit) => ({ target: '', edit })),

@@ -1,11 +1,19 @@
 import { toList } from '../../base/data';
 import type { ControllerInfo } from '../../kube/controller';
-import { Kind } from '../../kube/manifest';
+import { type FieldRoles, Kind } from '../../kube/manifest';
 import type { ApplicationManifest, ApplicationSource, ApplicationSpec } from './types/application';
 import type { ApplicationSetManifest } from './types/application-set';
 import type { AppProjectManifest } from './types/project';
 
 export const ARGO_CD: ControllerInfo = { id: 'argocd', title: 'Argo CD', modelledVersion: '3.5.1' };
+
+const FIELD_ROLES: FieldRoles = {
+  orders: /\b(strategy|syncWindows|template\.metadata\.labels)\b|\bsyncPolicy\.automated(\.enabled)?$|\/sync-wave$/,
+  names:
+    /\b(metadata\.(name|namespace)|destination\.namespace|helm\.(releaseName|namespace)|kustomize\.name(Prefix|Suffix|space)|templatePatch)$/,
+  deletes:
+    /\b(automated\.(prune|allowEmpty)=true|syncOptions=Replace=true|finalizers=.*|applicationsSync=(sync|create-delete))$|\/(hook|sync-options)=/,
+};
 
 export const ARGO_API = 'argoproj.io/v1alpha1';
 export const APPLICATION = new Kind<ApplicationManifest>({
@@ -13,6 +21,7 @@ export const APPLICATION = new Kind<ApplicationManifest>({
   apiVersion: ARGO_API,
   name: 'Application',
   schema: 'application',
+  fieldRoles: FIELD_ROLES,
   deploysOthers: true,
   isComparedThroughUnits: true,
 });
@@ -21,6 +30,7 @@ export const APPLICATION_SET = new Kind<ApplicationSetManifest>({
   apiVersion: ARGO_API,
   name: 'ApplicationSet',
   schema: 'applicationset',
+  fieldRoles: FIELD_ROLES,
   deploysOthers: true,
   defaultedFields: new Map([['deletionOrder', "set `deletionOrder: 'AllAtOnce'`"]]),
   hasOwnTemplates: true,
@@ -32,6 +42,7 @@ export const APP_PROJECT = new Kind<AppProjectManifest>({
   apiVersion: ARGO_API,
   name: 'AppProject',
   schema: 'appproject',
+  fieldRoles: FIELD_ROLES,
   onlyWarnsInSynth: true,
   isComparedThroughUnits: true,
 });

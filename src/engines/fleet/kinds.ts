@@ -1,5 +1,5 @@
 import type { ControllerInfo } from '../../kube/controller';
-import { Kind } from '../../kube/manifest';
+import { type FieldRoles, Kind } from '../../kube/manifest';
 import type { BundleManifest, HelmOpManifest, ScheduleManifest } from './object-types';
 import type { ClusterGroupManifest, FleetYaml, GitRepoManifest } from './types';
 
@@ -10,6 +10,14 @@ export const FLEET: ControllerInfo = {
   addsFieldsInPatches: true,
 };
 
+const FIELD_ROLES: FieldRoles = {
+  orders: /\b(rolloutStrategy|dependsOn|paused)\b/,
+  names: /^name$|\b(namespace|defaultNamespace|targetNamespace|helm\.releaseName)$/,
+  rendersNothing:
+    /\b(helm\.(atomic|timeoutSeconds|waitForJobs|maxHistory)|diff|correctDrift|ignore|keepResources|pollingInterval)\b/,
+  deletes: /\b(force|deleteNamespace|deleteCRDResources|doNotDeploy)=true$/,
+};
+
 export const FLEET_GROUP = 'fleet.cattle.io';
 export const FLEET_API = `${FLEET_GROUP}/v1alpha1`;
 export const GIT_REPO = new Kind<GitRepoManifest>({
@@ -17,6 +25,7 @@ export const GIT_REPO = new Kind<GitRepoManifest>({
   apiVersion: FLEET_API,
   name: 'GitRepo',
   schema: 'gitrepo',
+  fieldRoles: FIELD_ROLES,
   deploysOthers: true,
   // Fleet copies a GitRepo's name into a label.
   longestName: 63,
@@ -37,16 +46,22 @@ const OBJECT_OPTIONS = {
   isComparedThroughUnits: true,
 };
 // Fleet copies a bundle's name into a label.
-const BUNDLE_OPTIONS = { ...OBJECT_OPTIONS, deploysOthers: true, longestName: 63 };
+const BUNDLE_OPTIONS = { ...OBJECT_OPTIONS, fieldRoles: FIELD_ROLES, deploysOthers: true, longestName: 63 };
 export const HELM_OP = new Kind<HelmOpManifest>({ ...BUNDLE_OPTIONS, name: 'HelmOp', schema: 'helmop' });
 export const BUNDLE = new Kind<BundleManifest>({ ...BUNDLE_OPTIONS, name: 'Bundle', schema: 'bundle' });
-export const SCHEDULE = new Kind<ScheduleManifest>({ ...OBJECT_OPTIONS, name: 'Schedule', schema: 'schedule' });
+export const SCHEDULE = new Kind<ScheduleManifest>({
+  ...OBJECT_OPTIONS,
+  name: 'Schedule',
+  schema: 'schedule',
+  fieldRoles: { orders: /^spec\b/ },
+});
 
 export const FLEET_YAML = new Kind<FleetYaml>({
   controller: FLEET,
   apiVersion: '',
   name: 'fleet.yaml',
   schema: 'fleet',
+  fieldRoles: FIELD_ROLES,
   // Fleet copies these to the bundle.
   toleratedFields: ['annotations'],
   leniency: {

@@ -7,17 +7,27 @@ export const ARGO_ROLLOUTS: ControllerInfo = { id: 'rollouts', title: 'Argo Roll
 
 export const ROLLOUTS_API = 'argoproj.io/v1alpha1';
 const COMMON = { controller: ARGO_ROLLOUTS, apiVersion: ROLLOUTS_API };
-export const ROLLOUT = new Kind<RolloutManifest>({ ...COMMON, name: 'Rollout', schema: 'rollout' });
+export const ROLLOUT = new Kind<RolloutManifest>({
+  ...COMMON,
+  name: 'Rollout',
+  schema: 'rollout',
+  fieldRoles: {
+    orders: /^spec\.(strategy|paused|minReadySeconds|progressDeadline|rollbackWindow|analysis)/,
+    deletes: /^spec\.(workloadRef\.scaleDown=(?!never)|replicas=0$|restartAt=)/,
+  },
+});
 export const ANALYSIS_TEMPLATE = new Kind<AnalysisTemplateManifest>({
   ...COMMON,
   name: 'AnalysisTemplate',
   schema: 'analysistemplate',
+  fieldRoles: { orders: /^spec\b/ },
   hasOwnTemplates: true,
 });
 export const CLUSTER_ANALYSIS_TEMPLATE = new Kind<AnalysisTemplateManifest>({
   ...COMMON,
   name: 'ClusterAnalysisTemplate',
   schema: 'analysistemplate',
+  fieldRoles: { orders: /^spec\b/ },
   hasOwnTemplates: true,
 });
 

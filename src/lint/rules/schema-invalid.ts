@@ -5,9 +5,11 @@ import type { Manifest } from '../../kube/manifest';
 import { nameFault, namespaceFault } from '../../kube/names';
 import type { SchemaFault } from '../../kube/schema';
 import type { KubernetesObject } from '../../kube/types';
+import { replacement } from '../../model/autofix';
 import type { Report } from '../../model/finding';
 import type { Rule } from '../../model/rule';
 import { fieldMeantBy, versionedFaultReport } from '../../model/schema-faults';
+import { schemaFix } from '../../model/schema-fixes';
 import { invalidLabels, invalidText } from '../../model/text-faults';
 import { allManifests, kindsOf } from '../../repository/manifests';
 import { misspeltKinds } from '../../repository/unusable-documents';
@@ -55,6 +57,16 @@ export const rule: Rule = {
       files: { 'web.yaml': application('web').replace('name: web', 'name: web.eu-1') },
     },
   ],
+  autofix: {
+    description:
+      'It adds or removes quotes, puts a single value in a list, and corrects a misspelt choice, `kind` or `apiVersion`. It does not replace an invalid name, add a missing field, or turn on a field such as `prune`.',
+    examples: () => [
+      { ...brokenSet('targetRevision: main', 'targetRevision: 1.10'), repair: ['1.10', '"1.10"'] },
+      brokenSet('goTemplate: true', 'goTemplate: "true"'),
+      brokenSet('values: [prod]', 'values: prod'),
+      broken('web.yaml', application('web'), 'kind: Application', 'kind: application'),
+    ],
+  },
   *check(repository) {
     for (const manifest of allManifests(repository)) {
       const { document, faults, kind } = manifest;
@@ -65,15 +77,24 @@ export const rule: Rule = {
         !faults.some((other) => isMisspellingOf(fault, other)) &&
         !misplaced.some((group) => explainsMissing(group, fault)) &&
         !repository.isUnfinished(document);
-      for (const fault of faults)
-        if (fault.kind === 'type' || isMissing(fault))
-          yield versionedFaultReport(document, fault, repository.settings, kind.controller);
+      for (const fault of faults.filter((one) => one.kind === 'type' || isMissing(one))) {
+        const report = versionedFaultReport(document, fault, repository.settings, kind.controller);
+        // A version of the controller that waves does not know may have the choice.
+        yield {
+          ...report,
+          autofix: report.severity === 'info' ? undefined : schemaFix(fault, faults, kind.options.fieldRoles),
+        };
+      }
     }
     for (const { document, field, meant } of misspeltKinds(repository)) {
       yield {
         site: at(document, field),
         message: `the ${field} of ${document.name} is misspelt, so no such kind exists`,
         fix: `write ${meant}`,
+        autofix: replacement([field], meant, {
+          effect: `${document.name} can now be applied`,
+          needsNoRendering: true,
+        }),
       };
     }
     for (const kind of kindsOf(repository))

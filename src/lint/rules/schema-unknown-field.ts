@@ -1,16 +1,42 @@
-import type { Path } from '../../base/data';
-import { brokenBundle, brokenSet, chart } from '../../engines/samples';
-import type { Kind } from '../../kube/manifest';
+import { dig, type Path } from '../../base/data';
+import { formatList, pathText, quote } from '../../base/text';
+import { application, broken, brokenBundle, brokenSet, chart } from '../../engines/samples';
+import type { Kind, Manifest } from '../../kube/manifest';
+import type { Proposal } from '../../model/autofix';
 import type { Rule } from '../../model/rule';
 import { holdsAnchors, versionedFaultReport } from '../../model/schema-faults';
+import { consequencesOf, schemaFix } from '../../model/schema-fixes';
 import { allManifests } from '../../repository/manifests';
-import { misplacedFields, misplacedReport } from '../misplaced-fields';
+import { writtenPath, type YamlEdit } from '../../yaml/edit';
+import { explainsMissing, type MisplacedFields, misplacedFields, misplacedReport } from '../misplaced-fields';
 
 /** Whether a field is a top-level key that only holds anchors, or one that the controller reads without a schema. */
 function isTolerated({ options }: Kind<unknown>, path: Path): boolean {
   if (path.length !== 1) return false;
   const key = String(path[0]);
   return holdsAnchors(key) || Boolean(options.toleratedFields?.includes(key));
+}
+
+/** Moves fields to the one map that they fit. */
+function reindent({ document, kind, faults }: Manifest<unknown>, group: MisplacedFields): Proposal | undefined {
+  const { intendedParent, startsWithKey, isAmbiguous } = group;
+  if (isAmbiguous) return undefined;
+  const [first, ...others] = group.faults;
+  const from = first.path.slice(0, -1);
+  const keys = (startsWithKey ? others : group.faults).map(({ path }) => String(path.at(-1)));
+  const valueAt = (key: string): unknown => dig(document.raw, ...writtenPath(document.raw, [...from, key]));
+  const move: YamlEdit = { type: 'move', path: from, keys, to: intendedParent };
+  const place = intendedParent.length > 0 ? `under ${pathText(intendedParent)}` : 'at the top level';
+  return {
+    summary: `put ${formatList(keys.map(quote))} ${place}`,
+    effect: `${keys.length === 1 ? 'that field now takes' : 'those fields now take'} effect`,
+    edits: startsWithKey ? [{ type: 'remove', path: first.path }, move] : [move],
+    ...consequencesOf(
+      kind.options.fieldRoles,
+      keys.map((key) => ({ path: [...intendedParent, key], value: valueAt(key) })),
+      faults.some((fault) => fault.kind === 'missing' && explainsMissing(group, fault)),
+    ),
+  };
 }
 
 export const rule: Rule = {
@@ -33,16 +59,33 @@ export const rule: Rule = {
       files: brokenBundle('version: 1.0.0', 'version: 1.0.0, values: { rolloutStrategies: [] }').files,
     },
   ],
+  autofix: {
+    description:
+      'It renames a key that has a single near match, and corrects the indentation of fields that fit only one place. It leaves a field that would then rename or delete something, such as `releaseName`, `namespace` or `prune`.',
+    examples: () => [
+      ...rule.examples(),
+      broken('web.yaml', application('web'), 'repoURL', 'repoUrl'),
+      {
+        ...brokenSet(
+          '        automated: { prune: true }\n',
+          '        retry:\n        limit: 3\n        backoff: { factor: 2 }\n',
+        ),
+        repair: ['        limit: 3\n        backoff', '          limit: 3\n          backoff'],
+      },
+    ],
+  },
   *check(repository) {
     for (const manifest of allManifests(repository)) {
       const { document, faults, kind } = manifest;
       const unknown = faults.filter((fault) => fault.kind === 'unknown' && !isTolerated(kind, fault.path));
       const misplaced = misplacedFields(manifest, repository.settings);
-      for (const group of misplaced) yield misplacedReport(document, group);
+      for (const group of misplaced) yield { ...misplacedReport(document, group), autofix: reindent(manifest, group) };
       for (const fault of unknown.filter((fault) => !misplaced.some((group) => group.faults.includes(fault)))) {
         const report = versionedFaultReport(document, fault, repository.settings, kind.controller);
         const [fix] = repository.engines().flatMap((engine) => engine.foreignFieldFix?.(document, fault.path) ?? []);
-        yield fix ? { ...report, fix } : report;
+        // A version of the controller that waves does not know may have the field.
+        const autofix = report.severity === 'info' ? undefined : schemaFix(fault, faults, kind.options.fieldRoles);
+        yield fix ? { ...report, fix } : { ...report, autofix };
       }
     }
   },

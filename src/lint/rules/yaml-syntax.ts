@@ -1,7 +1,16 @@
 import { siteAt } from '../../base/position';
 import { application, broken, brokenSet } from '../../engines/samples';
+import type { Proposal } from '../../model/autofix';
 import type { Rule } from '../../model/rule';
 import { syntaxFaults } from '../../repository/unusable-documents';
+import { quoteTemplates } from '../../yaml/quote-templates';
+
+const QUOTE_TEMPLATES: Proposal = {
+  summary: 'put each value that starts with {{ in quotes',
+  effect: 'the controller can read the document, and applies it',
+  edits: quoteTemplates,
+  needsNoRendering: true,
+};
 
 export const rule: Rule = {
   id: 'yaml/syntax',
@@ -25,6 +34,15 @@ export const rule: Rule = {
       },
     },
   ],
+  autofix: {
+    description: 'It puts quotes around each value that starts with `{{`, if the document then parses.',
+    examples: () => [
+      {
+        ...brokenSet('name: "web-{{.cluster}}"', 'name: {{.cluster}}-web'),
+        repair: ['{{.cluster}}-web', "'{{.cluster}}-web'"],
+      },
+    ],
+  },
   *check(repository) {
     for (const { file, ...fault } of syntaxFaults(repository)) {
       // For a file that synth copied, the finding points into the original.
@@ -41,6 +59,7 @@ export const rule: Rule = {
         about: fault.message,
         ...(fault.limit ? tooLarge : { message: `this is not valid YAML: ${fault.message}` }),
         ...(fault.unquotedTemplate && { fix: 'put the whole value in quotes' }),
+        autofix: fault.limit ? undefined : QUOTE_TEMPLATES,
       };
     }
   },

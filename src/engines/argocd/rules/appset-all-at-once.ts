@@ -1,12 +1,20 @@
 import { at } from '../../../base/position';
+import type { Proposal } from '../../../model/autofix';
 import type { Rule } from '../../../model/rule';
 import { runs, versionOf } from '../../../model/versions';
 import { progressiveSyncs } from '../installation';
 import { APPLICATION_SET, ARGO_CD } from '../kinds';
-import { editedSet, STRATEGY_FIELD, WITHOUT_STRATEGY } from './samples';
+import type { ApplicationSetSpec } from '../types/application-set';
+import { editedSet, STRATEGY_FIELD, setFiles, WITHOUT_STRATEGY } from './samples';
 
 /** The versions whose controller loops on such a strategy. */
 const LOOPING_VERSIONS = '>=2.7.4 <2.14.12 || 3.0.x';
+
+/** A strategy with steps, or with an order of deletion, was meant to do something, so it is not simply dropped. */
+function dropStrategy({ strategy }: ApplicationSetSpec): Proposal | undefined {
+  if (strategy?.rollingSync?.steps?.length || strategy?.deletionOrder?.toLowerCase() === 'reverse') return undefined;
+  return { summary: 'remove `strategy`', edits: [{ type: 'remove', path: ['spec', 'strategy'] }] };
+}
 
 export const rule: Rule = {
   id: 'appset/all-at-once',
@@ -32,16 +40,29 @@ export const rule: Rule = {
       files: { 'web.yaml': editedSet(WITHOUT_STRATEGY), 'waves.yaml': 'versions: { argocd: "3.0" }\n' },
     },
   ],
+  autofix: {
+    description:
+      'It removes the strategy, unless that has steps or `deletionOrder: Reverse`. The Applications sync as before.',
+    examples: () => [
+      ...rule.examples(),
+      {
+        files: setFiles({ from: STRATEGY_FIELD, to: '  strategy:\n    type: AllAtOnce\n' }),
+        repair: ['  strategy:\n    type: AllAtOnce\n', ''],
+      },
+    ],
+  },
   *check(repository) {
-    for (const { document, value } of repository.objects(APPLICATION_SET)) {
+    for (const { document, value, faults } of repository.objects(APPLICATION_SET)) {
       const { strategy } = value.spec;
       if (!strategy || strategy.type === 'RollingSync' || repository.isUnfinished(document)) continue;
       const site = at(document, 'spec', 'strategy');
+      const autofix = faults.some(({ path }) => path[1] === 'strategy') ? undefined : dropStrategy(value.spec);
       const loops = runs(repository.settings, ARGO_CD, LOOPING_VERSIONS) && progressiveSyncs(repository).isOn !== false;
       if (loops)
         yield {
           site,
           message: `the strategy of ${document.subject} is not RollingSync, which makes Argo CD ${versionOf(repository.settings, ARGO_CD)} loop endlessly`,
+          autofix,
         };
       else
         yield {
@@ -49,6 +70,7 @@ export const rule: Rule = {
           severity: 'info',
           message: `the strategy of ${document.subject} has no effect`,
           consequence: 'It is harmless here, but makes Argo CD 2.7.4 to 2.14.11 and 3.0 loop endlessly.',
+          autofix,
         };
     }
   },

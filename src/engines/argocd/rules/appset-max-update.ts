@@ -1,6 +1,7 @@
 import { at } from '../../../base/position';
 import { quote } from '../../../base/text';
 import type { IntOrString } from '../../../kube/types';
+import { replacement, rolloutEffect } from '../../../model/autofix';
 import type { Rule } from '../../../model/rule';
 import { brokenSet } from '../../samples';
 import { APPLICATION_SET } from '../kinds';
@@ -53,6 +54,17 @@ function faultOf(maxUpdate: IntOrString): Fault | undefined {
   };
 }
 
+/** The value that was meant, if only quotes around a number or a space in a percentage are in the way. */
+function valueMeantBy(maxUpdate: IntOrString | undefined): IntOrString | undefined {
+  const [, digits, percent] = /^\s*(\d{1,9})\s*(%?)\s*$/.exec(typeof maxUpdate === 'string' ? maxUpdate : '') ?? [];
+  const meant = percent ? `${digits}%` : Number(digits);
+  return digits === undefined || faultOf(meant) ? undefined : meant;
+}
+
+function paceText(maxUpdate: IntOrString | undefined): string {
+  return maxUpdate === 0 || maxUpdate === '0%' ? 'is now a gate' : `now syncs ${maxUpdate} at a time`;
+}
+
 export const rule: Rule = {
   id: 'appset/max-update',
   severity: 'error',
@@ -75,16 +87,28 @@ export const rule: Rule = {
       files: setFiles({ from: '50%', to: '"1"' }),
     },
   ],
+  autofix: {
+    description:
+      'It takes the quotes off a whole number, and the space out of a percentage. It does not round a fraction.',
+    examples: () => [
+      { ...brokenSet('maxUpdate: 50%', 'maxUpdate: "2"'), repair: ['"2"', '2'] },
+      brokenSet('50%', '50 %'),
+    ],
+  },
   *check(repository) {
     for (const { document, value } of repository.objects(APPLICATION_SET)) {
       for (const [index, { maxUpdate }] of rollingStepsOf(value.spec).entries()) {
         const fault = maxUpdate === undefined ? undefined : faultOf(maxUpdate);
         if (!fault) continue;
+        const site = at(document, ...STEPS_PATH, index, 'maxUpdate');
+        const meant = valueMeantBy(maxUpdate);
+        const effect = `step ${index + 1} ${paceText(meant)}; it used to sync one Application at a time`;
         yield {
-          site: at(document, ...STEPS_PATH, index, 'maxUpdate'),
+          site,
           message: `maxUpdate ${quote(maxUpdate)} in step ${index + 1} of ${document.subject} ${fault.description}`,
           consequence: fault.consequence,
           fix: fault.fix,
+          autofix: replacement(site.path, meant, rolloutEffect(effect)),
         };
       }
     }

@@ -1,6 +1,8 @@
 import { at } from '../../../base/position';
 import { quote } from '../../../base/text';
 import type { Manifest } from '../../../kube/manifest';
+import { replacement, rolloutEffect } from '../../../model/autofix';
+import { onlyMatch } from '../../../model/misspelling';
 import type { Rule } from '../../../model/rule';
 import { brokenSet } from '../../samples';
 import { APPLICATION_SET } from '../kinds';
@@ -34,6 +36,11 @@ export const rule: Rule = {
       files: setFiles({ from: 'values: [prod] }', to: 'values: [prod] }, { key: frozen, operator: DoesNotExist }' }),
     },
   ],
+  autofix: {
+    description:
+      'It corrects a misspelt `In` or `NotIn`. It leaves `Exists`, which needs a list of values in its place.',
+    examples: () => [brokenSet('In, values: [prod]', 'in, values: [prod]')],
+  },
   *check(repository) {
     for (const manifest of repository.objects(APPLICATION_SET)) {
       const { document, value } = manifest;
@@ -42,12 +49,16 @@ export const rule: Rule = {
           if (hasSchemaFault(manifest, step, index)) continue;
           const site = at(document, ...STEPS_PATH, step, 'matchExpressions', index, 'operator');
           const where = `step ${step + 1} of ${document.subject}`;
-          if (!WORKING_OPERATORS.includes(operator))
+          if (!WORKING_OPERATORS.includes(operator)) {
+            // `In` is so short that a word which is one letter away may mean anything.
+            const meant = operator.toLowerCase() === 'in' ? 'In' : onlyMatch(operator, ['NotIn']);
+            const effect = `step ${step + 1} now selects by the values of ${quote(key)}`;
             yield {
               site,
               message: `the operator ${quote(operator)} in ${where} selects the Applications that do not have the label ${quote(key)}`,
+              autofix: replacement(site.path, values.length > 0 ? meant : undefined, rolloutEffect(effect)),
             };
-          else if (operator === 'In' && values.length === 0 && !repository.isUnfinished(document)) {
+          } else if (operator === 'In' && values.length === 0 && !repository.isUnfinished(document)) {
             yield {
               site,
               message: `an In expression in ${where} has no values, so it selects nothing`,

@@ -1,6 +1,10 @@
+import { dig, unique } from '../../../base/data';
 import { at, below, type Site } from '../../../base/position';
 import { nearest, quote } from '../../../base/text';
+import type { Document } from '../../../kube/manifest';
+import { type Proposal, removal, replacement } from '../../../model/autofix';
 import type { Report } from '../../../model/finding';
+import { onlyMatch } from '../../../model/misspelling';
 import type { Rule } from '../../../model/rule';
 import { brokenSet } from '../../samples';
 import { generatedValues } from '../generated-fields';
@@ -45,6 +49,34 @@ function fixFor(option: string): string | undefined {
   return similarOption ? `write ${similarOption}` : undefined;
 }
 
+const nameOf = (option: string): string => option.split('=')[0];
+
+/** The option that was meant, if its name and its value each have a single near match. */
+function optionMeantBy(option: string): string | undefined {
+  const [writtenName, writtenValue = '', ...rest] = option.split('=').map((part) => part.trim());
+  const name = onlyMatch(writtenName, unique(OPTIONS.map(nameOf)));
+  const values = OPTIONS.filter((known) => nameOf(known) === name).map((known) => known.split('=')[1]);
+  const value = onlyMatch(writtenValue, values);
+  return value === undefined || rest.length > 0 ? undefined : `${name}=${value}`;
+}
+
+function autofixFor(option: string, options: readonly string[], { source, path }: Site): Proposal | undefined {
+  const { raw } = source as Document;
+  // A template may have made the option from other text.
+  if (dig(raw, ...path) !== option) return undefined;
+  if (option.toLowerCase() === 'retry=true' && dig(raw, ...path.slice(0, -2), 'retry'))
+    return { summary: `remove ${quote(option)}, since \`retry\` is set`, edits: [removal(raw, path)] };
+  const meant = optionMeantBy(option);
+  const isSetElsewhere = options.some(
+    (other) => other !== option && nameOf(optionMeantBy(other) ?? '') === nameOf(meant ?? ''),
+  );
+  return replacement(path, isSetElsewhere ? undefined : meant, {
+    effect: `each sync now uses ${meant}`,
+    changesRollout: /^(PruneLast|ApplyOutOfSyncOnly)=true$|=confirm$/.test(meant ?? ''),
+    whyUnsafe: meant === 'Replace=true' ? 'Replace=true can delete resources and create them again' : undefined,
+  });
+}
+
 function* unknownOptions(options: readonly string[] = [], siteOf: (index: number) => Site): Iterable<Report> {
   for (const [index, option] of options.entries()) {
     if (option === '' || OPTIONS.includes(option) || option.includes('{{')) continue;
@@ -52,6 +84,7 @@ function* unknownOptions(options: readonly string[] = [], siteOf: (index: number
       site: siteOf(index),
       message: `${quote(option)} is not a sync option${option.startsWith('Force=') ? ' of an Application' : ''}`,
       fix: fixFor(option),
+      autofix: autofixFor(option, options, siteOf(index)),
     };
   }
 }
@@ -78,6 +111,20 @@ export const rule: Rule = {
       }),
     },
   ],
+  autofix: {
+    description:
+      'It corrects an option whose name and value each have a single near match, unless the result is `Replace=true`. It removes `Retry=true` if `syncPolicy.retry` is set.',
+    examples: () => [
+      ...rule.examples(),
+      {
+        ...brokenSet(
+          '        automated:',
+          '        syncOptions: [Retry=true, PruneLast=true]\n        retry: { limit: 5 }\n        automated:',
+        ),
+        repair: ['Retry=true, ', ''],
+      },
+    ],
+  },
   *check(repository) {
     for (const { document, value } of repository.objects(APPLICATION))
       yield* unknownOptions(value.spec.syncPolicy?.syncOptions, (index) =>

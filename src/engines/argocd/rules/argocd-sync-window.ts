@@ -3,7 +3,9 @@ import { toList } from '../../../base/data';
 import { at, below, type Site } from '../../../base/position';
 import { didYouMean, quote } from '../../../base/text';
 import { isTimeZone } from '../../../base/time-zone';
+import { replacement, rolloutEffect } from '../../../model/autofix';
 import type { Report } from '../../../model/finding';
+import { onlyMatch } from '../../../model/misspelling';
 import type { ExampleFiles, Rule } from '../../../model/rule';
 import { APP_PROJECT } from '../kinds';
 import type { SyncWindow } from '../types/project';
@@ -27,13 +29,19 @@ function* faultsOf(window: SyncWindow, site: Site, name: string): Iterable<Repor
     fix,
     consequence,
   });
-  if (!KINDS.includes(kind))
-    yield report(
-      'kind',
-      `has the kind ${quote(kind)}, which is not valid`,
-      `${didYouMean(kind, KINDS)}write allow or deny`,
-      'The window neither allows nor blocks anything.',
-    );
+  if (!KINDS.includes(kind)) {
+    const meant = onlyMatch(kind, KINDS);
+    const effect = `the window now blocks syncs while it is ${meant === 'deny' ? 'open' : 'closed'}`;
+    yield {
+      ...report(
+        'kind',
+        `has the kind ${quote(kind)}, which is not valid`,
+        `${didYouMean(kind, KINDS)}write allow or deny`,
+        'The window neither allows nor blocks anything.',
+      ),
+      autofix: replacement([...site.path, 'kind'], meant, rolloutEffect(effect)),
+    };
+  }
   const fault = cronFault(schedule);
   if (fault)
     yield report(
@@ -67,9 +75,9 @@ function* faultsOf(window: SyncWindow, site: Site, name: string): Iterable<Repor
     );
 }
 
-const withWindow = (schedule: string): ExampleFiles => ({
+const withWindow = (schedule: string, kind = 'deny'): ExampleFiles => ({
   'project.yaml': project(
-    `  syncWindows:\n    - { kind: deny, schedule: "${schedule}", duration: 48h, applications: ["*"] }\n`,
+    `  syncWindows:\n    - { kind: ${kind}, schedule: "${schedule}", duration: 48h, applications: ["*"] }\n`,
   ),
 });
 
@@ -90,6 +98,10 @@ export const rule: Rule = {
   nearMisses: () => [
     { why: 'The 29th of February comes only in leap years, but it comes.', files: withWindow('0 0 29 feb *') },
   ],
+  autofix: {
+    description: 'It corrects a misspelt `kind`.',
+    examples: () => [{ files: withWindow('0 0 * * 6', 'Deny'), repair: ['Deny', 'deny'] }],
+  },
   *check(repository) {
     for (const { document, value } of repository.objects(APP_PROJECT)) {
       for (const [index, window] of (value.spec?.syncWindows ?? []).entries()) {

@@ -1,6 +1,7 @@
 import { below, type Site } from '../../../base/position';
 import { quote } from '../../../base/text';
 import type { IntOrString } from '../../../kube/types';
+import { replacement, rolloutEffect } from '../../../model/autofix';
 import type { Report } from '../../../model/finding';
 import type { Rule } from '../../../model/rule';
 import { brokenBundle, STAGED_BUNDLE } from '../../samples';
@@ -14,6 +15,13 @@ const BUNDLE_LIMITS = [
   'autoPartitionSize',
   'autoPartitionThreshold',
 ] as const;
+
+/** The value that was meant, if only quotes around 0 or a space are in the way. */
+function valueMeantBy(value: IntOrString): IntOrString | undefined {
+  const [, digits, percent] = /^\s*(\d{1,9})\s*(%?)\s*$/.exec(String(value)) ?? [];
+  if (digits === undefined) return undefined;
+  return percent ? `${digits}%` : Number(digits);
+}
 
 function* checkLimit(site: Site, value: IntOrString | undefined): Iterable<Report> {
   if (value === undefined) return;
@@ -29,6 +37,10 @@ function* checkLimit(site: Site, value: IntOrString | undefined): Iterable<Repor
       message: `Fleet cannot read ${setting}`,
       consequence: 'Every reconcile of the bundle fails, so no cluster is installed or updated.',
       fix,
+      autofix: replacement(site.path, valueMeantBy(value), {
+        ...rolloutEffect('Fleet can read the limit, so the bundle rolls out again'),
+        needsNoRendering: true,
+      }),
     };
   } else if (percent !== undefined && percent <= 0) {
     yield {
@@ -71,6 +83,11 @@ export const rule: Rule = {
       files: withInventory(STAGED_BUNDLE.replace('25%', '0.5%')),
     },
   ],
+  autofix: {
+    description:
+      'It takes the quotes off `"0"`, and the space out of a percentage. It leaves `0%`, which may mean 0 or 1.',
+    examples: () => [brokenBundle('maxUnavailable: 0', 'maxUnavailable: "0"'), brokenBundle('25%', '25 %')],
+  },
   *check(repository) {
     for (const { manifest, site } of writtenBundles(repository)) {
       const strategy = manifest.value.rolloutStrategy ?? {};

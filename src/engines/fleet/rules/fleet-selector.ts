@@ -57,6 +57,18 @@ export const rule: Rule = {
       files: withInventory(STAGED_BUNDLE.replace('matchLabels: { env: prod }', 'matchlabels: { env: prod }')),
     },
   ],
+  autofix: {
+    description:
+      'It corrects a misspelt `matchLabels` or `matchExpressions` and the case of an operator, and puts bare labels under `matchLabels`. It leaves a selector of targets that would then match fewer clusters, because Fleet would uninstall the bundle from the others.',
+    examples: () => [
+      ...rule.examples(),
+      brokenBundle('matchLabels: { env: prod }', 'matchLabel: { env: prod }'),
+      {
+        ...brokenBundle('matchLabels: { env: prod }', 'matchExpressions: [{ key: env, operator: IN, values: [prod] }]'),
+        repair: ['IN', 'In'],
+      },
+    ],
+  },
   *check(repository) {
     for (const { manifest, site, object } of writtenBundles(repository)) {
       const { targets, targetCustomizations, overrideTargets, rolloutStrategy } = manifest.value;

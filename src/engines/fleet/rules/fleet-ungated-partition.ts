@@ -1,9 +1,10 @@
 import { below } from '../../../base/position';
 import { formatCount, quote } from '../../../base/text';
+import { type Proposal, rolloutEffect } from '../../../model/autofix';
 import type { Report } from '../../../model/finding';
 import { amountText } from '../../../model/limit';
 import type { Rule } from '../../../model/rule';
-import { CLUSTERS, INVENTORY, STAGED_BUNDLE } from '../../samples';
+import { CLUSTERS, chart, INVENTORY, STAGED_BUNDLE } from '../../samples';
 import type { EarlyStart } from '../early-starts';
 import { earlyStartsOf } from '../early-starts';
 import type { BundleUnit } from '../read-bundles';
@@ -22,7 +23,25 @@ function toleratedBarrierReport({ bundle, name, detail }: BundleUnit, { step, ne
   };
 }
 
-function missingBarrierReport(unit: BundleUnit, { step, next }: EarlyStart): Report {
+/** A barrier alone does not help if `maxUnavailablePartitions` tolerates it, and only the user knows what that is for. */
+function addBarrier({ bundle, detail }: BundleUnit, { step, next }: EarlyStart): Proposal | undefined {
+  if (detail.maxUnavailablePartitions) return undefined;
+  const { partitions = [] } = bundle.manifest.value.rolloutStrategy ?? {};
+  const { name } = partitions[step.detail.partitionIndex];
+  const names = new Set(partitions.map((partition) => partition.name));
+  let barrier = `${name}-done`;
+  for (let number = 2; names.has(barrier); number++) barrier = `${name}-done-${number}`;
+  return {
+    summary: name ? `add the barrier ${quote(barrier)}` : 'add a barrier after this partition',
+    ...rolloutEffect(
+      `${quote(next.name)} now waits until every cluster of ${quote(step.name)} is ready, so one that fails or is offline holds it back`,
+    ),
+    edits: [{ type: 'copy', path: step.at.path, fields: { ...(name && { name: barrier }), maxUnavailable: 0 } }],
+  };
+}
+
+function missingBarrierReport(unit: BundleUnit, start: EarlyStart): Report {
+  const { step, next } = start;
   const limit = step.limit.isDefault
     ? 'no maxUnavailable here or on rolloutStrategy, so it is 100%'
     : `its limit is ${amountText(step.limit)}`;
@@ -34,8 +53,15 @@ function missingBarrierReport(unit: BundleUnit, { step, next }: EarlyStart): Rep
     related: [{ site: next.at, note: 'starts at the same time' }],
     consequence: `Fleet waits only while more clusters are unavailable than the limit allows, which cannot happen here. A release that breaks all of ${quote(step.name)} still goes on to ${nextClusters}${quote(next.name)}.`,
     fix: barrierFix(step.name, unit),
+    autofix: addBarrier(unit, start),
   };
 }
+
+const CANARY_PARTITION = `  - name: canary
+    clusterSelector:
+      matchLabels:
+        env: canary
+`;
 
 export const rule: Rule = {
   id: 'fleet/ungated-partition',
@@ -69,6 +95,22 @@ export const rule: Rule = {
       files: withInventory(STAGED_BUNDLE.replace(BARRIER_LINE, '')),
     },
   ],
+  autofix: {
+    description:
+      'It adds the barrier, as a copy of the partition with `maxUnavailable: 0`. It leaves a bundle whose `maxUnavailablePartitions` would tolerate that barrier.',
+    examples: () => [
+      ...rule.examples(),
+      {
+        files: withInventory(
+          chart('web', `rolloutStrategy:\n  partitions:\n${CANARY_PARTITION}  - name: rest\n    clusterSelector: {}\n`),
+        ),
+        repair: [
+          '  - name: rest',
+          `${CANARY_PARTITION.replace('canary', 'canary-done\n    maxUnavailable: 0')}  - name: rest`,
+        ],
+      },
+    ],
+  },
   *check(repository) {
     for (const unit of acceptedBundles(repository)) {
       const ungated = earlyStartsOf(unit).filter(({ neverHolds }) => neverHolds);

@@ -1,13 +1,53 @@
-import { type Path, startsWith } from '../../../base/data';
+import { dig, digText, type Path, startsWith } from '../../../base/data';
 import { at, keyOf } from '../../../base/position';
 import { nearest, quote } from '../../../base/text';
 import type { Manifest } from '../../../kube/manifest';
-import { selectorFaults } from '../../../kube/selector';
+import { OPERATORS, selectorFaults } from '../../../kube/selector';
 import type { LabelSelector } from '../../../kube/types';
+import { type Proposal, replacement, rolloutEffect } from '../../../model/autofix';
 import type { Report } from '../../../model/finding';
+import { onlyMatch } from '../../../model/misspelling';
+import { writtenPath } from '../../../yaml/edit';
 
 export function isChildPath(path: Path, parent: Path): boolean {
   return path.length === parent.length + 1 && startsWith(path, parent);
+}
+
+export const SELECTOR_FIELDS = ['matchLabels', 'matchExpressions'];
+
+/** Renames the one key that is misspelt, or puts bare labels under `matchLabels`. */
+function mendKeys(
+  raw: unknown,
+  path: Path,
+  selector: LabelSelector | undefined,
+  keys: readonly string[],
+): Proposal | undefined {
+  const effect = rolloutEffect(`this ${path.at(-1)} now selects by those labels`);
+  const meant = keys.map((key) => onlyMatch(key, SELECTOR_FIELDS));
+  const [key] = keys;
+  const [field] = meant;
+  if (keys.length === 1 && field && !dig(selector, field))
+    return {
+      summary: `rename ${quote(key)} to ${quote(field)}`,
+      ...effect,
+      edits: [{ type: 'rename', path: [...path, key], to: field }],
+    };
+  const areLabels = keys.every((name) => typeof dig(raw, ...writtenPath(raw, [...path, name])) === 'string');
+  if (!areLabels || meant.some(Boolean) || selector?.matchLabels || selector?.matchExpressions) return undefined;
+  return {
+    summary: 'put the labels under `matchLabels`',
+    ...effect,
+    edits: [{ type: 'move', path, keys, to: [...path, 'matchLabels'] }],
+  };
+}
+
+function mendOperator(path: Path, selector: LabelSelector | undefined, faultPath: Path): Proposal | undefined {
+  const operator = digText(selector, ...faultPath, 'operator') ?? '';
+  const meant = OPERATORS.find((known) => known !== operator && known.toLowerCase() === operator.toLowerCase());
+  return replacement([...path, ...faultPath, 'operator'], meant, {
+    ...rolloutEffect('Fleet can read the selector, so it no longer stops at it'),
+    needsNoRendering: true,
+  });
 }
 
 /** Reports a key that Fleet drops from the selector at `path`, or a requirement in it that Fleet rejects. */
@@ -17,16 +57,19 @@ export function* checkSelector(
   selector: LabelSelector | undefined,
 ): Iterable<Report> {
   const field = path.at(-1);
-  const unknownField = faults.find((fault) => fault.kind === 'unknown' && isChildPath(fault.path, path));
+  const unknownFields = faults.filter((fault) => fault.kind === 'unknown' && isChildPath(fault.path, path));
+  const keys = unknownFields.map((fault) => String(fault.path.at(-1)));
+  const [unknownField] = unknownFields;
   if (unknownField) {
-    const key = String(unknownField.path.at(-1));
-    const intendedKey = nearest(key, ['matchLabels', 'matchExpressions']);
+    const [key] = keys;
+    const intendedKey = nearest(key, SELECTOR_FIELDS);
     const matchesAll = !selector?.matchLabels && !selector?.matchExpressions;
     yield {
       site: keyOf(at(document, ...unknownField.path)),
       message: `Fleet drops ${quote(key)} from this ${field}${matchesAll ? ', which then matches everything' : ''}`,
       consequence: 'A selector has only matchLabels and matchExpressions, so this one selects more than you intended.',
       fix: intendedKey ? `rename it to ${intendedKey}` : 'put the labels under `matchLabels`',
+      autofix: mendKeys(document.raw, path, selector, keys),
       claims: [path],
     };
   }
@@ -34,5 +77,9 @@ export function* checkSelector(
   if (faults.some((fault) => startsWith(fault.path, path))) return;
   const [fault] = selectorFaults(selector);
   if (!fault) return;
-  yield { site: at(document, ...path, ...fault.path), message: `Fleet rejects this ${field}: ${fault.message}` };
+  yield {
+    site: at(document, ...path, ...fault.path),
+    message: `Fleet rejects this ${field}: ${fault.message}`,
+    autofix: mendOperator(path, selector, fault.path),
+  };
 }

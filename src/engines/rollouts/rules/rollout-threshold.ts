@@ -1,6 +1,9 @@
+import { dig, type Path } from '../../../base/data';
 import { at, keyOf } from '../../../base/position';
 import { formatCount, quote } from '../../../base/text';
+import { type Proposal, replacement, rolloutEffect } from '../../../model/autofix';
 import { infoIf, type Report } from '../../../model/finding';
+import { onlyMatch } from '../../../model/misspelling';
 import type { Repository } from '../../../model/repository';
 import type { Rule } from '../../../model/rule';
 import { brokenCanary } from '../../samples';
@@ -16,6 +19,24 @@ const THRESHOLD_PATH = [...CANARY_PATH, 'replicaProgressThreshold'];
 const thresholdLine = (threshold: string): string => `      replicaProgressThreshold: { ${threshold} }\n`;
 const withThreshold = (threshold: string) => brokenCanary('      steps:', `${thresholdLine(threshold)}      steps:`);
 
+/** Only a misspelt key in the right place is mended. A threshold on one step would apply to all of them if it moved. */
+function respellKey(raw: unknown, path: Path): Proposal | undefined {
+  const to = onlyMatch(String(path.at(-1)), ['replicaProgressThreshold']);
+  if (!to || path.slice(0, -1).join() !== CANARY_PATH.join() || dig(raw, ...THRESHOLD_PATH) !== undefined)
+    return undefined;
+  return {
+    summary: `rename ${quote(path.at(-1))} to ${quote(to)}`,
+    ...rolloutEffect('each step now goes on when the threshold is met, without waiting for all its pods'),
+    edits: [{ type: 'rename', path, to }],
+  };
+}
+
+function respellType(type: string, value: number): Proposal | undefined {
+  const meant = onlyMatch(type, ['Percent', 'Pods']) ?? (/^(percentage|%)$/i.test(type) ? 'Percent' : undefined);
+  const effect = `each step now waits for ${value}% of its pods; it used to wait for ${formatCount(value, 'pod')}`;
+  return replacement([...THRESHOLD_PATH, 'type'], meant, meant === 'Percent' ? rolloutEffect(effect) : {});
+}
+
 /** Reports a threshold that is in the wrong place, or whose key is misspelt. */
 function* checkPlacement({ document, manifest }: RolloutUnit): Iterable<Report> {
   for (const { kind, path } of manifest.faults) {
@@ -30,6 +51,7 @@ function* checkPlacement({ document, manifest }: RolloutUnit): Iterable<Report> 
         ? 'It is dropped, which leaves an empty step, and that makes the Rollout invalid.'
         : 'It is dropped, so every step waits for all its pods.',
       fix: 'write it as spec.strategy.canary.replicaProgressThreshold, with `type` and `value`; it applies to every step',
+      autofix: respellKey(document.raw, path),
       claims: [path],
     };
   }
@@ -60,6 +82,7 @@ function checkThreshold(rollout: RolloutUnit, repository: Repository): Report | 
       message: `the threshold type ${quote(type)} of ${document.subject} is neither Percent nor Pods`,
       consequence: `The controller does not validate the type, and treats any other type as Pods: every step waits for ${formatCount(value, 'pod')}.`,
       fix: `write ${/^(per|%)/i.test(type) ? 'Percent' : 'Pods'}`,
+      autofix: respellType(type, value),
     };
   }
   const site = at(document, ...THRESHOLD_PATH, 'value');
@@ -114,6 +137,18 @@ export const rule: Rule = {
       files: canaryWith({ '      steps:': `${thresholdLine('type: Percent, value: 100')}      steps:` }),
     },
   ],
+  autofix: {
+    description: 'It corrects a misspelt key or `type`.',
+    examples: () => [
+      { ...withThreshold('type: Percentage, value: 90'), repair: ['Percentage', 'Percent'] },
+      {
+        files: canaryWith({
+          '      steps:': '      replicasProgressThreshold: { type: Pods, value: 2 }\n      steps:',
+        }),
+        repair: ['replicasProgress', 'replicaProgress'],
+      },
+    ],
+  },
   *check(repository) {
     for (const rollout of rolloutsOf(repository)) {
       yield* checkPlacement(rollout);

@@ -1,0 +1,54 @@
+// The part of `waves lint` that tries the rules' fixes, and with `--fix` writes them.
+import { join } from 'node:path';
+import { sortFindings } from '../lint/findings';
+import type { Linted } from '../lint/fix/candidates';
+import type { LintOutcome } from '../lint/outcome';
+import type { Finding } from '../model/finding';
+
+/**
+ * `count` only says how many findings have an edit, which is quick. `offer` tries the edits in memory, and puts the
+ * result on each finding. `write` also edits the files.
+ */
+export type FixMode = 'count' | 'offer' | 'write';
+
+interface Fixed<Run> extends Pick<LintOutcome, 'fixes'> {
+  /** The run of the rules on the files as they are on disk afterwards. */
+  readonly run: Run;
+  /** Adds to a finding of that run what `--fix` would do about it, or why it leaves it. */
+  readonly annotate?: (finding: Finding) => Finding;
+  readonly fixable?: readonly Finding[];
+}
+
+/** `relint` runs the rules as if some files, given by their absolute paths, had other content. */
+export function withFixes<Run extends Linted>(
+  run: Run,
+  mode: FixMode,
+  relint: (editedFiles: ReadonlyMap<string, Uint8Array>) => Run,
+  isWanted: (finding: Finding) => boolean,
+): Fixed<Run> {
+  const isWritten = mode === 'write';
+  const proposed = run.findings.filter((finding) => isWanted(finding) && run.proposalsFor(finding).length > 0);
+  // Most runs have nothing to fix, and start faster without the modules below.
+  if (proposed.length === 0) return { run, fixes: isWritten ? { isWritten, mended: [], files: [] } : undefined };
+  if (mode === 'count') {
+    const { candidatesFor } = require('../lint/fix/candidates') as typeof import('../lint/fix/candidates');
+    return { run, fixable: candidatesFor(run, proposed).candidates.flatMap(({ findings }) => findings) };
+  }
+  const { planFixes } = require('../lint/fix') as typeof import('../lint/fix');
+  const { annotator, mendedFindings } = require('../lint/fix/results') as typeof import('../lint/fix/results');
+  const { writeFiles } = require('../repository/write-files') as typeof import('../repository/write-files');
+
+  const { root } = run.repository;
+  const plan = planFixes(
+    run,
+    (files) => relint(new Map([...files].map(([file, bytes]) => [join(root, file), bytes]))),
+    isWanted,
+  );
+  if (isWritten) writeFiles(root, plan.files);
+  const needsSynth = plan.files.some(({ file }) => run.repository.isInput(file));
+  return {
+    run: isWritten ? plan.run : run,
+    annotate: annotator(isWritten ? { ...plan, first: [], later: [] } : plan),
+    fixes: { isWritten, mended: sortFindings(mendedFindings(plan)), files: plan.files, needsSynth },
+  };
+}
