@@ -6,11 +6,19 @@ import { run } from '../support/cli';
 import { folder, write } from '../support/files';
 import { CORPUS, needs } from '../support/requirements';
 
+/** Each is model-labelled as an edit that the repository's owners would merge. No other finding may have a fix. */
+const FIXES = {
+  'extended-ceph-exporter/fleet.yaml': 'put `matchLabels` under `selector`',
+  'applicationset/applicationset-bootstrap.yaml': 'remove "Retry=true", since `retry` is set',
+};
+
 function countErrorsAndWarnings(cwd, options = {}) {
   const counts = {};
-  for (const { rule, file } of lint({ cwd, ...options }).findings.filter(({ severity }) => severity !== 'info')) {
-    const key = `${rule} ${file.split('/').slice(-2).join('/')}`;
-    counts[key] = (counts[key] ?? 0) + 1;
+  for (const { rule, file, severity, autofix } of lint({ cwd, ...options }).findings) {
+    const name = file.split('/').slice(-2).join('/');
+    const hasFix = ['fleet/depends-on', 'argocd/sync-option'].includes(rule);
+    expect(autofix?.summary).toBe(hasFix ? FIXES[name] : undefined);
+    if (severity !== 'info') counts[`${rule} ${name}`] = (counts[`${rule} ${name}`] ?? 0) + 1;
   }
   return counts;
 }

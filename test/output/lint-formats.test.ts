@@ -16,9 +16,14 @@ describe('the output of lint', () => {
     const ajv = new Ajv({ schemaId: 'auto', logger: false }).addMetaSchema(
       require('ajv/lib/refs/json-schema-draft-04.json'),
     );
-    const log = JSON.parse(waves(root, 'lint', '--format', 'sarif').stdout);
+    const withFix = folder({
+      'a.yaml': setWithUnknownField,
+      'b.yaml': setWithWarning('b').replace('Odd', 'PruneLats'),
+    });
+    const log = JSON.parse(waves(withFix, 'lint', '--format', 'sarif').stdout);
     expect(ajv.validate(require('./lib/schemas/sarif-2.1.0-rtm.5.json'), log) || ajv.errors).toBe(true);
     expect(log.runs[0].results.map(({ level }) => level)).toEqual(['error', 'warning']);
+    expect(log.runs[0].results[1].fixes).toHaveLength(1);
   });
 
   test('GitHub annotations escape their properties', () =>
