@@ -21,8 +21,10 @@ export function rulePages() {
   const rules = require('../build/src/lint/registry.js').allRules();
   const { rulePage } = require('../build/src/output/rule-page.js');
   const fileOf = ({ id }) => `${id.replace('/', '-')}.md`;
-  const rows = rules.map((rule) => `| [${rule.id}](${fileOf(rule)}) | ${rule.severity} | ${rule.summary} |\n`);
-  const index = `# Rules\n\n\`waves explain RULE\` prints the same pages.\n\n| id | severity | finds |\n| --- | --- | --- |\n${rows.join('')}`;
+  const rows = rules.map(
+    (rule) => `| [${rule.id}](${fileOf(rule)}) | ${rule.severity} | ${rule.summary} | ${rule.autofix ? 'yes' : ''} |\n`,
+  );
+  const index = `# Rules\n\n\`waves explain RULE\` prints the same pages. The last column marks the rules for which [\`waves lint --fix\`](../fix.md) mends some findings.\n\n| id | severity | finds | has a fix |\n| --- | --- | --- | --- |\n${rows.join('')}`;
   return [
     ['docs/rules/README.md', index],
     ...rules.map((rule) => [`docs/rules/${fileOf(rule)}`, rulePage(rule, (example) => outputOf(rule, example))]),
