@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { forgeOf } from '../../src/repository/forge';
+import { checkProperty, textFrom } from '../support/properties';
 
 test.each([
   ['https://github.com/acme/shop.git', 'https://github.com/acme/shop/blob/c0/a%20b/%23c.yaml#L7'],
@@ -24,4 +25,11 @@ test.each(['/home/me/shop.git', '../shop', 'file:///home/me/shop', 'C:/shop', 'j
 
 test('an alias of SSH gives a name, but no link', () => {
   expect(forgeOf('git@github.com-work:acme/shop.git')).toEqual({ name: 'acme/shop' });
+});
+
+test('no part of a password reaches the name or the link', () => {
+  checkProperty(textFrom(['xyz', '/', '@', '#', '?', ':', '.com', '1', ' ']), (password) => {
+    for (const remote of [`https://ci:${password}@github.com/a/b`, `ci:${password}@github.com:a/b`])
+      expect(JSON.stringify(forgeOf(remote) ?? {})).not.toContain('xyz');
+  });
 });
