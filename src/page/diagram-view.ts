@@ -137,7 +137,7 @@ export class DiagramView {
     this.place();
   }
 
-  private focus(item: Item): void {
+  focus(item: Item): void {
     const first = nodesIn(item)[0];
     const shown = [...this.boxes].find(([other]) => nodesIn(other).includes(first));
     shown?.[1].element.focus();
@@ -155,7 +155,12 @@ export class DiagramView {
       this.opened.add(item);
       this.redraw();
       this.focus(item);
-    } else this.state.select(item);
+      return;
+    }
+    const wasSelected = item === this.state.selection;
+    this.state.select(item);
+    // A second press takes the keyboard to the answer.
+    if (wasSelected) document.getElementById('selection')?.focus();
   }
 
   /** The first item at the other end of an arrow, past any junction. */

@@ -52,6 +52,12 @@ export function graphView(state: State): HTMLElement {
   state.watch(['marks', 'selection', 'related'], () => {
     for (const view of drawn) view.paint();
   });
+  state.watch(['selection'], () => {
+    // When the selection is closed, the focus goes back to its node.
+    const { node } = state.revealed;
+    const diagram = node && !state.selection && document.activeElement?.closest('aside') && diagramOf.get(node);
+    if (diagram) viewOf(diagram).focus(node);
+  });
   state.watch(['mode'], () => {
     for (const view of drawn) view.checkArrows();
   });

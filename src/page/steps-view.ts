@@ -59,7 +59,7 @@ export function stepsView(state: State, unit: UnitOutline, only?: number): HTMLE
       isNumbered(step.name) ? `step ${step.name}` : step.name,
       ...stepContent(unit, step),
       gate && ' ',
-      gate && html('span', { class: 'badge gated' }, state.isApproved(gate) ? 'gate, approved' : 'gate'),
+      gate && html('span', { class: 'badge gated' }, state.isApproved(gate) ? 'approved' : 'needs approval'),
       ...waits.map(({ text }) => note(`first waits for the ${unit.type.words.awaited} ${text}`)),
       ...(barriers.get(index) ?? []).map((barrier) => note(barrierText(unit, barrier))),
     );

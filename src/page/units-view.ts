@@ -1,4 +1,5 @@
 import { markNameOf } from '../analysis/report/order-model';
+import { withoutOverruledAssumptions } from '../analysis/scenario';
 import type { Simulation } from '../analysis/simulate';
 import { moveToFront, unique } from '../base/data';
 import { positionOf } from '../base/position';
@@ -26,7 +27,12 @@ function roundsView(state: State, result: Simulation): Child[] {
     ),
     failed.length > 0 && row('fails on', chips(failed)),
     offline.length > 0 && row('offline', chips(offline)),
-    untouched.length > 0 && row(awaitsApproval === undefined ? 'never started' : 'at the gate', chips(untouched)),
+    untouched.length > 0 &&
+      html(
+        'div',
+        { class: 'not-started' },
+        row(awaitsApproval === undefined ? 'never started' : 'not started', chips(untouched)),
+      ),
   ];
 }
 
@@ -38,7 +44,10 @@ function dependenciesView({ units }: State, unit: UnitOutline): Child {
 }
 
 function card(state: State, unit: UnitOutline, result: Simulation): HTMLElement {
-  const { id, name, file, at, description, assumptions, caveats } = unit;
+  const { id, name, file, at, description, caveats } = unit;
+  const { marks, failingNodes } = state.choices;
+  const marked = [...marks.keys(), ...[...failingNodes].map(({ label }) => label)];
+  const { assumptions } = withoutOverruledAssumptions(unit, state.units, marked);
   const { kind } = unit.type;
   const distinction = state.model.distinctions.get(id);
   const notes = [...assumptions.map((text) => `This assumes that ${text}.`), ...caveats];

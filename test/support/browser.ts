@@ -11,6 +11,9 @@ import { PACKAGE_ROOT } from './paths';
 export function useBrowser() {
   let browser: Browser;
   const problems: string[] = [];
+  // A new page takes a new process, so the next test gets the pages of this one.
+  const idle: Page[] = [];
+  const busy = new Map<Page, string>();
 
   beforeAll(async () => {
     browser = await chromium.launch({
@@ -18,17 +21,29 @@ export function useBrowser() {
     });
   });
   afterAll(() => browser?.close(), 60_000);
-  afterEach(async () => {
-    for (const context of browser.contexts()) await context.close();
+  afterEach(() => {
+    idle.push(...busy.keys());
+    busy.clear();
     expect(problems.splice(0)).toEqual([]);
   });
 
-  return async function open(file: string, options: BrowserContextOptions = {}): Promise<Page> {
-    const page = await browser.newPage({ colorScheme: 'light', offline: true, ...options });
-    const url = pathToFileURL(file).href;
-    page.on('request', (request) => request.url().split('#')[0] !== url && problems.push(request.url()));
+  async function newPage(): Promise<Page> {
+    const page = await browser.newPage({ offline: true });
+    page.on('request', (request) => request.url().split('#')[0] !== busy.get(page) && problems.push(request.url()));
     page.on('pageerror', (error) => problems.push(error.message));
     page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+    return page;
+  }
+
+  return async function open(
+    file: string,
+    options: Pick<BrowserContextOptions, 'viewport' | 'colorScheme'> = {},
+  ): Promise<Page> {
+    const page = idle.pop() ?? (await newPage());
+    const url = pathToFileURL(file).href;
+    busy.set(page, url);
+    await page.setViewportSize(options.viewport ?? { width: 1280, height: 720 });
+    await page.emulateMedia({ colorScheme: options.colorScheme ?? 'light' });
     await page.goto(url);
     return page;
   };
