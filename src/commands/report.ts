@@ -63,13 +63,14 @@ export function report(options: ReportOptions): ReportOutcome {
   if (options.stdin && base !== undefined)
     throw new InputError('--base compares the files of a Git checkout, so it cannot be used with manifests from stdin');
   const live = readLiveToReport(options);
-  const change = base === undefined ? undefined : reviewSince(base, options);
   // The page names the inventory, and must not have the path of this machine.
   const inventory = options.inventory && relativePath(workingFolder(options), absolute(options.inventory));
-  const opened = readQuietly({ ...options, inventory });
+  const reading = { ...options, inventory };
+  const change = base === undefined ? undefined : reviewSince(base, reading);
+  const opened = readQuietly(reading);
   const { repository } = opened;
   const warnings: string[] = [];
-  const lint = lintOpened(opened, { ...options, onWarning: (warning) => warnings.push(warning) });
+  const lint = lintOpened(opened, { ...reading, onWarning: (warning) => warnings.push(warning) });
   const isWanted = nameFilterOf(options);
   const facts = factsOf(repository, {
     ...{ lint, change, only, isWanted },

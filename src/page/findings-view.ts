@@ -24,7 +24,7 @@ const passageView = ({ text, isCode }: Passage): HTMLElement =>
   isCode ? html('pre', { tabindex: 0 }, text) : paragraph(text);
 
 function findingCard(state: State, finding: ShownFinding): HTMLElement {
-  const { severity, rule, message, consequence, fix, excerpts, mentions, isNew } = finding;
+  const { severity, rule, message, consequence, fix, excerpts, mentions, isNew, autofix } = finding;
   const present = mentions.filter(({ whyAbsent }) => !whyAbsent);
   const absent = mentions.filter(({ whyAbsent }) => whyAbsent);
   return html(
@@ -41,6 +41,13 @@ function findingCard(state: State, finding: ShownFinding): HTMLElement {
     paged('excerpts', [...excerpts.entries()], 4, ([index, excerpt]) => excerptView(excerpt, index)),
     paragraph(consequence),
     advice('Fix:', fix),
+    autofix &&
+      html(
+        'div',
+        { class: `reason ${autofix.changesRollout ? 'warning' : 'complete'}` },
+        paragraph(`\`waves lint --fix\` mends this: ${autofix.summary}`),
+        autofix.effect && paragraph(autofix.effect),
+      ),
     present.length > 0 &&
       html(
         'div',

@@ -13,7 +13,7 @@ export interface Forge {
 }
 
 const WITH_SCHEME =
-  /^(?<scheme>https?|ssh|git|git\+ssh):\/\/(?:[^/]*@)?(?<host>[\w.-]+)(?<port>:\d+)?\/(?<path>[^?#]+)/i;
+  /^(?<scheme>https?|ssh|git|git\+ssh):\/\/(?:[^/]*@)?(?<host>[\w.-]+)(?<port>:\d+)?\/(?<path>[^?#]+)([?#][^@]*)?$/i;
 const LIKE_SCP = /^(?:[^/@]*@)?(?<host>[\w.-]{2,}):(?!\/\/)\/?(?<path>.+)$/;
 /** Anything else in a path may be what is left of a credential. */
 const PLAIN_PATH = /^[\w.~%/ -]+$/;

@@ -54,6 +54,12 @@ describe('a finding in the report', needs('chromium'), () => {
     );
   });
 
+  test('says if `waves lint --fix` mends it', async () => {
+    const page = await openAll();
+    expect(await textOf(card(page, 'CreateNamespaces'))).toMatch(/waves lint --fix mends this: .*CreateNamespace=true/);
+    expect(await textOf(card(page, 'wave/no-wait'))).not.toContain('--fix');
+  });
+
   test('is on a page that names the repository, the commit and what is not committed', async () => {
     const page = await openAll();
     const commit = idOf(root, 'HEAD');

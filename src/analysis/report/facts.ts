@@ -92,6 +92,8 @@ export interface ShownFinding {
   readonly message: string;
   readonly consequence: string;
   readonly fix: string;
+  /** What `waves lint --fix` does about it. */
+  readonly autofix?: { readonly summary: string; readonly effect?: string; readonly changesRollout: boolean };
   /** Its own place, and then the related ones. */
   readonly excerpts: readonly Excerpt[];
   readonly mentions: readonly Mention[];

@@ -9,6 +9,7 @@ import type { Finding, Severity } from '../../model/finding';
 import type { Repository } from '../../model/repository';
 import type { Rule } from '../../model/rule';
 import type { Origin } from '../../repository/origin';
+import { effectText } from '../fix-text';
 import { checkedLine } from '../lint-text';
 import { excerptOf, showableLines } from '../source-excerpt';
 import { printable } from '../terminal';
@@ -71,10 +72,15 @@ export class FindingPresenter {
   }
 
   show(finding: Finding): ShownFinding {
-    const { severity, message, consequence, fix, related = [] } = finding;
+    const { severity, message, consequence, fix, related = [], autofix } = finding;
     const rule = findRule(finding.rule, this.repository);
     return {
       ...{ rule: finding.rule, severity, message, consequence, fix },
+      autofix: autofix && {
+        summary: autofix.summary,
+        effect: effectText(autofix),
+        changesRollout: autofix.changesRollout,
+      },
       excerpts: [finding, ...related].map((mark) => (rule?.compare ? this.placeInChange(mark) : this.excerptAt(mark))),
       mentions: this.mentions.ofFinding(finding, rule),
     };
@@ -87,7 +93,7 @@ export class FindingPresenter {
   }
 
   private hiddenIn({ listHidden }: LintOutcome): HiddenFindings[] {
-    const { suppressed = [], baselined = [] } = listHidden?.() ?? {};
+    const { suppressed, baselined } = listHidden();
     const group = (findings: readonly Finding[], how: string): HiddenFindings => ({
       title: `${formatCount(findings.length, 'finding')} ${how}`,
       findings: worstFirst(findings).map(({ rule, severity, message, file, line }) => ({
