@@ -147,11 +147,11 @@ const VALUE_FIELD = /\bvalue["']?\s*:/;
 
 /**
  * Whether a single line of a file should not be printed, although the rest of the file may be.
- * The line before it may say what a `value` is, as with `name: DB_PASSWORD`.
+ * The line before it in `lines` may say what a `value` is, as with `name: DB_PASSWORD`.
  */
-export function lineHoldsCredential(line: string, previousLine = ''): boolean {
+export function lineHoldsCredential(line: string, index: number, lines: readonly string[]): boolean {
   if (SETS_CREDENTIAL.test(line)) return true;
-  const names = VALUE_FIELD.test(line) ? [...`${previousLine}\n${line}`.matchAll(NAME_FIELD)] : [];
+  const names = VALUE_FIELD.test(line) ? [...`${lines[index - 1] ?? ''}\n${line}`.matchAll(NAME_FIELD)] : [];
   return names.some(([, name]) => isSecretName(name));
 }
 

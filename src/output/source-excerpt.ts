@@ -19,7 +19,7 @@ export function excerptOf(
   mark: Position,
 ): { readonly text: string; readonly start: number; readonly length: number } | undefined {
   const wholeLine = lines[mark.line - 1]?.replaceAll('\t', ' ');
-  if (wholeLine === undefined || lineHoldsCredential(wholeLine, lines[mark.line - 2])) return undefined;
+  if (wholeLine === undefined || lineHoldsCredential(wholeLine, mark.line - 1, lines)) return undefined;
   const isTooFarRight = mark.column > MAX_WIDTH - MIN_WIDTH_AFTER && wholeLine.length > MAX_WIDTH;
   const skipped = isTooFarRight ? mark.column - WIDTH_BEFORE : 0;
   const text = wholeLine.slice(skipped, skipped + MAX_WIDTH);
