@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import EndToEndFirst from './test/support/sequencer.mjs';
 
 export default defineConfig({
   test: {
@@ -11,6 +12,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 2,
+    sequence: { sequencer: EndToEndFirst },
     reporters: ['dot', './test/support/skipped-reporter.mjs'],
   },
 });
