@@ -55,12 +55,16 @@ export class DiagramView {
     // The Tab key stops once in each diagram. The arrow keys move between its nodes.
     this.boxes.get(shown[0])?.element.setAttribute('tabindex', '0');
 
-    const outermost = unique(diagram.nodes.flatMap(({ folds }) => folds.slice(0, 1)));
     const lines = svg('svg', { 'aria-hidden': 'true' }, ...this.paths.values());
     this.canvas = html('div', { class: 'canvas' }, lines, ...this.linked.values());
     const unlinked = [...this.boxes].flatMap(([item, { element }]) => (ends.has(item) ? [] : element));
     this.element.replaceChildren(
-      html('figcaption', {}, formatList(outermost, 2), this.opened.size > 0 && button('Fold again', () => this.fold())),
+      html(
+        'figcaption',
+        {},
+        formatList(diagram.outerTitles, 2),
+        this.opened.size > 0 && button('Fold again', () => this.fold()),
+      ),
       ...(linked.length > 0 ? [html('div', { class: 'scroller' }, this.canvas)] : []),
       ...(unlinked.length > 0 ? [html('div', { class: 'unlinked' }, ...unlinked)] : []),
     );

@@ -78,7 +78,7 @@ export function graphView(state: State): HTMLElement {
     subtitle.textContent =
       state.shown.length > 0
         ? `A simulated ${release}. Select a node to see what it waits for.`
-        : 'Nothing here orders these.';
+        : 'Select a node to see what it deploys.';
   });
   return html(
     'section',

@@ -111,6 +111,7 @@ describe('in a browser, the answers of the report', needs('chromium'), () => {
     expect(await groupNamed(page, declared).textContent()).toContain('no health check');
     expect(await lines(page, 'AppOfApps top')).toContain('loose');
     expect(await lines(page, 'AppOfApps top')).not.toContain('holds');
+    expect(await groupNamed(page, 'Holds back').textContent()).toBe('Holds backNothing.');
   });
 
   test('say that a set ignores its steps when progressive syncs are off', async () => {

@@ -82,13 +82,18 @@ const dependencies = fc.subarray([0, 1, 2, 3], { maxLength: 2 });
 
 /** Declared dependencies, a wait for an Application from elsewhere, and Fleet's gates. */
 export const compiled = fc.record({
+  isOutsideHere: fc.boolean(),
   children: list(fc.record({ dependsOn: dependencies, waitsOutside: fc.boolean() }), 3, 5),
   bundles: list(fc.record({ dependsOn: dependencies, gates: fc.subarray(ENVS) }), 2, 3),
 });
 
-export const writeCompiled = ({ children, bundles }) =>
+export const writeCompiled = ({ isOutsideHere, children, bundles }) =>
   synthWithInventory((app) => {
     const parent = new AppOfApps(app, 'top');
+    if (isOutsideHere) {
+      const other = new AppOfApps(app, 'other');
+      for (const name of ['beside', 'outside']) new Application(other, name, { source });
+    }
     const applications = [];
     for (const { dependsOn, waitsOutside } of children) {
       const awaited = [

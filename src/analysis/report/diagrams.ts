@@ -7,6 +7,8 @@ import type { OrderGraph, OrderNode } from './order-graph';
 export interface Diagram {
   /** The outermost groups of its nodes. */
   readonly titles: readonly string[];
+  /** The same, without the units that another one here deploys. */
+  readonly outerTitles: readonly string[];
   readonly nodes: readonly OrderNode[];
   readonly edges: readonly GraphEdge[];
 }
@@ -19,10 +21,10 @@ export function diagramsOf({ nodes, edges }: OrderGraph): Diagram[] {
   const leaving = groupBy(edges, ({ from }) => from);
   return connectedGroups([...members.keys()], arcs).map((groups) => {
     const own = groups.flatMap((group) => members.get(group) ?? []);
-    return {
-      titles: unique(own.flatMap((node) => node.groups.slice(0, 1))),
-      nodes: own,
-      edges: own.flatMap(({ id }) => leaving.get(id) ?? []),
-    };
+    const ownEdges = own.flatMap(({ id }) => leaving.get(id) ?? []);
+    const titles = unique(own.flatMap((node) => node.groups.slice(0, 1)));
+    const nested = new Set(ownEdges.flatMap(({ contains, to }) => (contains ? groupOf.get(to) : [])));
+    const outer = titles.filter((title) => !nested.has(title));
+    return { titles, outerTitles: outer.length > 0 ? outer : titles, nodes: own, edges: ownEdges };
   });
 }

@@ -45,7 +45,7 @@ function loneNodes(repository: Repository, only: Glob): GraphNode[] {
     .map(({ id, name, type, file }) => ({
       id,
       label: name,
-      groups: [`${type.kind}s that nothing here deploys`, parentPath(file) || '.'],
+      groups: [`${type.kind}s with no known order`, parentPath(file) || '.'],
       unit: id,
       role: 'unit',
     }));
@@ -65,7 +65,7 @@ function foldFinder(nodes: readonly GraphNode[], repository: Repository): (node:
       const unit = all.find(unitId);
       const place = unit && all.containedBy(unit)?.from;
       const member = place && place.unit !== unitId ? byId.get(memberId(place.unit, place.target ?? '')) : undefined;
-      return member ? [...foldsOf(member), title] : [title];
+      return member ? [...foldsOf(member), member.label] : [title];
     });
 
   const foldsOf = ({ unit, role, groups }: GraphNode): readonly string[] => {
@@ -97,17 +97,14 @@ export function orderGraphOf(units: readonly UnitOutline[], repository: Reposito
   const holders = new Map(
     stepWaits.map(({ from, text, to }) => [memberId(from.unit, text), to.findLast(isSimulated)?.unit]),
   );
-  const firstNodes = groupBy(
-    distinct.filter(({ role }) => role !== 'unit'),
-    ({ unit }) => unit,
-  );
+  const drawnUnits = new Set(distinct.flatMap(({ role, unit }) => (role === 'unit' ? [] : unit)));
   const foldsOf = foldFinder(distinct, repository);
 
   const orderNode = (node: GraphNode): OrderNode => {
     const inner = inners.get(node.id);
-    const nested = inner === undefined || inner === node.unit ? undefined : firstNodes.get(inner)?.[0];
+    const isNested = inner !== undefined && inner !== node.unit && drawnUnits.has(inner);
     const own = foldsOf(node);
-    const folds = nested ? [...own, nested.groups[0]] : own;
+    const folds = isNested ? [...own, node.label] : own;
     return { ...node, inner, holder: node.role === 'awaited' ? holders.get(node.id) : undefined, folds };
   };
   return { nodes: distinct.map(orderNode), edges };

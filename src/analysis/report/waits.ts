@@ -96,11 +96,11 @@ export class Waits {
   private readonly targetSetOf = cached((node: OrderNode) => new Set(this.model.placeOf(node).targets));
   private readonly unawaitedIn = cached((unit: UnitOutline) => new Set(unit.unawaited));
 
-  /** Plain children in one step all stop the same things, so one simulation serves for the whole class. */
+  /** The children in one step stop the same things, unless one is awaited by name, so one simulation serves for the whole class. */
   private classOf({ id, role, label, step = -1, unit: unitId }: OrderNode): string {
     const unit = this.graph.find(unitId);
     if (!unit || role !== 'child' || unit.steps[step].limit.value !== null) return id;
-    const isSpecial = label === unit.name || this.graph.nestedIn(unit).has(label) || this.awaitedTargets.has(label);
+    const isSpecial = label === unit.name || this.awaitedTargets.has(label);
     return isSpecial ? id : [unitId, step, this.unawaitedIn(unit).has(label)].join('\0');
   }
 

@@ -83,7 +83,7 @@ export function rootController(run: Run<RootDetail>): Controller {
   };
 
   const awaitsNested = (target: number, inner: UnitOutline, isNestedItself: boolean): boolean => {
-    if (inner.type.kind !== 'ApplicationSet') return true;
+    if (inner.type.kind !== 'ApplicationSet') return !unit.detail.lacksHealthCheck;
     const name = run.names[target];
     // Nothing waits for a set in the last sync wave, unless a root above waits for this one.
     const isLast = steps[steps.length - 1].targets.includes(name) && !isNestedItself;
