@@ -49,6 +49,20 @@ function whyNotSimulated(state: State, node: OrderNode, unit?: UnitOutline): str
   return state.model.placeOf(node).targets.length === 0 ? `It has no ${unit.type.words.targets}.` : undefined;
 }
 
+/** A nested unit has a node in its container, and others for its own rollout. Their answers differ. */
+function nestedView(state: State, node: OrderNode): Child {
+  const [first] = node.inner === undefined || node.inner === node.unit ? [] : state.model.nodesIn(node.inner);
+  return (
+    first &&
+    html(
+      'div',
+      { class: 'reason unknown' },
+      html('p', {}, `This node is the place of ${node.label} in its root. What it deploys has an order of its own.`),
+      button('Go to that order', () => state.select(first)),
+    )
+  );
+}
+
 /** Where the node stands in the simulation with the reader's marks and gates. */
 function standingView(state: State, node: OrderNode, unit: UnitOutline): Child[] {
   const { unit: unitId, targets } = state.model.placeOf(node);
@@ -96,6 +110,7 @@ export function selectionView(state: State): HTMLElement {
         ),
         reason && paragraph(reason, 'reason unknown'),
         answers,
+        nestedView(state, node),
         unit && node.role !== 'child' && unorderedView(state, unit),
         isRacing && reachView(state, state.units.find(node.unit) ?? unit),
         unit && assumptionsView(state, node, unit),

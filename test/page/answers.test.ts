@@ -63,7 +63,9 @@ describe('in a browser, the answers of the report', needs('chromium'), () => {
 
   test('follow a child of a nested root to the later waves of the outer root', async () => {
     const page = await open(mixed, DESKTOP);
-    await select(page, 'dns in AppOfApps infra');
+    await select(page, 'infra in AppOfApps top');
+    await press(page, 'Go to that order');
+    await settled(page);
     expect((await answered(page, 'Holds back')).sort()).toEqual([
       ...inRoot('top', 'infra'),
       ...inRoot('infra', 'proxy'),

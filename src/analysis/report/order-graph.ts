@@ -84,7 +84,7 @@ export function orderGraphOf(units: readonly UnitOutline[], repository: Reposito
     units,
     units.flatMap((unit) => readableEdges(unit, all)),
   );
-  const ordered = drawGraph(graph.planned, graph, distinctionsOf(all.planned));
+  const ordered = drawGraph(graph.planned, graph, distinctionsOf(units.flatMap(({ id }) => all.find(id) ?? [])));
   const lone = loneNodes(repository, only);
   const { nodes, edges } = withInferredEdges({ ...ordered, nodes: [...ordered.nodes, ...lone] }, repository, only);
   // Two steps of a unit may wait for the same target.
