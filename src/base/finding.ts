@@ -44,7 +44,7 @@ export interface Autofix {
   readonly effect?: string;
   /** That difference is in when, or in which order, targets get a release. */
   readonly changesRollout: boolean;
-  /** The edits to the finding's file. They are absent if they would show a credential, or must follow another fix. */
+  /** The edits to the finding's file. They are absent if they would show a credential, or if the fix needs another before or after it. */
   readonly edits?: readonly TextEdit[];
 }
 

@@ -28,7 +28,8 @@ function baselineEditOf({ updateBaseline, pruneBaseline }: Flags): LintOptions['
 
 function fixModeOf({ fix, fixDryRun, format }: Flags): LintOptions['fixes'] {
   if (fix) return 'write';
-  return fixDryRun || format === 'json' || format === 'sarif' ? 'offer' : 'count';
+  if (fixDryRun) return 'dry-run';
+  return format === 'json' || format === 'sarif' ? 'offer' : 'count';
 }
 
 function sarifText(outcome: LintOutcome): string {

@@ -6,10 +6,15 @@ import type { LintOutcome } from '../lint/outcome';
 import type { Finding } from '../model/finding';
 
 /**
- * `count` only says how many findings have an edit, which is quick. `offer` tries the edits in memory, and puts the
- * result on each finding. `write` also edits the files.
+ * - `count` only says how many findings have an edit, which is quick.
+ * - `offer` tries the edits in memory for a short while, and puts the result on each finding.
+ * - `dry-run` tries all of them.
+ * - `write` also edits the files.
  */
-export type FixMode = 'count' | 'offer' | 'write';
+export type FixMode = 'count' | 'offer' | 'dry-run' | 'write';
+
+/** Each trial runs the rules again. Most repositories need one to four. */
+const TRIALS_FOR_AN_OFFER = 6;
 
 interface Fixed<Run> extends Pick<LintOutcome, 'fixes'> {
   /** The run of the rules on the files as they are on disk afterwards. */
@@ -43,6 +48,7 @@ export function withFixes<Run extends Linted>(
     run,
     (files) => relint(new Map([...files].map(([file, bytes]) => [join(root, file), bytes]))),
     isWanted,
+    mode === 'offer' ? TRIALS_FOR_AN_OFFER : Infinity,
   );
   if (isWritten) writeFiles(root, plan.files);
   const needsSynth = plan.files.some(({ file }) => run.repository.isInput(file));

@@ -81,8 +81,10 @@ export interface FieldRoles {
   readonly orders?: RegExp;
   /** It gives running resources their names or their namespace. */
   readonly names?: RegExp;
-  /** It plays no part in which resources a target has, although it is among the options that each target gets. */
+  /** It plays no part in which resources a target has. */
   readonly rendersNothing?: RegExp;
+  /** It chooses the version of a source. */
+  readonly versions?: RegExp;
   /** It lets the controller delete running resources. The tested text ends in `=` and the value. */
   readonly deletes?: RegExp;
 }

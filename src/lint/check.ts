@@ -63,6 +63,8 @@ export interface Checked {
   /** How many findings a comment or a construct's `suppress` hid. */
   readonly suppressed: number;
   readonly listSuppressed: () => Finding[];
+  /** The findings that are left out for now, because another finding on their object may be their cause. */
+  readonly listYielded: () => Finding[];
   /** The problems behind a finding that have a proposal for `lint --fix`. */
   readonly proposalsFor: (finding: Finding) => readonly Problem[];
 }
@@ -82,7 +84,7 @@ export function reportable(
   repository: IndexedRepository,
   problems: readonly Problem[],
   { reportsUnusedSuppressions = true } = {},
-): Checked {
+): Omit<Checked, 'listYielded'> {
   const { settings } = repository;
   const isSuppressedByConstruct = ({ rule, topic, site: { source } }: Problem): boolean => {
     const reason = source instanceof Document ? repository.intentOf(source)?.suppressions?.[rule] : undefined;
@@ -145,13 +147,20 @@ export function check(
     ({ id, onlyWarnsInSynth }) => repository.settings.rules?.[id] !== 'off' && !(isBrokenOutput && onlyWarnsInSynth),
   );
   const found = Array.from(tracked('checking rule', active), (rule) => runRule(rule, repository)).flat();
-  const certain = withoutRepeatsInFile(repository, withoutConsequences(repository, found))
-    .filter((problem) => isSelected(repository, problem) && !repository.isIgnored(problem.site.source.file))
-    .flatMap((problem) => {
-      const rule = findRule(problem.rule, repository);
-      if (!rule) return [];
-      const kept = dropOrDowngrade(repository, rule, problem);
-      return (kept && isForSynth ? cappedInSynth(repository, rule, kept) : kept) ?? [];
-    });
-  return reportable(repository, [...fromLowering, ...certain]);
+  const certainAmong = (problems: readonly Problem[]): Problem[] =>
+    problems
+      .filter((problem) => isSelected(repository, problem) && !repository.isIgnored(problem.site.source.file))
+      .flatMap((problem) => {
+        const rule = findRule(problem.rule, repository);
+        if (!rule) return [];
+        const kept = dropOrDowngrade(repository, rule, problem);
+        return (kept && isForSynth ? cappedInSynth(repository, rule, kept) : kept) ?? [];
+      });
+  const causes = withoutRepeatsInFile(repository, withoutConsequences(repository, found));
+  const listYielded = once((): Finding[] => {
+    const shown = new Set(causes);
+    const yielded = found.filter((problem) => !shown.has(problem) && !problem.rule.startsWith('schema/'));
+    return toFindings(certainAmong(yielded), repository.settings, repository);
+  });
+  return { ...reportable(repository, [...fromLowering, ...certainAmong(causes)]), listYielded };
 }

@@ -66,13 +66,14 @@ function findBestPlace(manifest: Manifest<unknown>, siblings: readonly SchemaFau
     faults: siblings.filter((fault) => fitsIn(manifest, intendedParent, fault)),
   }));
   const missing = manifest.faults.filter((fault) => fault.kind === 'missing');
-  const isLikely = (group: MisplacedFields): boolean => {
-    // A single field may fit by chance, so it counts only if moving it also supplies a missing field.
-    if (group.faults.length === 1) return missing.some((fault) => explainsMissing(group, fault));
-    return group.faults.length > 1;
-  };
   const exists = ({ intendedParent }: MisplacedFields): boolean =>
     dig(manifest.document.raw, ...intendedParent) !== undefined;
+  const isLikely = (group: MisplacedFields): boolean => {
+    if (group.faults.length !== 1) return group.faults.length > 1;
+    // A single field may fit by chance. It counts if it supplies a missing field, or if only one written map has room for it.
+    const written = candidates.filter((other) => exists(other) && other.faults.includes(group.faults[0]));
+    return missing.some((fault) => explainsMissing(group, fault)) || (written.length === 1 && written[0] === group);
+  };
   const ranked = candidates
     .filter(isLikely)
     .sort((a, b) => b.faults.length - a.faults.length || Number(exists(b)) - Number(exists(a)));

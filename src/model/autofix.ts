@@ -17,10 +17,10 @@ export interface Proposal {
   /** Set if it must not be made, because it could rename or delete a workload. It follows "because" in a sentence. */
   readonly whyUnsafe?: string;
   /**
-   * It may be made to a target that waves cannot render. Either the field plays no part in rendering, or the object is
-   * refused as it is written, so that what it would deploy that way has never run.
+   * Set if it can change which resources a target has, so that it needs a target which waves can render. Another
+   * `version` needs that only if the target prunes.
    */
-  readonly needsNoRendering?: boolean;
+  readonly changesResources?: 'version' | 'any';
 }
 
 /** The part of a proposal that says how the rollout changes. */
@@ -37,6 +37,11 @@ export function replacement(
   if (value === undefined) return undefined;
   const summary = typeof value === 'string' ? `write ${quote(value)}` : `write ${value} without quotes`;
   return { summary, edits: [{ type: 'set', path, value }], ...rest };
+}
+
+/** Gives the key at `path` another name. */
+export function renaming(path: Path, to: string): Pick<Proposal, 'summary' | 'edits'> {
+  return { summary: `rename ${quote(path.at(-1))} to ${quote(to)}`, edits: [{ type: 'rename', path, to }] };
 }
 
 /** Removes a field or an item, or its parent if that has nothing else. */

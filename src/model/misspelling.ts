@@ -12,10 +12,26 @@ function toSingular(word: string): string {
   return word.replace(/ies$/, 'y');
 }
 
+/** Parts of a word that turn it into its opposite. */
+const OPPOSING_PART = /(?=(no|un|in|ex|de|min|max))/g;
+
+/** A name, and what is left of it without each of those parts. */
+function stemsOf(name: string): string[] {
+  const matches = [...name.matchAll(OPPOSING_PART)];
+  return [name, ...matches.map(({ index, 1: part }) => name.slice(0, index) + name.slice(index + part.length))];
+}
+
+/** Whether two names differ only by such a part, as `secure` and `insecure` or `minSurge` and `maxSurge` do. */
+function areOpposites(one: string, other: string): boolean {
+  const stems = new Set(stemsOf(one));
+  return distance(one, other) === 2 && stemsOf(other).some((stem) => stems.has(stem));
+}
+
 /** Whether `key` is `field` with a typing mistake. Names that only share a word, such as `…Namespace`, are not. */
 function isMisspelling(key: string, field: string): boolean {
   const written = normalize(key);
   const correct = normalize(field);
+  if (areOpposites(written, correct)) return false;
   const edits = distance(written, correct);
   const hasSwappedLetters = edits === 2 && sortLetters(written) === sortLetters(correct);
   const isCutShort = edits <= 3 && written.length >= 4 && correct.startsWith(written);

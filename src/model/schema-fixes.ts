@@ -1,12 +1,18 @@
 // The fixes of `schema/unknown-field` and `schema/invalid` that one fault is enough for. Lowering reports those rules too.
 import { nodesIn, type Path, toList } from '../base/data';
-import { pathText, quote } from '../base/text';
+import { pathText } from '../base/text';
 import type { FieldRoles } from '../kube/manifest';
 import { childSchema, type SchemaFault, typed } from '../kube/schema';
-import { type Proposal, replacement } from './autofix';
+import { type Proposal, renaming, replacement } from './autofix';
 import { intendedField, onlyMatch } from './misspelling';
 
-const OBJECT_NAME = /^metadata\.(name|generateName|namespace)$/;
+/** The roles of the metadata of any object. Its annotations are read by whichever controller deploys it. */
+const METADATA_ROLES: FieldRoles = {
+  orders: /\/sync-wave$/,
+  names: /\bmetadata\.(name|generateName|namespace)$/,
+  rendersNothing: /^metadata\b/,
+  deletes: /\bmetadata\.finalizers=|\/(hook|sync-options)=/,
+};
 
 const dotted = (path: Path): string => path.filter((key) => typeof key === 'string').join('.');
 
@@ -24,19 +30,23 @@ export function consequencesOf(
   roles: FieldRoles | undefined,
   fields: readonly NewlyRead[],
   isRefused: boolean,
-): Pick<Proposal, 'changesRollout' | 'whyUnsafe' | 'needsNoRendering'> {
+): Pick<Proposal, 'changesRollout' | 'whyUnsafe' | 'changesResources'> {
+  const has = (role: keyof FieldRoles, text: string): boolean =>
+    [roles, METADATA_ROLES].some((table) => table?.[role]?.test(text));
   const nodes = fields.flatMap(({ path, value }) =>
     nodesIn(value).map(([node, inner]) => ({ name: dotted([...path, ...inner]), node })),
   );
-  const deleting = nodes.find(({ name, node }) => typeof node !== 'object' && roles?.deletes?.test(`${name}=${node}`));
-  const naming = isRefused ? undefined : nodes.find(({ name }) => OBJECT_NAME.test(name) || roles?.names?.test(name));
-  const whyUnsafe =
-    (deleting && `${deleting.name} would then take effect, and it can delete running resources`) ??
-    (naming && `${naming.name} would then take effect, and it can rename or move running resources`);
+  const deleting = nodes.find(({ name, node }) => typeof node !== 'object' && has('deletes', `${name}=${node}`));
+  const naming = isRefused ? undefined : nodes.find(({ name }) => has('names', name));
+  // What a refused object would deploy as it is written has never run, so there is nothing to compare with.
+  const rendered = isRefused ? [] : nodes.filter(({ name }) => !has('rendersNothing', name));
+  const isOnlyVersion = rendered.every(({ name }) => has('versions', name));
   return {
-    changesRollout: nodes.some(({ name }) => roles?.orders?.test(name)),
-    whyUnsafe,
-    needsNoRendering: isRefused || nodes.every(({ name }) => roles?.rendersNothing?.test(name)),
+    changesRollout: nodes.some(({ name }) => has('orders', name)),
+    whyUnsafe:
+      (deleting && `${deleting.name} would then take effect, and it can delete running resources`) ??
+      (naming && `${naming.name} would then take effect, and it can rename or move running resources`),
+    ...(rendered.length > 0 && { changesResources: isOnlyVersion ? 'version' : 'any' }),
   };
 }
 
@@ -56,9 +66,8 @@ function respell(
   const newPath = [...path.slice(0, -1), field];
   const isMissing = faults.some((other) => other.kind === 'missing' && other.path.join() === newPath.join());
   return {
-    summary: `rename ${quote(key)} to ${quote(field)}`,
+    ...renaming(path, field),
     effect: `${pathText(newPath)} now takes effect`,
-    edits: [{ type: 'rename', path, to: field }],
     ...consequencesOf(roles, [{ path: newPath, value }], isMissing),
   };
 }

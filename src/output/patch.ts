@@ -1,4 +1,3 @@
-import { fileHoldsCredentials, lineHoldsCredential } from '../base/credentials';
 import { decodeText, isUtf16 } from '../base/decode';
 import type { FileEdit } from '../repository/write-files';
 
@@ -13,14 +12,19 @@ export interface Patch {
 const CONTEXT_SIZES = [3, 2, 1];
 
 function patchOfFile({ file, before, after }: FileEdit): string | undefined {
-  if (fileHoldsCredentials(decodeText(before))) return undefined;
-  // Most runs have no patch, and start faster without this package.
+  // Most runs have no patch, and start faster without these modules.
   const { FILE_HEADERS_ONLY, formatPatch, structuredPatch } = require('diff') as typeof import('diff');
+  const { showableLines } = require('../lint/fix/credential-lines') as typeof import('../lint/fix/credential-lines');
+  const [mayShowOld, mayShowNew] = [before, after].map((bytes) => showableLines(decodeText(bytes)));
   // Unlike `decodeText`, this keeps a byte order mark, which is part of the first line for Git.
   const [oldText, newText] = [before, after].map((bytes) => Buffer.from(bytes).toString());
   for (const context of CONTEXT_SIZES) {
     const patch = structuredPatch(`a/${file}`, `b/${file}`, oldText, newText, undefined, undefined, { context });
-    if (!patch.hunks.some(({ lines }) => lines.some(lineHoldsCredential))) return formatPatch(patch, FILE_HEADERS_ONLY);
+    const mayShow = patch.hunks.every(
+      ({ oldStart, oldLines, newStart, newLines }) =>
+        mayShowOld(oldStart, oldStart + oldLines - 1) && mayShowNew(newStart, newStart + newLines - 1),
+    );
+    if (mayShow) return formatPatch(patch, FILE_HEADERS_ONLY);
   }
   return undefined;
 }

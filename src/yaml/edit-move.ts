@@ -92,7 +92,10 @@ export function moveEntries(layout: Layout, move: Move): Splice[] {
   if (movesWholeLines) {
     const from = layout.indentationAt(entries[0].start);
     const spans = runs.map((run) => linesOf(layout, run));
-    const moved = place.put(spans.map((span) => reindented(textOf(span), from, place.indentation)).join(''));
+    const put = place.put(spans.map((span) => reindented(textOf(span), from, place.indentation)).join(''));
+    // If only blank lines are between the new place and the old one, the entries stay below those.
+    const staysInPlace = put.end <= spans[0].start && layout.text.slice(put.end, spans[0].start).trim() === '';
+    const moved = staysInPlace ? insertion(spans[0].start, put.text) : put;
     // Only the line with the key of an emptied map is left to remove.
     const keyLine = emptied && { ...emptied, end: layout.spanOf(emptied.key).end };
     return [...spans.map(deletion), moved, ...(keyLine ? [removeRun(layout, { first: keyLine, last: keyLine })] : [])];

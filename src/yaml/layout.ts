@@ -20,6 +20,8 @@ export function unsupported(): never {
 
 const COMMENT = /(?<!\S)#.*/g;
 
+const mask = (text: string): string => text.replace(/\S/g, '_');
+
 export class Layout {
   readonly text: string;
   private readonly document: Document;
@@ -33,9 +35,12 @@ export class Layout {
     this.document = syntaxTree(chunk).document;
     const masks: Splice[] = [];
     yamlLibrary().visit(this.document, {
-      Scalar: (_, { range }) => {
+      Scalar: (_, { range, type }) => {
         const [start, end] = range ?? [0, 0];
-        masks.push({ start, end, text: this.text.slice(start, end).replace(/\S/g, '_') });
+        const written = this.text.slice(start, end);
+        // The line with the `|` or `>` of a block may end in a comment.
+        const [header] = (type?.startsWith('BLOCK') && /^.*/.exec(written)) || [''];
+        masks.push({ start, end, text: header.replace(/^\S+/, mask) + mask(written.slice(header.length)) });
       },
     });
     this.masked = spliced(this.text, masks);

@@ -75,6 +75,7 @@ test('with --fix, the JSON has what was mended, and a new baseline has only what
 test('a patch shows no credential, although --fix edits such a file', () => {
   const secret = 'apiVersion: v1\nkind: Secret\nmetadata: { name: repo }\nstringData: { key: hunter2 }\n';
   const files = {
+    'parameter.yaml': application({ source: 'helm: { parameters: [{ value: 20240229, name: auth.pwd }] }' }),
     'with-secret.yaml': `${application({ automated: 'selfheal: true' })}---\n${secret}`,
     'web/fleet.yaml':
       'helm:\n  values:\n    password: hunter2\n  chart: web\n  repo: https://c.example.com\nkeepResource: true\n',
@@ -85,7 +86,7 @@ test('a patch shows no credential, although --fix edits such a file', () => {
   expect(stderr).toContain('The patch leaves out with-secret.yaml, because it has credentials.');
   const result = fixFiles(files);
   expect(result.texts['with-secret.yaml']).toContain('selfHeal');
-  expect(stdout + stderr + JSON.stringify([result.fixed, result.patch])).not.toContain('hunter2');
+  expect(stdout + stderr + JSON.stringify([result.fixed, result.patch])).not.toMatch(/hunter2|20240229/);
 });
 
 test('if one file cannot be written, none is', () => {

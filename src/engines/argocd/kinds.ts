@@ -8,11 +8,11 @@ import type { AppProjectManifest } from './types/project';
 export const ARGO_CD: ControllerInfo = { id: 'argocd', title: 'Argo CD', modelledVersion: '3.5.1' };
 
 const FIELD_ROLES: FieldRoles = {
-  orders: /\b(strategy|syncWindows|template\.metadata\.labels)\b|\bsyncPolicy\.automated(\.enabled)?$|\/sync-wave$/,
-  names:
-    /\b(metadata\.(name|namespace)|destination\.namespace|helm\.(releaseName|namespace)|kustomize\.name(Prefix|Suffix|space)|templatePatch)$/,
-  deletes:
-    /\b(automated\.(prune|allowEmpty)=true|syncOptions=Replace=true|finalizers=.*|applicationsSync=(sync|create-delete))$|\/(hook|sync-options)=/,
+  orders: /\b(strategy|syncWindows|template\.metadata\.labels)\b|\bsyncPolicy\.automated(\.enabled)?$/,
+  names: /\b(destination\.namespace|helm\.(releaseName|namespace)|kustomize\.name(Prefix|Suffix|space)|templatePatch)$/,
+  rendersNothing: /\b(syncPolicy|strategy|ignoreDifferences|info|revisionHistoryLimit|project|metadata)\b/,
+  versions: /\btargetRevision$/,
+  deletes: /\b(automated\.(prune|allowEmpty)=true|syncOptions=Replace=true|applicationsSync=(sync|create-delete))$/,
 };
 
 export const ARGO_API = 'argoproj.io/v1alpha1';

@@ -14,7 +14,7 @@ const FIELD_ROLES: FieldRoles = {
   orders: /\b(rolloutStrategy|dependsOn|paused)\b/,
   names: /^name$|\b(namespace|defaultNamespace|targetNamespace|helm\.releaseName)$/,
   rendersNothing:
-    /\b(helm\.(atomic|timeoutSeconds|waitForJobs|maxHistory)|diff|correctDrift|ignore|keepResources|pollingInterval)\b/,
+    /\b(helm\.(atomic|timeoutSeconds|waitForJobs|maxHistory)|diff|correctDrift|ignore|keepResources|pollingInterval|rolloutStrategy|dependsOn|paused|labels|\w+SecretName)\b/,
   deletes: /\b(force|deleteNamespace|deleteCRDResources|doNotDeploy)=true$/,
 };
 
@@ -36,6 +36,8 @@ export const CLUSTER_GROUP = new Kind<ClusterGroupManifest>({
   apiVersion: FLEET_API,
   name: 'ClusterGroup',
   schema: 'clustergroup',
+  // A cluster that leaves a group loses the bundles of every GitRepo that targets it, also of those in other repositories.
+  fieldRoles: { deletes: /^spec\.selector\b/ },
   isComparedThroughUnits: true,
 });
 

@@ -14,7 +14,7 @@ import { EditableFile, indexAtOrBelow } from './editable-file';
 import { isGenerated } from './generated';
 
 /** A repository, and its findings that no suppression or baseline accepts. */
-export interface Linted extends Pick<Checked, 'findings' | 'proposalsFor'> {
+export interface Linted extends Pick<Checked, 'findings' | 'proposalsFor' | 'listYielded'> {
   readonly repository: IndexedRepository;
 }
 
@@ -53,9 +53,8 @@ const isFileGenerated = cached((repository: IndexedRepository) =>
   cached((file: EditableFile) => isGenerated(repository, file)),
 );
 
-/** The documents of a file, and the line on which each starts. */
-const documentLinesOf = cached((file: EditableFile): number[] =>
-  file.parsed().documents.map((document) => document.locate([]).line),
+const documentStartsOf = cached((file: EditableFile): number[] =>
+  file.parsed().documents.map((document) => file.offsetOf(document.locate([]))),
 );
 
 const valueAt = (raw: unknown, path: Path): string => canonical(dig(raw, ...writtenPath(raw, path)));
@@ -66,12 +65,12 @@ const valueAt = (raw: unknown, path: Path): string => canonical(dig(raw, ...writ
  */
 function writtenDocument(
   file: EditableFile,
-  { line }: Finding,
+  finding: Finding,
   { source }: Site,
   edits: readonly YamlEdit[],
 ): { raw: unknown; chunk: Chunk; base: Path } | undefined {
   const { documents, origins = [] } = file.parsed();
-  const index = indexAtOrBelow(documentLinesOf(file), line);
+  const index = indexAtOrBelow(documentStartsOf(file), file.offsetOf(finding));
   const written = documents.at(index);
   if (!written || !(source instanceof Document) || source.isFromTemplate || written.kind !== source.kind)
     return undefined;

@@ -89,11 +89,14 @@ export class EditableFile {
     });
   }
 
+  offsetOf({ line, column }: { readonly line: number; readonly column: number }): number {
+    return this.lineStarts[line - 1] + column - 1;
+  }
+
   bytesAfter(splices: readonly Splice[]): Uint8Array {
-    const offsetAt = (line: number, column: number): number => this.lineStarts[line - 1] + column - 1;
     const inText = this.textEdits(splices).map(({ line, column, endLine, endColumn, text }) => ({
-      start: offsetAt(line, column),
-      end: offsetAt(endLine, endColumn),
+      start: this.offsetOf({ line, column }),
+      end: this.offsetOf({ line: endLine, column: endColumn }),
       text,
     }));
     return encodeLike(this.bytes, spliced(this.text, inText));

@@ -11,6 +11,8 @@ export interface FixPlan<Run extends Linted = Linted> {
   readonly files: readonly FileEdit[];
   /** The edits to the files as they are now. */
   readonly first: readonly Candidate[];
+  /** Those of `first` that were accepted only together with some of `later`. */
+  readonly incomplete: ReadonlySet<Candidate>;
   /** The edits to text that other edits have changed. */
   readonly later: readonly Candidate[];
   /** Why a finding that has a proposal is left. It is a finding of the start, or of any state after that. */
@@ -43,57 +45,72 @@ function narrowDown(
   return [left.filter((candidate) => !postponed.has(candidate)), left.filter((candidate) => postponed.has(candidate))];
 }
 
-/** Finds as many of the edits to one state as can be made together. */
-function onePass<Run extends Linted>(
-  state: State<Run>,
-  candidates: readonly Candidate[],
-  relint: Relint<Run>,
-  refused: Map<Finding, string>,
-): { accepted: Candidate[]; trial?: Trial<Run> } {
-  const refuse = ({ findings }: Candidate, reason: string): void => {
-    for (const finding of findings) refused.set(finding, reason);
+export const NOT_TRIED = 'it was not tried, to keep this run short; --fix-dry-run tries every fix';
+
+/** Tries batches of edits, and keeps what became of them. */
+class Planner<Run extends Linted> {
+  readonly refused = new Map<Finding, string>();
+
+  constructor(
+    private readonly relint: Relint<Run>,
+    private trialsLeft: number,
+  ) {}
+
+  private readonly refuse = ({ findings }: Candidate, reason: string): void => {
+    for (const finding of findings) this.refused.set(finding, reason);
   };
-  let accepted: Candidate[] = [];
-  let trial: Trial<Run> | undefined;
-  const batches = [candidates];
-  // The loop also visits the batches that it adds.
-  for (const batch of batches) {
-    const { free, overlapping } = withoutOverlaps(batch);
-    if (free.length === 0) continue;
-    const result = tryEdits(state, [...accepted, ...free], relint);
-    if (result.objections.length > 0) {
-      batches.push(...narrowDown(free, result.objections, refuse));
-    } else {
-      accepted = [...accepted, ...free];
-      trial = result;
+
+  /** Finds as many of the edits to one state as can be made together. */
+  pass(state: State<Run>, wanted: readonly Finding[]): { accepted: Candidate[]; trial?: Trial<Run> } {
+    const { candidates, refused } = candidatesFor(state.run, wanted);
+    for (const [finding, reason] of refused) this.refused.set(finding, reason);
+    let accepted: Candidate[] = [];
+    let trial: Trial<Run> | undefined;
+    const batches = [candidates];
+    // The loop also visits the batches that it adds.
+    for (const batch of batches) {
+      if (batch.length === 0) continue;
+      if (this.trialsLeft-- <= 0) {
+        for (const candidate of batch) this.refuse(candidate, NOT_TRIED);
+        continue;
+      }
+      const { free, overlapping } = withoutOverlaps(batch);
+      const result = tryEdits(state, [...accepted, ...free], this.relint);
+      if (result.objections.length > 0) {
+        batches.push(...narrowDown(free, result.objections, this.refuse));
+      } else {
+        accepted = [...accepted, ...free];
+        trial = result;
+      }
+      batches.push(overlapping);
     }
-    batches.push(overlapping);
+    return { accepted, trial };
   }
-  return { accepted, trial };
 }
 
-/** Goes on until no edit is left that can be made, so that a second run has nothing to do. */
+/** Goes on until no edit is left that can be made, so that a second run has nothing to do, or until `maxTrials`. */
 export function planFixes<Run extends Linted>(
   start: Run,
   relint: Relint<Run>,
   isWanted: (finding: Finding) => boolean,
+  maxTrials: number,
 ): FixPlan<Run> {
+  const planner = new Planner(relint, maxTrials);
   let state: State<Run> = { run: start, files: new Map() };
-  const passes: (readonly Candidate[])[] = [];
-  const refused = new Map<Finding, string>();
+  const rounds: (readonly Candidate[])[] = [];
+  let incomplete: ReadonlySet<Candidate> | undefined;
   while (true) {
-    const found = candidatesFor(state.run, state.run.findings.filter(isWanted));
-    for (const [finding, reason] of found.refused) refused.set(finding, reason);
-    const { accepted, trial } = onePass(state, found.candidates, relint, refused);
+    const { accepted, trial } = planner.pass(state, state.run.findings.filter(isWanted));
     if (!trial) break;
-    passes.push(accepted, trial.followUps);
+    rounds.push(accepted, trial.followUps);
+    incomplete ??= trial.incomplete;
     state = trial.state;
   }
   // The first edit to a file was made to the bytes that it has on disk.
   const originals = new Map(
-    passes
+    rounds
       .flat()
-      .reverse()
+      .toReversed()
       .map(({ file }) => [file.path, file.bytes]),
   );
   const files = sortedBy(originals, ([file]) => file).map(([file, before]) => ({
@@ -101,5 +118,13 @@ export function planFixes<Run extends Linted>(
     before,
     after: state.files.get(file) ?? before,
   }));
-  return { run: state.run, files, first: passes[0] ?? [], later: passes.slice(1).flat(), refused };
+  const [first = [], ...later] = rounds;
+  return {
+    run: state.run,
+    files,
+    first,
+    later: later.flat(),
+    incomplete: incomplete ?? new Set(),
+    refused: planner.refused,
+  };
 }

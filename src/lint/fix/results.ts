@@ -1,25 +1,22 @@
 // Puts the results of a plan on the findings.
-import { fileHoldsCredentials, lineHoldsCredential, maskCredentials, maskCredentialsIn } from '../../base/credentials';
+import { maskCredentials, maskCredentialsIn } from '../../base/credentials';
 import { cached, defined } from '../../base/data';
 import type { Autofix, TextEdit } from '../../base/finding';
 import type { Finding } from '../../model/finding';
 import { keyOf } from '../baseline';
 import type { Candidate } from './candidates';
+import { showableLines } from './credential-lines';
 import type { EditableFile } from './editable-file';
-import type { FixPlan } from './index';
+import { type FixPlan, NOT_TRIED } from './index';
 
-/** The lines of a file, unless none may be shown. */
-const shownLinesOf = cached(({ text }: EditableFile): string[] | undefined =>
-  fileHoldsCredentials(text) ? undefined : text.split(/\r\n?|\n/),
-);
+const showableLinesOf = cached(({ text }: EditableFile) => showableLines(text));
 
 function shownEdits({ file, chunk, splices }: Candidate): TextEdit[] | undefined {
-  const lines = shownLinesOf(file);
   const edits = file.textEdits(file.inFile(chunk, splices));
-  // Only an edit that moves or copies text repeats any of it.
-  const showsCredential = ({ line, endLine, text }: TextEdit): boolean =>
-    [text, ...(lines ?? []).slice(line - 1, endLine)].some(lineHoldsCredential);
-  return lines && !edits.some(showsCredential) ? edits : undefined;
+  // A copy repeats the lines above it.
+  const mayShow = ({ line, endLine, text }: TextEdit): boolean =>
+    showableLinesOf(file)(Math.max(1, line - text.split('\n').length + 1), endLine);
+  return edits.every(mayShow) ? edits : undefined;
 }
 
 function autofixOf({ proposal }: Candidate, edits?: TextEdit[]): Autofix {
@@ -27,12 +24,12 @@ function autofixOf({ proposal }: Candidate, edits?: TextEdit[]): Autofix {
   return defined({ ...maskCredentialsIn({ summary, effect }), changesRollout, edits });
 }
 
-/** Only the edits of the first pass have positions in the files as they are now. */
-function autofixesOf({ first, later }: FixPlan): Map<Finding, Autofix> {
+/** The edits are given only for a fix that is complete, and that has its positions in the files as they are now. */
+function autofixesOf({ first, later, incomplete }: FixPlan): Map<Finding, Autofix> {
   const entries = (candidate: Candidate, edits?: TextEdit[]): [Finding, Autofix][] =>
     candidate.findings.map((finding) => [finding, autofixOf(candidate, edits)]);
   return new Map([
-    ...first.flatMap((candidate) => entries(candidate, shownEdits(candidate))),
+    ...first.flatMap((candidate) => entries(candidate, incomplete.has(candidate) ? undefined : shownEdits(candidate))),
     ...later.flatMap((candidate) => entries(candidate)),
   ]);
 }
@@ -46,11 +43,16 @@ export function mendedFindings(plan: FixPlan): Finding[] {
 export function annotator(plan: FixPlan): (finding: Finding) => Finding {
   const autofixes = autofixesOf(plan);
   // A later pass has the same finding as another object. Its reason is the one that stays after the other fixes.
-  const lastReasons = new Map(Array.from(plan.refused, ([finding, reason]) => [keyOf(finding), reason]));
+  const lastReasons = new Map(
+    Array.from(plan.refused)
+      .filter(([, reason]) => reason !== NOT_TRIED)
+      .map(([finding, reason]) => [keyOf(finding), reason]),
+  );
   const ofLaterPasses = new Map(mendedFindings({ ...plan, first: [] }).map((one) => [keyOf(one), one.autofix]));
   return (finding) => {
     const autofix = autofixes.get(finding) ?? ofLaterPasses.get(keyOf(finding));
-    const whyNotFixed = autofix || !plan.refused.has(finding) ? undefined : lastReasons.get(keyOf(finding));
+    const ownReason = plan.refused.get(finding);
+    const whyNotFixed = autofix || !ownReason ? undefined : (lastReasons.get(keyOf(finding)) ?? ownReason);
     return defined({ ...finding, autofix, whyNotFixed: whyNotFixed && maskCredentials(whyNotFixed) });
   };
 }

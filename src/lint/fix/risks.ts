@@ -13,8 +13,8 @@ export interface Risk {
   readonly document?: Document;
   /** It follows "because" in a sentence. */
   readonly reason: string;
-  /** Nothing shows a deletion, but waves cannot see the resources. */
-  readonly isUnseen?: boolean;
+  /** Set if nothing shows a loss, and waves cannot see the resources. */
+  readonly unseen?: { readonly prunes: boolean };
 }
 
 function shownLoss({ unit, status, removed, kept, resources }: UnitChange): string | undefined {
@@ -38,20 +38,21 @@ function shownLoss({ unit, status, removed, kept, resources }: UnitChange): stri
 }
 
 function riskOf(change: UnitChange): Risk | undefined {
-  const { unit, unseen, kept, mayLoseTargets } = change;
+  const { unit, changed, unseen, kept, mayLoseTargets } = change;
   const { document } = unit;
   const reason = shownLoss(change);
   if (reason) return { document, reason };
   if (mayLoseTargets)
     return { document, reason: `waves cannot list the targets of ${document.subject}, and the edit may remove some` };
-  const pruning = kept.find(([, now]) => unseen.has(now.name) && !now.neverPrunes);
-  if (!pruning) return undefined;
-  const unknown = unseen.get(pruning[1].name);
+  const { deploysUnseen } = unit.definition();
+  const hidden = kept.filter(([, { name }]) => unseen.has(name) || (deploysUnseen && changed.includes(name)));
+  if (hidden.length === 0) return undefined;
+  const unknown = unseen.get(hidden[0][1].name);
   const cause = unknown ? `: ${unknown.reason}; ${unknown.remedy}` : '';
   return {
     document,
     reason: `the edit may change which resources ${document.subject} deploys, and waves cannot see those${cause}`,
-    isUnseen: true,
+    unseen: { prunes: hidden.some(([, { neverPrunes }]) => !neverPrunes) },
   };
 }
 

@@ -1,5 +1,5 @@
 // Makes some edits in memory, and looks for anything that speaks against them.
-import { append, groupBy } from '../../base/data';
+import { append, groupBy, unique } from '../../base/data';
 import { inTextOrder, spliced } from '../../base/splices';
 import type { Finding } from '../../model/finding';
 import { holdsAnchors } from '../../model/schema-faults';
@@ -7,7 +7,7 @@ import { makesOnly } from '../../yaml/edit-text';
 import { parseChunk } from '../../yaml/read';
 import { subtract } from '../baseline';
 import { type Candidate, candidatesFor, type Linted, UNSUPPORTED_TEXT } from './candidates';
-import { risksOf } from './risks';
+import { type Risk, risksOf } from './risks';
 
 /** The new content of files, by their paths from the repository's root. */
 export type EditedFiles = ReadonlyMap<string, Uint8Array>;
@@ -32,13 +32,15 @@ export interface Trial<Run extends Linted> {
   readonly state: State<Run>;
   /** The edits for findings that only the other edits brought to light. */
   readonly followUps: readonly Candidate[];
+  /** The edits that those follow. */
+  readonly incomplete: ReadonlySet<Candidate>;
   readonly objections: readonly Objection[];
 }
 
 /** A misspelt key hides the mistakes below it. This is how many such levels one trial mends. */
 const MAX_FOLLOW_UPS = 8;
 
-const objectOf = ({ subject }: Finding): string => subject.split(': ')[0];
+const objectOf = ({ subject }: Pick<Finding, 'subject'>): string => subject.split(': ')[0];
 
 /** Splits `candidates` into those that can be made together, and those that edit the same text as one of these. */
 export function withoutOverlaps(candidates: readonly Candidate[]): { free: Candidate[]; overlapping: Candidate[] } {
@@ -83,19 +85,17 @@ function stateAfter<Run extends Linted>(
   return { run: relint(files), files };
 }
 
-/** The findings of `after` that `before` does not have, or that `candidates` should have mended. */
-function newFindings(before: Linted, candidates: readonly Candidate[], after: Linted): Finding[] {
-  const mended = new Set(candidates.flatMap(({ findings }) => findings));
-  const { fresh, stale } = subtract(
-    after.findings,
-    before.findings.filter((finding) => !mended.has(finding)),
-  );
+/** The findings of `after` that `before` does not have. */
+function newAmong(after: readonly Finding[], before: readonly Finding[]): Finding[] {
+  const { fresh, stale } = subtract(after, before);
   // An edit can move the field of another finding, as a new list item does to the items after it.
-  return subtract(fresh, stale, ({ rule, file, subject }) => [rule, file, subject.split(': ')[0]].join('\0')).fresh;
+  return subtract(fresh, stale, (entry) => [entry.rule, entry.file, objectOf(entry)].join('\0')).fresh;
 }
 
+type SuspectFinder = (object: string, file: string) => readonly Candidate[];
+
 /** Returns a function that gives the edits to an object, or else to its file, or else to objects with its name. */
-function suspectFinder(candidates: readonly Candidate[]): (object: string, file: string) => readonly Candidate[] {
+function suspectFinder(candidates: readonly Candidate[]): SuspectFinder {
   const index = new Map<string, Candidate[]>();
   const keysOf = (object: string, file: string): string[] => [`${object}\0${file}`, `\0${file}`, `${object}\0`];
   for (const candidate of candidates) {
@@ -108,39 +108,67 @@ function suspectFinder(candidates: readonly Candidate[]): (object: string, file:
       .find(Boolean) ?? [];
 }
 
+/** Whether an edit can be the cause of a risk. Most edits cannot change which resources a target has. */
+function canCause({ proposal: { changesResources } }: Candidate, { unseen }: Risk): boolean {
+  return !unseen || changesResources === 'any' || (changesResources === 'version' && unseen.prunes);
+}
+
+/** The risks of the edits that lead from one state to the next. */
+function riskObjections(before: Linted, after: Linted, edits: readonly Candidate[]): Objection[] {
+  const suspectsFor = suspectFinder(edits);
+  return risksOf(before.repository, after.repository).flatMap((risk) => {
+    const { document, reason } = risk;
+    const near = document ? suspectsFor(document.subject, document.locate([]).file) : [];
+    if (near.length === 0) return edits.some((edit) => canCause(edit, risk)) ? { reason, suspects: [] } : [];
+    const suspects = near.filter((edit) => canCause(edit, risk));
+    return suspects.length > 0 ? { reason, suspects } : [];
+  });
+}
+
+/** The edits for some findings that can be made together. */
+function editsFor(run: Linted, findings: readonly Finding[]): Candidate[] {
+  const { free } = withoutOverlaps(candidatesFor(run, findings).candidates);
+  const inexact = new Set(textObjections(free).flatMap(({ suspects }) => suspects));
+  return free.filter((candidate) => !inexact.has(candidate));
+}
+
 export function tryEdits<Run extends Linted>(
   start: State<Run>,
   candidates: readonly Candidate[],
   relint: Relint<Run>,
 ): Trial<Run> {
   const faults = textObjections(candidates);
-  if (faults.length > 0) return { state: start, followUps: [], objections: faults };
+  if (faults.length > 0) return { state: start, followUps: [], incomplete: new Set(), objections: faults };
+
+  const mended = new Set(candidates.flatMap(({ findings }) => findings));
+  const unmended = start.run.findings.filter((finding) => !mended.has(finding));
+  const suspectsFor = suspectFinder(candidates);
+  const causesOf = (finding: Finding): readonly Candidate[] => suspectsFor(objectOf(finding), finding.file);
+  const originsOf = (edits: readonly Candidate[]): Candidate[] =>
+    unique(edits.flatMap(({ findings }) => causesOf(findings[0])));
 
   let state = stateAfter(start, candidates, relint);
-  let uncovered = newFindings(start.run, candidates, state.run);
+  const objections = riskObjections(start.run, state.run, candidates);
   const followUps: Candidate[] = [];
   for (let round = 0; round < MAX_FOLLOW_UPS; round++) {
-    const { free } = withoutOverlaps(candidatesFor(state.run, uncovered).candidates);
-    const inexact = new Set(textObjections(free).flatMap(({ suspects }) => suspects));
-    const next = free.filter((candidate) => !inexact.has(candidate));
-    if (next.length === 0) break;
-    followUps.push(...next);
-    state = stateAfter(state, next, relint);
-    uncovered = newFindings(start.run, candidates, state.run);
+    const edits = editsFor(state.run, newAmong(state.run.findings, unmended));
+    if (edits.length === 0) break;
+    const next = stateAfter(state, edits, relint);
+    // Each round is compared with the one before it, because the start may not show the object at all.
+    for (const { reason, suspects } of riskObjections(state.run, next.run, edits))
+      objections.push({ reason: `it needs another fix, and ${reason}`, suspects: originsOf(suspects) });
+    followUps.push(...edits);
+    state = next;
   }
 
-  const suspectsFor = suspectFinder(candidates);
-  const faultsLeft = uncovered
-    .filter(({ severity }) => severity !== 'info')
-    .map((finding) => ({
-      reason: `it would lead to another finding: ${finding.message} [${finding.rule}]`,
-      suspects: suspectsFor(objectOf(finding), finding.file),
-    }));
-  const risks = risksOf(start.run.repository, state.run.repository).flatMap(({ document, reason, isUnseen }) => {
-    const found = document ? suspectsFor(document.subject, document.locate([]).file) : [];
-    const hasFollowUp = followUps.some(({ findings }) => objectOf(findings[0]) === document?.subject);
-    const suspects = isUnseen && !hasFollowUp ? found.filter(({ proposal }) => !proposal.needsNoRendering) : found;
-    return found.length > 0 && suspects.length === 0 ? [] : { reason, suspects };
-  });
-  return { state, followUps, objections: [...risks, ...faultsLeft] };
+  // A finding that stays may hide a new one on its object.
+  const added = [
+    ...newAmong(state.run.findings, unmended),
+    ...newAmong(state.run.listYielded(), [...start.run.listYielded(), ...unmended]),
+  ];
+  for (const finding of added.filter(({ severity }) => severity !== 'info')) {
+    const reason = `it would lead to another finding: ${finding.message} [${finding.rule}]`;
+    objections.push({ reason, suspects: causesOf(finding) });
+  }
+  return { state, followUps, incomplete: new Set(originsOf(followUps)), objections };
 }

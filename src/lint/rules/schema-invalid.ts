@@ -93,7 +93,6 @@ export const rule: Rule = {
         fix: `write ${meant}`,
         autofix: replacement([field], meant, {
           effect: `${document.name} can now be applied`,
-          needsNoRendering: true,
         }),
       };
     }

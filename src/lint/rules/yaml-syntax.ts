@@ -9,7 +9,6 @@ const QUOTE_TEMPLATES: Proposal = {
   summary: 'put each value that starts with {{ in quotes',
   effect: 'the controller can read the document, and applies it',
   edits: quoteTemplates,
-  needsNoRendering: true,
 };
 
 export const rule: Rule = {

@@ -29,6 +29,7 @@ describe('nothing that runs is renamed or deleted', () => {
     ['pruning in quotes', { automated: 'prune: "true"' }, /prune .* delete/],
     ['an empty Application', { automated: 'allowEmty: true' }, /allowEmpty .* delete/],
     ['a finalizer', { metadata: 'finalizer: [resources-finalizer.argocd.argoproj.io]' }, /finalizers .* delete/],
+    ['values that waves cannot render', { source: 'helm: { valueObject: { fullnameOverride: a } }' }, /cannot see/],
     ['Replace', { syncPolicy: 'syncOptions: [replace=true]' }, /Replace=true can delete/],
     ['Replace in a misspelt list', { syncPolicy: 'syncOption: [Replace=true]' }, /syncOptions .* delete/],
     [
@@ -46,6 +47,31 @@ describe('nothing that runs is renamed or deleted', () => {
     ['a narrower selector', 'overrideTargets: [{ clusterSelector: { env: prod } }]\n', /lose the clusters canary-1/],
   ])('by a fix to a bundle that changes %s', (_, lines, reason) => {
     expect(reasonsForLeaving({ 'web/fleet.yaml': bundle(lines), ...INVENTORY })).toMatch(reason);
+  });
+
+  const fleetObject = (kind, spec) =>
+    `apiVersion: fleet.cattle.io/v1alpha1\nkind: ${kind}\nmetadata: { name: a }\nspec: ${spec}\n`;
+  test.each([
+    ['a narrower ClusterGroup', fleetObject('ClusterGroup', '{ selector: { env: prod } }'), /can delete/],
+    [
+      'the revision of a GitRepo',
+      fleetObject('GitRepo', '{ repo: "https://git.example.com/b.git", revison: v1 }'),
+      /cannot see/,
+    ],
+    [
+      "a Rollout's sync options",
+      'apiVersion: argoproj.io/v1alpha1\nkind: Rollout\nmetadata: { name: a, annotation: { argocd.argoproj.io/sync-options: Force=true } }\nspec: {}\n',
+      /sync-options .* delete/,
+    ],
+    [
+      'a selector that only a syntax fix brings to light',
+      rollingSet()
+        .replace(/- list:.*?\]\n/s, '- clusters: { selector: { matchLabel: { env: prod } } }\n')
+        .replace('"web-{{.cluster}}"', '{{.name}}'),
+      /it needs another fix, and waves cannot list the targets/,
+    ],
+  ])('by %s', (_, text, reason) => {
+    expect(reasonsForLeaving({ 'a.yaml': text })).toMatch(reason);
   });
 
   test('by a narrower selector whose clusters are not known', () => {
@@ -75,13 +101,13 @@ describe('nothing that runs is renamed or deleted', () => {
     expect(findings.map(({ whyNotFixed }) => Boolean(whyNotFixed))).toEqual([true, true, true]);
   });
 
-  test('and a field that turns a protection on, or plays no part in rendering, is corrected', () => {
+  test('and a protection, a field that plays no part in rendering, and a version that prunes nothing are corrected', () => {
     const { texts } = fixFiles({
-      'shop.yaml': application({ automated: 'prun: false' }),
+      'shop.yaml': application({ automated: 'prun: false', source: 'targetRevison: v1' }),
       'web/fleet.yaml': bundle('keepResource: true\n').replace('version', 'waitForJob: true, version'),
       ...INVENTORY,
     });
-    expect(texts['shop.yaml']).toContain('prune: false');
+    expect(texts['shop.yaml']).toMatch(/targetRevision: v1.*prune: false/s);
     expect(texts['web/fleet.yaml']).toMatch(/waitForJobs: true.*keepResources: true/s);
   });
 });
@@ -91,6 +117,12 @@ describe('a finding stays if its answer is not certain', () => {
     [
       'two fields are near',
       bundle('rolloutStrategy: { autoPartition: 5, maxUnavailableParts: 1 }\n'),
+      'web/fleet.yaml',
+    ],
+    ['the near option means the opposite', application({ syncPolicy: 'syncOptions: [NoPrune=true]' }), 'a.yaml'],
+    [
+      'the near field means the opposite',
+      bundle('rolloutStrategy: { maxAvailable: 1, minNew: 1 }\n'),
       'web/fleet.yaml',
     ],
     ['the value has another type', application({ syncPolicy: 'retyr: 3' }), 'a.yaml'],
@@ -118,6 +150,9 @@ test('a fix that would lead to another finding is not made', () => {
   expect(reasonsForLeaving({ 'set.yaml': withoutDev })).toMatch(/would lead to another finding: .*\[appset\//);
   const deadlock = bundle('rolloutStrategy: { maxUnavailable: "0" }\n');
   expect(reasonsForLeaving({ 'web/fleet.yaml': deadlock, ...INVENTORY })).toContain('[fleet/zero-deadlock]');
+  // A finding about a selector hides the one about the deadlock.
+  const hidden = `${deadlock}overrideTargets: [{ clusterSelector: { matchLabels: { env: prod }, tier: 1 } }]\n`;
+  expect(reasonsForLeaving({ 'web/fleet.yaml': hidden, ...INVENTORY })).toContain('[fleet/zero-deadlock]');
 });
 
 test('the mistakes that a misspelt key hides are mended with it', () => {
@@ -132,6 +167,8 @@ test('the mistakes that a misspelt key hides are mended with it', () => {
     'rename "partition" to "partitions"',
     'rename "rolloutStrategies" to "rolloutStrategy"',
   ]);
+  // One of these edits alone would leave a new finding.
+  expect(fixed.filter(({ autofix }) => autofix.edits)).toEqual([]);
   expect(findings).toEqual([]);
 });
 
@@ -141,6 +178,7 @@ describe('generated files stay as they are', () => {
     ['the output of synth', { 'dist/.waves/state.json': '{ "version": 1 }', 'dist/shop.yaml': misspelt }],
     ['the output of cdk8s', { 'dist/shop.k8s.yaml': misspelt }],
     ['a file that says so', { 'shop.yaml': `---\n# Code generated by a script. DO NOT EDIT.\n${misspelt}` }],
+    ['a file that says so in a sentence', { 'shop.yaml': `# This file is generated.\n${misspelt}` }],
     ['what helm printed', { 'shop.yaml': `---\n# Source: apps/templates/shop.yaml\n${misspelt}` }],
     ['a hydrated folder', { 'prod/hydrator.metadata': '{}', 'prod/manifest.yaml': misspelt }],
   ])('%s', (_, files) => {
@@ -154,6 +192,11 @@ describe('generated files stay as they are', () => {
       'waves.yaml': 'roots: [{ name: prod, path: apps }]\n',
     };
     expect(reasonsForLeaving(files)).toMatch(/template/);
+  });
+
+  test('but a file whose comment is about one field is mended', () => {
+    const files = { 'shop.yaml': `# Do not edit the name: DNS depends on it\n${misspelt}` };
+    expect(fixFiles(files).fixed).toHaveLength(1);
   });
 
   test('but the YAML source is mended', () => {
@@ -211,4 +254,14 @@ spec: { repo: "https://git.example.com/shop.git", paths: [sites/a, sites/b], tar
   for (const site of ['a', 'b']) symlinkSync('../lib', join(cwd, 'sites', site));
   expect(lint({ cwd, fix: true }).findings.filter(({ rule }) => rule === 'schema/unknown-field')).toEqual([]);
   expect(readFileSync(join(cwd, 'sites/b/fleet.yaml'), 'utf8')).toBe(bundle('keepResources: true\n'));
+});
+
+test('without a flag only some fixes are tried, and each of the others says so', () => {
+  const customizations = Array.from(
+    { length: 8 },
+    (_, index) => `  - { clusterSelector: { site: s${index} }, helm: { version: 2.${index}.0 } }\n`,
+  );
+  const files = { 'web/fleet.yaml': bundle(`targetCustomizations:\n${customizations.join('')}`) };
+  expect(lint({ cwd: folder(files) }).findings.at(-1).whyNotFixed).toContain('not tried');
+  expect(reasonsForLeaving(files)).not.toContain('not tried');
 });

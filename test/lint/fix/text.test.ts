@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { lint } from 'cdk8s-waves';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { parseDocument, visit } from 'yaml';
+import { parse, parseDocument, visit } from 'yaml';
 import { folder } from '../../support/files';
 import { application, bundle, fixFiles, INVENTORY, rollingSet } from '../../support/fixes';
 import { checkProperty } from '../../support/properties';
@@ -101,6 +101,36 @@ describe('a sync wave moves with its comments', () => {
 test('a key that is indented too far moves out, and its fields stay where they are', () => {
   const valid = application({}).replace('metadata: { name: shop }', 'metadata:\n  name: shop');
   expect(fixFiles({ 'a.yaml': valid.replace('spec:', '  spec:') }).texts['a.yaml']).toBe(valid);
+});
+
+test.each([
+  ['    automated: {  }\n', '    automated:\n    selfHeal: true\n', '    automated:\n      selfHeal: true\n'],
+  ['    automated: {  }\n', '    automated:\n\n    selfHeal: true', '    automated:\n\n      selfHeal: true'],
+  [
+    '    automated: {  }\n',
+    '    automated: {}\n  retry: { limit: 2 }\n',
+    '    automated: {}\n    retry: { limit: 2 }\n',
+  ],
+])('a single field moves to the one map that has room for it, case %#', (lines, before, after) => {
+  const file = (text) => application({}).replace(lines, text);
+  expect(fixFiles({ 'a.yaml': file(before) }).texts['a.yaml']).toBe(file(after));
+});
+
+test('a comment beside the start of a block of text stays when its field is removed', () => {
+  const file = (strategy) => rollingSet().replace(/ {2}strategy:.*50%\n/s, strategy);
+  expect(fixFiles({ 'a.yaml': file('  strategy:\n    type: |- # fast\n      AllAtOnce\n') }).texts['a.yaml']).toBe(
+    file('  # fast\n'),
+  );
+});
+
+test('the right item of a List on one line is edited', () => {
+  const file = (field) => {
+    const items = [field, 'selfHeal'].map((key, index) =>
+      parse(application({ name: `a${index}`, automated: `${key}: true` })),
+    );
+    return JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
+  };
+  expect(fixFiles({ 'a.json': file('selfheal') }).texts['a.json']).toBe(file('selfHeal'));
 });
 
 test('the right document of a file, and the right item of a List, is edited', () => {

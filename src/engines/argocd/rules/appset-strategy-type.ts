@@ -17,7 +17,9 @@ const KNOWN_TYPES = ['', 'AllAtOnce', 'RollingSync'];
 const KNOWN_DELETION_ORDERS = ['reverse', 'allatonce'];
 
 const TYPE_PATH = ['spec', 'strategy', 'type'];
-const STARTS_ROLLING = rolloutEffect('the Applications now sync step by step, and no longer by themselves');
+const STARTS_ROLLING = rolloutEffect(
+  'RollingSync now starts every sync, step by step, even of Applications that have no automated sync',
+);
 const DROP_STRATEGY: Proposal = {
   summary: 'remove `strategy`, which has no steps',
   effect: 'the Applications still sync all at once, so add steps if you meant to have some',

@@ -54,7 +54,6 @@ function invalidWave(document: Document): Report | undefined {
         summary: 'put the sync wave in quotes',
         ...rolloutEffect(`${document.subject} can now be applied, in the wave that it names`),
         edits: [{ type: 'quote', path: ANNOTATION_PATH }],
-        needsNoRendering: true,
       },
       claims: [ANNOTATION_PATH],
     };

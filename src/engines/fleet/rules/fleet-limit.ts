@@ -37,10 +37,11 @@ function* checkLimit(site: Site, value: IntOrString | undefined): Iterable<Repor
       message: `Fleet cannot read ${setting}`,
       consequence: 'Every reconcile of the bundle fails, so no cluster is installed or updated.',
       fix,
-      autofix: replacement(site.path, valueMeantBy(value), {
-        ...rolloutEffect('Fleet can read the limit, so the bundle rolls out again'),
-        needsNoRendering: true,
-      }),
+      autofix: replacement(
+        site.path,
+        valueMeantBy(value),
+        rolloutEffect('Fleet can read the limit, so the bundle rolls out again'),
+      ),
     };
   } else if (percent !== undefined && percent <= 0) {
     yield {

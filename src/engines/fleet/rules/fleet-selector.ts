@@ -59,7 +59,7 @@ export const rule: Rule = {
   ],
   autofix: {
     description:
-      'It corrects a misspelt `matchLabels` or `matchExpressions` and the case of an operator, and puts bare labels under `matchLabels`. It leaves a selector of targets that would then match fewer clusters, because Fleet would uninstall the bundle from the others.',
+      'It corrects a misspelt `matchLabels` or `matchExpressions` and the case of an operator, and puts bare labels under `matchLabels`. It leaves the selector of a ClusterGroup, and a selector of targets that would then match fewer clusters, because Fleet would uninstall the bundle from the others.',
     examples: () => [
       ...rule.examples(),
       brokenBundle('matchLabels: { env: prod }', 'matchLabel: { env: prod }'),

@@ -4,9 +4,10 @@ import { nearest, quote } from '../../../base/text';
 import type { Manifest } from '../../../kube/manifest';
 import { OPERATORS, selectorFaults } from '../../../kube/selector';
 import type { LabelSelector } from '../../../kube/types';
-import { type Proposal, replacement, rolloutEffect } from '../../../model/autofix';
+import { type Proposal, renaming, replacement, rolloutEffect } from '../../../model/autofix';
 import type { Report } from '../../../model/finding';
 import { onlyMatch } from '../../../model/misspelling';
+import { consequencesOf } from '../../../model/schema-fixes';
 import { writtenPath } from '../../../yaml/edit';
 
 export function isChildPath(path: Path, parent: Path): boolean {
@@ -17,45 +18,44 @@ export const SELECTOR_FIELDS = ['matchLabels', 'matchExpressions'];
 
 /** Renames the one key that is misspelt, or puts bare labels under `matchLabels`. */
 function mendKeys(
-  raw: unknown,
+  { document: { raw }, kind }: Manifest<unknown>,
   path: Path,
   selector: LabelSelector | undefined,
   keys: readonly string[],
 ): Proposal | undefined {
-  const effect = rolloutEffect(`this ${path.at(-1)} now selects by those labels`);
+  const valueAt = (...inner: Path): unknown => dig(raw, ...writtenPath(raw, [...path, ...inner]));
+  const consequences = {
+    ...consequencesOf(kind.options.fieldRoles, [{ path, value: valueAt() }], false),
+    ...rolloutEffect(`this ${path.at(-1)} now selects by those labels`),
+  };
   const meant = keys.map((key) => onlyMatch(key, SELECTOR_FIELDS));
-  const [key] = keys;
   const [field] = meant;
   if (keys.length === 1 && field && !dig(selector, field))
-    return {
-      summary: `rename ${quote(key)} to ${quote(field)}`,
-      ...effect,
-      edits: [{ type: 'rename', path: [...path, key], to: field }],
-    };
-  const areLabels = keys.every((name) => typeof dig(raw, ...writtenPath(raw, [...path, name])) === 'string');
+    return { ...renaming([...path, keys[0]], field), ...consequences };
+  const areLabels = keys.every((key) => typeof valueAt(key) === 'string');
   if (!areLabels || meant.some(Boolean) || selector?.matchLabels || selector?.matchExpressions) return undefined;
   return {
     summary: 'put the labels under `matchLabels`',
-    ...effect,
     edits: [{ type: 'move', path, keys, to: [...path, 'matchLabels'] }],
+    ...consequences,
   };
 }
 
-function mendOperator(path: Path, selector: LabelSelector | undefined, faultPath: Path): Proposal | undefined {
-  const operator = digText(selector, ...faultPath, 'operator') ?? '';
+function mendOperator({ kind }: Manifest<unknown>, path: Path, operator = ''): Proposal | undefined {
   const meant = OPERATORS.find((known) => known !== operator && known.toLowerCase() === operator.toLowerCase());
-  return replacement([...path, ...faultPath, 'operator'], meant, {
+  return replacement(path, meant, {
+    ...consequencesOf(kind.options.fieldRoles, [{ path, value: meant }], true),
     ...rolloutEffect('Fleet can read the selector, so it no longer stops at it'),
-    needsNoRendering: true,
   });
 }
 
 /** Reports a key that Fleet drops from the selector at `path`, or a requirement in it that Fleet rejects. */
 export function* checkSelector(
-  { document, faults }: Manifest<unknown>,
+  manifest: Manifest<unknown>,
   path: Path,
   selector: LabelSelector | undefined,
 ): Iterable<Report> {
+  const { document, faults } = manifest;
   const field = path.at(-1);
   const unknownFields = faults.filter((fault) => fault.kind === 'unknown' && isChildPath(fault.path, path));
   const keys = unknownFields.map((fault) => String(fault.path.at(-1)));
@@ -69,7 +69,7 @@ export function* checkSelector(
       message: `Fleet drops ${quote(key)} from this ${field}${matchesAll ? ', which then matches everything' : ''}`,
       consequence: 'A selector has only matchLabels and matchExpressions, so this one selects more than you intended.',
       fix: intendedKey ? `rename it to ${intendedKey}` : 'put the labels under `matchLabels`',
-      autofix: mendKeys(document.raw, path, selector, keys),
+      autofix: mendKeys(manifest, path, selector, keys),
       claims: [path],
     };
   }
@@ -80,6 +80,6 @@ export function* checkSelector(
   yield {
     site: at(document, ...path, ...fault.path),
     message: `Fleet rejects this ${field}: ${fault.message}`,
-    autofix: mendOperator(path, selector, fault.path),
+    autofix: mendOperator(manifest, [...path, ...fault.path, 'operator'], digText(selector, ...fault.path, 'operator')),
   };
 }

@@ -1,7 +1,7 @@
 import { dig, type Path } from '../../../base/data';
 import { at, keyOf } from '../../../base/position';
 import { formatCount, quote } from '../../../base/text';
-import { type Proposal, replacement, rolloutEffect } from '../../../model/autofix';
+import { type Proposal, renaming, replacement, rolloutEffect } from '../../../model/autofix';
 import { infoIf, type Report } from '../../../model/finding';
 import { onlyMatch } from '../../../model/misspelling';
 import type { Repository } from '../../../model/repository';
@@ -25,9 +25,8 @@ function respellKey(raw: unknown, path: Path): Proposal | undefined {
   if (!to || path.slice(0, -1).join() !== CANARY_PATH.join() || dig(raw, ...THRESHOLD_PATH) !== undefined)
     return undefined;
   return {
-    summary: `rename ${quote(path.at(-1))} to ${quote(to)}`,
+    ...renaming(path, to),
     ...rolloutEffect('each step now goes on when the threshold is met, without waiting for all its pods'),
-    edits: [{ type: 'rename', path, to }],
   };
 }
 
