@@ -33,16 +33,18 @@ function narrowDown(
     .map(({ reason, suspects }) => ({ reason, suspects: suspects.filter((suspect) => inBatch.has(suspect)) }))
     .filter(({ suspects }) => suspects.length > 0);
   const refused = new Set<Candidate>();
-  const postponed = new Set<Candidate>();
+  const halves = [new Set<Candidate>(), new Set<Candidate>()];
   for (const { reason, suspects } of traced.length > 0 ? traced : [{ ...objections[0], suspects: batch }]) {
     if (suspects.length === 1 && !refused.has(suspects[0])) {
       refused.add(suspects[0]);
       refuse(suspects[0], reason);
     }
-    for (const suspect of suspects.slice(Math.ceil(suspects.length / 2))) postponed.add(suspect);
+    for (const [index, suspect] of suspects.entries()) halves[index < suspects.length / 2 ? 0 : 1].add(suspect);
   }
+  // The edits that nothing speaks against come first, so that even a few trials settle most of them.
+  const turnOf = (candidate: Candidate): number => halves.findLastIndex((half) => half.has(candidate));
   const left = batch.filter((candidate) => !refused.has(candidate));
-  return [left.filter((candidate) => !postponed.has(candidate)), left.filter((candidate) => postponed.has(candidate))];
+  return [-1, 0, 1].map((turn) => left.filter((candidate) => turnOf(candidate) === turn));
 }
 
 export const NOT_TRIED = 'it was not tried, to keep this run short; --fix-dry-run tries every fix';
@@ -67,17 +69,18 @@ class Planner<Run extends Linted> {
     let accepted: Candidate[] = [];
     let trial: Trial<Run> | undefined;
     const batches = [candidates];
-    // The loop also visits the batches that it adds.
-    for (const batch of batches) {
+    for (let batch = batches.shift(); batch; batch = batches.shift()) {
       if (batch.length === 0) continue;
-      if (this.trialsLeft-- <= 0) {
+      if (this.trialsLeft <= 0) {
         for (const candidate of batch) this.refuse(candidate, NOT_TRIED);
         continue;
       }
       const { free, overlapping } = withoutOverlaps(batch);
       const result = tryEdits(state, [...accepted, ...free], this.relint);
+      // A trial that fails on the text alone has not run the rules, and is quick.
+      if (result.state !== state) this.trialsLeft--;
       if (result.objections.length > 0) {
-        batches.push(...narrowDown(free, result.objections, this.refuse));
+        batches.unshift(...narrowDown(free, result.objections, this.refuse));
       } else {
         accepted = [...accepted, ...free];
         trial = result;
