@@ -14,6 +14,11 @@ export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name);
 }
 
+/** Like `isSecretName`, but not for a key that only refers to a credential, or that is the key of a label. */
+export function namesCredential(name: string): boolean {
+  return isSecretName(name) && !/^key$|(Name|Ref|topologyKey)$/.test(name);
+}
+
 /** In a map such as `{ name: DB_PASSWORD, value: … }`, a naming key says what the value key contains. */
 const NAMING_KEYS = ['name', 'key', 'header', 'path'];
 const VALUE_KEYS = /^(value|val|string|array|map|default|content|text)$/;
@@ -139,22 +144,6 @@ export function removeCredentialsIn<T>(data: T): T {
   return mapStrings(data, removeCredentials) as T;
 }
 
-/** A line that gives a password or a token its value, as in Helm values. */
-const SETS_CREDENTIAL = /(password|passwd|passphrase|token|secret|(api|access|secret)[_-]?key)["']?\s*[:=]\s*[^\s{[]/i;
-
-const NAME_FIELD = /\bname["']?\s*:\s*["']?([\w.-]+)/g;
-const VALUE_FIELD = /\bvalue["']?\s*:/;
-
-/**
- * Whether a single line of a file should not be printed, although the rest of the file may be.
- * The line before it in `lines` may say what a `value` is, as with `name: DB_PASSWORD`.
- */
-export function lineHoldsCredential(line: string, index: number, lines: readonly string[]): boolean {
-  if (SETS_CREDENTIAL.test(line)) return true;
-  const names = VALUE_FIELD.test(line) ? [...`${lines[index - 1] ?? ''}\n${line}`.matchAll(NAME_FIELD)] : [];
-  return names.some(([, name]) => isSecretName(name));
-}
-
 /** Whether a file contains a Secret, the makings of one, or a URL with a credential. Then none of its lines is printed. */
 export function fileHoldsCredentials(text: string): boolean {
   return (
@@ -163,21 +152,29 @@ export function fileHoldsCredentials(text: string): boolean {
   );
 }
 
+/** The starts of credentials that need no name to show what they are. */
+const SELF_EVIDENT = [
+  // An Authorization header.
+  /\b(Bearer|Basic) [\w+/=.-]{6}/,
+  // The tokens of GitHub, GitLab, Stripe, Google, Slack and AWS, and JSON Web Tokens.
+  /\b(gh[pousr]_\w{20}|github_pat_|glpat-|[sr]k_(live|test)_|AIza[\w-]{30}|xox[abps]-|A[KS]IA[A-Z\d]{16}|eyJ[\w-]{8,}\.)/,
+  // Webhooks whose URL is itself the credential.
+  /hooks\.slack\.com\/|discord(app)?\.com\/api\/webhooks\/|\.webhook\.office\.com\//,
+];
+
+/** `password: x`. This list of names is shorter than `SECRET_NAMES`, so that the image `oauth2-proxy:v7` is shown. */
+const SECRET_FIELD = /(pass\w{0,20}|pwd|secret|token|key|credentials?|authorization)["']?\s*:/i;
+
 const SECRET_PATTERNS = [
-  // `password: x`. This list of names is shorter than `SECRET_NAMES`, so that the image `oauth2-proxy:v7` is shown.
-  /(pass\w{0,20}|pwd|secret|token|key|credentials?|authorization)["']?\s*:/i,
   // `user:password@host` with no scheme, as in the address of a database.
   /(^|[\s="'])[\w.-]+:(?!\/\/)[^\s="']*@(?!sha\d+:)/,
   // `curl -u user:password`.
   /(^|\s)(-u|--user)[ =]?[^\s:]+:\S/,
   // The password of a database client, as in `mysql -pSECRET` or `sqlcmd -P SECRET`.
   /\b(mysql\w{0,9}|mariadb|sqlcmd|mongo\w{0,9})\b.{0,200}\s-(p\S|P \D)/,
-  // An Authorization header, and a PEM block as text or in base64.
-  /\b(Bearer|Basic) [\w+/=.-]{6}|-----BEGIN|LS0tLS1CRUdJTi/,
-  // The tokens of GitHub, GitLab, Stripe, Google, Slack and AWS, and JSON Web Tokens.
-  /\b(gh[pousr]_\w{20}|github_pat_|glpat-|[sr]k_(live|test)_|AIza[\w-]{30}|xox[abps]-|A[KS]IA[A-Z\d]{16}|eyJ[\w-]{8,}\.)/,
-  // Webhooks whose URL is itself the credential.
-  /hooks\.slack\.com\/|discord(app)?\.com\/api\/webhooks\/|\.webhook\.office\.com\//,
+  ...SELF_EVIDENT,
+  // A PEM block as text or in base64.
+  /-----BEGIN|LS0tLS1CRUdJTi/,
 ];
 
 /** The names in `NAME=value`, `--name value`, and one-line JSON such as `{"name": "NAME", "value": …}`. */
@@ -196,7 +193,44 @@ export function looksRandom(text: string): boolean {
 /** Whether a single value contains a credential that `maskCredentials` does not mask. */
 export function looksSecret(value: string): boolean {
   const text = removeCredentials(value);
-  if (SECRET_PATTERNS.some((pattern) => pattern.test(text))) return true;
+  if ([SECRET_FIELD, ...SECRET_PATTERNS].some((pattern) => pattern.test(text))) return true;
   const assignments = [...text.matchAll(ASSIGNED_NAME)];
   return assignments.some(([, variable, flag, field]) => isSecretName(variable ?? flag ?? field));
+}
+
+/** The names in `name: value` and `name=value`, where the value is a scalar other than a boolean. */
+const SCALAR_FIELD =
+  /(?<![\w.-])([\w.-]+)["']?\s*(?::\s+|:(?=["'])|(?<=password|token|secret):|=)(?!true\b|false\b)[^\s{[]/g;
+
+const NAME_FIELD = /\bname["']?\s*:\s*["']?([\w.-]+)/g;
+const VALUE_FIELD = /\bvalue["']?\s*:/;
+
+/**
+ * Whether a single line of a file should not be printed, although the rest of the file may be.
+ * The line before it in `lines` may say what a `value` is, as with `name: DB_PASSWORD`.
+ */
+export function lineHoldsCredential(line: string, index: number, lines: readonly string[]): boolean {
+  if (SECRET_PATTERNS.some((pattern) => pattern.test(line))) return true;
+  if ([...line.matchAll(SCALAR_FIELD)].some(([, name]) => namesCredential(name))) return true;
+  const names = VALUE_FIELD.test(line) ? [...`${lines[index - 1] ?? ''}\n${line}`.matchAll(NAME_FIELD)] : [];
+  return names.some(([, name]) => isSecretName(name));
+}
+
+/** `name=value`, `--name value` and `"name": "value"`. After a bare colon, a message usually goes on with its cause. */
+const NAMED_VALUE =
+  /((?<![\w.-])([\w.-]+)=|(?<!\S)--([\w.-]+) +(?!-)|"([\w.-]+)\\?": ?)(\\?"[^"]*"|'[^']*'|[^\s"',;{[][^\s"',;]*)/g;
+const SELF_EVIDENT_VALUE = new RegExp(`(?:${SELF_EVIDENT.map(({ source }) => source).join('|')})[^\\s"',;]*`, 'g');
+
+function maskNamedValues(text: string): string {
+  return text.replace(NAMED_VALUE, (_, start, variable, flag, field, value) => {
+    // The value of a flag such as `--set` is itself an assignment.
+    return start + (namesCredential(variable ?? flag ?? field) ? '***' : maskNamedValues(value));
+  });
+}
+
+/** For a message of another program, which may repeat a command line or a request. It masks more than URLs. */
+export function maskCredentialsInMessage(text: string): string {
+  // In "Basic authentication failed", the second word is not a token.
+  const mask = (found: string): string => (/^\w+ [a-z]+\W?$/.test(found) ? found : '***');
+  return maskNamedValues(maskCredentials(text).replace(SELF_EVIDENT_VALUE, mask));
 }

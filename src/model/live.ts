@@ -1,6 +1,6 @@
 // Helpers for reading what `kubectl get` printed.
 
-import { maskCredentials } from '../base/credentials';
+import { maskCredentialsInMessage } from '../base/credentials';
 import { cached, digList, digText, groupBy, type Path } from '../base/data';
 import type { Document } from '../kube/manifest';
 import type { Live } from './status';
@@ -53,7 +53,7 @@ const SECRET_DATA = /\b(stringData|data)\\*"?\s*:\s*(\{|map\[).*/;
 /** A controller's message in quotes and on one line, without credentials. */
 export function quoteMessage(message: string | undefined): string {
   const oneLine = (message ?? '').replace(/\s+/g, ' ').trim();
-  const text = maskCredentials(oneLine).replace(SECRET_DATA, '$1: (hidden)');
+  const text = maskCredentialsInMessage(oneLine.replace(SECRET_DATA, '$1: (hidden)'));
   // A Go error names its cause last, so the middle is left out.
   const half = MAX_MESSAGE_LENGTH / 2;
   return `"${text.length > MAX_MESSAGE_LENGTH ? `${text.slice(0, half)} … ${text.slice(-half)}` : text}"`;

@@ -3,9 +3,11 @@ import {
   fileHoldsCredentials,
   isSecretAt,
   isSecretName,
+  lineHoldsCredential,
   looksSecret,
   maskCredentials,
   maskCredentialsIn,
+  maskCredentialsInMessage,
   removeCredentials,
 } from '../../src/base/credentials';
 import { checkProperty, textFrom } from '../support/properties';
@@ -70,4 +72,37 @@ test('looksSecret finds credentials inside a value, but not in the name of an im
   const secrets = ['password: x', 'app:pw@db', 'curl -u a:b', 'API_TOKEN=x', 'run --api-key x'];
   expect(secrets.filter(looksSecret)).toEqual(secrets);
   expect(['oauth2-proxy:v7', 'web:1@sha256:abc', 'REGION=eu'].filter(looksSecret)).toEqual([]);
+});
+
+test.each([
+  ['`helm template --set db.password=x1 --set a=b` failed', '`helm template --set db.password=*** --set a=b` failed'],
+  ['sent Authorization: Bearer abcdef123, got 401', 'sent Authorization: ***, got 401'],
+  ['login --api-key x1 --user bot', 'login --api-key *** --user bot'],
+  ['patch {"token":"x 1","name":"a"} failed', 'patch {"token":***,"name":"a"} failed'],
+  ['Post "https://hooks.slack.com/services/T0/x1": EOF', 'Post "https://***": EOF'],
+  ['failed to get token: connection refused', 'failed to get token: connection refused'],
+  ['Basic authentication failed', 'Basic authentication failed'],
+  ['secret "db" not found, secretName=db', 'secret "db" not found, secretName=db'],
+])('maskCredentialsInMessage makes of %s', (text, masked) => {
+  expect(maskCredentialsInMessage(text)).toBe(masked);
+});
+
+test('a line is hidden if it gives any credential its value, but not if it only refers to one', () => {
+  const isHidden = (line) => lineHoldsCredential(line, 0, [line]);
+  const hidden = [
+    'privateKey: x',
+    'valuse: {dbPass: x}',
+    '"token":"x"',
+    'url: https://hooks.slack.com/services/x',
+    '- TOKEN=x',
+  ];
+  expect(hidden.filter(isHidden)).toEqual(hidden);
+  const shown = [
+    '- { key: env, operator: In }',
+    'secretName: db',
+    'passCredentials: true',
+    'image: oauth2-proxy:v7',
+    'auth:',
+  ];
+  expect(shown.filter(isHidden)).toEqual([]);
 });

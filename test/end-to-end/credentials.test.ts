@@ -164,3 +164,35 @@ test('the state file contains no credential of a URL', () => {
   for (const url of withWord(URLS)) expect(JSON.stringify(stateWith(url))).not.toContain('hunter');
   expect(stateWith('ssh://git@git.example.com/a.git').repoURL).toBe('ssh://git@git.example.com/a.git');
 });
+
+test('the name of a repository in a new version has no credential from its URL', () => {
+  const urls = ['https://host.example.com/a.git?private_token=hunter2', 'https://bot:hunter2@host.example.com'];
+  const files = (side, targetRevision) =>
+    urls.map((url, index) => [
+      `${side}/${index}.yaml`,
+      applicationSet(`web${index}`, { application: { source: { ...source, repoURL: url, targetRevision } } }),
+    ]);
+  const { stdout } = waves(
+    folder(Object.fromEntries([...files('old', 'v1'), ...files('new', 'v2')])),
+    'diff',
+    'old',
+    'new',
+  );
+  expect(stdout).toMatch(/revision a: v1 → v2.*revision host\.example\.com: v1 → v2/s);
+  expect(stdout).not.toContain('hunter2');
+});
+
+test.each([
+  'error when patching: Secret "s" is invalid: {"stringData":{"x":"hunter2"}}',
+  '`helm template . --set db.password=hunter2` failed',
+])('why shows no credential of the message %s', (message) => {
+  const manifest = {
+    ...{ apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata: { name: 'web' } },
+    spec: { project: 'default', source, destination: { name: 'in-cluster' } },
+  };
+  const live = { ...manifest, status: { conditions: [{ type: 'ComparisonError', message }] } };
+  const file = join(folder({ 'live.json': JSON.stringify(live) }), 'live.json');
+  const { stdout } = waves(folder({ 'web.yaml': JSON.stringify(manifest) }), 'why', 'web', '--status', file);
+  expect(stdout).toContain(message.slice(0, 15));
+  expect(stdout).not.toContain('hunter2');
+});

@@ -1,4 +1,6 @@
 // Which resources a sync prunes, and which go with a deleted Application.
+
+import { removeCredentials } from '../../base/credentials';
 import { digList, digText, toList } from '../../base/data';
 import { baseName } from '../../base/tree';
 import type { Document } from '../../kube/manifest';
@@ -133,7 +135,9 @@ function prunesMore(before: ApplicationTargetSpec, after: ApplicationTargetSpec)
 }
 
 function versionOf({ repoURL = '', chart, targetRevision }: ApplicationSource): SourceVersion {
-  const name = chart || baseName(repoURL.replace(/(\.git)?\/*$/, ''));
+  // A query may have a token, and without a path the last part would have the password.
+  const [address] = removeCredentials(repoURL).split(/[?#]/, 1);
+  const name = chart || baseName(address.replace(/(\.git)?\/*$/, ''));
   const isChart = Boolean(chart) || repoURL.startsWith('oci://');
   return { type: isChart ? 'chart' : 'revision', name, version: targetRevision || 'HEAD' };
 }

@@ -1,16 +1,12 @@
 // A patch shows lines that no finding points at, so it needs to know every line that may have a credential.
-import { fileHoldsCredentials, isMarkedSecret, isSecretName, lineHoldsCredential } from '../../base/credentials';
+import { fileHoldsCredentials, isMarkedSecret, lineHoldsCredential, namesCredential } from '../../base/credentials';
 import { dig, nodesIn, type Path } from '../../base/data';
 import { parseFile } from '../../kube/parse-file';
-
-/** These keys only refer to a credential, or are the key of a label. */
-const HARMLESS_KEY = /^key$|(Name|Ref)$/;
 
 function isCredentialAt(raw: unknown, path: Path): boolean {
   return path.some(
     (key, depth) =>
-      (typeof key === 'string' && isSecretName(key) && !HARMLESS_KEY.test(key)) ||
-      isMarkedSecret(dig(raw, ...path.slice(0, depth)), key),
+      (typeof key === 'string' && namesCredential(key)) || isMarkedSecret(dig(raw, ...path.slice(0, depth)), key),
   );
 }
 
