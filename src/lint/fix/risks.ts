@@ -20,11 +20,8 @@ export interface Risk {
 function shownLoss({ unit, status, removed, kept, resources }: UnitChange): string | undefined {
   const { subject } = unit.document;
   if (status === 'deleted') return `it would rename or remove ${subject}`;
-  if (removed.length > 0)
-    return `${subject} would lose the ${unit.type.words.targets} ${formatList(
-      removed.map(({ name }) => name),
-      3,
-    )}`;
+  const lost = removed.map(({ name }) => name);
+  if (lost.length > 0) return `${subject} would lose the ${unit.type.words.targets} ${formatList(lost, 3)}`;
   const gone = resources.filter(({ change, isLoss }) => isLoss || change === 'pruned' || change === 'left');
   if (gone.length > 0)
     return `${subject} would no longer deploy ${formatList(unique(gone.map(({ kind, name }) => `${kind} ${name}`)), 3)}`;

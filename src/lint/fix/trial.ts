@@ -5,7 +5,7 @@ import type { Finding } from '../../model/finding';
 import { holdsAnchors } from '../../model/schema-faults';
 import { makesOnly } from '../../yaml/edit-text';
 import { parseChunk } from '../../yaml/read';
-import { subtract } from '../baseline';
+import { keyOf, subtract } from '../baseline';
 import { type Candidate, candidatesFor, type Linted, UNSUPPORTED_TEXT } from './candidates';
 import { type Risk, risksOf } from './risks';
 
@@ -166,7 +166,9 @@ export function tryEdits<Run extends Linted>(
     ...newAmong(state.run.findings, unmended),
     ...newAmong(state.run.listYielded(), [...start.run.listYielded(), ...unmended]),
   ];
-  for (const finding of added.filter(({ severity }) => severity !== 'info')) {
+  // New info is allowed. But an edit that leaves its own finding would be made again and again.
+  const mendedKeys = new Set([...mended].map(keyOf));
+  for (const finding of added.filter((one) => one.severity !== 'info' || mendedKeys.has(keyOf(one)))) {
     const reason = `it would lead to another finding: ${finding.message} [${finding.rule}]`;
     objections.push({ reason, suspects: causesOf(finding) });
   }
