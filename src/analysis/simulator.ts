@@ -1,5 +1,5 @@
 import { groupBy, sorted } from '../base/data';
-import { formatCount, formatList } from '../base/text';
+import { formatCount, formatList, quote } from '../base/text';
 import type { Edge } from '../model/edge';
 import type { Hold } from '../model/run';
 import { FAILED, HEALTHY, Run, WAITING } from '../model/run';
@@ -181,7 +181,7 @@ export class Simulator {
     const { run, parents } = record;
     if (!run.isDone && !this.hasBegun(record)) {
       const parent = parents[0].run.unit;
-      return [{ message: `its ${parent.type.words.unit} ${parent.name} never reaches it`, at: parent.at }];
+      return [{ message: `its ${parent.type.words.unit} ${quote(parent.name)} never reaches it`, at: parent.at }];
     }
     const holds = [...this.obstaclesOf(record), ...run.controller.holds()];
     const { unmatched, held = [], at } = run.unit;

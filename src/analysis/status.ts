@@ -1,6 +1,7 @@
 // Which release is where, and with a live status what is stuck.
 
 import { groupBy, sorted, unique } from '../base/data';
+import { type DeclaredRelease, declaredReleaseOf } from '../model/declared-release';
 import { NO_LIMIT } from '../model/limit';
 import { NO_COMPONENT, releaseLabeller } from '../model/release-tracks';
 import { isReleased, keepsSources, type Member, type ReleasedUnit, type SourceReleasing } from '../model/releasing';
@@ -13,6 +14,7 @@ import type { Circumstances, Move, Wait, WaitReason } from './releases/outcome';
 import { Draft } from './releases/outcome';
 import { previewPromotion } from './releases/preview';
 import { type Track, tracksOf } from './releases/track';
+import { type Placed, placedIn } from './unit-labels';
 import { causesBehind } from './why/causes';
 import { type LiveStatus, liveStatusOf, withUnlisted } from './why/live-status';
 
@@ -45,6 +47,7 @@ export type Standing = 'stuck' | 'moving' | 'settled' | 'absent';
 
 export interface UnitStatus {
   readonly unit: Unit;
+  readonly placed: Placed;
   readonly steps: readonly StepStatus[];
   readonly holds: readonly {
     readonly clusters: string;
@@ -54,6 +57,8 @@ export interface UnitStatus {
   }[];
   /** The targets that only the status has. */
   readonly unlisted: readonly string[];
+  /** The declared sources that the first step does not have yet. */
+  readonly declared: readonly DeclaredRelease[];
   /** What `waves promote` would do now, and what it would wait for. */
   readonly ready: readonly Move[];
   readonly waits: readonly Wait[];
@@ -134,6 +139,14 @@ function controllerSteps(unit: Unit, live: LiveStatus | undefined): StepStatus[]
   }));
 }
 
+/** A source that was rolled back is among the waits. */
+function unpromotedSources(unit: Unit): DeclaredRelease[] {
+  if (!keepsSources(unit) || !unit.releasing.isInitialized()) return [];
+  return Object.keys(unit.releasing.sources)
+    .map((component) => declaredReleaseOf(unit, component))
+    .filter(({ step, obstacle }) => step !== undefined && obstacle !== 'rolled-back');
+}
+
 function holdsOf({ releasing, held = [] }: Unit): UnitStatus['holds'] {
   return (releasing?.record?.holds ?? []).map(({ clusters, reason, since, targets }) => ({
     clusters,
@@ -167,7 +180,7 @@ function withOwnStep(unit: Unit): Unit {
 
 function statusOf(
   unit: Unit,
-  graph: UnitGraph,
+  graph: UnitGraph<Unit>,
   circumstances: Circumstances,
   live: LiveStatus | undefined,
 ): UnitStatus {
@@ -184,12 +197,14 @@ function statusOf(
     : [];
   return {
     unit,
+    placed: placedIn(graph, unit),
     steps:
       keepsSources(unit) && unit.releasing.isInitialized()
         ? sourceSteps(unit, circumstances)
         : controllerSteps(whole, live),
     holds: holdsOf(unit),
     unlisted: live?.unlistedOf(unit).map(({ name }) => name) ?? [],
+    declared: unpromotedSources(unit),
     ready: preview.moves,
     waits: preview.waits,
     causes: shareCauses(causes),
@@ -198,7 +213,11 @@ function statusOf(
   };
 }
 
-export function statusOfUnits(units: readonly Unit[], graph: UnitGraph, circumstances: Circumstances): UnitStatus[] {
+export function statusOfUnits(
+  units: readonly Unit[],
+  graph: UnitGraph<Unit>,
+  circumstances: Circumstances,
+): UnitStatus[] {
   const live = circumstances.live && liveStatusOf(circumstances.live);
   return units.map((unit) => statusOf(unit, graph, circumstances, live));
 }

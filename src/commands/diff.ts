@@ -23,6 +23,8 @@ import { hiddenOutputNotes, nameFilterOf, readingOf, warnAboutUnmatchedNames } f
 export interface DiffOptions extends Omit<ReadOptions, 'stdin'> {
   /** A branch, tag or commit. Without it, `paths` are the two folders to compare. */
   readonly base?: string;
+  /** For a report: the ids of the units on its page, which are compared whatever the paths and `only` select. */
+  readonly shownUnits?: ReadonlySet<string>;
 }
 
 /** Identifies a finding in a way that does not change when its file moves. */
@@ -49,7 +51,7 @@ function newFindings({ before, after }: Sides, only: Glob): Finding[] {
 
 /** What a change does to the units, their targets and their resources. */
 export function diff(options: DiffOptions): Review {
-  const { base, paths = [] } = options;
+  const { base, paths = [], shownUnits } = options;
   const reading = readingOf(options);
   const opened = base === undefined ? sidesOf(paths, reading) : sidesSince(base, paths, reading);
   const hiddenOutput = hiddenOutputNotes(opened.after);
@@ -57,14 +59,15 @@ export function diff(options: DiffOptions): Review {
   const sides = withChangedParents(opened);
 
   const only = nameFilterOf(options);
-  const comparison = compareRepositories(sides, only);
+  const comparison = compareRepositories(sides, only, shownUnits);
   const rules = unique([...rulesFor(sides.before), ...rulesFor(sides.after)]);
   const problems = comparison.changes.flatMap((change) =>
     rules.flatMap(({ id, compare }) =>
       Array.from(compare?.(change, comparison) ?? [], (report): Problem & ChangeReport => ({ ...report, rule: id })),
     ),
   );
-  const lintFindings = newFindings(sides, only);
+  const changedNames = new Set(shownUnits && comparison.changes.map(({ unit }) => unit.name));
+  const lintFindings = newFindings(sides, (name) => only(name) || changedNames.has(name));
   warnAboutUnmatchedNames(options, [sides.before, sides.after], lintFindings);
   const changeFindings = reportable(sides.after, problems, { reportsUnusedSuppressions: false }).findings;
 

@@ -1,4 +1,3 @@
-import { renameSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../base/errors';
 import { ENGINES } from '../engines';
@@ -14,6 +13,7 @@ import { isFile, relativePath } from '../repository/disk';
 import { workingFolder } from '../repository/invocation';
 import type { IndexedRepository } from '../repository/repository';
 import { requireFollowable } from '../repository/untrusted';
+import { replaceFile } from '../repository/write-files';
 import { unseenOutput } from '../synth/ignored-output';
 import { type Opened, openCompiled } from '../synth/open-compiled';
 import { type FixMode, withFixes } from './lint-fixes';
@@ -31,6 +31,8 @@ export interface LintOptions extends ReadOptions {
 
 interface Baseline {
   readonly path: string;
+  /** The file as messages name it. */
+  readonly name: string;
   readonly entries: readonly BaselineEntry[];
 }
 
@@ -48,12 +50,6 @@ function namedBaseline(repository: IndexedRepository, options: LintOptions): str
   return settings.baseline ? resolve(folder, settings.baseline) : undefined;
 }
 
-function writeBaseline(path: string, entries: readonly BaselineEntry[]): void {
-  const draft = `${path}.${process.pid}.tmp`;
-  writeFileSync(draft, baselineText(entries), { flag: 'wx' });
-  renameSync(draft, path);
-}
-
 function baselineOf(repository: IndexedRepository, options: LintOptions): Baseline {
   const named = namedBaseline(repository, options);
   const path = named ?? resolve(repository.root, 'waves-baseline.json');
@@ -61,7 +57,7 @@ function baselineOf(repository: IndexedRepository, options: LintOptions): Baseli
   requireFollowable(repository.root, path, 'the baseline');
   if (named && !options.baselineEdit && !isFile(path))
     throw new InputError(`the baseline ${name} does not exist; create it with --update-baseline`);
-  return { path, entries: readBaseline(path, name) };
+  return { path, name, entries: readBaseline(path, name) };
 }
 
 function withBaseline(checked: Omit<Run, 'findings' | 'stale'>, entries: readonly BaselineEntry[]): Run {
@@ -76,14 +72,14 @@ function runRules({ repository, problems }: Opened, { entries }: Baseline): Run 
 }
 
 /** Writes the baseline, and returns the run as it is with that baseline. */
-function editBaseline(run: Run, { path, entries }: Baseline, edit: LintOptions['baselineEdit']): Run {
+function editBaseline(run: Run, { path, name, entries }: Baseline, edit: LintOptions['baselineEdit']): Run {
   const isSelected = ({ file }: BaselineEntry): boolean => run.repository.isSelected(file);
   const gone = new Set(run.stale);
   const accepted =
     edit === 'update'
       ? run.all.filter(({ severity }) => severity !== 'info')
       : entries.filter((entry) => isSelected(entry) && !gone.has(entry));
-  writeBaseline(path, [...entries.filter((entry) => !isSelected(entry)), ...accepted]);
+  replaceFile(path, name, baselineText([...entries.filter((entry) => !isSelected(entry)), ...accepted]));
   const { fresh, stale } = subtract(run.all, accepted);
   return { ...run, findings: fresh, stale };
 }
@@ -115,6 +111,10 @@ export function lintOpened(opened: Opened, options: LintOptions): LintOutcome {
       unchecked: [...unseenOutput(repository), ...unchecked],
       suppressed: run.suppressed,
       baselined: all.length - findings.length,
+      notSelected: onePerCause(
+        findings.filter((finding) => !isWanted(finding)),
+        ENGINES,
+      ).length,
       staleBaseline: run.stale.length,
       fixable: fixable && shown(fixable).length,
     },

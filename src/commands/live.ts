@@ -17,8 +17,6 @@ import type { IndexedRepository } from '../repository/repository';
 import { SourceHistory } from '../repository/source-history';
 
 export interface LiveOptions extends Invocation {
-  /** A file with what `kubectl get` printed, or `-` for stdin. */
-  readonly status?: string;
   /** A duration such as `15m`. */
   readonly maxAge?: string;
 }

@@ -18,7 +18,7 @@ import { openCompiled } from '../synth/open-compiled';
 
 // Opens the repository for the commands that read one.
 
-export interface ReadOptions extends Invocation {
+export interface ReadOptions extends Invocation, Pick<Reading, 'allowsMissingPaths'> {
   /** The files and folders to report on. The whole repository is still read. */
   readonly paths?: readonly string[];
   /** Globs for the names of the units to report on. */
@@ -62,8 +62,8 @@ export function warnAboutUnmatchedNames(
   }
 }
 
-export function readingOf({ cwd, inventory, repos, render, stdin }: ReadOptions): Reading {
-  return { cwd, inventory, repos, render, stdin, engines: ENGINES };
+export function readingOf({ cwd, inventory, repos, render, stdin, status, allowsMissingPaths }: ReadOptions): Reading {
+  return { cwd, inventory, repos, render, stdin, status, allowsMissingPaths, engines: ENGINES };
 }
 
 /** Opens the repository without warnings, for commands whose result lists what could not be read. */

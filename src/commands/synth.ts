@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { hasErrors } from '../model/finding';
 import { realPath, relativePath } from '../repository/disk';
-import { type Invocation, workingFolder } from '../repository/invocation';
+import { type Invocation, statusPath, workingFolder } from '../repository/invocation';
 import { changesOf } from '../synth/changes';
 import type { SynthOutcome } from '../synth/outcome';
 import { checkOutputFolder } from '../synth/output-guards';
@@ -22,7 +22,8 @@ export interface SynthOptions extends Invocation {
 /** Compiles the YAML source or runs the app, and checks the result. */
 export function stageOutput(options: SynthOptions, releases?: ReleaseRequest): Staged {
   const cwd = workingFolder(options);
-  const invocation = { cwd, inventory: options.inventory, repos: options.repos, render: options.render };
+  const { inventory, repos, render } = options;
+  const invocation = { cwd, inventory, repos, render, status: statusPath(options) };
   if (options.from !== undefined || !existsSync(join(cwd, 'cdk8s.yaml'))) {
     // The compiler is loaded only here, because a project with an app does not need it.
     const { stageSource } = require('../synth/stage-source') as typeof import('../synth/stage-source');

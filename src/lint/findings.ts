@@ -1,5 +1,5 @@
 import { maskCredentials } from '../base/credentials';
-import { compareText, defined, dig, digText } from '../base/data';
+import { append, compareText, defined, dig, digText } from '../base/data';
 import { type Position, positionOf, type Site } from '../base/position';
 import { pathText } from '../base/text';
 import { Document } from '../kube/manifest';
@@ -34,6 +34,7 @@ export function findingKey({ file, line, column }: Position, rule: string, messa
 /** Looks up positions and fills in the rules' defaults. The result is sorted, and has no duplicates. */
 export function toFindings(problems: readonly Problem[], settings: Settings, repository?: Repository): Finding[] {
   const findings = new Map<string, Finding>();
+  const targets = new Map<string, string[]>();
   for (const problem of problems) {
     const rule = findRule(problem.rule, repository);
     if (!rule) throw new Error(`no rule has the id ${problem.rule}`);
@@ -46,6 +47,9 @@ export function toFindings(problems: readonly Problem[], settings: Settings, rep
     const related = problem.related?.length
       ? problem.related.map((other) => ({ ...positionOf(other.site), note: other.note }))
       : undefined;
+    const key = findingKey(position, rule.id, message);
+    const target = site.source instanceof Document ? site.source.renderedBy?.id : undefined;
+    if (target !== undefined) append(targets, key, target);
     const finding = defined({
       rule: rule.id,
       severity,
@@ -56,11 +60,12 @@ export function toFindings(problems: readonly Problem[], settings: Settings, rep
       subject: subjectOf(site, about),
       note,
       related,
+      renderedFor: targets.get(key),
       causeKey,
       causePlace,
       topic,
     });
-    findings.set(findingKey(position, rule.id, message), finding);
+    findings.set(key, finding);
   }
   return sortFindings([...findings.values()]);
 }

@@ -12,6 +12,8 @@ export interface LintOutcome {
     /** How many findings were hidden by a suppression, and how many by the baseline. */
     readonly suppressed: number;
     readonly baselined: number;
+    /** How many findings `--only` leaves out. */
+    readonly notSelected: number;
     /** How many entries of the baseline no longer match a finding. */
     readonly staleBaseline: number;
     /** How many findings `--fix` would try to mend. It is set only if no fix was tried. */

@@ -31,7 +31,9 @@ function causeOf(finding: Finding, objectName: string): string {
 export function onePerCause(findings: readonly Finding[], engines: readonly EngineEntry[]): Finding[] {
   const nameOf = (finding: Finding): string => objectNameOf(finding, engines);
   const groups = groupBy(findings, (finding) => causeOf(finding, nameOf(finding)));
-  return [...groups.values()].map(([{ causeKey, causePlace, ...first }, ...others]) => {
+  return [...groups.values()].map((same) => {
+    const [{ causeKey, causePlace, ...own }, ...others] = same;
+    const first = own.renderedFor ? { ...own, renderedFor: same.flatMap(({ renderedFor = [] }) => renderedFor) } : own;
     // Several roots may each make an object with the same name.
     const otherNames = unique(others.map(nameOf)).filter((name) => name !== nameOf(first));
     return otherNames.length === 0

@@ -1,3 +1,4 @@
+import type { DeclaredRelease } from './declared-release';
 import type { Unknown } from './finding';
 import type { Place, ResourceEffect, VersionEdit } from './resource-change';
 import type { TargetSpec } from './target';
@@ -28,6 +29,8 @@ export interface Deletion {
   readonly name: string;
   /** Whether its running resources are deleted with it. */
   readonly cascades: boolean;
+  /** Its resources keep running, and nothing takes them over. */
+  readonly leavesOrphans: boolean;
   /** What deploys the same thing to the same place afterwards. */
   readonly replacedBy?: string;
   /** The other unit that has a target with the same name afterwards, such as `ApplicationSet web`. */
@@ -170,6 +173,8 @@ export interface UnitChange extends UnitPair {
   readonly order: readonly Turn[];
   readonly gate?: GateChange;
   readonly promotions: readonly Promotion[];
+  /** The sources that this change edits, and gives to no target. */
+  readonly declared: readonly DeclaredRelease[];
   /** Another object now creates its targets, and the old one deletes them with their resources, or may do so in a race. */
   readonly newOwner?: { readonly from: string; readonly to: string; readonly isRace: boolean };
   readonly versions: readonly VersionChange[];

@@ -76,6 +76,8 @@ export interface Finding extends Position {
   /** Only `lint` sets these two, after it has tried the proposal of the report. */
   readonly autofix?: Autofix;
   readonly whyNotFixed?: string;
+  /** The id of each target whose rendering has the object that it is about. */
+  readonly renderedFor?: readonly string[];
   /** These two come from its report. They are only kept until the findings of one cause are merged. */
   readonly causeKey?: string;
   readonly causePlace?: string;

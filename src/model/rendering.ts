@@ -2,6 +2,7 @@ import type { Path } from '../base/data';
 import { InputError } from '../base/errors';
 import type { Site } from '../base/position';
 import type { Document } from '../kube/manifest';
+import { hasPlaceholder } from '../kube/placeholders';
 import type { Unknown } from './finding';
 import type { Work } from './job';
 import type { Target } from './target';
@@ -174,6 +175,22 @@ export const OTHER_REVISION: Unknown = {
   reason: 'the source is at a revision that this checkout does not have',
   remedy: FETCH,
 };
+
+export const PLACEHOLDERS: Unknown = {
+  reason: 'the source has placeholders',
+  remedy: 'fill those in, and pipe the result to `waves lint -`',
+};
+
+/** For the URL of a Git repository. */
+export const PLACEHOLDER_URL: Unknown = {
+  reason: 'the URL of the source has placeholders',
+  remedy: 'fill those in, or name the folder that the URL stands for with --repo URL=DIR',
+};
+
+/** Why some files are missing. `waves fetch` cannot get them while their `address` has a placeholder. */
+export function whyNotFetched(address: unknown, otherwise: Unknown = NOT_FETCHED): Unknown {
+  return hasPlaceholder(address, true) ? PLACEHOLDERS : otherwise;
+}
 
 export const PLUGIN: Unknown = {
   reason: 'a plugin makes the resources, and waves runs no plugins',

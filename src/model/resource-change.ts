@@ -61,6 +61,8 @@ export interface ResourceEffect {
   readonly reason?: string;
   /** It is deleted, and it runs pods or holds data. */
   readonly isLoss: boolean;
+  /** It keeps running pods or holding data, although it is gone from Git. */
+  readonly isOrphan?: boolean;
   /** The loss rests on something that waves cannot tell, and `reason` says what. */
   readonly isUncertain?: boolean;
   /** It goes because its whole target is deleted or installed again. */

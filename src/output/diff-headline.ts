@@ -1,17 +1,17 @@
-// The part of a review that a reader must see without opening anything: the verdict, deletions, versions and gates.
+// The part of a review that a reader must see without opening anything: deletions, versions and gates.
 import type { ResourceMove, ResourceSummary } from '../analysis/diff/resource-summary';
 import type { ChangeSummary, Review } from '../analysis/diff/review';
 import { canonical, groupBy, moveToFront, unique } from '../base/data';
-import { formatCount, formatList } from '../base/text';
+import { formatList } from '../base/text';
 import { baseName } from '../base/tree';
 import type { GateChange, VersionChange } from '../model/change';
 import { placeText } from '../model/resource-change';
 import { formatTargetCount } from '../model/words';
-import { editText, removalLines } from './diff-lines';
+import { changeLabel, editText, removalLines } from './diff-lines';
 import { orderLines } from './diff-order';
 import { placesText, resourcesText } from './diff-resources';
-import { promotionText } from './promotion-text';
-import { labellerOf } from './unit-labels';
+import { orphansOf } from './diff-verdict';
+import { declaredText, promotionText } from './promotion-text';
 
 /** One fact, and the lines that belong under it. */
 export interface Item {
@@ -23,53 +23,11 @@ export interface Section {
   readonly title: string;
   readonly items: readonly Item[];
   /** Set if a reviewer must not miss it. */
-  readonly concern?: 'deletion' | 'unknown';
+  readonly concern?: 'deletion' | 'orphans' | 'unknown';
 }
 
 /** A deletion names every resource that runs pods or holds data, and at least this many in all. */
 const NAMES_SHOWN = 8;
-
-/** The single resources that are lost, and then the units that lose whole targets. */
-function lossNames({ changes, resources }: Review): string[] {
-  const units = changes.flatMap(({ type, kind, name, status, unknown, deleted, newOwner }) => {
-    if (newOwner && !newOwner.isRace) return `${kind} ${name}`;
-    const { length } = deleted.filter(({ cascades }) => cascades);
-    if (length === 0) return [];
-    if (status === 'deleted') return `${kind} ${name}`;
-    const noun = type.words.changedTarget;
-    return `${unknown ? `every ${noun}` : formatCount(length, noun)} of ${name}`;
-  });
-  const lost = resources.filter(({ isLoss, move }) => isLoss && move?.risk !== 'race');
-  // What goes with a target is named by that target, unless the target stays and is only installed again.
-  const named = units.length > 0 ? lost.filter(({ goesWithTarget }) => !goesWithTarget) : lost;
-  return unique([...named.map(({ kind, name }) => `${kind} ${name}`), ...units]);
-}
-
-export function verdictText(review: Review): string {
-  const { verdict, changes, settings, resources, unknown } = review;
-  const affected = [changes.length > 0 && formatCount(changes.length, 'object'), settings.length > 0 && 'waves.yaml'];
-  const affects = `This change affects ${affected.filter(Boolean).join(' and ')}`;
-  switch (verdict) {
-    case 'deletes': {
-      const names = formatList(lossNames(review), 3);
-      return `This change deletes running resources${names && `: ${names}`}`;
-    }
-    case 'may-delete':
-      return resources.some(({ isLoss, move }) => isLoss && move?.risk === 'race') ||
-        changes.some(({ newOwner }) => newOwner)
-        ? 'This change may delete running resources, because it moves them to another owner'
-        : 'This change may delete running resources, because waves cannot see all that it does';
-    case 'changes':
-      if (unknown.length > 0) return `${affects}, and not all of it could be compared`;
-      return resources.some(({ change }) => change === 'pruned')
-        ? `${affects}, and prunes no long-running workload and no data`
-        : `${affects}, and no deletion of running resources was found`;
-    case 'unknown':
-      return 'No changes were found, but some things could not be compared';
-    default:
-      return 'No changes to any unit';
-  }
-}
 
 /** Some resources as the subject of a sentence. */
 interface Subject {
@@ -179,7 +137,6 @@ function whereText(version: VersionChange, { kind, name, type }: ChangeSummary, 
 
 function versionItems({ changes }: Review): Item[] {
   const entries = changes.flatMap((change) => change.versions.map((version) => ({ change, version })));
-  const labelOf = labellerOf(changes, (change) => change);
   const groups = groupBy(entries, ({ version: { type, name, before, after } }) =>
     canonical([type, name, before, after]),
   );
@@ -190,7 +147,7 @@ function versionItems({ changes }: Review): Item[] {
     const inOrder = same.toSorted((a, b) => (a.version.outerStep?.index ?? 0) - (b.version.outerStep?.index ?? 0));
     return {
       text: `${version.type} ${name}: ${version.before} → ${version.after}${fullName}`,
-      details: unique(inOrder.map((entry) => whereText(entry.version, entry.change, labelOf(entry.change)))),
+      details: unique(inOrder.map((entry) => whereText(entry.version, entry.change, changeLabel(entry.change)))),
     };
   });
 }
@@ -223,10 +180,15 @@ export function headlineSections(review: Review): Section[] {
   const sections: Section[] = [
     { title: 'Deleted', items: deletedItems(review), concern: 'deletion' },
     { title: 'Moved to another owner', items: movedItems(review), concern: 'deletion' },
-    { title: 'Gone from Git, but still running', items: leftItems(review) },
+    { title: 'Gone from Git, but still running', items: leftItems(review), concern: orphansOf(review) && 'orphans' },
     {
       title: 'Releases',
-      items: review.changes.flatMap(({ promotions }) => promotions.map((one) => ({ text: promotionText(one) }))),
+      items: review.changes
+        .flatMap(({ promotions, declared }) => [
+          ...promotions.map((one) => promotionText(one)),
+          ...declared.map(declaredText),
+        ])
+        .map((text) => ({ text })),
     },
     { title: 'Versions', items: versionItems(review) },
     { title: 'Gates', items: review.changes.flatMap((change) => (change.gate ? gateItem(change, change.gate) : [])) },

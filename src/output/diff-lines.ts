@@ -62,9 +62,18 @@ function fileLines({ fields }: ChangeSummary): string[] {
   return files.length > 0 ? [`not rendered, with edits to ${formatList(files)}`] : [];
 }
 
-export function changeTitle({ kind, name, namespace, root, status, whyLeft }: ChangeSummary): string {
-  const fullName = namespace ? `${namespace}/${name}` : name;
-  return `${kind} ${placeText({ target: fullName, root })}: ${whyLeft ? 'gone from Git' : status}`;
+/** The name of a unit, and what tells it from others with that name. */
+export function changeLabel({ name, root, distinction }: Pick<ChangeSummary, 'name' | 'root' | 'distinction'>): string {
+  return distinction ? `${name} (${distinction})` : placeText({ target: name, root });
+}
+
+export function changeTitle({ kind, name, namespace, root, distinction, status, whyLeft }: ChangeSummary): string {
+  const label = changeLabel({
+    name: namespace ? `${namespace}/${name}` : name,
+    root,
+    distinction: distinction === namespace ? undefined : distinction,
+  });
+  return `${kind} ${label}: ${whyLeft ? 'gone from Git' : status}`;
 }
 
 function targetLine({ type, unknown }: ChangeSummary, verb: string, names: readonly string[], effect = ''): string[] {
@@ -97,8 +106,8 @@ function deletionLines(change: ChangeSummary): string[] {
 
 /** For the headline: what a unit deletes, or what it leaves running. Each line names the unit. */
 export function removalLines(change: ChangeSummary, fate: 'deleted' | 'left'): string[] {
-  const { type, kind, name, root, status, abandoned, whyLeft, hasResources } = change;
-  const subject = `${kind} ${placeText({ target: name, root })}`;
+  const { type, kind, status, abandoned, whyLeft, hasResources } = change;
+  const subject = `${kind} ${changeLabel(change)}`;
   if (whyLeft) return fate === 'left' ? [`${subject} is not pruned, because ${whyLeft}`] : [];
   const deleted = change.deleted.filter(({ cascades }) => (cascades || !hasResources) === (fate === 'deleted'));
   const [first] = deleted;

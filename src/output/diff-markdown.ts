@@ -3,9 +3,10 @@ import { moveToFront } from '../base/data';
 import { formatCount } from '../base/text';
 import type { Finding } from '../model/finding';
 import { drawChanges } from './diff-graph';
-import { headlineSections, type Item, type Section, verdictText } from './diff-headline';
+import { headlineSections, type Item, type Section } from './diff-headline';
 import { type Block, summaryLines, unitBlocks } from './diff-lines';
 import { resourceBlocks } from './diff-resources';
+import { verdictText } from './diff-verdict';
 import { tally } from './findings-text';
 import { code, escapeLine, HTML_CHARACTERS } from './markdown';
 

@@ -1,8 +1,9 @@
 import type { Review } from '../analysis/diff/review';
 import { warnsOfDeletion } from '../analysis/diff/review';
-import { headlineSections, type Section, verdictText } from './diff-headline';
+import { headlineSections, type Section } from './diff-headline';
 import { type Block, summaryLines, unitBlocks } from './diff-lines';
 import { resourceBlocks } from './diff-resources';
+import { verdictText } from './diff-verdict';
 import { findingsText } from './findings-text';
 import { hanging, headingText, linesText, type Palette, printable } from './terminal';
 

@@ -20,6 +20,22 @@ export interface ReleasePromotion {
   readonly message: string;
 }
 
+/** A source that is declared, and that no target gets until it is promoted. */
+export interface ReleaseDeclaration {
+  /** The name of the unit, or for a stack `STACK/COMPONENT`. */
+  readonly name: string;
+  /** The name that it has as a release. */
+  readonly release: string;
+  /** In a diff: what was declared before. */
+  readonly previous?: string;
+  /** The step that gets it first. It is absent if that step has it already, as after a revert. */
+  readonly step?: string;
+  /** The Applications of that step. */
+  readonly targets: readonly string[];
+  /** All that as a sentence. */
+  readonly message: string;
+}
+
 /** A promotion that a command makes. */
 export interface ReleaseMove extends ReleasePromotion {
   /** The step that the targets are in. */
@@ -141,6 +157,8 @@ export interface StatusUnit {
   readonly holds: readonly StatusHold[];
   /** The targets that the status has and the inventory lacks. */
   readonly unlisted: readonly string[];
+  /** The declared sources that the first step does not have yet. It is absent if there are none. */
+  readonly declared?: readonly ReleaseDeclaration[];
   /** The moves that `waves promote` would make now. */
   readonly ready: readonly ReleaseMove[];
   /** What `waves promote` would wait for. */

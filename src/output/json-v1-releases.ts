@@ -5,9 +5,9 @@ import type { Move, Wait } from '../analysis/releases/outcome';
 import type { StepStatus, UnitStatus } from '../analysis/status';
 import { causeText } from '../analysis/why/causes';
 import { waitText } from '../analysis/why/release-blockers';
-import { defined } from '../base/data';
+import { defined, unlessEmpty } from '../base/data';
 import { timeText } from '../base/duration';
-import { findingJson, promotionJson } from './json-v1';
+import { declarationJson, findingJson, promotionJson } from './json-v1';
 import type * as V1 from './json-v1-release-types';
 import { moveText, type ReleaseChange } from './releases-text';
 import type { StatusReport } from './status-text';
@@ -71,6 +71,7 @@ function unitJson({
   steps,
   holds,
   unlisted,
+  declared,
   ready,
   waits,
   causes,
@@ -84,6 +85,7 @@ function unitJson({
     steps: steps.map(stepJson),
     holds: holds.map(({ clusters, reason, since, targets }) => ({ clusters, reason, since: timeText(since), targets })),
     unlisted,
+    declared: unlessEmpty(declared.map(declarationJson)),
     ready: ready.map(moveJson),
     waits: waits.map(waitJson),
     causes: causes.map(causeJson),

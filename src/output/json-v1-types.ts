@@ -3,7 +3,7 @@
 // They keep the older word "rollout" for what the code and the manual call a unit.
 
 import type { Finding, Position } from '../base/finding';
-import type { ReleasePromotion } from './json-v1-release-types';
+import type { ReleaseDeclaration, ReleasePromotion } from './json-v1-release-types';
 
 export type { Finding, Position };
 
@@ -603,6 +603,8 @@ export interface DiffChange {
   readonly versions: readonly DiffVersion[];
   /** In a set with releases, the targets that get another one. */
   readonly promotions?: readonly ReleasePromotion[];
+  /** In a set with releases, the sources that this change edits and gives to no target. */
+  readonly declared?: readonly ReleaseDeclaration[];
   /** Set for a bundle with a gate, if the change is a release or an approval. */
   readonly gate?: DiffGate;
 }

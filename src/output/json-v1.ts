@@ -13,6 +13,7 @@ import type { Autofix } from '../base/finding';
 import { startOf } from '../base/position';
 import type { LintOutcome } from '../lint/outcome';
 import type { FieldChange, Promotion, Turn } from '../model/change';
+import type { DeclaredRelease } from '../model/declared-release';
 import type { Ref } from '../model/edge';
 import type { Expanded } from '../model/engine';
 import type { Finding } from '../model/finding';
@@ -24,10 +25,10 @@ import type { UnitGraph } from '../model/unit-graph';
 import type { BlastRadius, StepJsonWriter } from '../model/unit-type';
 import type { SynthOutcome } from '../synth/outcome';
 import { expansionErrorText } from './expand-text';
-import type { ReleasePromotion } from './json-v1-release-types';
+import type { ReleaseDeclaration, ReleasePromotion } from './json-v1-release-types';
 import type * as V1 from './json-v1-types';
 import { patchOf } from './patch';
-import { promotionText } from './promotion-text';
+import { declaredText, promotionText } from './promotion-text';
 import { renderErrorText, type ShownRelease, type ShownTarget } from './render-text';
 import { subjectText } from './why-text';
 
@@ -272,6 +273,10 @@ export function promotionJson(promotion: Promotion): ReleasePromotion {
   return defined({ ...fields, rollback: promotion.isRollback || undefined, message: promotionText(promotion) });
 }
 
+export function declarationJson(declared: DeclaredRelease): ReleaseDeclaration {
+  return { ...pick(declared, 'name', 'release', 'previous', 'step', 'targets'), message: declaredText(declared) };
+}
+
 function changeJson(change: ChangeSummary): V1.DiffChange {
   const { before, after, change: own } = change.blastRadius;
   return defined({
@@ -297,6 +302,7 @@ function changeJson(change: ChangeSummary): V1.DiffChange {
       order: version.order.map(turnJson),
     })),
     promotions: unlessEmpty(change.promotions.map(promotionJson)),
+    declared: unlessEmpty(change.declared.map(declarationJson)),
     gate: change.gate && {
       ...pick(change.gate, 'updated', 'waiting', 'waitsAt', 'digest', 'approved', 'released', 'versions'),
       approvedAtOnce: change.gate.isApprovedAtOnce,

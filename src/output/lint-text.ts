@@ -34,10 +34,11 @@ function fixableLines({ fixable }: Summary): string[] {
 }
 
 /** Such as "2 errors (1 suppressed, 3 in the baseline)". */
-function totalsText({ findings, summary: { suppressed, baselined } }: LintOutcome): string {
+function totalsText({ findings, summary: { suppressed, baselined, notSelected } }: LintOutcome): string {
   const hidden: string[] = [];
   if (suppressed > 0) hidden.push(`${suppressed} suppressed`);
   if (baselined > 0) hidden.push(`${baselined} in the baseline`);
+  if (notSelected > 0) hidden.push(`${notSelected} left out by --only`);
   const counts = tally(findings);
   return hidden.length > 0 ? `${counts} (${hidden.join(', ')})` : counts;
 }

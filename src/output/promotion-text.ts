@@ -5,8 +5,9 @@ import type { Wait } from '../analysis/releases/outcome';
 import { causeText } from '../analysis/why/causes';
 import { waitText } from '../analysis/why/release-blockers';
 import { spanText } from '../base/duration';
-import { formatList } from '../base/text';
+import { formatList, quote } from '../base/text';
 import type { Promotion } from '../model/change';
+import type { DeclaredRelease } from '../model/declared-release';
 import { namesText } from './diff-order';
 import { hanging, printable } from './terminal';
 
@@ -19,6 +20,21 @@ export function promotionText({ name, from, to, places, remaining, isRollback }:
       : `in ${step ?? 'a step'}, where it changes no target that waves knows`;
   const rest = remaining > 0 ? `${remaining} to go` : 'none to go';
   return `${name} ${versions} ${where}; ${isRollback ? 'a rollback' : rest}`;
+}
+
+const OBSTACLES: Record<NonNullable<DeclaredRelease['obstacle']>, string> = {
+  'rolled-back': ' It was rolled back, so that needs `--retry`.',
+  held: ' That step is held, so it needs `waves resume` first.',
+  gate: ' That step is a gate, so it needs `--approve`.',
+};
+
+/** Says what is declared, and where a promotion takes it first. */
+export function declaredText({ name, release, previous, step, targets, isNew, obstacle }: DeclaredRelease): string {
+  const start = `${name} ${release} is declared${previous ? ` in place of ${previous}` : ''}.`;
+  if (step === undefined) return `${start} The first step has it already.`;
+  const first = `step ${quote(step)}${targets.length > 0 ? ` (${formatList(targets, 3)})` : ''}`;
+  const effect = isNew ? 'Nothing runs it' : 'Nothing moves to it';
+  return `${start} ${effect} until \`waves promote\`, which starts with ${first}.${obstacle ? OBSTACLES[obstacle] : ''}`;
 }
 
 export function ageText(since: number | undefined, now: number): string {

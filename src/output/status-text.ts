@@ -1,11 +1,11 @@
 import type { Health, Standing, StepStatus, UnitStatus } from '../analysis/status';
+import { labellerOf } from '../analysis/unit-labels';
 import { groupBy, unique } from '../base/data';
 import { formatCount, formatList, shellWord } from '../base/text';
 import { formatTargetCount } from '../model/words';
-import { ageText, causeLines, nextLines, waitLines } from './promotion-text';
+import { ageText, causeLines, declaredText, nextLines, waitLines } from './promotion-text';
 import { moveText } from './releases-text';
 import { hanging, linesText, type Palette, printable, table } from './terminal';
-import { labellerOf } from './unit-labels';
 
 export interface StatusReport {
   readonly units: readonly UnitStatus[];
@@ -22,13 +22,16 @@ const MOST_STEPS = 12;
 const releasesOf = (steps: readonly StepStatus[]): string[] =>
   unique(steps.flatMap(({ releases }) => releases.map(({ release }) => release)));
 
-export function standingOf({ steps, waits, ready, holds, isInStatus, isStuck, unit }: UnitStatus): Standing {
+export function standingOf(status: UnitStatus): Standing {
+  const { steps, waits, ready, holds, declared, isInStatus, isStuck, unit } = status;
   if (isInStatus === false && !unit.releasing) return 'absent';
   if (isStuck) return 'stuck';
   const known = steps.filter(({ isAtUnknownCommit }) => !isAtUnknownCommit);
   const isSplit = [...groupBy(known, ({ component }) => component).values()].some((own) => releasesOf(own).length > 1);
   const isUnfinished = steps.some(({ health, targets }) => health && health.healthy.length < targets.length);
-  return isSplit || isUnfinished || waits.length + ready.length + holds.length > 0 ? 'moving' : 'settled';
+  return isSplit || isUnfinished || [waits, ready, holds, declared].some(({ length }) => length > 0)
+    ? 'moving'
+    : 'settled';
 }
 
 function releasesText({ releases, followsSource, targets }: StepStatus): string {
@@ -88,9 +91,16 @@ const NEEDS_STATUS = '  With --status FILE, this command shows how it is doing.'
 
 export const promoteCommand = (name: string): string => `waves promote ${shellWord(name)} --status FILE`;
 
+/** The declared sources that no move or wait is about. */
+export function unmentionedSources({ declared, ready, waits }: UnitStatus): UnitStatus['declared'] {
+  const mentioned = new Set([...ready, ...waits.filter(({ release }) => release)].map(({ name }) => name));
+  return declared.filter(({ name }) => !mentioned.has(name));
+}
+
 function unitLines(status: UnitStatus, label: string, now: number, palette: Palette): string[] {
   const { unit, holds, unlisted, ready, waits, causes, isInStatus } = status;
   const promote = promoteCommand(unit.name);
+  const declared = unmentionedSources(status);
   return [
     palette.bold(printable(`${unit.type.kind} ${label}`)),
     ...stepLines(status),
@@ -100,8 +110,9 @@ function unitLines(status: UnitStatus, label: string, now: number, palette: Pale
       hanging('  held: ', `${formatList(targets, 3) || clusters}: ${reason}${ageText(since, now)}`),
     ),
     ...(unlisted.length > 0 ? hanging('  not in the inventory: ', formatList(unlisted, 3)) : []),
+    ...declared.flatMap((one) => hanging('  new:   ', declaredText(one))),
     ...ready.flatMap((move) => hanging('  ready: ', moveText(move))),
-    ...nextLines('         ', ready.length > 0 ? promote : undefined),
+    ...nextLines('         ', ready.length + declared.length > 0 ? promote : undefined),
     ...waits.flatMap((wait) => waitLines(wait, '  waits: ', now)),
     ...(causes.length > 0 ? [`  ${status.isStuck ? 'stuck' : 'now'}:`, ...causeLines(causes, '    ', now)] : []),
     '',
@@ -109,9 +120,14 @@ function unitLines(status: UnitStatus, label: string, now: number, palette: Pale
 }
 
 /** One row for a unit that is on its way. */
-function movingRow({ steps, waits, ready, holds }: UnitStatus, label: string): string[] {
+function movingRow({ steps, waits, ready, holds, declared }: UnitStatus, label: string): string[] {
   const [wait] = waits;
   const states = [
+    declared.length > 0 &&
+      `${formatList(
+        declared.map(({ release }) => release),
+        3,
+      )} declared`,
     ready.length > 0 && 'ready to promote',
     wait && (wait.step === undefined ? wait.reason : `${wait.reason} at ${wait.step}`),
     holds.length > 0 && 'held',
@@ -129,10 +145,10 @@ export function standingText(standing: Standing, hasLiveStatus: boolean): string
 }
 
 /** Such as "3 units: 1 stuck, 2 healthy". */
-export function totalsText({ units, hasLiveStatus }: StatusReport): string {
+export function totalsText({ units, hasLiveStatus }: StatusReport, textOf = standingText): string {
   const byStanding = groupBy(units, standingOf);
   const counts = WORST_STANDING_FIRST.filter((standing) => byStanding.has(standing)).map(
-    (standing) => `${byStanding.get(standing)?.length} ${standingText(standing, hasLiveStatus)}`,
+    (standing) => `${byStanding.get(standing)?.length} ${textOf(standing, hasLiveStatus)}`,
   );
   return `${formatCount(units.length, 'unit')}: ${counts.join(', ')}`;
 }
@@ -140,12 +156,7 @@ export function totalsText({ units, hasLiveStatus }: StatusReport): string {
 export function statusText(report: StatusReport, palette: Palette): string {
   const { units, now, hasLiveStatus, isByName } = report;
   if (units.length === 0) return hasLiveStatus ? 'No unit was found here.\n' : NO_RELEASES;
-  const labelOf = labellerOf(units, ({ unit: { type, name, namespace, file } }) => ({
-    kind: type.kind,
-    name,
-    namespace,
-    file,
-  }));
+  const labelOf = labellerOf(units, ({ placed }) => placed);
   const byStanding = groupBy(units, standingOf);
   const [stuck, moving, settled, absent] = WORST_STANDING_FIRST.map((key) => byStanding.get(key) ?? []);
   const showsAll = isByName || units.length <= MOST_IN_DETAIL;

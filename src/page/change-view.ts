@@ -71,7 +71,7 @@ export function changeView(state: State, change: ShownChange): HTMLElement {
           paged('lines', units, 8, unitRow),
         ),
     ),
-    findings.length > 0 && html('h4', {}, 'New findings'),
+    findings.length > 0 && html('h4', {}, 'Findings about this change'),
     findings.length > 0 && findingList(state, findings),
   );
 }

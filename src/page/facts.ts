@@ -59,14 +59,28 @@ function topicsView(topics: readonly Topic[], isOpen: boolean): HTMLElement {
   return html('div', { class: 'facts topics' }, ...folds);
 }
 
-/** For the selection: what some targets of a unit deploy, how they are doing, and what the change does to them. */
+/** The status of some targets of a unit. A child of a root may have one of its own. */
+function statusesOf(state: State, unitId: string, targets: readonly string[]): Topic[] {
+  const child = targets.length === 1 ? lookupOf(state.data.facts).childOf(unitId, targets[0]) : undefined;
+  const ofChild = child ? statusTopics(state, child.id, []) : [];
+  return ofChild.length > 0 ? ofChild : statusTopics(state, unitId, targets);
+}
+
+const isLive = ({ data }: State): boolean => data.facts.releases?.savedAt !== undefined;
+
+/** The live status of some targets of a unit, or without `targets` of the whole unit. It is empty without `--status`. */
+export function liveFacts(state: State, unitId: string, targets: readonly string[] = [], isOpen = true): Child[] {
+  const topics = isLive(state) ? statusesOf(state, unitId, targets) : [];
+  return topics.length > 0 ? [topicsView(topics, isOpen)] : [];
+}
+
+/** For the selection: what some targets of a unit deploy, their releases, and what the change does to them. */
 export function targetFacts(state: State, unitId: string, targets: readonly string[]): Child[] {
   const lookup = lookupOf(state.data.facts);
   const unit = lookup.unit(unitId);
   if (!unit) return [];
   const child = targets.length === 1 ? lookup.childOf(unitId, targets[0]) : undefined;
-  const ofChild = child ? statusTopics(state, child.id, []) : [];
-  const statuses = ofChild.length > 0 ? ofChild : statusTopics(state, unitId, targets);
+  const statuses = isLive(state) ? [] : statusesOf(state, unitId, targets);
   const own = child ? ownTopics(state, child, []) : ownTopics(state, unit, targets);
   return [topicsView([...statuses, ...own], true)];
 }
@@ -74,7 +88,8 @@ export function targetFacts(state: State, unitId: string, targets: readonly stri
 /** For the end of a unit's card. */
 export function unitFacts(state: State, unitId: string): Child[] {
   const unit = lookupOf(state.data.facts).unit(unitId);
-  return unit ? [topicsView([...statusTopics(state, unitId, []), ...ownTopics(state, unit, [])], false)] : [];
+  const statuses = isLive(state) ? [] : statusTopics(state, unitId, []);
+  return unit ? [topicsView([...statuses, ...ownTopics(state, unit, [])], false)] : [];
 }
 
 /** With no steps to show, what could not be seen is the main thing that the page has to say. */

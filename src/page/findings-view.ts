@@ -6,6 +6,7 @@ import { advice, fold, mentionList, paragraph, placeView, section, tag, withCode
 import type { State } from './state';
 
 const MOST_IN_FULL = 3;
+const GENERATED = '`waves synth` generates this file. Make the fix in the source, and run it again.';
 
 function excerptView(excerpt: Excerpt, index: number): HTMLElement {
   const { source, line, note, isHidden } = excerpt;
@@ -24,7 +25,7 @@ const passageView = ({ text, isCode }: Passage): HTMLElement =>
   isCode ? html('pre', { tabindex: 0 }, text) : paragraph(text);
 
 function findingCard(state: State, finding: ShownFinding): HTMLElement {
-  const { severity, rule, message, consequence, fix, excerpts, mentions, isNew, autofix } = finding;
+  const { severity, rule, message, consequence, fix, excerpts, mentions, isNew, autofix, isGenerated } = finding;
   const present = mentions.filter(({ whyAbsent }) => !whyAbsent);
   const absent = mentions.filter(({ whyAbsent }) => whyAbsent);
   return html(
@@ -41,6 +42,7 @@ function findingCard(state: State, finding: ShownFinding): HTMLElement {
     paged('excerpts', [...excerpts.entries()], 4, ([index, excerpt]) => excerptView(excerpt, index)),
     paragraph(consequence),
     advice('Fix:', fix),
+    isGenerated && paragraph(GENERATED, 'muted'),
     autofix &&
       html(
         'div',
@@ -84,14 +86,14 @@ export function findingList(state: State, findings: readonly ShownFinding[]): HT
 
 /** It must not read as a pass for what was not checked. */
 function noFindings({ coverage, scope }: Facts): HTMLElement {
-  const { uncheckedCount, hidden, settings } = coverage;
+  const { uncheckedCount, hidden, settings, notSelected } = coverage;
   const link = (text: string): HTMLElement => html('a', { href: '#coverage' }, text);
   if (uncheckedCount > 0) {
     const gaps = link(`${formatCount(uncheckedCount, 'object')} could not be checked in full`);
     return html('p', {}, 'No findings in what was checked. This is not a pass: ', gaps, '.');
   }
   if (scope.found === '') return html('p', {}, 'No findings. This is not a pass: the page has no unit.');
-  const hasHidden = hidden.length + settings.length > 0;
+  const hasHidden = hidden.length + settings.length + notSelected > 0;
   return hasHidden ? html('p', {}, 'No findings, apart from ', link('what is hidden'), '.') : paragraph('No findings.');
 }
 

@@ -7,10 +7,11 @@ import { type Child, html, muted, paged } from './dom';
 import { flagTag, fold, mentionList, placeView, section } from './fact-parts';
 import type { State } from './state';
 
-/** A target that has its unit's name in its own needs no more. */
+/** A target that has its unit's name in its own needs only the place of that unit. */
 function mentionOf({ unit, target }: Site): Mention {
   if (target === undefined) return { text: `${unit.kind} ${unit.label}`, unit: unit.id };
-  return { text: target.includes(unit.name) ? target : `${unit.label} on ${target}`, unit: unit.id, target };
+  const text = target.includes(unit.name) ? target + unit.label.slice(unit.name.length) : `${unit.label} on ${target}`;
+  return { text, unit: unit.id, target };
 }
 
 function usageRow(state: State, { name, sites }: Usage): HTMLElement {
@@ -60,13 +61,14 @@ export function resourcesView(state: State): HTMLElement {
         : html('p', {}, 'The search finds no known image or resource.'),
     );
   });
-  const { length } = lookup.incomplete();
-  const gap = `The resources of ${formatCount(length, 'target')} are not known, so more may run than is listed here.`;
+  const { count, failing } = lookup.incomplete();
+  const gap = `The resources of ${formatCount(count, 'target')} are not known, so more may run than is listed here.`;
   return section(
     'resources',
     'What runs where',
     'as Git declares it',
-    length > 0 && html('p', { class: 'reason warning' }, gap),
+    count > 0 &&
+      html('p', { class: 'reason warning' }, gap, failing > 0 && ` Of those, ${failing} cannot be rendered.`),
     list,
   );
 }

@@ -1,8 +1,9 @@
 // The top of the page: what it is about, what it lacks, and the answers that a reviewer needs first.
 import type { Facts, ShownChange, Tone } from '../analysis/report/facts';
+import { lookupOf } from '../analysis/report/lookup';
 import { formatCount } from '../base/text';
 import { type Child, html, paged } from './dom';
-import { outLink, paragraph } from './fact-parts';
+import { outLink, paragraph, withCode } from './fact-parts';
 
 export const shortCommit = (commit: string): string => commit.slice(0, 7);
 
@@ -14,23 +15,28 @@ function originView({ origin, scope }: Facts): Child[] {
       html(
         'h2',
         { class: 'origin' },
-        outLink(name ?? 'This repository', url),
-        commit && html('span', { class: 'commit' }, ' at ', outLink(shortCommit(commit), commitUrl)),
+        name && outLink(name, url),
+        commit &&
+          html(
+            'span',
+            { class: name ? 'commit' : '' },
+            name ? ' at ' : 'Commit ',
+            outLink(shortCommit(commit), commitUrl),
+          ),
       ),
     scope.found && html('p', {}, scope.found),
     remarks && paragraph(remarks, 'muted'),
   ];
 }
 
-function verdictView({ base, verdictText, tone, lists, findings, tally }: ShownChange): HTMLElement {
-  const unknown = lists.find((list) => list.tone === 'warning');
+function verdictView({ base, verdictText, tone, remarks, findings, tally }: ShownChange): HTMLElement {
   return html(
     'a',
     { class: `tile verdict ${tone}`, href: '#change' },
     html('span', { class: 'tile-label' }, `Change since ${base}`),
-    html('strong', {}, verdictText),
-    unknown && html('span', {}, `${formatCount(unknown.items.length, 'part')} of the change could not be compared.`),
-    findings.length > 0 && html('span', {}, `New findings: ${tally}.`),
+    html('strong', {}, ...withCode(verdictText)),
+    ...remarks.map((remark) => html('span', {}, ...withCode(remark))),
+    findings.length > 0 && html('span', {}, `Findings about this change: ${tally}.`),
   );
 }
 
@@ -44,23 +50,42 @@ function tile(id: string, label: string, tone: Tone, value: string, detail?: str
   );
 }
 
-function findingsTile({ findings, tally, coverage, scope }: Facts): HTMLElement {
-  const isWhole = coverage.uncheckedCount === 0 && scope.found !== '';
-  const hidden = coverage.hidden.map(({ title }) => title).join(', ');
-  if (findings.length > 0) return tile('findings', 'Findings', findings[0].severity, tally, hidden);
-  const tone = isWhole && !hidden ? 'complete' : 'unknown';
-  return tile('findings', 'Findings', tone, isWhole ? 'none' : 'none in what was checked', hidden);
+function findingsTile({ findings, tally, coverage, scope, change }: Facts): HTMLElement {
+  const { uncheckedCount, notSelected } = coverage;
+  const isWhole = uncheckedCount === 0 && scope.found !== '';
+  const label = change ? 'Lint findings, old and new' : 'Findings';
+  const hidden = coverage.hidden.map(({ title }) => title);
+  if (notSelected > 0) hidden.push(`${formatCount(notSelected, 'finding')} left out by --only`);
+  if (findings.length === 0) {
+    const tone = isWhole && hidden.length === 0 ? 'complete' : 'unknown';
+    return tile('findings', label, tone, isWhole ? 'none' : 'none in what was checked', hidden.join(', '));
+  }
+  const news = change ? [`${findings.filter(({ isNew }) => isNew).length || 'none'} from this change`] : [];
+  return tile('findings', label, findings[0].severity, tally, [...news, ...hidden].join(', '));
+}
+
+/** A target that cannot be rendered has a finding, so lint does not count it among what it could not check. */
+function coverageTiles(facts: Facts): Child[] {
+  const { uncheckedCount } = facts.coverage;
+  const { count, failing } = lookupOf(facts).incomplete();
+  const isSaidAlready = failing === 0 && count === uncheckedCount;
+  const failures = failing > 0 && `${failing} cannot be rendered`;
+  return [
+    uncheckedCount > 0 && tile('coverage', 'Not checked in full', 'warning', formatCount(uncheckedCount, 'object')),
+    count > 0 &&
+      !isSaidAlready &&
+      tile('resources', 'Resources not known', 'warning', formatCount(count, 'target'), failures),
+  ];
 }
 
 function tiles(facts: Facts): Child[] {
-  const { releases, coverage } = facts;
+  const { releases } = facts;
   const isStuck = releases?.units.some(({ standing }) => standing === 'stuck');
-  const unchecked = coverage.uncheckedCount;
   return [
     releases?.savedAt &&
       tile('releases', 'Live status', isStuck ? 'error' : 'unknown', releases.totals, `from ${releases.savedAt}`),
     findingsTile(facts),
-    unchecked > 0 && tile('coverage', 'Not checked in full', 'warning', formatCount(unchecked, 'object')),
+    ...coverageTiles(facts),
   ];
 }
 

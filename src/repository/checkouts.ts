@@ -5,7 +5,7 @@ import { type ParsedFile, parseFile } from '../kube/parse-file';
 import { hasPlaceholder } from '../kube/placeholders';
 import type { Checkout, Fetched, Remote } from '../model/checkout';
 import type { Known } from '../model/known';
-import { OTHER_REPOSITORY, OTHER_REVISION, stopped } from '../model/rendering';
+import { OTHER_REPOSITORY, OTHER_REVISION, PLACEHOLDER_URL, stopped, whyNotFetched } from '../model/rendering';
 import { findDownload, keyOfRemote } from '../render/downloads';
 import { checkoutGaps, withGaps } from './checkout-gaps';
 import { diskTree, realPath } from './disk';
@@ -137,7 +137,9 @@ export class Checkouts {
       return looksLikeBranch(revision) ? this.guessIn(folder) : { unknown: OTHER_REVISION };
     const value = this.fromHistory(folder, revision) ?? this.fetched({ type: 'git', url, revision });
     if (value) return { value };
-    return looksLikeBranch(revision) ? this.guessIn(folder) : { unknown: OTHER_REVISION };
+    return looksLikeBranch(revision)
+      ? this.guessIn(folder)
+      : { unknown: whyNotFetched([url, revision], OTHER_REVISION) };
   }
 
   /** Whether a URL that nothing maps may be this repository, under the name of a fork or mirror, or with no name yet. */
@@ -155,8 +157,9 @@ export class Checkouts {
     if (place && isBranch) return { value: checkoutOfTree(place) };
     const value = hasPlaceholder(url, true) ? undefined : this.fetched({ type: 'git', url, revision });
     if (value) return { value };
-    if (place) return { unknown: OTHER_REVISION };
-    return isBranch && this.mayBeThisRepository(url, path) ? this.guessIn('') : { unknown: OTHER_REPOSITORY };
+    if (place) return { unknown: whyNotFetched([url, revision], OTHER_REVISION) };
+    if (isBranch && this.mayBeThisRepository(url, path)) return this.guessIn('');
+    return { unknown: hasPlaceholder(url, true) ? PLACEHOLDER_URL : whyNotFetched(revision, OTHER_REPOSITORY) };
   }
 
   filesAt(url: string, revision: string | undefined, path: string): Known<Checkout> {

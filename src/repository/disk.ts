@@ -13,6 +13,8 @@ const REASONS: Record<string, string> = {
   EISDIR: 'it is a folder',
   ENOTDIR: 'a part of its path is not a folder',
   ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'it would be larger than the limit for a file',
   EROFS: 'the file system is read-only',
 };
 
@@ -58,9 +60,13 @@ export function isOutside(relativeToRoot: string): boolean {
   return relativeToRoot === '..' || relativeToRoot.startsWith('../') || isAbsolute(relativeToRoot);
 }
 
+export function isInGitFolder(path: string): boolean {
+  return /(^|\/)\.git(\/|$)/i.test(path);
+}
+
 /** Git's own folder is not part of any commit, and its settings may have the token that the checkout was made with. */
 export function isOutOfReach(relativeToRoot: string): boolean {
-  return isOutside(relativeToRoot) || /(^|\/)\.git(\/|$)/i.test(relativeToRoot);
+  return isOutside(relativeToRoot) || isInGitFolder(relativeToRoot);
 }
 
 /** Resolves the symbolic links in an absolute path. The part of the path that does not exist is kept as it is. */

@@ -14,7 +14,7 @@ import { withEditedFiles } from './edited-files';
 import { remotesOf, repositoryKey } from './git';
 import { trackedIgnoredFiles, withoutIgnored } from './gitignore';
 import { readInventory } from './inventory';
-import { type Invocation, rootOf, workingFolder } from './invocation';
+import { type Invocation, rootOf, statusPath, workingFolder } from './invocation';
 import type { RepositoryOptions } from './options';
 import { IndexedRepository } from './repository';
 import { type Configuration, findSettingsFile, readConfiguration } from './settings';
@@ -60,6 +60,12 @@ export function visibleTree(root: string, kept: readonly string[] = []): Tree {
   return withoutIgnored(diskTree(root), kept, () => trackedIgnoredFiles(root));
 }
 
+/** A saved status has the live objects of the clusters, which must not pass for manifests. */
+export function withoutStatus(tree: Tree, root: string, invocation: Invocation): Tree {
+  const path = statusPath(invocation);
+  return path && contains(root, path) ? overlay(tree, new Map(), new Set([relativePath(root, path)])) : tree;
+}
+
 /** Each mapped URL's folder within `root`, or its files if they are elsewhere. */
 function checkoutsOf(
   invocation: Invocation,
@@ -97,7 +103,7 @@ export function checkoutOptions(invocation: Reading, root: string, paths: readon
     requireFollowable(root, inventory, 'the inventory');
   return {
     root,
-    tree: visibleTree(root, paths),
+    tree: withoutStatus(visibleTree(root, paths), root, invocation),
     configuration,
     engines: invocation.engines,
     paths,
@@ -124,13 +130,18 @@ function suggestPath(path: string, cwd: string): string {
 }
 
 /** Finds the repository that contains `paths`, and makes them relative to it. The current repository is preferred. */
-export function locate(paths: readonly string[], invocation: Invocation): { root: string; paths: string[] } {
+export function locate(
+  paths: readonly string[],
+  invocation: Omit<Reading, 'engines'>,
+): { root: string; paths: string[] } {
   const cwd = workingFolder(invocation);
   const absolute = (paths.length > 0 ? paths : ['.']).map((path) => realPath(resolve(cwd, path)));
   const absent = absolute.findIndex((path) => !existsSync(path));
-  if (absent >= 0) throw new InputError(`${paths[absent] ?? cwd} does not exist${suggestPath(absolute[absent], cwd)}`);
+  if (absent >= 0 && !invocation.allowsMissingPaths)
+    throw new InputError(`${paths[absent] ?? cwd} does not exist${suggestPath(absolute[absent], cwd)}`);
   const containsAll = (folder: string): boolean => absolute.every((path) => contains(folder, path));
-  const firstFolder = statSync(absolute[0]).isDirectory() ? absolute[0] : dirname(absolute[0]);
+  const firstFolder =
+    existsSync(absolute[0]) && statSync(absolute[0]).isDirectory() ? absolute[0] : dirname(absolute[0]);
   const common = [...upwards(firstFolder)].find(containsAll) ?? cwd;
   const root = containsAll(rootOf(cwd)) ? (gitTopLevel(common) ?? rootOf(cwd)) : rootOf(common);
   return { root, paths: absolute.map((path) => relativePath(root, path)) };
@@ -142,6 +153,8 @@ export interface Reading extends Invocation {
   readonly engines: readonly EngineEntry[];
   /** Text to use instead of the file with that name. */
   readonly stdin?: { readonly name: string; readonly text: string };
+  /** A path may be one that the change under review deletes. */
+  readonly allowsMissingPaths?: boolean;
 }
 
 export function openRepository(paths: readonly string[], reading: Reading): IndexedRepository {

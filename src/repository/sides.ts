@@ -16,7 +16,7 @@ import {
 } from './git-snapshot';
 import { readInventory } from './inventory';
 import { workingFolder } from './invocation';
-import { checkoutOptions, ignoredBy, inventoryPath, type Reading } from './open';
+import { checkoutOptions, ignoredBy, inventoryPath, type Reading, withoutStatus } from './open';
 import type { RepositoryOptions } from './options';
 import { IndexedRepository, renderModeOf } from './repository';
 import { type Configuration, readConfiguration } from './settings';
@@ -131,7 +131,8 @@ function withTree(now: RepositoryOptions, tree: Tree, reading: Reading): Reposit
     inventoryPath(reading, configuration),
     (name, text) => readInventory(name, text, now.engines),
   );
-  return { ...now, tree, configuration, inventory, inventoryFault, ignores: ignoredBy(configuration, root) };
+  const ignores = ignoredBy(configuration, root);
+  return { ...now, tree: withoutStatus(tree, root, reading), configuration, inventory, inventoryFault, ignores };
 }
 
 /** The work tree, and its merge base with `ref`. A path may be one that the change deletes. */

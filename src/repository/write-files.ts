@@ -1,7 +1,20 @@
-import { closeSync, ftruncateSync, openSync, readFileSync, writeSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  chmodSync,
+  closeSync,
+  existsSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
 import { InputError } from '../base/errors';
-import { reasonOf } from './disk';
+import { realPath, reasonOf } from './disk';
 
 /** A file with new content. Its path starts at the repository's root. */
 export interface FileEdit {
@@ -21,6 +34,27 @@ function withFile(root: string, file: string, use: (descriptor: number) => void)
     use(descriptor);
   } finally {
     closeSync(descriptor);
+  }
+}
+
+/** Writes a file whole, or leaves it as it was. `name` is used in the error message. */
+export function replaceFile(path: string, name: string, text: string): void {
+  const real = realPath(path);
+  const draft = `${real}.${process.pid}.tmp`;
+  try {
+    const old = statSync(path, { throwIfNoEntry: false });
+    // A pipe or a device, such as /dev/stdout, must stay what it is.
+    if (old && !old.isFile()) {
+      writeFileSync(path, text);
+      return;
+    }
+    mkdirSync(dirname(real), { recursive: true });
+    writeFileSync(draft, text, { flag: 'wx' });
+    if (old) chmodSync(draft, old.mode);
+    renameSync(draft, real);
+  } catch (error) {
+    if (existsSync(draft)) rmSync(draft);
+    throw new InputError(`cannot write ${name}: ${reasonOf(error)}`);
   }
 }
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { InputError } from '../base/errors';
 import { isOutside, relativePath, textOf } from '../repository/disk';
 import type { Invocation } from '../repository/invocation';
-import { workingFolder } from '../repository/invocation';
+import { statusPath, workingFolder } from '../repository/invocation';
 import type { SourceFile } from '../repository/source-folder';
 import { folderReader } from '../repository/source-folder';
 import type { Destination } from './output-folder';
@@ -38,7 +38,9 @@ export function readSourceFiles(
     );
 
   const files = new Map<string, YamlSourceFile>();
+  const status = statusPath(invocation);
   for (const [path, file] of folderReader(workingFolder(invocation))(folder)) {
+    if (file.real === status) continue;
     const name = relativePath(root, join(folder, path));
     if (isInside(output, file.real))
       throw new InputError(`${name} is a link into the output folder, so it cannot be part of the source`);

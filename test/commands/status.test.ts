@@ -262,7 +262,7 @@ describe('the cause', () => {
     };
     expect(blockers(items, files)).toMatchObject([
       { message: 'dev-1 is ErrApplied: "chart requires kubeVersion"', since },
-      { message: 'dev-9 is WaitApplied, and its agent has not been seen', since },
+      { message: 'dev-9 has not applied the release (WaitApplied), and its agent has not been seen', since },
     ]);
   });
 });

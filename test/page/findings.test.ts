@@ -113,7 +113,9 @@ describe('a finding in the report', needs('chromium'), () => {
     expect(await textOf(card(page, 'resource/shared'))).toContain(
       'Application cache is not on this page, because the paths or --only leave it out.',
     );
-    expect(await textOf(page.locator('#summary'))).toContain('This page is only about twin.yaml, and leaves out');
+    expect(await textOf(page.locator('#summary'))).toContain(
+      'This page shows only what twin.yaml selects. 10 other units are left out.',
+    );
   });
 
   test("keeps the user's text as text, and has no credential or path of the machine", async () => {

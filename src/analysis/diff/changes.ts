@@ -46,11 +46,14 @@ export interface Comparison extends ChangeSet {
   readonly renderedResources: () => readonly Document[];
 }
 
-function isChanged(change: UnitChange): boolean {
+/** Whether a change does more than declare a release. */
+export function hasEffect(change: UnitChange): boolean {
   const { status, created, deleted, abandoned, changed, fields, moves, controls, edges, order, gate } = change;
   const lists = [created, deleted, abandoned, changed, fields, moves, controls, edges, order];
   return status !== 'changed' || gate !== undefined || lists.some(({ length }) => length > 0);
 }
+
+const isChanged = (change: UnitChange): boolean => hasEffect(change) || change.declared.length > 0;
 
 function sharedStrategyChanges(changes: readonly UnitChange[]): SharedStrategyChange[] {
   // The approval of a gate edits the manifest's strategy too, and is not a change to the shared one.
@@ -80,7 +83,7 @@ function limitRendering(
   outcomes: readonly TargetOutcome[],
   { renderings }: ResourceComparer,
 ): void {
-  const tests = changes.filter(isChanged).flatMap(({ unit }) => unit.definition().governs ?? []);
+  const tests = changes.filter(hasEffect).flatMap(({ unit }) => unit.definition().governs ?? []);
   const targets = outcomes.map(({ target }) => target);
   renderings.render(targets.filter(({ own }) => tests.some((governs) => governs(own.spec))));
   for (const side of [sides.before, sides.after])
@@ -121,14 +124,28 @@ function compareAll(sides: Sides): Map<UnitChange, readonly TargetOutcome[]> {
   return new Map(all.map((item) => [item.change, item.outcomes]));
 }
 
-export function compareRepositories(sides: Sides, only: Glob): Comparison {
+/** `changes`, and the units that those contained before the change, at any depth. */
+function withFormerContents(changes: readonly UnitChange[], all: readonly UnitChange[], sides: Sides): Set<UnitChange> {
+  const graph = unitGraphOf(sides.before);
+  const byContainer = groupBy(all, ({ before }) => before && graph.containedBy(before)?.from.unit);
+  const found = new Set(changes);
+  // The loop also visits the changes that it adds.
+  for (const { before } of found) for (const inner of (before && byContainer.get(before.id)) ?? []) found.add(inner);
+  return found;
+}
+
+/** `shown` has the ids of the units on a report's page. Those are compared too, with all that they contain. */
+export function compareRepositories(sides: Sides, only: Glob, shown?: ReadonlySet<string>): Comparison {
   const files = changedFilesOf(sides);
   const outcomesOf = compareAll(sides);
   const all = [...outcomesOf.keys()];
   const outcomes = [...outcomesOf.values()].flat();
-  const wanted = all.filter(
-    (change) => only(change.unit.name) && isSelected(sides, change, outcomesOf.get(change) ?? []),
-  );
+  const isAsked = (change: UnitChange): boolean =>
+    (change.after !== undefined && shown?.has(change.after.id)) ||
+    (only(change.unit.name) && isSelected(sides, change, outcomesOf.get(change) ?? []));
+  const asked = all.filter(isAsked);
+  const withContents = shown && withFormerContents(asked, all, sides);
+  const wanted = withContents ? all.filter((change) => withContents.has(change)) : asked;
   const causes = new Map(wanted.map((change) => [change, unrenderedCause(sides, change)]));
   const selected = wanted.filter((change) => !causes.get(change));
   // A controller prunes nothing while it fails to render.
@@ -145,7 +162,7 @@ export function compareRepositories(sides: Sides, only: Glob): Comparison {
   const perhapsMoved = changed.filter((change) => newPlacesOf(change).length > 0);
   const changes = changed.filter((change) => newPlacesOf(change).length === 0);
   const reported = usable.flatMap((change) => outcomesOf.get(change) ?? []);
-  const byUnit = new Map(all.filter(isChanged).map((change) => [change.after, change]));
+  const byUnit = new Map(all.filter(hasEffect).map((change) => [change.after, change]));
   const unexplained = new UnexplainedFiles(sides, outcomes);
   return {
     changes,

@@ -11,7 +11,7 @@ import { editsBetween, isFileEdit, mergeEdits } from './fields';
 import { gateChangeOf, versionTexts } from './gates';
 import { edgeChanges, movesOf } from './moves';
 import { controlChanges, turnsOf } from './order';
-import { promotionsOf } from './promotions';
+import { declaredReleasesOf, promotionsOf } from './promotions';
 import { radiusOfChange } from './radius';
 import type { TargetOutcome } from './resources';
 import { withNewStepNames } from './step-names';
@@ -107,14 +107,19 @@ function statusOf({ before, after }: UnitPair): UnitChange['status'] {
 }
 
 function deletionOf(pair: UnitPair, spec: TargetSpec, context: ComparisonContext): Deletion {
-  const { effects = [] } = context.outcomesOf(pair).get(spec.name) ?? {};
+  const { effects = [], isCompared } = context.outcomesOf(pair).get(spec.name) ?? {};
   const keepsEverything = effects.length > 0 && effects.every(({ change }) => change === 'left');
   const cascades = spec.cascades && !keepsEverything;
+  const successor = context.successorOf(pair.unit, spec);
+  const leavesSomething = isCompared
+    ? effects.some(({ change, transfer }) => change === 'left' && !transfer)
+    : pair.unit.deployer !== undefined;
   return {
     name: spec.name,
     cascades,
+    leavesOrphans: !cascades && leavesSomething && successor.replacedBy === undefined,
     reason: cascades ? spec.whyCascades : undefined,
-    ...context.successorOf(pair.unit, spec),
+    ...successor,
   };
 }
 
@@ -188,6 +193,7 @@ export function compareUnit(pair: UnitPair, context: ComparisonContext): UnitCha
       changed.length > 0 ? versionTexts(versions) : context.versionsRunBy(outcomesFor(targets)),
     ),
     promotions: promotionsOf(pair, changed),
+    declared: declaredReleasesOf(pair, changed),
     blastRadius: {
       before: before && blastRadiusOf(before, context.before),
       after: after && blastRadiusOf(after, context.after),

@@ -2,6 +2,7 @@
 
 import { canonical, groupBy } from '../../base/data';
 import type { Promotion, UnitPair } from '../../model/change';
+import { type DeclaredRelease, declaredReleaseOf } from '../../model/declared-release';
 import { NO_COMPONENT, releaseIn, releaseLabeller, trackIn } from '../../model/release-tracks';
 import { keepsSources, type Member } from '../../model/releasing';
 
@@ -43,6 +44,21 @@ export function promotionsOf({ before, after }: UnitPair, changed: readonly stri
       remaining: isRollback ? 0 : members.filter(isBehind).length,
       isRollback,
     };
+  });
+}
+
+/** The sources that a change edits, where no manifest shows that. `changed` are the targets whose spec differs. */
+export function declaredReleasesOf({ before, after }: UnitPair, changed: readonly string[]): DeclaredRelease[] {
+  if (!before || !after || !keepsSources(before) || !keepsSources(after)) return [];
+  const isChanged = new Set(changed);
+  const members = after.releasing.members();
+  const moved = new Set(members.flatMap(({ name, component }) => (isChanged.has(name) ? component : [])));
+  return Object.entries(before.releasing.sources).flatMap(([component, old]) => {
+    const now = Object.hasOwn(after.releasing.sources, component) ? after.releasing.sources[component] : old;
+    if (now.name === old.name) return [];
+    const declared = declaredReleaseOf(after, component, old.name);
+    const isShownByTargets = members.length > 0 ? moved.has(component) : changed.length > 0;
+    return declared.step === undefined && isShownByTargets ? [] : declared;
   });
 }
 

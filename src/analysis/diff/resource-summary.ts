@@ -16,7 +16,7 @@ export interface ResourceMove {
 }
 
 export interface ResourceSummary
-  extends Pick<ResourceEffect, 'change' | 'kind' | 'name' | 'reason' | 'isLoss' | 'goesWithTarget'> {
+  extends Pick<ResourceEffect, 'change' | 'kind' | 'name' | 'reason' | 'isLoss' | 'isOrphan' | 'goesWithTarget'> {
   readonly namespace?: string;
   readonly targets: readonly string[];
   /** The root above the targets, if another root has targets with the same names. */
@@ -79,6 +79,7 @@ function summaryOf(effects: readonly ResourceEffect[], isShownAsUnit: boolean): 
     restarts: effects.some(({ derivedEdits }) => derivedEdits.some(({ path }) => path.includes('template'))),
     reason: survives ? undefined : reason,
     isLoss,
+    isOrphan: !move && effects.some(({ change, isOrphan }) => change === 'left' && isOrphan),
     goesWithTarget,
     move,
     isShownAsUnit,

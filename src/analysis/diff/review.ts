@@ -2,7 +2,8 @@ import { maskCredentialsIn } from '../../base/credentials';
 import type { FieldChange, UnitChange } from '../../model/change';
 import type { Finding } from '../../model/finding';
 import type { UnitType } from '../../model/unit-type';
-import type { Comparison } from './changes';
+import { placesOfNamesakes } from '../unit-labels';
+import { type Comparison, hasEffect } from './changes';
 import { versionTexts } from './gates';
 import { SecretHider } from './known-secrets';
 import { objectKindOf } from './pairs';
@@ -22,6 +23,7 @@ const SHOWN_FIELDS = [
   'order',
   'gate',
   'promotions',
+  'declared',
   'newOwner',
   'versions',
 ] as const;
@@ -39,6 +41,10 @@ export interface ChangeSummary extends ShownFields {
   readonly file: string;
   /** The root above it, if another root has a target with the name of one of its own. */
   readonly root?: string;
+  /** What tells it from the other changed units of its kind and name, if `root` does not. */
+  readonly distinction?: string;
+  /** The change only declares a release of it. */
+  readonly isOnlyDeclared: boolean;
   /** Its targets deploy resources. */
   readonly hasResources: boolean;
   /** The names of the new targets. */
@@ -66,7 +72,7 @@ function shownResources(changes: readonly UnitChange[], hide: SecretHider): Reso
   );
 }
 
-function summaryOf(change: UnitChange, hide: SecretHider): ChangeSummary {
+function summaryOf(change: UnitChange, hide: SecretHider, distinction?: string): ChangeSummary {
   const fields = change.fields.map(hide.field);
   const versions = change.versions.map(hide.version);
   const gate = change.gate && {
@@ -77,11 +83,19 @@ function summaryOf(change: UnitChange, hide: SecretHider): ChangeSummary {
   const { unit, created, root } = change;
   const { type, name, namespace, file } = unit;
   const shown = Object.fromEntries(SHOWN_FIELDS.map((field) => [field, change[field]])) as ShownFields;
-  const identity = { kind: objectKindOf(unit), name, namespace, file, root };
+  const identity = {
+    kind: objectKindOf(unit),
+    name,
+    namespace,
+    file,
+    root,
+    distinction: root ? undefined : distinction,
+  };
   return {
     type,
     id: unit.id,
     listResources: () => shownResources([change], hide),
+    isOnlyDeclared: !hasEffect(change),
     hasResources: unit.deployer !== undefined,
     ...maskCredentialsIn({ ...identity, ...shown, created: created.map((spec) => spec.name), fields, versions, gate }),
   };
@@ -90,8 +104,9 @@ function summaryOf(change: UnitChange, hide: SecretHider): ChangeSummary {
 /** The units and resources that differ, without any credential. */
 export function summarize({ changes, renderedResources }: Comparison): Pick<Review, 'changes' | 'resources'> {
   const hide = new SecretHider(renderedResources);
+  const places = placesOfNamesakes(changes, ({ unit }) => ({ ...unit, kind: objectKindOf(unit) }));
   return {
-    changes: changes.map((change) => summaryOf(change, hide)),
+    changes: changes.map((change) => summaryOf(change, hide, places.get(change))),
     resources: shownResources(changes, hide),
   };
 }

@@ -94,6 +94,8 @@ export interface ShownFinding {
   readonly fix: string;
   /** What `waves lint --fix` does about it. */
   readonly autofix?: { readonly summary: string; readonly effect?: string; readonly changesRollout: boolean };
+  /** Synth writes its file. */
+  readonly isGenerated?: boolean;
   /** Its own place, and then the related ones. */
   readonly excerpts: readonly Excerpt[];
   readonly mentions: readonly Mention[];
@@ -112,8 +114,10 @@ export interface ShownCoverage {
   readonly checked: string;
   /** How many objects and files the gaps name. */
   readonly uncheckedCount: number;
-  readonly gaps: readonly (Unknown & { readonly subjects: readonly Mention[] })[];
+  readonly gaps: readonly (Unknown & { readonly count: number; readonly subjects: readonly Mention[] })[];
   readonly hidden: readonly HiddenFindings[];
+  /** How many findings `--only` leaves out. */
+  readonly notSelected: number;
   /** What waves.yaml keeps from being checked, as sentences. */
   readonly settings: readonly string[];
 }
@@ -189,6 +193,8 @@ export interface ShownChange {
   readonly baseCommit: string;
   readonly verdict: DiffVerdict;
   readonly verdictText: string;
+  /** What else a reviewer must know at once, as sentences. */
+  readonly remarks: readonly string[];
   readonly tone: Tone;
   readonly totals: readonly string[];
   readonly lists: readonly FactList[];

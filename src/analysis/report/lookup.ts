@@ -175,12 +175,14 @@ export class Lookup {
     return this.usages((resource) => (hasName(resource, query) ? [resourceText(resource)] : []));
   }
 
-  /** The targets and units that may deploy more than the page knows. */
-  readonly incomplete = once((): Site[] =>
-    this.facts.deployments.contents.flatMap((contents, index) =>
-      isComplete(contents) ? [] : (this.sitesByContents().get(index) ?? []),
-    ),
-  );
+  /** How many targets and units may deploy more than the page knows, and how many of those fail to render. */
+  readonly incomplete = once((): { count: number; failing: number } => {
+    const countWith = (test: (contents: Contents) => unknown): number =>
+      this.facts.deployments.contents.flatMap((contents, index) =>
+        test(contents) ? (this.sitesByContents().get(index) ?? []) : [],
+      ).length;
+    return { count: countWith((contents) => !isComplete(contents)), failing: countWith(({ errors }) => errors) };
+  });
 }
 
 export const lookupOf = cached((facts: Facts): Lookup => new Lookup(facts));

@@ -59,8 +59,8 @@ function readDescribed(
 /** Returns a function that finds a unit as the files on disk have it. One in the same output is preferred. */
 function committedFinder(options: ChangeOptions): Circumstances['committedOf'] {
   const byName = once(() => {
-    const { cwd, inventory, repos } = options;
-    const repository = openRepository([], { cwd, inventory, repos, render: false, engines: ENGINES });
+    const { cwd, inventory, repos, status } = options;
+    const repository = openRepository([], { cwd, inventory, repos, status, render: false, engines: ENGINES });
     return groupBy(unitGraphOf(repository).units, ({ name }) => name);
   });
   return ({ name, type, namespace, file }) => {

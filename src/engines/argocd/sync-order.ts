@@ -80,6 +80,11 @@ export function compareTurns(a: Turn, b: Turn): number {
   return a.phase - b.phase || a.wave - b.wave;
 }
 
+/** For a message about two turns. If their phases differ, it names the Sync phase too. */
+export function turnTextBeside(turn: Turn, other: Turn): string {
+  return turn.phase === other.phase ? turnText(turn) : `${PHASES[turn.phase]} wave ${turn.wave}`;
+}
+
 /** Such as `wave 2` or `PreSync wave 0`. This is also the name of a root's step in JSON output. */
 export function turnText({ phase, wave }: Turn): string {
   return phase === SYNC_PHASE ? `wave ${wave}` : `${PHASES[phase]} wave ${wave}`;

@@ -26,6 +26,7 @@ function whyUnmet(
   });
   if (onCluster.length === 0) return `${text}, which is not deployed there`;
   const unmet = onCluster.find(({ state }) => !acceptedStates.includes(state));
+  if (unmet?.state === 'WaitApplied') return `${unmet.name}, which the agent there has not applied yet (WaitApplied)`;
   return unmet && `${unmet.name}, which is ${unmet.state} there`;
 }
 

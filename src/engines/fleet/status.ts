@@ -70,7 +70,7 @@ function closedWindow(deployment: Document, cluster: string, live: Live): Omit<C
       digList(one.raw, 'status', 'matchingClusters').includes(cluster),
   );
   const [first] = sortedBy(matching, nextStartOf);
-  const message = 'is WaitApplied, because it is outside the window of its Schedule';
+  const message = 'has not applied the release (WaitApplied), because it is outside the window of its Schedule';
   if (!first) return { message, next: 'kubectl get schedules.fleet.cattle.io -A' };
   return {
     message: `${message} ${first.name}, which opens at ${nextStartOf(first)}`,
@@ -85,9 +85,9 @@ function whyNotApplied(deployment: Document, cluster: string, live: Live): Omit<
   const [object] = liveObjectsNamed(live, kindNamed('Cluster'), cluster);
   const since = timeAt(object?.raw, 'status', 'agent', 'lastSeen');
   if (since === undefined)
-    return { message: 'is WaitApplied: its agent has not applied the release, and may be offline', next };
+    return { message: 'has not applied the release (WaitApplied), and its agent may be offline', next };
   return {
-    message: 'is WaitApplied, and its agent has not been seen',
+    message: 'has not applied the release (WaitApplied), and its agent has not been seen',
     since,
     next: describeCommand('clusters.fleet.cattle.io', object),
   };

@@ -3,12 +3,14 @@ import { type ChangeSummary, type Review, warnsOfDeletion } from '../../analysis
 import type { FactList, ShownChange, ShownFinding, Tone, UnitFlag } from '../../analysis/report/facts';
 import { unitGraphOf } from '../../analysis/units';
 import { append, cached, groupBy, moveToFront } from '../../base/data';
+import { formatCount } from '../../base/text';
 import type { Finding } from '../../model/finding';
 import type { Repository } from '../../model/repository';
 import { findTarget } from '../../model/unit';
-import { headlineSections, type Section, verdictText } from '../diff-headline';
+import { headlineSections, type Section } from '../diff-headline';
 import { changeTitle, summaryLines, unitBlocks } from '../diff-lines';
 import { resourceBlocks } from '../diff-resources';
+import { isOnlyDeclared, orphansOf, unpromotedOf, verdictText } from '../diff-verdict';
 import { tally } from '../findings-text';
 import { nameInSteps } from './deployments';
 import { worstFirst } from './findings';
@@ -35,15 +37,27 @@ function deletes(change: ChangeSummary): boolean {
   return change.deleted.some(({ cascades }) => cascades) || lostResourcesOf(change).length > 0;
 }
 
-function toneOf({ verdict, unknown }: Review): Tone {
+/** What the verdict leaves out, because it has something worse to say. */
+function remarksOn(review: Review): string[] {
+  const { verdict, unknown } = review;
+  const orphans = orphansOf(review);
+  const others = [warnsOfDeletion(verdict) && orphans, !isOnlyDeclared(review) && unpromotedOf(review)];
+  return [
+    ...(unknown.length > 0 ? [`${formatCount(unknown.length, 'part')} of the change could not be compared.`] : []),
+    ...others.flatMap((other) => (other ? `It also ${other.clause}: ${other.names}.` : [])),
+  ];
+}
+
+function toneOf(review: Review): Tone {
+  const { verdict, unknown } = review;
   if (warnsOfDeletion(verdict)) return 'error';
-  if (unknown.length > 0) return 'warning';
+  if (unknown.length > 0 || orphansOf(review)) return 'warning';
   return verdict === 'none' ? 'complete' : 'info';
 }
 
-const CONCERN_TONES = { deletion: 'error', unknown: 'warning' } as const;
+const CONCERN_TONES = { deletion: 'error', orphans: 'warning', unknown: 'warning' } as const;
 
-/** Deletions and unknowns come first. */
+/** Deletions, what is left running and unknowns come first. */
 function listsOf(sections: readonly Section[]): FactList[] {
   return moveToFront(sections, ({ concern }) => concern !== undefined).map(({ title, items, concern }) => ({
     title,
@@ -100,6 +114,7 @@ export function shownChange(
   return {
     ...{ base, baseCommit, verdict: review.verdict },
     verdictText: `${verdictText(review)}.`,
+    remarks: remarksOn(review),
     tone: toneOf(review),
     totals: summaryLines(review),
     lists: listsOf(headlineSections(review)),
@@ -118,13 +133,18 @@ export function shownChange(
 
 const DELETES = { text: 'deletes', title: 'this change deletes running resources', tone: 'error' } as const;
 const NEW = { text: 'new', title: 'new in this change', tone: 'info' } as const;
+const DECLARED = {
+  text: 'to promote',
+  title: 'first to get a release that this change declares',
+  tone: 'info',
+} as const;
 const CHANGED = { text: 'changed', title: 'edited by this change', tone: 'info' } as const;
 
 /** A flag is on the targets that it is about. If none of those is left, it is on the whole unit. */
 export function changeFlags({ changes }: Review, repository: Repository): UnitFlag[] {
   const renderables = groupBy(repository.renderables(), ({ unit }) => unit);
   return changes.flatMap((change): UnitFlag[] => {
-    const { id, status, changed, created, moves } = change;
+    const { id, status, changed, created, moves, declared } = change;
     const unit = unitGraphOf(repository).find(id);
     if (!unit || status === 'deleted') return [];
     const rendered = (renderables.get(id) ?? []).flatMap(({ targets }) => targets);
@@ -138,10 +158,14 @@ export function changeFlags({ changes }: Review, repository: Repository): UnitFl
     };
     if (status === 'created') return [{ ...NEW, unit: id, targets: targetsFor([]) }];
     const losing = lostResourcesOf(change).flatMap(({ targets }) => targets);
+    const waiting = declared.filter(({ step }) => step !== undefined);
     const edited = [...changed, ...created, ...moves.flatMap(({ targets }) => targets)];
     return [
       ...(deletes(change) ? [{ ...DELETES, unit: id, targets: targetsFor(losing) }] : []),
-      { ...CHANGED, unit: id, targets: targetsFor(edited) },
+      ...(change.isOnlyDeclared ? [] : [{ ...CHANGED, unit: id, targets: targetsFor(edited) }]),
+      ...(waiting.length > 0
+        ? [{ ...DECLARED, unit: id, targets: targetsFor(waiting.flatMap(({ targets }) => targets)) }]
+        : []),
     ];
   });
 }

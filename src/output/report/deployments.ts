@@ -1,8 +1,16 @@
 // What each target of the report deploys: the names of its resources and their images, and no other value.
 import { imageReferencesIn } from '../../analysis/diff/versions';
-import type { Contents, Deployment, Deployments, ShownResource, ShownUnit } from '../../analysis/report/facts';
+import type {
+  Contents,
+  Deployment,
+  Deployments,
+  ShownResource,
+  ShownUnit,
+  UnitFlag,
+} from '../../analysis/report/facts';
 import { namespaceOf } from '../../analysis/resources/identity';
 import { GUESSED_FILES } from '../../analysis/resources/targets';
+import { labellerOf, placedIn } from '../../analysis/unit-labels';
 import { unitGraphOf } from '../../analysis/units';
 import { cached, groupBy, remember, sortedBy, toList, unique, unlessEmpty } from '../../base/data';
 import { positionOf } from '../../base/position';
@@ -15,7 +23,6 @@ import { findTarget, isPlanned, type Unit } from '../../model/unit';
 import type { UnitGraph } from '../../model/unit-graph';
 import type { Origin } from '../../repository/origin';
 import { renderedOf, scopesOf } from '../../repository/placements';
-import { labellerOf } from '../unit-labels';
 import { placeOf } from './places';
 
 /** A list that has each value once. */
@@ -121,10 +128,22 @@ class ContentsTable {
   }
 }
 
+const UNRENDERABLE = { text: 'cannot render', title: 'its source cannot be rendered', tone: 'error' } as const;
+
+/** Flags the targets that the controller cannot render. */
+export function renderFlags({ units, contents }: Deployments): UnitFlag[] {
+  return units.flatMap(({ id, deployments }): UnitFlag[] => {
+    const failing = deployments.filter((one) => contents[one.contents].errors);
+    if (failing.length === 0) return [];
+    const isWhole = failing.some(({ targets }) => targets.length === 0);
+    return [{ ...UNRENDERABLE, unit: id, targets: isWhole ? undefined : failing.flatMap(({ targets }) => targets) }];
+  });
+}
+
 export function shownDeployments(repository: Repository, units: readonly Unit[], origin: Origin): Deployments {
   const graph = unitGraphOf(repository);
   const rendered = groupBy(renderedOf(repository), ({ renderable }) => renderable.unit);
-  const labelOf = labellerOf(units, ({ type, name, namespace, file }) => ({ kind: type.kind, name, namespace, file }));
+  const labelOf = labellerOf(units, (unit) => placedIn(graph, unit));
   const table = new ContentsTable(repository);
   const shown = units.map((unit): ShownUnit => {
     const { id, name, type } = unit;

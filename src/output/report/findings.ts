@@ -81,6 +81,7 @@ export class FindingPresenter {
         effect: effectText(autofix),
         changesRollout: autofix.changesRollout,
       },
+      isGenerated: this.repository.outputOf(finding.file) && true,
       excerpts: [finding, ...related].map((mark) => (rule?.compare ? this.placeInChange(mark) : this.excerptAt(mark))),
       mentions: this.mentions.ofFinding(finding, rule),
     };
@@ -120,12 +121,17 @@ export class FindingPresenter {
   }
 
   coverageOf(outcome: LintOutcome): ShownCoverage {
-    const { unchecked } = outcome.summary;
+    const { unchecked, notSelected } = outcome.summary;
     return {
       checked: checkedLine(outcome),
       uncheckedCount: unique(unchecked.flatMap(({ subjects }) => subjects)).length,
-      gaps: unchecked.map((gap) => ({ ...gap, subjects: gap.subjects.map((one) => this.mentions.ofSubject(one)) })),
+      gaps: unchecked.map((gap) => ({
+        ...gap,
+        count: gap.subjects.length,
+        subjects: gap.subjects.flatMap((one) => this.mentions.ofSubject(one)),
+      })),
       hidden: this.hiddenIn(outcome),
+      notSelected,
       settings: this.settingNotes(),
     };
   }

@@ -8,7 +8,7 @@ import type { IndexedRepository } from '../../repository/repository';
 import { tally } from '../findings-text';
 import type { StatusReport } from '../status-text';
 import { changeFlags, type ReviewSince, removedBy, shownChange } from './change';
-import { shownDeployments } from './deployments';
+import { renderFlags, shownDeployments } from './deployments';
 import { FindingPresenter, worstFirst } from './findings';
 import { Mentions } from './mentions';
 import { shownOrigin } from './places';
@@ -56,6 +56,10 @@ export function factsOf(repository: IndexedRepository, results: Results): Facts 
     coverage: presenter.coverageOf(lint),
     releases: shownReleases(status, results.savedAt),
     change: shown,
-    flags: [...liveFlags(status), ...(change ? changeFlags(change.review, repository) : [])],
+    flags: [
+      ...liveFlags(status),
+      ...renderFlags(deployments),
+      ...(change ? changeFlags(change.review, repository) : []),
+    ],
   };
 }

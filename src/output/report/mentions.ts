@@ -2,19 +2,32 @@
 import type { Deployments, Mention } from '../../analysis/report/facts';
 import { resourceText } from '../../analysis/report/lookup';
 import { unitGraphOf } from '../../analysis/units';
-import { append, cached, groupBy } from '../../base/data';
+import { append, cached, groupBy, once, unique } from '../../base/data';
 import { rulesFor } from '../../lint/registry';
 import type { Finding } from '../../model/finding';
 import type { Repository } from '../../model/repository';
 import type { Rule } from '../../model/rule';
 import { isPlanned, targetNamesOf, type Unit } from '../../model/unit';
-import { distinctResources } from '../../repository/placements';
+import { distinctResources, renderedOf } from '../../repository/placements';
+import { nameInSteps } from './deployments';
 
 /** A unit, or one of its targets. */
 interface Candidate {
   readonly unit: Unit;
   readonly target?: string;
 }
+
+/** Where a finding is, which tells its objects from others with their names. */
+interface Whereabouts {
+  readonly files: readonly string[];
+  /** The ids of the targets that render its object. */
+  readonly renderedFor: readonly string[];
+}
+
+const ANYWHERE: Whereabouts = { files: [], renderedFor: [] };
+
+/** More units than this with one name are found by a search. */
+const MOST_NAMESAKES = 4;
 
 const NOT_SELECTED = 'is not on this page, because the paths or `--only` leave it out';
 const NOT_DEPLOYED = 'is not drawn, because it has no steps, and no target on this page is known to deploy it';
@@ -41,9 +54,10 @@ const commonWordsOf = cached((repository: Repository): ReadonlySet<string> => {
 });
 
 export class Mentions {
-  /** By a name or by a subject, alone and after the file of the unit. */
+  /** By a name or by a subject, alone and after the file of the unit or the target that renders it. */
   private readonly candidates = new Map<string, Candidate[]>();
-  private readonly onPage: ReadonlySet<string>;
+  /** The label of each unit on the page, by its id. */
+  private readonly onPage: ReadonlyMap<string, string>;
   private readonly resourcesOnPage: ReadonlySet<string>;
   private readonly objects: ReadonlySet<string>;
 
@@ -53,12 +67,14 @@ export class Mentions {
     { units, resources }: Deployments,
     private readonly removed: ReadonlySet<string>,
   ) {
-    this.onPage = new Set(units.map(({ id }) => id));
+    this.onPage = new Map(units.map(({ id, label }) => [id, label]));
     this.resourcesOnPage = new Set(resources.map(resourceText));
     this.objects = new Set([...repository.documents(), ...distinctResources(repository)].map(({ subject }) => subject));
     const add = (key: string, candidate: Candidate): void => {
       append(this.candidates, key, candidate);
-      append(this.candidates, `${candidate.unit.file}\0${key}`, candidate);
+      const { file, document } = candidate.unit;
+      append(this.candidates, `${file}\0${key}`, candidate);
+      if (document.renderedBy) append(this.candidates, `${document.renderedBy.id}\0${key}`, candidate);
     };
     for (const unit of unitGraphOf(repository).units.filter((one) => isPlanned(one) || one.deployer)) {
       const { name, type, document } = unit;
@@ -70,38 +86,80 @@ export class Mentions {
 
   private readonly anyOnPage = cached((all: readonly Candidate[]) => all.some(({ unit }) => this.onPage.has(unit.id)));
 
-  /** Of several units or targets with one name, the one in `files` is meant. */
-  private unitNamed(key: string, files: readonly string[]): Mention | undefined {
-    const all = files.map((file) => this.candidates.get(`${file}\0${key}`)).find(Boolean) ?? this.candidates.get(key);
+  /** What deploys each resource: by its subject, alone and after its file or the target that renders it. */
+  private readonly deployers = once(() => {
+    const deployers = new Map<string, Candidate[]>();
+    for (const { renderable, rendering } of renderedOf(this.repository)) {
+      const unit = unitGraphOf(this.repository).find(renderable.unit);
+      if (!unit || !this.onPage.has(unit.id)) continue;
+      const [first] = renderable.targets;
+      const candidate = { unit, target: first && nameInSteps(unit, first) };
+      for (const { subject, renderedBy, file } of rendering.resources)
+        for (const key of [subject, `${renderedBy?.id ?? file}\0${subject}`]) append(deployers, key, candidate);
+    }
+    return deployers;
+  });
+
+  /** Of several objects with one name, those that are where the finding is. */
+  private static meant(
+    index: ReadonlyMap<string, readonly Candidate[]>,
+    key: string,
+    { files, renderedFor }: Whereabouts,
+  ): readonly Candidate[] | undefined {
+    const rendered = unique(renderedFor).flatMap((id) => index.get(`${id}\0${key}`) ?? []);
+    if (rendered.length > 0) return rendered;
+    return files.map((file) => index.get(`${file}\0${key}`)).find(Boolean) ?? index.get(key);
+  }
+
+  private mentionOf({ unit, target }: Candidate): Mention {
+    const label = this.onPage.get(unit.id) ?? unit.name;
+    const place = label.slice(unit.name.length);
+    return { text: target === undefined ? `${unit.type.kind} ${label}` : target + place, unit: unit.id, target };
+  }
+
+  private unitsNamed(key: string, where: Whereabouts): Mention[] | undefined {
+    const all = Mentions.meant(this.candidates, key, where);
     if (!all) return undefined;
     const [{ unit, target }] = all;
     const name = target ?? unit.name;
     const text = target ?? (all.length > 1 ? name : `${unit.type.kind} ${name}`);
-    if (!this.anyOnPage(all)) return { text, whyAbsent: NOT_SELECTED };
-    return all.length > 1 ? { text, search: name } : { text, unit: unit.id, target };
+    if (!this.anyOnPage(all)) return [{ text, whyAbsent: NOT_SELECTED }];
+    if (all.length > MOST_NAMESAKES) return [{ text, search: name }];
+    const each = all.filter((one) => this.onPage.has(one.unit.id)).map((one) => this.mentionOf(one));
+    return unique(each.map((mention) => mention.text)).length < each.length ? [{ text, search: name }] : each;
+  }
+
+  /** A search finds a resource, unless it would also find others with that name. */
+  private resourcesNamed(subject: string, where: Whereabouts): Mention[] {
+    const all = this.deployers().get(subject) ?? [];
+    const own = Mentions.meant(this.deployers(), subject, where) ?? [];
+    if (own.length === all.length || own.length > MOST_NAMESAKES) return [{ text: subject, search: subject }];
+    return own
+      .map((one) => this.mentionOf(one))
+      .map((mention) => ({ ...mention, text: `${subject} in ${mention.text}` }));
   }
 
   /** `subject` is a kind and a name, or a file. */
-  ofSubject(subject: string, files: readonly string[] = []): Mention {
-    const unit = this.unitNamed(subject, files);
-    if (unit) return unit;
-    if (this.resourcesOnPage.has(subject)) return { text: subject, search: subject };
-    if (this.removed.has(subject)) return { text: subject, whyAbsent: REMOVED };
-    return { text: subject, whyAbsent: KIND_AND_NAME.test(subject) ? NOT_DEPLOYED : undefined };
+  ofSubject(subject: string, where = ANYWHERE): Mention[] {
+    const units = this.unitsNamed(subject, where);
+    if (units) return units;
+    if (this.resourcesOnPage.has(subject)) return this.resourcesNamed(subject, where);
+    if (this.removed.has(subject)) return [{ text: subject, whyAbsent: REMOVED }];
+    return [{ text: subject, whyAbsent: KIND_AND_NAME.test(subject) ? NOT_DEPLOYED : undefined }];
   }
 
   /** The object that a finding is about, and then the others that its message names. */
-  ofFinding({ subject, message, file, related = [] }: Finding, rule: Rule | undefined): Mention[] {
-    const files = [file, ...related.map((other) => other.file)];
+  ofFinding({ subject, message, file, related = [], renderedFor = [] }: Finding, rule: Rule | undefined): Mention[] {
+    const where = { files: [file, ...related.map((other) => other.file)], renderedFor };
     const words = wordsOf(message);
     const named = words.flatMap((word, index) => {
       const withKind = `${words[index - 1]} ${word}`;
       if ([this.objects, this.candidates, this.removed].some((known) => known.has(withKind)))
-        return this.ofSubject(withKind, files);
+        return this.ofSubject(withKind, where);
       const isOnlyAWord = commonWordsOf(this.repository).has(word) || (rule && ownWordsOf(rule).has(word));
-      return (isOnlyAWord ? undefined : this.unitNamed(word, files)) ?? [];
+      return (isOnlyAWord ? undefined : this.unitsNamed(word, where)) ?? [];
     });
-    const all = [this.ofSubject(subject.split(': ')[0], files), ...named];
+    const all = [...this.ofSubject(subject.split(': ')[0], where), ...named];
     const leadingSomewhere = all.filter(({ unit, search, whyAbsent }) => unit ?? search ?? whyAbsent);
     return [...groupBy(leadingSomewhere, ({ text }) => text).values()].map(([first]) => first);
   }

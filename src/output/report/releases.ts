@@ -8,6 +8,7 @@ import { timeText } from '../../base/duration';
 import { formatList } from '../../base/text';
 import { isNumbered } from '../../model/step';
 import { formatTargetCount } from '../../model/words';
+import { declaredText } from '../promotion-text';
 import { moveText } from '../releases-text';
 import {
   HEALTH_WORDS,
@@ -17,6 +18,7 @@ import {
   standingOf,
   standingText,
   totalsText,
+  unmentionedSources,
   WORST_STANDING_FIRST,
 } from '../status-text';
 
@@ -73,7 +75,8 @@ function shownCause(cause: SharedCause): Pick<Remark, 'text' | 'next'> {
   return { text: causeText(cause) + sinceText(cause.since), next: cause.next };
 }
 
-function remarksOf({ unit, holds, unlisted, ready, waits, causes, isStuck }: UnitStatus): Remark[] {
+function remarksOf(status: UnitStatus): Remark[] {
+  const { unit, holds, unlisted, ready, waits, causes, isStuck } = status;
   // What stops one child of a root says little about another child.
   const subjectsOf = ({ subject, others }: SharedCause): string[] | undefined =>
     unit.type.stepsHold === 'units' && subject !== unit.name ? [subject, ...others] : undefined;
@@ -91,6 +94,12 @@ function remarksOf({ unit, holds, unlisted, ready, waits, causes, isStuck }: Uni
       next: wait.next,
       causes: wait.causes?.map(shownCause),
     })),
+    unmentionedSources(status).map((one) => ({
+      label: 'new',
+      tone: 'info',
+      text: declaredText(one),
+      next: promoteCommand(unit.name),
+    })),
     ready.map((move) => ({ label: 'ready', tone: 'complete', text: moveText(move), next: promoteCommand(unit.name) })),
     holds.map(({ targets, clusters, reason, since }) => ({
       label: 'held',
@@ -102,6 +111,11 @@ function remarksOf({ unit, holds, unlisted, ready, waits, causes, isStuck }: Uni
   return remarks.flat();
 }
 
+/** Without a live status, the page lists only units that have releases. */
+function standingOnPage(standing: Standing, hasLiveStatus: boolean): string {
+  return standing === 'settled' && !hasLiveStatus ? 'fully promoted' : standingText(standing, hasLiveStatus);
+}
+
 /** `savedAt` is the time of the live status, if there is one. */
 export function shownReleases(report: StatusReport, savedAt: number | undefined): ShownReleases | undefined {
   const { units, hasLiveStatus } = report;
@@ -111,7 +125,7 @@ export function shownReleases(report: StatusReport, savedAt: number | undefined)
     return {
       unit: status.unit.id,
       standing,
-      standingText: standingText(standing, hasLiveStatus),
+      standingText: standingOnPage(standing, hasLiveStatus),
       // Git alone cannot show that all is well.
       tone: standing === 'settled' && !hasLiveStatus ? 'unknown' : STANDING_TONES[standing],
       steps: shownSteps(status),
@@ -120,7 +134,7 @@ export function shownReleases(report: StatusReport, savedAt: number | undefined)
   });
   return {
     savedAt: savedAt === undefined ? undefined : minuteText(savedAt),
-    totals: units.length > 0 ? totalsText(report) : 'no units',
+    totals: units.length > 0 ? totalsText(report, standingOnPage) : 'no units',
     units: WORST_STANDING_FIRST.flatMap((wanted) => shown.filter(({ standing }) => standing === wanted)),
   };
 }

@@ -35,8 +35,12 @@ function countsText(units: readonly Unit[]): string {
   return groups.map(([noun, { length }]) => formatCount(length, noun)).join(', ');
 }
 
+const isGone = ({ tree }: IndexedRepository, path: string): boolean =>
+  (tree.list(path) ?? tree.bytes(path)) === undefined;
+
 /** What to do about a path in which no unit is declared. */
 function emptyPathNote(repository: IndexedRepository, path: string): string {
+  if (isGone(repository, path)) return `This change deletes \`${shellWord(path)}\`.`;
   const users = renderedOf(repository).filter(({ rendering }) =>
     rendering.inputs?.some((input) => isWithin(input, path) || isWithin(path, input)),
   );
@@ -60,8 +64,10 @@ function selectionOf(
   const asked = [...paths.map(shellWord), ...(only ?? []).map((glob) => `--only ${shellWord(glob)}`)].join(' ');
   const emptyPaths = paths.filter((path) => !all.some(({ file }) => isWithin(file, path)));
   const notes = emptyPaths.map((path) => emptyPathNote(repository, path));
-  if (shown.length > 0)
-    return { notes, selection: `This page is only about \`${asked}\`, and leaves out ${countsText(others)}.` };
+  const areAllGone = paths.length > 0 && paths.every((path) => isGone(repository, path));
+  const left = formatCount(others.length, 'other unit is', 'other units are');
+  if (shown.length > 0 || areAllGone)
+    return { notes, selection: `This page shows only what \`${asked}\` selects. ${left} left out.` };
   const examples = unique(others.map(({ name, file }) => (paths.length > 0 ? `${name} in ${file}` : name)));
   const found = `The repository has ${countsText(others)}: ${formatList(examples, paths.length > 0 ? 2 : 5)}.`;
   const remedy = 'To see everything, run `waves report` at the top of the repository, with no path and no `--only`.';

@@ -6,7 +6,7 @@ import type { Site } from '../../base/position';
 import { quote } from '../../base/text';
 import { childPath, hasFile, isWithin, joinPath } from '../../base/tree';
 import { type Checkout, type Fetched, lineIn, valueIn } from '../../model/checkout';
-import { NOT_FETCHED, stopAsUnknown, stopWith } from '../../model/rendering';
+import { stopAsUnknown, stopWith, whyNotFetched } from '../../model/rendering';
 import { parseFirst } from '../../yaml/read';
 import { type ChartFiles, chartFilesIn, PACKAGED, withSubchartsUnpacked } from './chart-files';
 import { isStaleLock } from './lock';
@@ -140,7 +140,7 @@ export function withDependencies(source: ChartSource, own: ChartFiles): WithDepe
     .map(([path]) => path);
   const files = new Map([...unpacked].filter(([file]) => !replaced.some((path) => isWithin(file, path))));
   for (const [index, subchart] of built.entries()) {
-    if (!subchart) stopAsUnknown(NOT_FETCHED);
+    if (!subchart) stopAsUnknown(whyNotFetched([toBuild[index].repository, toBuild[index].version]));
     // A chart that is used under several aliases is stored once.
     if (built.indexOf(subchart) < index) continue;
     for (const [file, content] of withSubchartsUnpacked(subchart)) files.set(`charts/built-${index}/${file}`, content);

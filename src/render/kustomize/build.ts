@@ -3,7 +3,7 @@ import type { Site, Source } from '../../base/position';
 import type { Document } from '../../kube/manifest';
 import { type Checkout, lineIn, ownPath } from '../../model/checkout';
 import type { Job, JobResult, Work } from '../../model/job';
-import { NOT_FETCHED, type Rendering, Stop, stopAsUnknown, stopped, stopWith } from '../../model/rendering';
+import { type Rendering, Stop, stopAsUnknown, stopped, stopWith, whyNotFetched } from '../../model/rendering';
 import { type Builder, Closer, type Edit } from './close';
 import { type BuildSettings, Copy, type Place } from './copy';
 import { kustomizeFailure } from './failure';
@@ -89,7 +89,7 @@ function* run(build: Build, outer: readonly string[]): Work<Rendering> {
   try {
     const start: Place = { checkout, path: checkout.tree.real(folder) };
     if (!known) yield* new Closer(copy, builderWithin(build, outer)).addKustomization(start, site, edit);
-    if (copy.lacksRemote) stopAsUnknown(NOT_FETCHED);
+    if (copy.missingRemotes.length > 0) stopAsUnknown(whyNotFetched(copy.missingRemotes));
     shared?.set(folder, copy);
     const result = yield jobOf(build, copy);
     const [top] = copy.inputs;

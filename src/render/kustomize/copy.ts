@@ -42,8 +42,8 @@ export class Copy {
   /** The folders whose kustomizations are in the copy. */
   readonly entered = new Set<string>();
   readonly assumptions = new Set<string>();
-  /** Something that it needs is not in the cache. The rest is still read, to find all that must be fetched. */
-  lacksRemote = false;
+  /** What it needs, and the cache lacks. The rest is still read, to find all that must be fetched. */
+  readonly missingRemotes: Remote[] = [];
 
   /** `site` is the place in this repository that asks for the build. */
   constructor(
@@ -63,7 +63,7 @@ export class Copy {
 
   fetch(remote: Remote): Checkout | undefined {
     const checkout = this.settings.fetched(remote);
-    if (!checkout) this.lacksRemote = true;
+    if (!checkout) this.missingRemotes.push(remote);
     return checkout;
   }
 

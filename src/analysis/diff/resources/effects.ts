@@ -93,6 +93,7 @@ class EffectFinder {
     const { isDeleted } = fate;
     const isLoss = isDeleted && this.isLoss(placed.document);
     const isUncertain = isLoss && mayBeSameObject;
+    const runsOnce = isJob(placed.document) || isHook(placed.document);
     const reason =
       (isUncertain && UNKNOWN_SCOPE) ||
       fate.reason ||
@@ -101,6 +102,7 @@ class EffectFinder {
       before: placed.document,
       reason,
       isLoss,
+      isOrphan: !isDeleted && !runsOnce && this.isLoss(placed.document),
       isUncertain,
       goesWithTarget,
     });

@@ -4,6 +4,8 @@ import { cached, isData, type Path, remember, sorted } from '../../../base/data'
 import { type Glob, goGlob, pathspec } from '../../../base/glob';
 import { quote } from '../../../base/text';
 import { isWithin, parentPath, type Tree, type UnreadablePath, walk } from '../../../base/tree';
+import { hasPlaceholder } from '../../../kube/placeholders';
+import { PLACEHOLDER_URL } from '../../../model/rendering';
 import { spend } from '../../../template/meter';
 import { type Dict, fromData, stringList, type Value } from '../../../template/values';
 import { type Parsed, parseFirst } from '../../../yaml/read';
@@ -141,6 +143,7 @@ export function gitParameters(generator: GitGenerator, path: Path, context: Cont
   }
   const tree = context.checkout(repoURL, generator.revision || 'HEAD');
   if (!tree) {
+    if (hasPlaceholder(repoURL, true)) throw new Unknowable(PLACEHOLDER_URL);
     const url = maskCredentials(repoURL);
     throw new Unknowable({
       reason: `the repository ${url} is not here`,

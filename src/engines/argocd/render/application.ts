@@ -10,6 +10,7 @@ import type { Work } from '../../../model/job';
 import {
   isComplete,
   joinRenderings,
+  PLACEHOLDERS,
   type RenderFault,
   type Rendering,
   stopWith,
@@ -21,11 +22,6 @@ import type { ApplicationSource, ApplicationSpec } from '../types/application';
 import { renderSource, withoutEmptyTools } from './one-source';
 import { finishResources } from './resources';
 import type { ApplicationTarget, WrittenSource } from './source';
-
-const PLACEHOLDERS: Unknown = {
-  reason: 'the source has placeholders',
-  remedy: 'fill those in, and pipe the result to `waves lint -`',
-};
 
 const EMPTY_ROOT: Unknown = {
   reason: 'this root makes no resources with the values that it has',

@@ -6,7 +6,7 @@ import { hasFile } from '../../../base/tree';
 import { parseFile } from '../../../kube/parse-file';
 import { ownPath } from '../../../model/checkout';
 import type { Work } from '../../../model/job';
-import { NOT_FETCHED, type Rendering, stopAsUnknown, stopped, stopWith } from '../../../model/rendering';
+import { NOT_FETCHED, type Rendering, stopAsUnknown, stopped, stopWith, whyNotFetched } from '../../../model/rendering';
 import { type Chart, loadChart } from '../../../render/helm/chart';
 import { releaseNameFault } from '../../../render/helm/release';
 import { helmTemplate } from '../../../render/helm/template';
@@ -125,7 +125,8 @@ export function* renderHelm(context: SourceContext): Work<Rendering> {
   const { files, isGuess } = valueFilesOf(context);
   const given: GivenValues = { files: [...files, ...toList(inlineValues(context))], parameters: parametersOf(context) };
   let chart: Chart | undefined;
-  const values = [{ release: name, layers: () => layersOf(chart, given), unknown: checkout ? undefined : NOT_FETCHED }];
+  const unknown = checkout ? undefined : whyNotFetched([source.repoURL, source.chart, source.targetRevision]);
+  const values = [{ release: name, layers: () => layersOf(chart, given), unknown }];
   try {
     chart = chartOf(context);
     const rendering = yield* helmTemplate({

@@ -7,7 +7,7 @@ import { KUSTOMIZATION_NAMES } from '../../../kube/kustomize';
 import { type Checkout, ownPath } from '../../../model/checkout';
 import type { Work } from '../../../model/job';
 import type { Known } from '../../../model/known';
-import { NOT_FETCHED, PLUGIN, type Rendering, stopWith, untilStop } from '../../../model/rendering';
+import { PLUGIN, type Rendering, stopWith, untilStop, whyNotFetched } from '../../../model/rendering';
 import type { Repository } from '../../../model/repository';
 import { isDeclaredRoot } from '../declared-roots';
 import type { ApplicationSource } from '../types/application';
@@ -116,7 +116,7 @@ function filesOf({ repository, target }: ApplicationContext, { source }: Written
   if (isDeclaredRoot(repository, target.document)) return repository.filesIn('');
   if (!chart && !repoURL.startsWith('oci://')) return repository.filesAt(repoURL, targetRevision, joinPath(path));
   const value = repository.fetched({ type: 'chart', url: repoURL, chart, version: targetRevision });
-  return value ? { value } : { unknown: NOT_FETCHED };
+  return value ? { value } : { unknown: whyNotFetched([repoURL, chart, targetRevision]) };
 }
 
 function requireRelativePath({ source, siteOf }: WrittenSource): void {

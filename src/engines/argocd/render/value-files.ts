@@ -6,7 +6,7 @@ import type { Site } from '../../../base/position';
 import { didYouMean, quote } from '../../../base/text';
 import { baseName, entryAt, isWithin, joinPath, parentPath, pathFrom, similarEntry, walk } from '../../../base/tree';
 import { type Checkout, REMOTE_FILE } from '../../../model/checkout';
-import { NOT_FETCHED, type Rendering, stopAsUnknown, stopWith } from '../../../model/rendering';
+import { NOT_FETCHED, type Rendering, stopAsUnknown, stopWith, whyNotFetched } from '../../../model/rendering';
 import { type ValuesFile, valuesFileIn } from '../../../render/helm/values';
 import { lacksSetting } from './repo-server';
 import type { SourceContext } from './source';
@@ -56,7 +56,7 @@ function throughRef({ repository, refs, substitute }: SourceContext, written: st
 
 function throughUrl({ repository }: SourceContext, url: string, scheme: string, site: Site): Named {
   if (/^https?$/.test(scheme)) {
-    const checkout = repository.fetched({ type: 'file', url }) ?? stopAsUnknown(NOT_FETCHED);
+    const checkout = repository.fetched({ type: 'file', url }) ?? stopAsUnknown(whyNotFetched(url));
     return { checkout, path: REMOTE_FILE, written: url, site, start: '' };
   }
   if (!lacksSetting(repository, 'valuesFileSchemes'))

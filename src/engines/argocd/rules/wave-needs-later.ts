@@ -10,7 +10,7 @@ import type { ExampleFiles, Rule } from '../../../model/rule';
 import { distinctResources } from '../../../repository/placements';
 import { application } from '../../samples';
 import type { Contents } from '../contents';
-import { compareTurns, type Resource, type Turn, turnText, withTurns } from '../sync-order';
+import { compareTurns, type Resource, type Turn, turnTextBeside, withTurns } from '../sync-order';
 import { distinctContents } from './synced-contents';
 import { SYNC } from './upstream';
 
@@ -42,7 +42,7 @@ function* needsCreatedLater({ resources, isPartial }: Contents): Iterable<Report
       const [definition] = definitions;
       yield {
         site: at(document, ...need.path),
-        message: `${document.subject}, in ${turnText(turn)}, needs the ${need.kind} ${quote(need.name)}, which is created later, in ${turnText(definition.turn)}`,
+        message: `${document.subject}, in ${turnTextBeside(turn, definition.turn)}, needs the ${need.kind} ${quote(need.name)}, which is created later, in ${turnTextBeside(definition.turn, turn)}`,
         related: [{ site: at(definition.document, 'metadata', 'name'), note: 'created later' }],
         fix: fixFor(need.kind, turn, definition.turn),
         ...infoIf(isPartial),
@@ -80,7 +80,7 @@ function* claimsBeforeTheirPods({ resources, isPartial }: Contents, allClasses: 
     const isUnsure = own.length === 0 && digText(claim.raw, 'spec', 'storageClassName') === undefined;
     yield {
       site: at(claim, 'metadata', 'name'),
-      message: `${claim.subject}, in ${turnText(turn)}, is bound only once a pod uses it, and ${first.document.subject} is created in ${turnText(first.turn)}`,
+      message: `${claim.subject}, in ${turnTextBeside(turn, first.turn)}, is bound only once a pod uses it, and ${first.document.subject} is created in ${turnTextBeside(first.turn, turn)}`,
       consequence:
         'On a first install the sync waits forever for the claim, and never creates the pod that would bind it.',
       related: [{ site: at(classes[0], 'volumeBindingMode'), note: 'waits for a pod' }],

@@ -7,7 +7,7 @@ import { parseFile } from '../../../kube/parse-file';
 import type { Checkout } from '../../../model/checkout';
 import type { Unknown } from '../../../model/finding';
 import type { Work } from '../../../model/job';
-import { NOT_FETCHED, type Rendering, stopAsUnknown, stopWith } from '../../../model/rendering';
+import { type Rendering, stopAsUnknown, stopWith, whyNotFetched } from '../../../model/rendering';
 import { type Chart, loadChart } from '../../../render/helm/chart';
 import { helmTemplate } from '../../../render/helm/template';
 import type { Bundle } from '../bundles';
@@ -29,7 +29,7 @@ export function chartOf(deployment: Deployment, { localChart = '', remoteChart }
   const { repository, checkout, bundle } = deployment;
   const source = { fetched: repository.fetched, site: siteOf(deployment) };
   if (remoteChart) {
-    const fetched = repository.fetched(remoteChart.remote) ?? stopAsUnknown(NOT_FETCHED);
+    const fetched = repository.fetched(remoteChart.remote) ?? stopAsUnknown(whyNotFetched(remoteChart.remote));
     const folder = joinPath(remoteChart.path);
     if (!hasFile(fetched.tree, folder, 'Chart.yaml'))
       stopWith({

@@ -4,7 +4,7 @@ import { identity } from '../../../../model/intent';
 import type { Repository } from '../../../../model/repository';
 import { SYNC_WAVE } from '../../kinds';
 import { rootsOf } from '../../read-roots';
-import { compareTurns, turnText } from '../../sync-order';
+import { compareTurns, turnTextBeside } from '../../sync-order';
 
 /** Children whose sync wave, after any patch, is not later than that of a dependency. */
 export function* unorderedChildren(repository: Repository): Iterable<Report> {
@@ -21,7 +21,7 @@ export function* unorderedChildren(repository: Repository): Iterable<Report> {
       if (!lateDependency) continue;
       yield {
         site: at(document, 'metadata', 'annotations', SYNC_WAVE),
-        message: `${document.name} is in ${turnText(turn)}, but depends on ${lateDependency.document.name}, which is in ${turnText(lateDependency.turn)}`,
+        message: `${document.name} is in ${turnTextBeside(turn, lateDependency.turn)}, but depends on ${lateDependency.document.name}, which is in ${turnTextBeside(lateDependency.turn, turn)}`,
         consequence: 'It would not wait for its dependency.',
         fix: `remove the ${SYNC_WAVE} annotation or patch from both, so that their sync waves are computed from dependsOn`,
       };
