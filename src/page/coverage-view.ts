@@ -5,12 +5,12 @@ import { html, paged } from './dom';
 import { advice, fold, mentionList, paragraph, placeView, section, tag, withCode } from './fact-parts';
 import type { State } from './state';
 
-function gapCard(state: State, { count, subjects, reason, remedy }: ShownCoverage['gaps'][number]): HTMLElement {
-  const subject = formatCount(count, 'object is', 'objects are');
+function gapCard(state: State, { subjects, reason, remedy }: ShownCoverage['gaps'][number]): HTMLElement {
+  const count = formatCount(subjects.length, 'object is', 'objects are');
   return html(
     'article',
     {},
-    html('p', { class: 'finding-message' }, `${subject} not checked in full, because `, ...withCode(reason), '.'),
+    html('p', { class: 'finding-message' }, `${count} not checked in full, because `, ...withCode(reason), '.'),
     advice('Remedy:', remedy),
     mentionList(state, subjects, 4),
   );

@@ -1,9 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { json, waves } from '../support/cli';
+import { json, run, waves } from '../support/cli';
 import { folder, write } from '../support/files';
 import { application } from '../support/manifests';
+import { BIN } from '../support/paths';
 import { bundleProject, partition, writeReport } from '../support/report';
 import { changeShop, committedShop } from '../support/shop';
 
@@ -26,6 +27,36 @@ test('report gives the verdict on a change, and a page in the checkout does not 
     ...{ unchecked: 1, notes: [], verdict: 'deletes' },
   });
   expect(page()).toBe(first);
+});
+
+test('report compares all that a selected root deploys, and takes a path that the change deletes', () => {
+  const root = committedShop();
+  const reportOn = (...args) => json(root, 'report', '--base', 'HEAD', ...args);
+  rmSync(join(root, 'db/postgres.yaml'));
+  expect(reportOn('--only', 'root').verdict).toBe('deletes');
+  expect(reportOn('root.yaml').verdict).toBe('deletes');
+  expect(reportOn('--only', 'web').verdict).toBe('none');
+  expect(reportOn('db/postgres.yaml')).toMatchObject({
+    verdict: 'deletes',
+    notes: expect.arrayContaining(['This change deletes `db/postgres.yaml`.']),
+  });
+  expect(waves(root, 'report', '--base', 'HEAD', 'db/none.yaml').stderr).toContain(
+    'does not exist in the working tree',
+  );
+});
+
+test("report writes neither a folder nor Git's files, and a write that fails keeps the old page", () => {
+  const old = '<!doctype html><title>waves report</title>';
+  const root = write(committedShop(), { 'waves-report.html': old });
+  const before = [readdirSync(root), readdirSync(join(root, '.git'))];
+  expect(waves(root, 'report', '--output', 'db').stderr).toContain('--output must name a file, and not a folder');
+  expect(waves(root, 'report', '--output', '.git/index.lock').stderr).toContain("is in Git's own folder");
+  expect(run(root, 'sh', ['-c', 'ulimit -f 50; exec "$@"', 'sh', process.execPath, BIN, 'report'])).toMatchObject({
+    status: 2,
+    stderr: 'waves: cannot write waves-report.html: it would be larger than the limit for a file\n',
+  });
+  expect(readFileSync(join(root, 'waves-report.html'), 'utf8')).toBe(old);
+  expect([readdirSync(root), readdirSync(join(root, '.git'))]).toEqual(before);
 });
 
 test('report says why its counts are zero', () => {

@@ -20,12 +20,20 @@ describe('simulate', () => {
       message: 'dev-1 cannot finish: it depends on db, which is NotReady there',
       setting: 'dependsOn',
     });
+    expect(rolloutNamed(json(root, 'simulate', '--offline', 'db/dev-*'), 'api').holds[0].message).toBe(
+      'dev-1 cannot finish: it depends on db, which the agent there has not applied yet (WaitApplied)',
+    );
   });
 
   test('a root waits for the children of a nested one', () => {
     const result = json(nestedRoots(), 'simulate', '--fail', 'db');
     expect(rolloutNamed(result, 'root').untouched).toEqual(['shop']);
     expect(rolloutNamed(result, 'data').untouched).toEqual(['replica']);
+  });
+
+  test('a nested root names the root that never reaches it', () => {
+    const { holds } = rolloutNamed(json(nestedRoots(), 'simulate', '--first-install', '--fail', 'certs'), 'data');
+    expect(holds[0].message).toBe('its root "root" never reaches it');
   });
 
   test('sync waves do not wait when argocd-cm has no health check', () => {

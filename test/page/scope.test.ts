@@ -11,14 +11,12 @@ import { SHOP, textOf, wholeTextOf } from '../support/shop';
 describe('a report with less than the repository has', needs('chromium'), () => {
   const open = useBrowser();
 
-  async function expectUnseenRoot(root: string, count: number) {
+  async function expectUnseenRoot(root: string, count: number, cause: string) {
     const page = await open(writeReport(root, '--no-render'), { viewport: { width: 390, height: 800 } });
     expect(await textOf(page.locator('#summary'))).toContain(
       `This page has ${count} Applications, but no root or steps that give an order. waves could not see what any of them deploys.`,
     );
-    expect(await textOf(page.locator('#coverage'))).toContain(
-      'because the source is in another repository. Remedy: run waves fetch, or name a local copy with --repo URL=DIR',
-    );
+    expect(await textOf(page.locator('#coverage'))).toContain(cause);
     expect((await page.locator('#coverage h2').boundingBox())?.y).toBeLessThan(600);
     expect(await textOf(page.locator('#findings'))).toContain(
       `This is not a pass: ${count} objects could not be checked in full.`,
@@ -31,7 +29,11 @@ describe('a report with less than the repository has', needs('chromium'), () => 
   test('names the Applications of a root that points elsewhere, and says why they have no order', async () => {
     const elsewhere = (name, wave?) => application(name, { wave, path: `registry/${name}` });
     const root = folder({ 'root.yaml': elsewhere('root'), 'a.yaml': elsewhere('a', 1), 'b.yaml': elsewhere('b', 2) });
-    const page = await expectUnseenRoot(root, 3);
+    const page = await expectUnseenRoot(
+      root,
+      3,
+      'because the source is in another repository. Remedy: run waves fetch, or name a local copy with --repo URL=DIR',
+    );
     await press(page, 'Application root');
     expect(await textOf(page.locator('#selection'))).toContain(
       'not known, because the source is in another repository',
@@ -39,7 +41,11 @@ describe('a report with less than the repository has', needs('chromium'), () => 
   });
 
   test('does so for a public repository', needs(CORPUS), async () => {
-    await expectUnseenRoot(join(CORPUS.path, 'konstructio-gitops-template'), 35);
+    await expectUnseenRoot(
+      join(CORPUS.path, 'konstructio-gitops-template'),
+      35,
+      'has placeholders. Remedy: fill those in',
+    );
   });
 
   test('suggests the near name for an --only that matches nothing', async () => {
@@ -53,6 +59,8 @@ describe('a report with less than the repository has', needs('chromium'), () => 
       ),
     ]);
     expect(await textOf(page.locator('#findings'))).toContain('This is not a pass');
+    expect(await textOf(page.locator('#summary'))).toMatch(/\d findings left out by --only/);
+    expect(await textOf(page.locator('#coverage'))).toMatch(/: no findings \(\d left out by --only\)/);
   });
 
   test('says where the units are if a path has none', async () => {

@@ -114,7 +114,7 @@ export interface ShownCoverage {
   readonly checked: string;
   /** How many objects and files the gaps name. */
   readonly uncheckedCount: number;
-  readonly gaps: readonly (Unknown & { readonly count: number; readonly subjects: readonly Mention[] })[];
+  readonly gaps: readonly (Unknown & { readonly subjects: readonly Mention[] })[];
   readonly hidden: readonly HiddenFindings[];
   /** How many findings `--only` leaves out. */
   readonly notSelected: number;

@@ -125,11 +125,7 @@ export class FindingPresenter {
     return {
       checked: checkedLine(outcome),
       uncheckedCount: unique(unchecked.flatMap(({ subjects }) => subjects)).length,
-      gaps: unchecked.map((gap) => ({
-        ...gap,
-        count: gap.subjects.length,
-        subjects: gap.subjects.flatMap((one) => this.mentions.ofSubject(one)),
-      })),
+      gaps: unchecked.map((gap) => ({ ...gap, subjects: gap.subjects.map((one) => this.mentions.ofName(one)) })),
       hidden: this.hiddenIn(outcome),
       notSelected,
       settings: this.settingNotes(),

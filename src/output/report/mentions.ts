@@ -22,9 +22,9 @@ interface Whereabouts {
   readonly files: readonly string[];
   /** The ids of the targets that render its object. */
   readonly renderedFor: readonly string[];
+  /** What deploys its object. */
+  readonly owners?: readonly Candidate[];
 }
-
-const ANYWHERE: Whereabouts = { files: [], renderedFor: [] };
 
 /** More units than this with one name are found by a search. */
 const MOST_NAMESAKES = 4;
@@ -33,6 +33,8 @@ const NOT_SELECTED = 'is not on this page, because the paths or `--only` leave i
 const NOT_DEPLOYED = 'is not drawn, because it has no steps, and no target on this page is known to deploy it';
 const REMOVED = 'is not drawn, because this change removes it';
 const KIND_AND_NAME = /^[A-Z]\w+ \S+$/;
+
+const asSet = cached((candidates: readonly Candidate[]) => new Set(candidates));
 
 const wordsOf = (text: string): string[] => text.match(/\w(?:[\w.-]*\w)?/g) ?? [];
 
@@ -132,15 +134,22 @@ export class Mentions {
   /** A search finds a resource, unless it would also find others with that name. */
   private resourcesNamed(subject: string, where: Whereabouts): Mention[] {
     const all = this.deployers().get(subject) ?? [];
-    const own = Mentions.meant(this.deployers(), subject, where) ?? [];
+    const beside = where.owners?.filter((owner) => asSet(all).has(owner)) ?? [];
+    const own = beside.length > 0 ? beside : (Mentions.meant(this.deployers(), subject, where) ?? []);
     if (own.length === all.length || own.length > MOST_NAMESAKES) return [{ text: subject, search: subject }];
     return own
       .map((one) => this.mentionOf(one))
       .map((mention) => ({ ...mention, text: `${subject} in ${mention.text}` }));
   }
 
+  /** For a subject that does not say which of its namesakes is meant. A search then finds them all. */
+  ofName(subject: string): Mention {
+    const [first, ...others] = this.ofSubject(subject, { files: [], renderedFor: [] });
+    return others.length > 0 ? { text: subject, search: subject } : first;
+  }
+
   /** `subject` is a kind and a name, or a file. */
-  ofSubject(subject: string, where = ANYWHERE): Mention[] {
+  private ofSubject(subject: string, where: Whereabouts): Mention[] {
     const units = this.unitsNamed(subject, where);
     if (units) return units;
     if (this.resourcesOnPage.has(subject)) return this.resourcesNamed(subject, where);
@@ -150,7 +159,9 @@ export class Mentions {
 
   /** The object that a finding is about, and then the others that its message names. */
   ofFinding({ subject, message, file, related = [], renderedFor = [] }: Finding, rule: Rule | undefined): Mention[] {
-    const where = { files: [file, ...related.map((other) => other.file)], renderedFor };
+    const [object] = subject.split(': ');
+    const place = { files: [file, ...related.map((other) => other.file)], renderedFor };
+    const where = { ...place, owners: Mentions.meant(this.deployers(), object, place) };
     const words = wordsOf(message);
     const named = words.flatMap((word, index) => {
       const withKind = `${words[index - 1]} ${word}`;
@@ -159,7 +170,7 @@ export class Mentions {
       const isOnlyAWord = commonWordsOf(this.repository).has(word) || (rule && ownWordsOf(rule).has(word));
       return (isOnlyAWord ? undefined : this.unitsNamed(word, where)) ?? [];
     });
-    const all = [...this.ofSubject(subject.split(': ')[0], where), ...named];
+    const all = [...this.ofSubject(object, where), ...named];
     const leadingSomewhere = all.filter(({ unit, search, whyAbsent }) => unit ?? search ?? whyAbsent);
     return [...groupBy(leadingSomewhere, ({ text }) => text).values()].map(([first]) => first);
   }

@@ -38,6 +38,18 @@ const ALL = ['qa', 'prod'];
 const bundleIn = ({ changes }) => changes.find(({ name }) => name === 'web');
 
 describe('a bundle with gates', () => {
+  test('without an inventory, it is not said that no cluster moves or waits', () => {
+    const unlisted = (tag) =>
+      synth((app) => {
+        const files = { 'a.yaml': documents(deployment('web', tag)) };
+        new FleetBundle(new FleetRepo(app, 'edge'), 'web', { strategy: { steps: STEPS }, files });
+      }).files;
+    const inOutput = (files) => Object.fromEntries(Object.entries(files).map(([path, text]) => [`dist/${path}`, text]));
+    expect(compare(inOutput(unlisted('1.8.0')), inOutput(unlisted('1.9.0'))).print()).toContain(
+      'web: an unknown number of clusters will move now, and an unknown number of clusters will wait at the gate',
+    );
+  });
+
   test('a release says which clusters move and which wait, and removes no partition', () => {
     const result = compare(release('1.8.0', ALL), release('1.9.0'));
     expect(bundleIn(result)).toMatchObject({

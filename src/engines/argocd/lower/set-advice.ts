@@ -36,7 +36,7 @@ export function checkSetDeletion({ syncPolicy }: ApplicationSetSpec, root: strin
     rule: 'synth/invalid',
     severity: 'info',
     site,
-    message: `removing ${site.source.subject} deletes its workloads, although its root ${root} has deletion: 'orphan'`,
+    message: `removing ${site.source.subject} deletes its workloads, although its root ${quote(root)} has deletion: 'orphan'`,
     consequence: 'Its Applications have the finalizer that deletes what they deployed.',
     fix: 'set `preserveResourcesOnDeletion: true` to leave them running, or `false` to say that you want them deleted',
   });
