@@ -18,8 +18,10 @@ export function withInferredEdges(drawn: Graph, repository: Repository, isWanted
 
   /** The node of its step, of its unit, or of its place in the unit that contains it. */
   const drawnId = ({ placement: { renderable, parent }, name }: End): string | undefined => {
-    const step = units.find(renderable.unit)?.steps.findIndex(({ targets }) => targets.includes(name));
-    const member = parent && memberId(parent.renderable.unit, renderable.document.name);
+    const unit = units.find(renderable.unit);
+    const step = unit?.steps.findIndex(({ targets }) => targets.includes(name));
+    const member =
+      parent && memberId(parent.renderable.unit, unit ? units.memberNameOf(unit) : renderable.document.name);
     return [`${renderable.unit}#${step}`, renderable.unit, member].find((id) => id !== undefined && ids.has(id));
   };
   const isShown = (end: End): boolean =>

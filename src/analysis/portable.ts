@@ -22,13 +22,15 @@ function mapSites<From, To>(value: unknown, change: (site: From) => To): unknown
   return mapValues(value, (item, key) => (key === 'at' ? change(item as From) : mapSites(item, change)));
 }
 
-/** Keeps only what the page needs. A target is kept only if its name differs from the name of its cluster. */
+/** Keeps only what the page needs. A target is kept only if it is on a known cluster, and is not simply that cluster. */
 function outlineOf(unit: UnitOutline): Record<keyof UnitOutline, unknown> {
   const { type, id, name, namespace, file, at, description, sharedStrategy, steps, detail } = unit;
   const { unmatched, manual, offline, unawaited, isPaused, closedGate, race, promotion, held, assumptions, caveats } =
     unit;
   const { value = [], unknown, error } = unit.targets;
-  const placed = value.filter((target) => target.cluster !== undefined && target.cluster !== target.name);
+  const placed = value.filter(
+    (target) => target.cluster !== undefined && !(type.targetsAreClusters && target.cluster === target.name),
+  );
   return {
     type: { engine: type.engine, kind: type.kind },
     targets: { value: placed.map((target) => ({ name: target.name, cluster: target.cluster })), unknown, error },

@@ -41,6 +41,8 @@ export interface Edge {
   readonly assumption?: string;
   /** For `contains`: the container also holds things that waves cannot see. */
   readonly isPartOfUnseen?: boolean;
+  /** For `contains`: a commit to a branch reaches what is contained, without any step of the container. */
+  readonly followsBranch?: boolean;
   /** Returns false for an entry of `to` that never runs in the same place as `from`. This function may be slow. */
   readonly appliesTo?: (ref: Ref) => boolean;
   /** Replaces the usual advice for an edge that matches nothing. If it returns undefined, the edge is not reported. */

@@ -32,6 +32,11 @@ export function isNumbered(stepName: string): boolean {
   return /^\d+$/.test(stepName);
 }
 
+/** A step's name where it stands alone: `step 2`, or `canary`. */
+export function stepLabel(name: string): string {
+  return isNumbered(name) ? `step ${name}` : name;
+}
+
 /** A step's name after its noun: `step 2`, or `partition "canary"`. */
 export function namedStepText(noun: string, name: string): string {
   return `${noun} ${isNumbered(name) ? name : quote(name)}`;

@@ -90,4 +90,9 @@ export class UnitGraph<U extends UnitOutline = UnitOutline> {
   containedBy({ id }: UnitOutline): Edge | undefined {
     return this.containers().get(id);
   }
+
+  /** The name that the steps of its container have for a unit. */
+  memberNameOf(unit: UnitOutline): string {
+    return this.containedBy(unit)?.text ?? unit.name;
+  }
 }

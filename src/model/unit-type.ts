@@ -100,6 +100,8 @@ export interface UnitType<Detail = unknown, StepDetail = unknown> {
   sizes?(unit: UnitOutline<Detail, StepDetail>): UnitSize[];
   /** For the report: a sentence that says why the controller ignores the order that the unit declares. */
   whyUnordered?(unit: UnitOutline<Detail, StepDetail>): string | undefined;
+  /** For the report: a sentence that says why an update may not wait for a target. `nested` is the unit that it stands for. */
+  whyUnreliable?(unit: UnitOutline<Detail, StepDetail>, nested?: UnitOutline): string | undefined;
   /** Further lines for `waves plan`, each a label and its text. */
   planFacts?(unit: UnitOutline<Detail, StepDetail>, edges: readonly Edge[]): [label: string, text: string][];
   /** For the order in `waves diff`: what else some targets of a step wait for. It follows their pace in a sentence. */

@@ -93,6 +93,14 @@ export interface UnitOutline<Detail = unknown, StepDetail = unknown> {
   readonly detail: Detail;
 }
 
+/** The targets of a stack that deploy one thing, each on its own cluster. */
+export interface Component {
+  readonly name: string;
+  readonly targets: readonly string[];
+  /** The components that it comes directly after. */
+  readonly after: readonly string[];
+}
+
 /** A step as the user declared it. Synth may have left it out of the manifest. */
 export interface DeclaredTargets {
   readonly name: string;
@@ -150,6 +158,8 @@ export interface Unit<Detail = unknown, StepDetail = unknown> extends UnitOutlin
   readonly deployer?: Deployer;
   /** Set if it has `Releases`. */
   readonly releasing?: UnitReleasing;
+  /** It has none unless it is a stack. */
+  components?(): readonly Component[];
   /** Its targets that the status has, although the inventory and the manifests do not give them. */
   unlistedIn?(live: Live): readonly UnlistedTarget[];
   /** The unit as it runs once a person has passed some of its gates. A gate may have several names. */

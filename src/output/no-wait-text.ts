@@ -1,5 +1,5 @@
 import type { OrderNode } from '../analysis/report/order-graph';
-import { type OrderModel, skipsSteps } from '../analysis/report/order-model';
+import { isWhole, type OrderModel, skipsSteps } from '../analysis/report/order-model';
 
 /** Why `later` does not wait for `earlier`, although it is declared to come after it. */
 export function noWaitText(model: OrderModel, earlier: OrderNode, later: OrderNode, firstInstall: boolean): string {
@@ -7,7 +7,10 @@ export function noWaitText(model: OrderModel, earlier: OrderNode, later: OrderNo
   const fallback = 'The controller goes on even if the earlier one fails.';
   if (!unit) return fallback;
   const { type } = unit;
-  const isUnawaited = earlier.role === 'child' && model.outlineOf(earlier.unit)?.unawaited?.includes(earlier.label);
+  // Two sets in one wave are ordered by a dependency, and not by their root.
+  const isSameStep = earlier.unit === later.unit && earlier.step === later.step;
+  const isUnawaited =
+    earlier.role === 'child' && !isSameStep && model.outlineOf(earlier.unit)?.unawaited?.includes(earlier.label);
   if (isUnawaited)
     return (
       type.whyUnordered?.(unit) ??
@@ -15,9 +18,10 @@ export function noWaitText(model: OrderModel, earlier: OrderNode, later: OrderNo
     );
   if (!firstInstall && later.role === 'child' && model.units.startedAtOnceIn(unit).includes(later.label))
     return `${later.label} follows a branch, so on an update it starts at once. The order holds only on a first install.`;
-  if (firstInstall && skipsSteps(unit)) return 'A first install is not ordered.';
+  const set = model.outlineOf(model.placeOf(later).unit) ?? unit;
+  if (firstInstall && skipsSteps(set)) return 'A first install is not ordered.';
   const step = earlier.role === 'step' ? unit.steps[earlier.step ?? -1] : undefined;
   if (step?.joinsNext) return 'The two steps roll at the same time.';
   if (step) return `All of ${type.words.step(step.name)} may be unfinished when the next step starts.`;
-  return later.role === 'unit' ? 'On no cluster does a failure of the dependency keep it from finishing.' : fallback;
+  return isWhole(later) ? 'On no cluster does a failure of the dependency keep it from finishing.' : fallback;
 }

@@ -3,8 +3,10 @@
 import { type Side, type Unkept, unkeptOrders } from '../analysis/report/declared';
 import type { OrderNode } from '../analysis/report/order-graph';
 import { type Stop, withoutRepeats } from '../analysis/report/waits';
-import { groupBy } from '../base/data';
+import { append, groupBy } from '../base/data';
+import { formatList } from '../base/text';
 import { formatTargetCount } from '../model/words';
+import { bypassTexts } from '../output/bypass-text';
 import { noWaitText } from '../output/no-wait-text';
 import { button, type Child, html, muted, paged } from './dom';
 import { fullNameOf } from './node-view';
@@ -48,8 +50,9 @@ function stopText({ model }: State, node: OrderNode, stop?: Stop): string {
 
 function conditionText({ model, units }: State, node: OrderNode): string {
   if (node.role === 'absent') return 'It never becomes ready, so';
-  const count = model.placeOf(node).targets.length;
-  const type = units.find(node.unit)?.type;
+  const { unit, targets } = model.placeOf(node);
+  const count = targets.length;
+  const type = units.find(unit)?.type;
   return type?.stepsHold === 'targets' && count > 1
     ? `If it fails on its ${formatTargetCount(type.words, count)},`
     : 'If it fails,';
@@ -77,6 +80,27 @@ function unkeptViews(state: State, node: OrderNode, side: Side, { loose, unknown
   ];
 }
 
+/** Says which of the waits between a node and `others` a real update can get past. `side` is where the others are. */
+function bypassViews({ model, choices }: State, node: OrderNode, side: Side, others: readonly OrderNode[]): Child[] {
+  if (choices.firstInstall) return [];
+  const listed = withoutRepeats(others, model);
+  const byText = new Map<string, OrderNode[]>();
+  for (const other of listed) {
+    const texts = side === 'earlier' ? bypassTexts(model, other, node) : bypassTexts(model, node, other);
+    for (const text of texts) append(byText, text, other);
+  }
+  return [...byText].map(([text, nodes]) => {
+    const which =
+      nodes.length < listed.length
+        ? ` for ${formatList(
+            nodes.map(({ label }) => label),
+            3,
+          )}`
+        : '';
+    return html('p', { class: 'reason warning bypass' }, html('b', {}, `Not guaranteed${which}. `), text);
+  });
+}
+
 /** The dependencies that resources show, at one end of which the node is. */
 function inferredView(state: State, node: OrderNode, own: 'from' | 'to', ordered: ReadonlySet<OrderNode>): Child {
   const edges = state.data.graph.edges.filter((edge) => edge.inferred && edge[own] === node.id);
@@ -98,6 +122,16 @@ function inferredView(state: State, node: OrderNode, own: 'from' | 'to', ordered
     );
   const title = own === 'to' ? 'Needs resources from' : 'Provides resources to';
   return links.length > 0 && group(title, paged('reasons', links, 3, view));
+}
+
+/** A component also waits for some that it does not come after, because they take each step together. */
+function componentNotes({ data }: State, node: OrderNode): ((other: OrderNode) => string) | undefined {
+  if (node.role !== 'component') return undefined;
+  const arriving = groupBy(data.graph.edges, ({ to }) => to);
+  const earlier = new Set([node.id]);
+  // The loop also visits the ids that it adds.
+  for (const id of earlier) for (const { from } of arriving.get(id) ?? []) earlier.add(from);
+  return ({ id, unit }) => (unit === node.unit && !earlier.has(id) ? 'between steps' : '');
 }
 
 /** Finds what a node waits for. That may take long, so `element` shows the nearest nodes in the meantime. */
@@ -125,6 +159,7 @@ export function* answer(state: State, node: OrderNode, element: HTMLElement): Ge
       : [
           html('p', { class: 'muted' }, `${conditionText(state, node)} these stop:`),
           nodeList(state, [...stops.keys()], (other) => stopText(state, other, stops.get(other))),
+          ...bypassViews(state, node, 'later', [...stops.keys()]),
         ];
   const waitsFor = html('div');
   element.append(
@@ -134,8 +169,11 @@ export function* answer(state: State, node: OrderNode, element: HTMLElement): Ge
   const awaited = waits.hasRun(node) ? yield* findAwaited(state, node, waitsFor) : [];
   const earlier = yield* unkeptOrders(data.graph, waits, node, 'earlier');
   const gateNote = model.waitsAtGate(node, waits.firstInstall) && html('p', {}, 'A person, at its gate.');
-  const nodes = awaited.length > 0 ? nodeList(state, awaited) : !gateNote && nothingView(state, node, earlier);
-  waitsFor.replaceChildren(html('div', {}, nodes, gateNote));
+  const nodes =
+    awaited.length > 0
+      ? nodeList(state, awaited, componentNotes(state, node))
+      : !gateNote && nothingView(state, node, earlier);
+  waitsFor.replaceChildren(html('div', {}, nodes, ...bypassViews(state, node, 'earlier', awaited), gateNote));
   state.relate([...awaited, ...stops.keys()]);
 
   const rest = [

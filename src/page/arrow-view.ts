@@ -1,13 +1,17 @@
 import type { Point } from '../analysis/layout';
 import type { Arrow } from '../analysis/report/arrows';
-import type { Holding, Waits } from '../analysis/report/waits';
+import type { OrderNode } from '../analysis/report/order-graph';
+import type { Holding } from '../analysis/report/waits';
+import { bypassTexts } from '../output/bypass-text';
 import { svg } from './dom';
+import type { State } from './state';
 
 /** How an arrow is drawn. A declared order is drawn by whether it holds. */
-export type Line = Holding | Exclude<Arrow['kind'], 'order'>;
+export type Line = Holding | 'bypassed' | Exclude<Arrow['kind'], 'order'>;
 
 export const LINE_TEXTS: Record<Line, string> = {
   holds: 'holds back',
+  bypassed: 'holds back, but an update can get past',
   loose: 'declared, but does not hold',
   unknown: 'declared, not simulated',
   contains: 'deploys',
@@ -16,12 +20,15 @@ export const LINE_TEXTS: Record<Line, string> = {
 };
 
 /** It yields after each claim that it has simulated. */
-export function* lineOf({ kind, claims }: Arrow, waits: Waits): Generator<void, Line> {
+export function* lineOf({ kind, claims }: Arrow, { waits, model }: State): Generator<void, Line> {
   if (kind !== 'order') return kind;
   let line: Line = 'unknown';
   for (const { earlier, later } of claims) {
     const holding = waits.holding(earlier, later);
-    if (holding === 'holds') return holding;
+    if (holding === 'holds') {
+      const isBypassed = (node: OrderNode): boolean => bypassTexts(model, earlier[0], node).length > 0;
+      return !waits.firstInstall && later.some(isBypassed) ? 'bypassed' : holding;
+    }
     if (holding === 'loose') line = holding;
     yield;
   }

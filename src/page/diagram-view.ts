@@ -4,6 +4,7 @@ import type { Diagram } from '../analysis/report/diagrams';
 import type { Fold, Item } from '../analysis/report/folds';
 import { firstOpenFolds, foldNodes, foldsAround, isFold, nodesIn, shownItems } from '../analysis/report/folds';
 import type { OrderNode } from '../analysis/report/order-graph';
+import type { Status } from '../analysis/report/what-if';
 import { unique } from '../base/data';
 import { formatList } from '../base/text';
 import { lineOf, pathOf } from './arrow-view';
@@ -14,6 +15,8 @@ import type { State } from './state';
 
 /** The room that the style sheet takes at the two sides of a diagram, in pixels. */
 const FIGURE_PADDING = 30;
+
+const STOPPED = new Set<Status>(['failing', 'offline', 'blocked', 'untouched']);
 
 /** One diagram, with the folds that are open in it. */
 export class DiagramView {
@@ -101,9 +104,11 @@ export class DiagramView {
       const isOfInterest = selection
         ? isRelated || nodes.includes(selection)
         : !query || nodes.some((node) => found.has(node));
-      paint();
+      const status = paint();
+      // What the marks do must stay easy to see, whatever is selected.
+      const isHit = this.state.markCount > 0 && STOPPED.has(status);
       element.classList.toggle('related', isRelated);
-      element.classList.toggle('faded', !isOfInterest);
+      element.classList.toggle('faded', !isOfInterest && !isHit);
     }
   }
 
@@ -113,7 +118,7 @@ export class DiagramView {
     for (const path of paths.values()) path.setAttribute('class', 'edge line-unknown');
     function* check(): Generator<void> {
       for (const [arrow, path] of paths) {
-        path.setAttribute('class', `edge line-${yield* lineOf(arrow, state.waits)}`);
+        path.setAttribute('class', `edge line-${yield* lineOf(arrow, state)}`);
         yield;
       }
     }

@@ -1,7 +1,7 @@
 // Keeps the state in the fragment of the URL, so that a view survives a reload and can be shared.
 
-import { gateName } from '../analysis/report/gates';
-import { type Mark, markablesOf } from '../analysis/report/what-if';
+import { markablesOf } from '../analysis/report/marks';
+import type { Mark } from '../analysis/report/what-if';
 import type { State } from './state';
 
 const MARKS: readonly Mark[] = ['failing', 'offline'];
@@ -23,7 +23,7 @@ function fragmentOf({ choices, selection }: State): string {
 function restore(state: State, fragment: string): void {
   const { model } = state;
   const entries = new URLSearchParams(fragment);
-  const gates = new Set(model.gates.map(gateName));
+  const gates = new Set(model.gates.map((gate) => model.gateName(gate)));
   const marks = MARKS.flatMap((mark) => entries.getAll(mark).map((name) => [name, mark] as const));
   const nodesAt = (key: string) => entries.getAll(key).flatMap((id) => model.nodes.get(id) ?? []);
   state.choose({

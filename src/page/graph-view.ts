@@ -74,10 +74,11 @@ export function graphView(state: State): HTMLElement {
 
   const subtitle = muted('');
   state.watch(['mode'], () => {
-    const release = state.choices.firstInstall ? 'first install' : 'update';
+    const release = state.choices.firstInstall ? 'a first install' : 'the next update';
+    const contrast = state.hasLiveStatus ? ', not the live status' : '';
     subtitle.textContent =
       state.shown.length > 0
-        ? `A simulated ${release}. Select a node to see what it waits for.`
+        ? `The colours are a simulation of ${release}${contrast}. Select a node to see what it waits for.`
         : 'Select a node to see what it deploys.';
   });
   return html(
@@ -85,7 +86,7 @@ export function graphView(state: State): HTMLElement {
     { id: 'graph' },
     html('div', { class: 'heading' }, html('h2', {}, 'Order'), subtitle),
     arrowHeads(),
-    legendView(),
+    legendView(list),
     searchResult,
     list,
   );

@@ -2,7 +2,7 @@ import { formatCount } from '../base/text';
 import { button, html } from './dom';
 import { searchBox } from './search-view';
 import type { State } from './state';
-import { unitCountText } from './status';
+import { verdictCountText } from './status';
 
 function themeButton(): HTMLElement {
   const { classList } = document.documentElement;
@@ -18,10 +18,11 @@ function themeButton(): HTMLElement {
 }
 
 export function headerView(state: State): HTMLElement {
-  const units = html('a', { href: '#units' });
+  const verdicts = html('span', { class: 'verdicts' });
+  const units = html('a', { href: '#units' }, formatCount(state.shown.length, 'unit'), verdicts);
   state.watch(['marks'], () => {
     // Without a mark, a simulated outcome up here would read as a fact.
-    units.textContent = state.markCount > 0 ? unitCountText(state) : formatCount(state.shown.length, 'unit');
+    verdicts.textContent = state.markCount > 0 ? verdictCountText(state) : '';
   });
   const { facts, graph } = state.data;
   const count = facts.findings.length;
@@ -34,5 +35,8 @@ export function headerView(state: State): HTMLElement {
     facts.deployments.units.length > 0 && html('a', { href: '#resources' }, 'Resources'),
     findings,
   );
-  return html('header', {}, html('h1', {}, 'waves report'), links, searchBox(state), themeButton());
+  const skip =
+    state.units.planned.length > 0 &&
+    button('Skip to What if', () => state.bringIntoView({ whatIf: true }), { class: 'skip' });
+  return html('header', {}, skip, html('h1', {}, 'waves report'), links, searchBox(state), themeButton());
 }

@@ -1,8 +1,9 @@
 // What if: the gates to approve, the targets to mark, and what follows from both.
 
-import { type Gate, gateName } from '../analysis/report/gates';
-import { type Mark, markablesOf, NO_MARKS } from '../analysis/report/what-if';
-import { groupBy, moveToFront } from '../base/data';
+import type { Gate } from '../analysis/report/gates';
+import { isAmong, markablesOf } from '../analysis/report/marks';
+import { type Mark, NO_MARKS } from '../analysis/report/what-if';
+import { moveToFront } from '../base/data';
 import { button, html, muted, paged, toggle } from './dom';
 import { outcomeOf } from './outcome-view';
 import type { State } from './state';
@@ -14,16 +15,15 @@ function namesInOrder(state: State): string[] {
   const markables = markablesOf(state.model);
   const names = [...markables.keys()];
   if (!state.query) return names;
-  const places = [...state.found].map(state.model.placeOf);
-  const found = new Set(places.flatMap(({ unit, targets }) => targets.map((target) => `${unit}\0${target}`)));
+  const isInFound = isAmong([...state.found].map(state.model.placeOf));
   const isFound = (name: string): boolean =>
-    (markables.get(name) ?? []).some(({ unit, target }) => found.has(`${unit}\0${target}`));
+    (markables.get(name) ?? []).some(({ unit, targets }) => targets.some((target) => isInFound(unit, target)));
   return moveToFront(moveToFront(names, isFound), (name) => state.matches([name]));
 }
 
 export function marksView(state: State): HTMLElement {
-  // Gates of units that share a name are approved together.
-  const gates = [...groupBy(state.model.gates, gateName).values()].map(([first]) => first);
+  const { gates } = state.model;
+  const gateName = (gate: Gate): string => state.model.gateName(gate);
   let painters: (() => void)[] = [];
   const painted = (control: ReturnType<typeof toggle>): HTMLElement => {
     painters.push(control.paint);
@@ -31,7 +31,7 @@ export function marksView(state: State): HTMLElement {
   };
   const markRow = (name: string): HTMLElement => {
     const markToggle = (mark: Mark): HTMLElement => {
-      const attributes = { class: mark, 'aria-label': `${name} is ${mark}` };
+      const attributes = { class: `check ${mark}`, 'aria-label': `${name} is ${mark}` };
       return painted(
         toggle(
           mark,
@@ -46,7 +46,7 @@ export function marksView(state: State): HTMLElement {
   const approval = (text: string, label: string, some: readonly Gate[]): HTMLElement => {
     const isApproved = (): boolean => some.every((gate) => state.isApproved(gate));
     return painted(
-      toggle(text, isApproved, () => state.approve(some, !isApproved()), { class: 'gated', 'aria-label': label }),
+      toggle(text, isApproved, () => state.approve(some, !isApproved()), { class: 'check gated', 'aria-label': label }),
     );
   };
   const gateRow = (gate: Gate): HTMLElement =>

@@ -3,8 +3,9 @@
 import type { Flag } from '../analysis/report/facts';
 import { type Fold, type Item, isFold, nodesIn } from '../analysis/report/folds';
 import type { OrderNode } from '../analysis/report/order-graph';
-import { worstOf } from '../analysis/report/what-if';
-import { groupBy } from '../base/data';
+import { isWhole, type Place } from '../analysis/report/order-model';
+import { type Status, worstOf } from '../analysis/report/what-if';
+import { groupBy, unlessEmpty } from '../base/data';
 import { formatCount } from '../base/text';
 import { formatTargetCount } from '../model/words';
 import { html } from './dom';
@@ -20,34 +21,43 @@ export function fullNameOf({ label, groups, role }: OrderNode): string {
 
 export function captionOf({ model }: State, node: OrderNode): string {
   const { role, detail, groups, step = -1 } = node;
-  const unit = model.outlineOf(node.unit);
-  if (role === 'unit') {
-    const count = model.placeOf(node).targets.length;
-    return unit && !unit.targets.unknown ? formatTargetCount(unit.type.words, count) : '';
+  const place = model.placeOf(node);
+  const unit = model.outlineOf(place.unit);
+  if (isWhole(node) || role === 'component') {
+    const count = unit && !unit.targets.unknown && formatTargetCount(unit.type.words, place.targets.length);
+    return [role === 'child' && groups[1], count].filter(Boolean).join(', ');
   }
   // The caption of a step that a closed gate keeps out of the manifest does not say so itself.
   const isAfterApproval = model.gateAt(node) && model.units.find(node.unit)?.closedGate && unit?.steps[step];
   return [detail ?? groups[1], isAfterApproval && 'after approval'].filter(Boolean).join(', ');
 }
 
-/** Such as "12 children, 3 steps". */
+/** Such as "12 children". The steps of its units are counted only if it has nothing else. */
 function contentText({ model }: State, { nodes }: Fold): string {
   const nounsOf = ({ role, unit }: OrderNode): string => {
     const words = model.units.find(unit)?.type.words;
     if (role === 'step') return 'step|steps';
+    if (role === 'component') return 'component|components';
     if (words && role === 'child') return `${words.target}|${words.targets}`;
     const noun = (role === 'unit' ? words?.unit : undefined) ?? 'node';
     return `${noun}|${noun}s`;
   };
-  const counts = [...groupBy(nodes, nounsOf)].map(([nouns, same]) => {
+  const counted = unlessEmpty(nodes.filter(({ role }) => role !== 'step')) ?? nodes;
+  const counts = [...groupBy(counted, nounsOf)].map(([nouns, same]) => {
     const [singular, plural] = nouns.split('|');
     return formatCount(same.length, singular, plural);
   });
   return counts.join(', ');
 }
 
-function flagsIn({ data, model }: State, item: Item): Flag[] {
-  const places = nodesIn(item).flatMap((node) => (node.role === 'absent' ? [] : model.placeOf(node)));
+/** Where the facts about a node are. Those about a child come from its container. */
+export function factPlaceOf({ model }: State, node: OrderNode): Place {
+  return node.role === 'child' ? { unit: node.unit, targets: [node.label] } : model.placeOf(node);
+}
+
+function flagsIn(state: State, item: Item): Flag[] {
+  const { data } = state;
+  const places = nodesIn(item).flatMap((node) => (node.role === 'absent' ? [] : factPlaceOf(state, node)));
   const flags = places.flatMap(({ unit, targets }) => flagsOf(data, unit, targets));
   return [...groupBy(flags, ({ text }) => text).values()].map(([first, ...others]) =>
     others.length > 0
@@ -58,8 +68,8 @@ function flagsIn({ data, model }: State, item: Item): Flag[] {
 
 export interface Box {
   readonly element: HTMLElement;
-  /** Shows the status. It never changes the size of the box. */
-  paint(): void;
+  /** Shows the status, and returns it. It never changes the size of the box. */
+  paint(): Status;
 }
 
 /** With `namesUnit`, the box says which unit the node belongs to, because its diagram has several. */
@@ -73,12 +83,17 @@ export function boxOf(state: State, item: Item, namesUnit: boolean): Box {
   const element = html(
     'button',
     { type: 'button', tabindex: -1, 'aria-label': isFold(item) ? `Open ${item.label}` : fullNameOf(item) },
-    unit && html('span', { class: 'caption' }, unit.name),
+    unit &&
+      html(
+        'span',
+        { class: 'caption' },
+        state.model.distinctions.has(unit.id) ? state.model.nameOf(unit.id) : unit.name,
+      ),
     html('span', { class: 'label' }, item.label),
     caption && html('span', { class: 'caption' }, caption),
     flags.length > 0 && html('span', { class: 'chips' }, ...flags.map(flagTag)),
   );
-  const paint = (): void => {
+  const paint = (): Status => {
     const statuses = nodesIn(item).map((node) => state.statusOfNode(node));
     const worst = worstOf(statuses);
     const { sign, text } = STATUS_WORDS[worst];
@@ -87,6 +102,7 @@ export function boxOf(state: State, item: Item, namesUnit: boolean): Box {
     element.dataset.sign = sign;
     element.title = [caption, share + text, ...flags.map(({ title }) => title)].filter(Boolean).join('; ');
     if (!isFold(item)) element.setAttribute('aria-pressed', String(item === state.selection));
+    return worst;
   };
   return { element, paint };
 }

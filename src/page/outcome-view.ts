@@ -1,8 +1,9 @@
 // What the marks do to the rollouts.
 
-import { gateName } from '../analysis/report/gates';
-import { type Markable, markablesOf, unitsGatedBefore } from '../analysis/report/what-if';
-import type { Simulation } from '../analysis/simulate';
+import { markablesOf } from '../analysis/report/marks';
+import type { Place } from '../analysis/report/order-model';
+import { type Result, unitsGatedBefore } from '../analysis/report/what-if';
+import { moveToFront } from '../base/data';
 import { formatList } from '../base/text';
 import { button, type Child, html, paged } from './dom';
 import { fullNameOf } from './node-view';
@@ -12,7 +13,7 @@ import { verdictBadge } from './status';
 interface ChosenMark {
   readonly name: string;
   readonly mark: string;
-  readonly targets: readonly Markable[];
+  readonly places: readonly Place[];
   readonly remove: () => void;
 }
 
@@ -21,33 +22,27 @@ function chosenMarks(state: State): ChosenMark[] {
   const byName = [...choices.marks].map(([name, mark]) => ({
     name,
     mark,
-    targets: markablesOf(model).get(name) ?? [],
+    places: markablesOf(model).get(name) ?? [],
     remove: () => state.toggleMark(name, mark),
   }));
-  const byNode = [...choices.failingNodes].map((node) => {
-    const { unit, targets } = model.placeOf(node);
-    return {
-      name: fullNameOf(node),
-      mark: 'failing',
-      targets: targets.map((target) => ({ unit, target })),
-      remove: () => state.toggleFailing(node),
-    };
-  });
+  const byNode = [...choices.failingNodes].map((node) => ({
+    name: fullNameOf(node),
+    mark: 'failing',
+    places: [model.placeOf(node)],
+    remove: () => state.toggleFailing(node),
+  }));
   return [...byName, ...byNode];
 }
 
 /** Says where a mark has no effect because of a gate, and offers to approve the gates. */
-function gateNote(state: State, { name, targets }: ChosenMark): HTMLElement[] {
-  const gated = unitsGatedBefore(targets, state.results);
+function gateNote(state: State, { name, places }: ChosenMark): HTMLElement[] {
+  const gated = unitsGatedBefore(places, state.results);
   if (gated.length === 0) return [];
   const { model } = state;
-  // A unit may also stand at the gate of another unit that it waits for.
-  const gatesFor = ({ unit, awaitsApproval }: Simulation) => {
-    const own = model.gatesOf(unit.id).find((gate) => !state.isApproved(gate) && gate.step === awaitsApproval);
-    return own ?? model.gates.filter((gate) => [gate.step, gateName(gate)].includes(awaitsApproval ?? ''));
-  };
+  const gatesFor = ({ unit, awaitsApproval = '' }: Result) =>
+    model.gatesNamed(unit.id, awaitsApproval).find((gate) => !state.isApproved(gate)) ?? [];
   const units = formatList(
-    gated.map(({ unit }) => unit.name),
+    gated.map(({ unit }) => model.nameOf(unit.id)),
     3,
   );
   const note = html(
@@ -59,28 +54,35 @@ function gateNote(state: State, { name, targets }: ChosenMark): HTMLElement[] {
   return [note];
 }
 
+function effectsView(state: State, results: readonly Result[]): HTMLElement {
+  const effect = (result: Result): HTMLElement => {
+    const { id } = result.unit;
+    const link = button(state.model.nameOf(id), () => state.reveal(id), { class: 'link' });
+    return html('div', { class: 'heading' }, link, verdictBadge(result));
+  };
+  return paged('effects', results, 6, effect);
+}
+
 export function outcomeOf(state: State): Child[] {
   const marks = chosenMarks(state);
+  const results = state.shown.flatMap(({ id }) => state.results.get(id) ?? []);
   if (marks.length === 0)
-    return [html('p', { class: 'muted' }, 'Mark a cluster or target to see where each rollout stops.')];
-  const changed = state.shown
-    .flatMap(({ id }) => state.results.get(id) ?? [])
-    .filter((result) => state.isAffected(result));
+    return [
+      html('p', { class: 'muted' }, 'With nothing marked, each unit ends like this.'),
+      effectsView(
+        state,
+        moveToFront(results, ({ outcome }) => outcome === 'stalled'),
+      ),
+    ];
+  const changed = results.filter((result) => state.isAffected(result));
   const notes = marks.flatMap((mark) => gateNote(state, mark));
   const markButton = ({ name, mark, remove }: ChosenMark): HTMLElement =>
     button(`${name} is ${mark} ✕`, remove, { class: `chip ${mark}`, 'aria-label': `Unmark ${name}` });
-  const effect = (result: Simulation): HTMLElement =>
-    html(
-      'div',
-      { class: 'heading' },
-      button(result.unit.name, () => state.reveal(result.unit.id), { class: 'link' }),
-      verdictBadge(result),
-    );
   return [
     paged('chips', marks, 6, markButton),
     paged('reasons', notes, 2, (note) => note),
     changed.length + notes.length === 0 &&
       html('p', { class: 'muted' }, 'The release never reaches what is marked, so nothing changes.'),
-    paged('effects', changed, 6, effect),
+    effectsView(state, changed),
   ];
 }

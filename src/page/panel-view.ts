@@ -54,6 +54,9 @@ export function panelView(state: State): HTMLElement {
   state.watch(['selection'], () => show(state.selection ? selection : marks, state.selection !== undefined));
   state.watch(['reveal'], () => {
     if (state.revealed.card !== undefined) show(current, false);
+    if (!state.revealed.whatIf) return;
+    show(marks, true);
+    tabs.at(1)?.element.focus();
   });
   state.watch(['marks'], () => {
     const count = state.markCount + state.choices.approved.size;

@@ -1,11 +1,14 @@
+import { lookupOf } from '../analysis/report/lookup';
 import type { OrderNode } from '../analysis/report/order-graph';
+import { isWhole, type Place, skipsSteps } from '../analysis/report/order-model';
 import { toList } from '../base/data';
+import { formatList } from '../base/text';
 import type { UnitOutline } from '../model/unit';
 import { answer } from './answer-view';
 import { button, type Child, html, paged, toggle } from './dom';
 import { paragraph } from './fact-parts';
 import { targetFacts } from './facts';
-import { captionOf } from './node-view';
+import { captionOf, factPlaceOf } from './node-view';
 import { SlicedWork } from './slices';
 import type { State } from './state';
 import { chip, holdsView, STATUS_WORDS } from './status';
@@ -16,10 +19,12 @@ function actionsOf(state: State, node: OrderNode): ReturnType<typeof toggle>[] {
   const isFailing = (): boolean => state.choices.failingNodes.has(node);
   const gateToggles = toList(state.model.gateAt(node)).map((gate) => {
     const isApproved = (): boolean => state.isApproved(gate);
-    return toggle('Approve its gate', isApproved, () => state.approve([gate], !isApproved()), { class: 'gated' });
+    return toggle('Approve its gate', isApproved, () => state.approve([gate], !isApproved()), { class: 'check gated' });
   });
   return [
-    ...(canFail ? [toggle('Mark as failing', isFailing, () => state.toggleFailing(node), { class: 'failing' })] : []),
+    ...(canFail
+      ? [toggle('Mark as failing', isFailing, () => state.toggleFailing(node), { class: 'check failing' })]
+      : []),
     ...gateToggles,
   ];
 }
@@ -49,18 +54,44 @@ function whyNotSimulated(state: State, node: OrderNode, unit?: UnitOutline): str
   return state.model.placeOf(node).targets.length === 0 ? `It has no ${unit.type.words.targets}.` : undefined;
 }
 
-/** A nested unit has a node in its container, and others for its own rollout. Their answers differ. */
+/** A nested unit whose node does not stand for its targets, such as a root, has other nodes with answers of their own. */
 function nestedView(state: State, node: OrderNode): Child {
-  const [first] = node.inner === undefined || node.inner === node.unit ? [] : state.model.nodesIn(node.inner);
-  return (
-    first &&
-    html(
-      'div',
-      { class: 'reason unknown' },
-      html('p', {}, `This node is the place of ${node.label} in its root. What it deploys has an order of its own.`),
-      button('Go to that order', () => state.select(first)),
-    )
+  const inner = node.holder || node.inner === node.unit ? undefined : state.units.find(node.inner ?? '');
+  const [first] = inner ? state.model.nodesIn(inner.id) : [];
+  if (!inner || !first) return undefined;
+  const parts = inner.type.stepsHold === 'units' ? inner.type.words.targets : 'steps';
+  return html(
+    'div',
+    { class: 'reason unknown' },
+    html('p', {}, `${node.label} has ${parts} of its own. Select one of them to see what it holds back.`),
+    button(`Go to its ${parts}`, () => state.select(first)),
   );
+}
+
+/** Says why a component also waits for those that depend on it. */
+function componentView(state: State, node: OrderNode, { promotion }: UnitOutline): Child {
+  if (node.role !== 'component') return undefined;
+  const edges = state.data.graph.edges.filter(({ to }) => to === node.id);
+  const earlier = edges.flatMap(({ from }) => state.model.nodes.get(from)?.label ?? []);
+  const rule = promotion
+    ? 'Components that depend on each other take each step together.'
+    : 'All components take each step together.';
+  return html(
+    'div',
+    { class: 'reason unknown' },
+    earlier.length > 0 && html('p', {}, `It comes after ${formatList(earlier)}.`),
+    html('p', {}, `${rule} So a failure in one step also keeps the others out of the later steps.`),
+  );
+}
+
+/** Says so if the simulation gives the release to something that cannot be rendered. */
+function unrenderedView({ data }: State, { unit: unitId, targets }: Place): Child {
+  const lookup = lookupOf(data.facts);
+  const child = targets.length === 1 ? lookup.childOf(unitId, targets[0]) : undefined;
+  const unit = child ?? lookup.unit(unitId);
+  const deployments = unit ? lookup.deploymentsOf(unit, child ? [] : targets) : [];
+  const text = 'waves cannot render it, as Resources below explains. The simulation assumes that it renders.';
+  return deployments.some((one) => lookup.contentsOf(one).errors) && html('p', { class: 'reason error' }, text);
 }
 
 /** Where the node stands in the simulation with the reader's marks and gates. */
@@ -73,7 +104,8 @@ function standingView(state: State, node: OrderNode, unit: UnitOutline): Child[]
   return [
     node.role === 'step' && html('h4', {}, 'Step'),
     node.role === 'step' && stepsView(state, unit, node.step),
-    html('h4', {}, 'In the simulation'),
+    html('h4', {}, state.hasLiveStatus ? 'In the simulation of the next release' : 'In the simulation'),
+    result && unrenderedView(state, factPlaceOf(state, node)),
     listsTargets
       ? paged('chips', targets, 8, (target) => chip(target, state.statusOf(unitId, [target])))
       : chip(STATUS_WORDS[status].text, status),
@@ -88,14 +120,16 @@ export function selectionView(state: State): HTMLElement {
   let paint = (): void => {};
 
   const draw = (node: OrderNode): void => {
-    const unit = node.role === 'absent' ? undefined : state.model.outlineOf(node.unit);
-    const place = state.model.placeOf(node);
+    const unitId = isWhole(node) ? state.model.placeOf(node).unit : node.unit;
+    const unit = node.role === 'absent' ? undefined : state.model.outlineOf(unitId);
+    const place = factPlaceOf(state, node);
     const actions = actionsOf(state, node);
     const answers = html('div', { class: 'answer' });
     const standing = html('div');
     const reason = whyNotSimulated(state, node, unit);
+    const isSkipped = unit && state.choices.firstInstall && skipsSteps(unit) && node.role === 'step';
     const isRacing = unit?.race && !state.choices.firstInstall;
-    const hasCard = state.shown.some(({ id }) => id === node.unit) && node.role !== 'absent';
+    const hasCard = state.shown.some(({ id }) => id === unitId) && node.role !== 'absent';
     section.replaceChildren(
       html(
         'div',
@@ -106,13 +140,15 @@ export function selectionView(state: State): HTMLElement {
           'div',
           { class: 'chips actions' },
           ...actions.map(({ element }) => element),
-          hasCard && button('Show its unit', () => state.reveal(node.unit)),
+          hasCard && button('Show its unit', () => state.reveal(unitId)),
         ),
         reason && paragraph(reason, 'reason unknown'),
         answers,
         nestedView(state, node),
-        unit && node.role !== 'child' && unorderedView(state, unit),
-        isRacing && reachView(state, state.units.find(node.unit) ?? unit),
+        unit && componentView(state, node, unit),
+        // On a first install, the answer itself says that the steps are skipped.
+        unit && (isWhole(node) || node.role !== 'child') && !isSkipped && unorderedView(state, unit),
+        isRacing && reachView(state, state.units.find(unitId) ?? unit),
         unit && assumptionsView(state, node, unit),
         standing,
         ...(node.role === 'absent' ? [] : targetFacts(state, place.unit, place.targets)),

@@ -1,13 +1,19 @@
 import type { ReportData } from '../analysis/report';
 import type { Gate } from '../analysis/report/gates';
-import { gateName } from '../analysis/report/gates';
+import { clusterOf, isAmong } from '../analysis/report/marks';
 import type { OrderNode } from '../analysis/report/order-graph';
-import { markNameOf, type OrderModel } from '../analysis/report/order-model';
+import type { OrderModel } from '../analysis/report/order-model';
 import { Waits } from '../analysis/report/waits';
-import type { Choices, Mark, Status } from '../analysis/report/what-if';
-import { endsDifferently, NO_MARKS, simulateChoices, statusesOf, worstOf } from '../analysis/report/what-if';
-import type { Simulation } from '../analysis/simulate';
-import { append, once, remember } from '../base/data';
+import type { Choices, Mark, Result, Status } from '../analysis/report/what-if';
+import {
+  endsDifferently,
+  markedPlaces,
+  NO_MARKS,
+  simulateChoices,
+  statusesOf,
+  worstOf,
+} from '../analysis/report/what-if';
+import { append, cached, once, remember } from '../base/data';
 import type { UnitOutline } from '../model/unit';
 import type { UnitGraph } from '../model/unit-graph';
 import { targetDeploys } from './facts';
@@ -20,19 +26,20 @@ export class State {
   readonly units: UnitGraph;
   readonly shown: readonly UnitOutline[];
   choices: Choices = { ...NO_MARKS, firstInstall: false, approved: new Set() };
-  results: ReadonlyMap<string, Simulation>;
+  results: ReadonlyMap<string, Result>;
   selection?: OrderNode;
   /** The nodes that wait for the selection, or hold it back. */
   related: ReadonlySet<OrderNode> = new Set();
   /** The search as it was typed, and in lower case. */
   searchText = '';
   query = '';
+  private words: readonly string[] = [];
   /** The nodes that the search finds, best first. */
   found: ReadonlySet<OrderNode> = new Set();
-  /** The node or the unit's card that was last asked to come into view. */
-  revealed: { readonly node?: OrderNode; readonly card?: string } = {};
+  /** The node, the unit's card or the panel that was last asked to come into view. */
+  revealed: { readonly node?: OrderNode; readonly card?: string; readonly whatIf?: boolean } = {};
   /** The simulation with the same mode and gates, but nothing marked. */
-  private unmarked: () => ReadonlyMap<string, Simulation>;
+  private unmarked: () => ReadonlyMap<string, Result>;
   private readonly listeners = new Map<Topic, (() => void)[]>();
   private readonly waitsByMode = new Map<boolean, Waits>();
   private readonly shownIds: ReadonlySet<string>;
@@ -76,8 +83,22 @@ export class State {
     this.notify('marks');
   }
 
+  get hasLiveStatus(): boolean {
+    return this.data.facts.releases?.savedAt !== undefined;
+  }
+
   get markCount(): number {
     return this.choices.marks.size + this.choices.failingNodes.size;
+  }
+
+  private readonly markTests = cached((choices: Choices) => ({
+    failing: isAmong(markedPlaces(this.model, choices, 'failing')),
+    offline: isAmong(markedPlaces(this.model, choices, 'offline')),
+  }));
+
+  markOf(unitId: string, target: string): Mark | undefined {
+    const tests = this.markTests(this.choices);
+    return (['failing', 'offline'] as const).find((mark) => tests[mark](unitId, target));
   }
 
   toggleMark(name: string, mark: Mark): void {
@@ -94,12 +115,12 @@ export class State {
   }
 
   isApproved(gate: Gate): boolean {
-    return this.choices.approved.has(gateName(gate));
+    return this.choices.approved.has(this.model.gateName(gate));
   }
 
   approve(gates: readonly Gate[], isApproved = true): void {
     const approved = new Set(this.choices.approved);
-    for (const name of gates.map(gateName)) {
+    for (const name of gates.map((gate) => this.model.gateName(gate))) {
       if (isApproved) approved.add(name);
       else approved.delete(name);
     }
@@ -107,7 +128,7 @@ export class State {
   }
 
   /** Whether the marks change the result of a unit. */
-  isAffected(result: Simulation): boolean {
+  isAffected(result: Result): boolean {
     return endsDifferently(result, this.unmarked().get(result.unit.id) ?? result);
   }
 
@@ -143,6 +164,7 @@ export class State {
   search(text: string): void {
     this.searchText = text;
     this.query = text.trim().toLowerCase();
+    this.words = this.query.split(/\s+/);
     const ranked = this.query ? [...this.model.nodes.values()].map((node) => ({ node, rank: this.rankOf(node) })) : [];
     const matching = ranked.filter(({ rank }) => rank >= 0).sort((a, b) => a.rank - b.rank);
     this.found = new Set(matching.map(({ node }) => node));
@@ -153,40 +175,45 @@ export class State {
   private rankOf(node: OrderNode): number {
     if (node.junction) return -1;
     const place = this.model.placeOf(node);
+    const names = [node.label, node.groups[0], ...node.folds];
     const tests = [
       () => node.label.toLowerCase() === this.query,
       () => this.units.find(node.unit)?.name.toLowerCase() === this.query,
       () => this.matches([node.label]),
-      () => this.matches([node.groups[0], ...node.folds]),
-      () => this.matchesTarget(place.unit, place.targets),
+      () => [node.groups[0], ...node.folds].some((title) => this.matches([title])),
+      () => this.matches(names),
+      () => this.matchesTarget(place.unit, place.targets, names),
     ];
     return tests.findIndex((test) => test());
   }
 
+  /** Whether each word of the search is in one of `texts`. */
   matches(texts: readonly (string | undefined)[]): boolean {
-    return texts.some((text) => text?.toLowerCase().includes(this.query));
+    return this.words.every((word) => texts.some((text) => text?.toLowerCase().includes(word)));
   }
 
-  matchesTarget(unitId: string, targets: readonly string[]): boolean {
+  /** Some words of the search may be in `around`, and not in the target. */
+  matchesTarget(unitId: string, targets: readonly string[], around: readonly string[] = []): boolean {
     const unit = this.units.find(unitId);
     return targets.some(
       (target) =>
-        this.matches([target, unit && markNameOf(unit, target)]) ||
+        this.matches([target, unit && clusterOf(unit, target), ...around]) ||
         targetDeploys(this.data, unitId, target, this.query),
     );
   }
 
-  /** The worst status among some targets of a unit. */
+  /** The worst status among some targets of a unit. If only some of them start, together they cannot finish. */
   statusOf(unitId: string, targets: readonly string[]): Status {
     const result = this.results.get(unitId);
-    return worstOf(result ? targets.map((target) => statusesOf(result).get(target)) : []);
+    const statuses = result ? targets.map((target) => statusesOf(result).get(target)) : [];
+    const worst = worstOf(statuses);
+    return worst === 'untouched' && statuses.includes('started') ? 'blocked' : worst;
   }
 
   statusOfNode(node: OrderNode): Status {
     const { unit, targets } = this.model.placeOf(node);
     // A target outside the repository is not simulated, but can be marked.
-    if (node.role === 'awaited' && !node.holder)
-      return this.choices.failingNodes.has(node) ? 'failing' : (this.choices.marks.get(node.label) ?? 'unknown');
+    if (node.role === 'awaited' && !node.holder) return this.markOf(unit, node.label) ?? 'unknown';
     return this.statusOf(unit, targets);
   }
 }

@@ -1,9 +1,9 @@
-import type { Status } from '../analysis/report/what-if';
-import type { Simulation } from '../analysis/simulate';
+import type { Result, Status } from '../analysis/report/what-if';
 import { groupBy } from '../base/data';
 import { positionOf } from '../base/position';
-import { formatCount } from '../base/text';
 import type { Hold } from '../model/run';
+import { isKnown } from '../model/unit';
+import { reachText } from '../output/reach-text';
 import { completionText, type Verdict, verdictOf } from '../output/simulation-verdict';
 import { html, paged } from './dom';
 import { paragraph } from './fact-parts';
@@ -13,6 +13,7 @@ import type { State } from './state';
 export const STATUS_WORDS: Record<Status, { readonly sign: string; readonly text: string }> = {
   started: { sign: '●', text: 'gets the release' },
   gated: { sign: '‖', text: 'awaits approval' },
+  manual: { sign: '▷', text: 'awaits a manual sync' },
   failing: { sign: '✕', text: 'fails' },
   offline: { sign: '⊘', text: 'offline' },
   blocked: { sign: '◐', text: 'cannot finish' },
@@ -20,7 +21,13 @@ export const STATUS_WORDS: Record<Status, { readonly sign: string; readonly text
   unknown: { sign: '?', text: 'not simulated' },
 };
 
-const VERDICT_CLASSES: Record<Verdict, string> = {
+type ShownVerdict = Verdict | 'needs a manual sync';
+
+const shownVerdictOf = (result: Result): ShownVerdict =>
+  result.needsManualSync ? 'needs a manual sync' : verdictOf(result);
+
+const VERDICT_CLASSES: Record<ShownVerdict, string> = {
+  'needs a manual sync': 'manual',
   complete: 'complete',
   'awaits approval': 'gated',
   stalled: 'stalled',
@@ -33,32 +40,33 @@ export function chip(name: string, status: Status): HTMLElement {
   return html('span', { class: `chip ${status}`, title: text, 'data-sign': sign }, name);
 }
 
-export function verdictBadge(simulation: Simulation): HTMLElement {
-  const { untouched } = simulation;
-  const verdict = verdictOf(simulation);
-  const notStarted = verdict === 'stalled' && untouched.length > 0 ? `: ${untouched.length} never started` : '';
+export function verdictBadge(simulation: Result): HTMLElement {
+  const verdict = shownVerdictOf(simulation);
+  const isCutShort = verdict === 'stalled' && isKnown(simulation.unit) && simulation.untouched.length > 0;
+  const stop = isCutShort ? reachText(simulation) : verdict;
   return html(
     'span',
     { class: `badge ${VERDICT_CLASSES[verdict]}` },
-    verdict === 'complete' ? completionText(simulation) : verdict + notStarted,
+    verdict === 'complete' ? completionText(simulation) : stop,
   );
 }
 
-/** Such as "7 units, 1 stalled, 3 awaiting approval". */
-export function unitCountText({ shown, results }: State): string {
+/** Such as ", 1 stalled, 3 awaiting approval". It follows the number of units. */
+export function verdictCountText({ shown, results }: State): string {
   const byVerdict = groupBy(
     shown.flatMap(({ id }) => results.get(id) ?? []),
-    verdictOf,
+    shownVerdictOf,
   );
   const labels = [
     ['stalled', 'stalled'],
     ['ends unhealthy', 'unhealthy'],
     ['awaits approval', 'awaiting approval'],
+    ['needs a manual sync', 'awaiting a manual sync'],
   ] as const;
   const counts = labels.flatMap(([verdict, label]) =>
     byVerdict.has(verdict) ? `${byVerdict.get(verdict)?.length} ${label}` : [],
   );
-  return [formatCount(shown.length, 'unit'), ...counts].join(', ');
+  return counts.map((count) => `, ${count}`).join('');
 }
 
 function holdView({ message, setting, at }: Hold, tone: string): HTMLElement {
@@ -78,8 +86,8 @@ function holdView({ message, setting, at }: Hold, tone: string): HTMLElement {
 }
 
 /** Why a unit stops where it does. */
-export function holdsView(simulation: Simulation): HTMLElement {
-  const verdict = verdictOf(simulation);
+export function holdsView(simulation: Result): HTMLElement {
+  const verdict = shownVerdictOf(simulation);
   const tone = VERDICT_CLASSES[verdict];
   if (verdict === 'ends unhealthy')
     return html('p', { class: `reason ${tone}` }, 'Nothing stops the rollout, so the release reaches every target.');

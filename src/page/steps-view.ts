@@ -5,7 +5,7 @@ import { skipsSteps } from '../analysis/report/order-model';
 import { append } from '../base/data';
 import { formatList, quote } from '../base/text';
 import { amountText } from '../model/limit';
-import { isNumbered, type Step } from '../model/step';
+import { type Step, stepLabel } from '../model/step';
 import { pacingOf, type UnitOutline } from '../model/unit';
 import type { Checkpoint } from '../model/unit-type';
 import { formatTargetCount } from '../model/words';
@@ -42,9 +42,14 @@ function stepContent(unit: UnitOutline, step: Step): Child[] {
       ` ${progress.text} `,
       progress.next && muted(progress.next),
     ];
-  const members = targets.unknown ? (step.selector ?? 'all') : formatTargetCount(type.words, step.targets.length);
+  const members = targets.unknown
+    ? (step.selector ?? `its ${type.words.targets}`)
+    : formatTargetCount(type.words, step.targets.length);
   const revisions = step.revisions ? `, at ${formatList(step.revisions, 2)}` : '';
-  return [`${members}${revisions}, `, muted(fullPaceText(unit, step, step === steps.at(-1)))];
+  const pace = fullPaceText(unit, step, step === steps.at(-1));
+  // One target cannot go together with others.
+  if (step.targets.length === 1 && pace === type.words.noLimit) return [members + revisions];
+  return [`${members}${revisions}, `, muted(pace)];
 }
 
 /** `unit` has all its steps. With `only`, just the step at that index is listed. */
@@ -56,7 +61,7 @@ export function stepsView(state: State, unit: UnitOutline, only?: number): HTMLE
     const gate = gates.get(step.name);
     const waits = state.units.stepWaitsOf(unit).filter(({ from }) => from.step === step.name);
     return row(
-      isNumbered(step.name) ? `step ${step.name}` : step.name,
+      stepLabel(step.name),
       ...stepContent(unit, step),
       gate && ' ',
       gate && html('span', { class: 'badge gated' }, state.isApproved(gate) ? 'approved' : 'needs approval'),

@@ -1,6 +1,5 @@
-import { markNameOf } from '../analysis/report/order-model';
+import type { Result } from '../analysis/report/what-if';
 import { withoutOverruledAssumptions } from '../analysis/scenario';
-import type { Simulation } from '../analysis/simulate';
 import { moveToFront, unique } from '../base/data';
 import { positionOf } from '../base/position';
 import type { UnitOutline } from '../model/unit';
@@ -12,27 +11,27 @@ import type { State } from './state';
 import { chip, holdsView, verdictBadge } from './status';
 import { reachView, row, stepsView, unorderedView } from './steps-view';
 
-function roundsView(state: State, result: Simulation): Child[] {
+function roundsView(state: State, result: Result): Child[] {
   const { unit, rounds, roundNumbers, failed, offline, untouched, awaitsApproval, outcome } = result;
   const isOfInterest = (target: string): boolean =>
-    state.choices.marks.has(markNameOf(unit, target)) || (state.query !== '' && state.matchesTarget(unit.id, [target]));
+    state.markOf(unit.id, target) !== undefined || (state.query !== '' && state.matchesTarget(unit.id, [target]));
   // Targets that are marked or searched for come first, so that the "more" button does not hide them.
   const chips = (targets: readonly string[]): HTMLElement =>
     paged('chips', moveToFront(targets, isOfInterest), 6, (target) => chip(target, state.statusOf(unit.id, [target])));
   if (outcome === 'unknown' || rounds.length + untouched.length === 0) return [];
+  const skipsRounds = roundNumbers.some((number, index) => number !== index + 1);
+  const isStopped = awaitsApproval === undefined && !result.needsManualSync;
   return [
     html('h4', {}, 'Simulated rounds'),
     paged('rounds', [...rounds.entries()], 12, ([index, targets]) =>
       row(`round ${roundNumbers[index]}`, chips(targets)),
     ),
+    skipsRounds &&
+      html('p', { class: 'muted' }, 'It shares its rounds with other units, and waits in those that are not listed.'),
     failed.length > 0 && row('fails on', chips(failed)),
     offline.length > 0 && row('offline', chips(offline)),
     untouched.length > 0 &&
-      html(
-        'div',
-        { class: 'not-started' },
-        row(awaitsApproval === undefined ? 'never started' : 'not started', chips(untouched)),
-      ),
+      html('div', { class: 'not-started' }, row(isStopped ? 'never started' : 'not started', chips(untouched))),
   ];
 }
 
@@ -43,10 +42,10 @@ function dependenciesView({ units }: State, unit: UnitOutline): Child {
   return texts.length > 0 && row('depends on', texts.join(', '));
 }
 
-function card(state: State, unit: UnitOutline, result: Simulation): HTMLElement {
+function card(state: State, unit: UnitOutline, result: Result): HTMLElement {
   const { id, name, file, at, description, caveats } = unit;
-  const { marks, failingNodes } = state.choices;
-  const marked = [...marks.keys(), ...[...failingNodes].map(({ label }) => label)];
+  const awaited = state.units.stepWaitsOf(unit);
+  const marked = awaited.flatMap(({ text, to }) => (state.markOf(to.at(-1)?.unit ?? id, text) ? text : []));
   const { assumptions } = withoutOverruledAssumptions(unit, state.units, marked);
   const { kind } = unit.type;
   const distinction = state.model.distinctions.get(id);
@@ -59,6 +58,7 @@ function card(state: State, unit: UnitOutline, result: Simulation): HTMLElement 
       { class: 'heading' },
       html('h3', {}, name),
       muted(distinction && distinction !== file ? `${kind} ${distinction}` : kind),
+      state.hasLiveStatus && html('span', { class: 'muted end' }, 'next release, simulated:'),
       verdictBadge(result),
     ),
     html('p', { class: 'muted file' }, `${file}:${positionOf(at).line}`),

@@ -64,7 +64,7 @@ describe('in a browser, the answers of the report', needs('chromium'), () => {
   test('follow a child of a nested root to the later waves of the outer root', async () => {
     const page = await open(mixed, DESKTOP);
     await select(page, 'infra in AppOfApps top');
-    await press(page, 'Go to that order');
+    await press(page, 'Go to its children');
     await settled(page);
     expect((await answered(page, 'Holds back')).sort()).toEqual([
       ...inRoot('top', 'infra'),

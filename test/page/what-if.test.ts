@@ -18,7 +18,7 @@ describe('in a browser, What if', needs('chromium'), () => {
     const page = await open(platform, DESKTOP);
     await press(page, 'shop-02 is failing');
     await expectSimulation(page, { ...paths, fail: ['shop-02'] });
-    expect(await texts(page, '.effects .heading')).toContain('metallbstalled: 12 never started');
+    expect(await texts(page, '.effects .heading')).toContain('metallbreached 2 of 14, stopped in pilot');
     await press(page, 'shop-02 is offline');
     await press(page, 'Approve catalog/qa');
     await press(page, 'qa-1 is failing');

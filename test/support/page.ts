@@ -53,7 +53,7 @@ export const cardNamed = (page: Page, name: string) => page.getByRole('article',
 export async function expectSimulation(page: Page, options): Promise<void> {
   const shown = await page.locator('#units article').evaluateAll((cards) =>
     cards.map((card) => {
-      for (const more of card.querySelectorAll<HTMLElement>('.more')) more.click();
+      while (card.querySelector('.more')) card.querySelector<HTMLElement>('.more').click();
       const all = (root: Element, selector: string) =>
         [...root.querySelectorAll(selector)].map(({ textContent }) => textContent).sort();
       const [verdict] = all(card, '.heading .badge');

@@ -35,8 +35,8 @@ function containerFinder(
   return (change) => appliers.get(change.unit.document) ?? [containerOf(change, graph)];
 }
 
-function withOuterStep(change: UnitChange, container: UnitOutline | undefined): UnitChange {
-  const index = container?.steps.findIndex(({ targets }) => targets.includes(change.unit.name)) ?? -1;
+function withOuterStep(change: UnitChange, container: UnitOutline | undefined, name: string): UnitChange {
+  const index = container?.steps.findIndex(({ targets }) => targets.includes(name)) ?? -1;
   if (!container || container.steps.length < 2 || index < 0) return change;
   const outerStep = { unit: container.name, step: container.type.words.step(container.steps[index].name), index };
   return { ...change, versions: change.versions.map((version) => ({ ...version, outerStep })) };
@@ -63,7 +63,8 @@ export function withContainerOrder(changes: readonly UnitChange[], sides: Sides)
   }
   return changes.map((inner) => {
     const { after, blastRadius, versions } = inner;
-    const change = edited.has(inner) && versions.length > 0 ? withOuterStep(inner, containersOf(inner)[0]) : inner;
+    const isReleased = edited.has(inner) && versions.length > 0;
+    const change = isReleased ? withOuterStep(inner, containersOf(inner)[0], graph.memberNameOf(inner.unit)) : inner;
     if (after?.type.stepsHold !== 'units') return change;
     const touched = new Set(byContainer.get(after));
     return {

@@ -50,6 +50,6 @@ export class Containers {
       const names = failing.map(({ text }) => text);
       return names.length > 0 ? reachOf(container, names) : () => true;
     });
-    return !isReached(placement.unit.name);
+    return !isReached(this.graph.memberNameOf(placement.unit));
   }
 }

@@ -10,11 +10,6 @@ export interface Gate {
   readonly opened: UnitOutline;
 }
 
-/** The name of a gate, as `waves simulate --approve` takes it. */
-export function gateName({ step, opened }: Gate): string {
-  return `${opened.name}/${step}`;
-}
-
 /** The unit with no gate approved. A soak ends by itself, so it counts as over. */
 export function withGatesClosed(unit: Unit): UnitOutline {
   return unit.withGatesApproved?.(() => false) ?? unit;

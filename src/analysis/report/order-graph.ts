@@ -10,12 +10,16 @@ import { UnitGraph } from '../../model/unit-graph';
 import { drawGraph, type GraphEdge, type GraphNode, memberId } from '../graph';
 import { withInferredEdges } from '../inferred-graph';
 import { unitGraphOf } from '../units';
+import { componentGraph, hasOwnTargets, withoutSecondNodes } from './set-nodes';
 import { distinctionsOf } from './titles';
 
-export interface OrderNode extends GraphNode {
+export interface OrderNode extends Omit<GraphNode, 'role'> {
+  readonly role?: GraphNode['role'] | 'component';
+  /** For a component of a stack: its targets. */
+  readonly targets?: readonly string[];
   /** For a child: the id of the child's own unit. */
   readonly inner?: string;
-  /** For an awaited target: the simulated unit that has it, if there is one. */
+  /** The simulated unit that has its targets, for an awaited target, or for a child that stands for a whole set. */
   readonly holder?: string;
   /** The titles of the folds that it is in, outermost first. */
   readonly folds: readonly string[];
@@ -84,7 +88,9 @@ export function orderGraphOf(units: readonly UnitOutline[], repository: Reposito
     units,
     units.flatMap((unit) => readableEdges(unit, all)),
   );
-  const ordered = drawGraph(graph.planned, graph, distinctionsOf(units.flatMap(({ id }) => all.find(id) ?? [])));
+  const wholeUnits = units.flatMap(({ id }) => all.find(id) ?? []);
+  const distinctions = distinctionsOf(wholeUnits, all);
+  const ordered = drawGraph(graph.planned, graph, distinctions);
   const lone = loneNodes(repository, only);
   const { nodes, edges } = withInferredEdges({ ...ordered, nodes: [...ordered.nodes, ...lone] }, repository, only);
   // Two steps of a unit may wait for the same target.
@@ -105,7 +111,12 @@ export function orderGraphOf(units: readonly UnitOutline[], repository: Reposito
     const isNested = inner !== undefined && inner !== node.unit && drawnUnits.has(inner);
     const own = foldsOf(node);
     const folds = isNested ? [...own, node.label] : own;
-    return { ...node, inner, holder: node.role === 'awaited' ? holders.get(node.id) : undefined, folds };
+    const set = toList(graph.find(inner ?? '')).find(hasOwnTargets);
+    return { ...node, inner, holder: node.role === 'awaited' ? holders.get(node.id) : set?.id, folds };
   };
-  return { nodes: distinct.map(orderNode), edges };
+  const parts = [
+    withoutSecondNodes({ nodes: distinct.map(orderNode), edges }, units),
+    ...wholeUnits.map((unit) => componentGraph(unit, distinctions.get(unit.id))),
+  ];
+  return { nodes: parts.flatMap((part) => part.nodes), edges: parts.flatMap((part) => part.edges) };
 }

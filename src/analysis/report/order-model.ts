@@ -1,9 +1,12 @@
 import { cached, groupBy } from '../../base/data';
-import { findTarget, targetNamesOf, type UnitOutline } from '../../model/unit';
+import { targetNamesOf, type UnitOutline } from '../../model/unit';
 import { UnitGraph } from '../../model/unit-graph';
 import type { UnitType } from '../../model/unit-type';
+import { memberId } from '../graph';
 import { fromPortable } from '../portable';
+import { awaitedIds } from '../simulator';
 import { type Gate, withAllSteps, withApproved } from './gates';
+import { distinctNames } from './names';
 import type { OrderData } from './order';
 import type { OrderNode } from './order-graph';
 
@@ -13,9 +16,9 @@ export interface Place {
   readonly targets: readonly string[];
 }
 
-/** The name under which the reader marks a target: its cluster, or else its own name. A canary is marked as a whole. */
-export function markNameOf(unit: UnitOutline, target: string): string {
-  return unit.type.stepsHold === 'progress' ? unit.name : (findTarget(unit, target)?.cluster ?? target);
+/** Whether a node stands for all the targets of a unit. */
+export function isWhole({ role, holder }: OrderNode): boolean {
+  return role === 'unit' || (role === 'child' && holder !== undefined);
 }
 
 /** Whether a first install of a unit ignores its steps. */
@@ -31,6 +34,8 @@ export class OrderModel {
   readonly nodes: ReadonlyMap<string, OrderNode>;
   /** What sets a unit apart from others of its kind and name, by its id. */
   readonly distinctions: ReadonlyMap<string, string>;
+  private readonly unitNames: ReadonlyMap<UnitOutline, string>;
+  private readonly gateNames: ReadonlyMap<Gate, string>;
   private readonly gatesByUnit: ReadonlyMap<string, readonly Gate[]>;
   private readonly nodesByUnit: ReadonlyMap<string, readonly OrderNode[]>;
   private readonly nodesByInner: ReadonlyMap<string | undefined, readonly OrderNode[]>;
@@ -44,10 +49,44 @@ export class OrderModel {
     this.gates = data.gates.map(({ step }, index) => ({ step, opened: opened[index] }));
     this.gatesByUnit = groupBy(this.gates, (gate) => gate.opened.id);
     this.distinctions = new Map(data.distinctions);
+    this.unitNames = distinctNames(this.units.units, (unit) => this.namesOf(unit, unit.name));
+    this.gateNames = distinctNames(this.gates, ({ opened, step }) => this.namesOf(opened, `${opened.name}/${step}`));
     const { nodes } = data.graph;
     this.nodes = new Map(nodes.map((node) => [node.id, node]));
     this.nodesByUnit = groupBy(nodes, (node) => node.holder ?? node.unit);
     this.nodesByInner = groupBy(nodes, ({ inner }) => inner);
+  }
+
+  /** Ever longer names for a unit, or for a part of it. */
+  private namesOf({ id, type }: UnitOutline, name: string): string[] {
+    const distinction = this.distinctions.get(id);
+    if (distinction === undefined) return [name, `${name} (${type.kind})`];
+    return [name, `${name} (${distinction})`, `${name} (${type.kind} ${distinction})`];
+  }
+
+  /** A name that no other unit on the page has. */
+  nameOf(unitId: string): string {
+    const unit = this.units.find(unitId);
+    return (unit && this.unitNames.get(unit)) ?? unitId;
+  }
+
+  /** A name that no other gate has. Unless it has a namesake, it is the name that `waves simulate --approve` takes. */
+  gateName(gate: Gate): string {
+    return this.gateNames.get(gate) ?? gate.step;
+  }
+
+  /** The gates that `approval` may mean for a unit, nearest first. They may be those of units that it waits for. */
+  gatesNamed(unitId: string, approval: string): Gate[] {
+    const ids = new Set([unitId]);
+    // The loop also visits the ids that it adds.
+    for (const id of ids) {
+      const unit = this.units.find(id);
+      const container = unit && this.units.containedBy(unit)?.from.unit;
+      for (const other of unit ? awaitedIds(unit, this.units) : []) ids.add(other);
+      if (container !== undefined) ids.add(container);
+    }
+    const gates = [...ids].flatMap((id) => this.gatesOf(id));
+    return gates.filter(({ step, opened }) => approval === step || approval === `${opened.name}/${step}`);
   }
 
   gatesOf(unitId: string): readonly Gate[] {
@@ -81,10 +120,11 @@ export class OrderModel {
   /** The targets that a node stands for. */
   readonly placeOf = cached((node: OrderNode): Place => {
     const { role, label, step = -1, holder } = node;
-    const unit = this.outlineOf(node.unit);
-    if (role === 'child' || role === 'awaited') return { unit: holder ?? node.unit, targets: [label] };
-    if (role === 'unit') return { unit: node.unit, targets: unit ? targetNamesOf(unit) : [label] };
-    const targets = role === 'step' ? (unit?.steps[step] ?? unit?.closedGate)?.targets : undefined;
+    const unitId = holder ?? node.unit;
+    const unit = this.outlineOf(unitId);
+    if (isWhole(node)) return { unit: unitId, targets: unit ? targetNamesOf(unit) : [label] };
+    if (role === 'child' || role === 'awaited') return { unit: unitId, targets: [label] };
+    const targets = role === 'step' ? (unit?.steps[step] ?? unit?.closedGate)?.targets : node.targets;
     return { unit: node.unit, targets: targets ?? [] };
   });
 
@@ -95,9 +135,11 @@ export class OrderModel {
 
   /** The narrowest node that has a target. Without a target, or if none has it, the node for the unit. */
   nodeOf(unitId: string, target?: string): OrderNode | undefined {
+    const member = target === undefined ? undefined : this.nodes.get(memberId(unitId, target));
+    if (member?.role === 'child') return member;
     const own = this.nodesIn(unitId).filter(({ role }) => role === 'unit' || role === 'step' || role === 'child');
     const having = own.filter((node) => target !== undefined && this.placeOf(node).targets.includes(target));
-    const narrowest = having.find(({ role }) => role !== 'unit') ?? having[0];
+    const narrowest = having.find((node) => !isWhole(node)) ?? having[0];
     return narrowest ?? this.nodes.get(unitId) ?? this.nodesByInner.get(unitId)?.[0] ?? own[0];
   }
 }

@@ -25,9 +25,8 @@ export function orderDataOf(repository: Repository, only: Glob): OrderData {
   const all = unitGraphOf(repository);
   const wanted = selectedUnits(repository, only);
   const connected = new Set(connectedUnits(wanted, all.planned, all).flat());
-  const needed = all.planned
-    .filter((unit) => connected.has(unit))
-    .map((unit) => ({ closed: withGatesClosed(unit), gates: gatesOf(unit) }));
+  const units = all.planned.filter((unit) => connected.has(unit));
+  const needed = units.map((unit) => ({ closed: withGatesClosed(unit), gates: gatesOf(unit) }));
   return {
     units: toPortable(
       needed.map(({ closed }) => closed),
@@ -35,7 +34,7 @@ export function orderDataOf(repository: Repository, only: Glob): OrderData {
     ),
     selected: wanted.map(({ id }) => id),
     gates: needed.flatMap(({ gates }) => gates).map(({ step, opened }) => ({ step, opened: portableUnit(opened) })),
-    distinctions: [...distinctionsOf(wanted)],
+    distinctions: [...distinctionsOf(units, all)],
     graph: orderGraphOf(
       needed.map(({ closed, gates }) => withAllSteps(closed, gates)),
       repository,

@@ -8,7 +8,7 @@ import { UnitGraph } from '../../model/unit-graph';
 import { connectedUnits } from '../simulate';
 import { awaitedIds, Simulator } from '../simulator';
 import type { OrderNode } from './order-graph';
-import type { OrderModel } from './order-model';
+import { isWhole, type OrderModel } from './order-model';
 
 /** What happens to a node when another one fails. */
 export interface Stop {
@@ -83,8 +83,9 @@ export class Waits {
   private stopOf(node: OrderNode, failing: OrderNode, before: Simulator, after: Simulator): Stop | undefined {
     const { unit, targets } = this.model.placeOf(node);
     const isSameUnit = unit === this.model.placeOf(failing).unit && failing.role !== 'absent';
-    // A unit does not wait for its own steps.
-    if (isSameUnit && (node.role === 'unit' || failing.role === 'unit')) return undefined;
+    // A unit does not wait for its own steps, and the steps and components of a stack are made of each other.
+    const isPart = isWhole(node) || isWhole(failing) || (node.role === 'component') !== (failing.role === 'component');
+    if (isSameUnit && isPart) return undefined;
     const others = isSameUnit ? targets.filter((target) => !this.targetSetOf(failing).has(target)) : targets;
     const usual = this.statesOf(node, before, others);
     const stopped = this.statesOf(node, after, others).filter((state, index) => state < usual[index]);
@@ -97,9 +98,9 @@ export class Waits {
   private readonly unawaitedIn = cached((unit: UnitOutline) => new Set(unit.unawaited));
 
   /** The children in one step stop the same things, unless one is awaited by name, so one simulation serves for the whole class. */
-  private classOf({ id, role, label, step = -1, unit: unitId }: OrderNode): string {
+  private classOf({ id, role, holder, label, step = -1, unit: unitId }: OrderNode): string {
     const unit = this.graph.find(unitId);
-    if (!unit || role !== 'child' || unit.steps[step].limit.value !== null) return id;
+    if (!unit || role !== 'child' || holder || unit.steps[step].limit.value !== null) return id;
     const isSpecial = label === unit.name || this.awaitedTargets.has(label);
     return isSpecial ? id : [unitId, step, this.unawaitedIn(unit).has(label)].join('\0');
   }
@@ -197,17 +198,18 @@ export class Waits {
   }
 }
 
-/** A unit may have a node for the whole of it, and one for each step. This keeps the first if all the steps are listed. */
+/** A unit may have a node for the whole of it, and one for each part. This keeps the first if all the parts are listed. */
 export function withoutRepeats(nodes: readonly OrderNode[], model: OrderModel): OrderNode[] {
   const listed = new Set(nodes);
-  return nodes.filter(({ role, unit }) => {
-    if (role !== 'unit' && role !== 'step') return true;
-    const own = model.nodesIn(unit);
-    const steps = own.filter((node) => node.role === 'step' && model.placeOf(node).targets.length > 0);
-    const listedSteps = steps.filter((step) => listed.has(step)).length;
-    const isWhole =
-      own.some((node) => node.role === 'unit' && listed.has(node)) &&
-      (listedSteps === 0 || listedSteps === steps.length);
-    return isWhole === (role === 'unit');
+  const isListedWhole = cached((own: readonly OrderNode[]): boolean => {
+    const isAllOrNone = (role: OrderNode['role']): boolean => {
+      const parts = own.filter((node) => node.role === role && model.placeOf(node).targets.length > 0);
+      return new Set(parts.map((part) => listed.has(part))).size < 2;
+    };
+    return own.some((node) => isWhole(node) && listed.has(node)) && isAllOrNone('step') && isAllOrNone('component');
+  });
+  return nodes.filter((node) => {
+    if (!isWhole(node) && node.role !== 'step' && node.role !== 'component') return true;
+    return isListedWhole(model.nodesIn(model.placeOf(node).unit)) === isWhole(node);
   });
 }

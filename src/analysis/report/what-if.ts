@@ -1,17 +1,19 @@
 // The simulation that follows from what the reader of a report has chosen.
 
-import { append, cached } from '../../base/data';
-import { targetNamesOf, type UnitOutline } from '../../model/unit';
+import { cached, once } from '../../base/data';
+import type { UnitOutline } from '../../model/unit';
+import { UnitGraph } from '../../model/unit-graph';
 import { type Simulation, simulateUnits } from '../simulate';
-import { gateName } from './gates';
+import type { Scenario } from '../simulator';
+import { isAmong, markablesOf } from './marks';
 import type { OrderNode } from './order-graph';
-import { markNameOf, type OrderModel } from './order-model';
+import type { OrderModel, Place } from './order-model';
 
 export type Mark = 'failing' | 'offline';
 
 export interface Choices {
   readonly firstInstall: boolean;
-  /** By the name of a cluster or target. */
+  /** By the names of `markablesOf`. */
   readonly marks: ReadonlyMap<string, Mark>;
   /** The release fails on all the targets of these nodes. */
   readonly failingNodes: ReadonlySet<OrderNode>;
@@ -21,8 +23,15 @@ export interface Choices {
 
 export const NO_MARKS = { marks: new Map(), failingNodes: new Set() } satisfies Partial<Choices>;
 
+export interface Result extends Simulation {
+  /** It is stalled, and would not be if a person synced what has no automated sync. */
+  readonly needsManualSync?: boolean;
+  /** If a failure stops only a part of it: the targets of the other parts that stand behind a gate. */
+  readonly gated?: readonly string[];
+}
+
 /** How a target ends. The worst comes first. */
-export const STATUSES = ['failing', 'offline', 'blocked', 'untouched', 'gated', 'started', 'unknown'] as const;
+const STATUSES = ['failing', 'offline', 'blocked', 'untouched', 'manual', 'gated', 'started', 'unknown'] as const;
 export type Status = (typeof STATUSES)[number];
 
 export function worstOf(statuses: Iterable<Status | undefined>): Status {
@@ -31,14 +40,16 @@ export function worstOf(statuses: Iterable<Status | undefined>): Status {
 }
 
 /** The status of each target at the end of a simulation. A later list overrides an earlier one. */
-export const statusesOf = cached((simulation: Simulation): ReadonlyMap<string, Status> => {
+export const statusesOf = cached((simulation: Result): ReadonlyMap<string, Status> => {
   const { unit, outcome, rounds, untouched, failed, offline, blocked, awaitsApproval } = simulation;
-  const isGated = awaitsApproval !== undefined;
+  const forManualSync = simulation.needsManualSync ? 'manual' : undefined;
+  const waiting = awaitsApproval === undefined ? forManualSync : 'gated';
   const lists: [Status, readonly string[]][] = [
     ['started', rounds.flat()],
-    [isGated ? 'gated' : 'untouched', untouched],
+    [waiting ?? 'untouched', untouched],
+    ['gated', simulation.gated ?? []],
     ['untouched', unit.unmatched],
-    [isGated ? 'gated' : 'blocked', blocked],
+    [waiting ?? 'blocked', blocked],
     ['failing', failed],
     ['offline', offline],
   ];
@@ -46,47 +57,59 @@ export const statusesOf = cached((simulation: Simulation): ReadonlyMap<string, S
   return new Map(lists.flatMap(([status, names]) => names.map((name) => [name, status] as const)));
 });
 
+/** The targets that have a mark. */
+export function markedPlaces(model: OrderModel, { marks, failingNodes }: Choices, mark: Mark): Place[] {
+  const named = [...marks].flatMap(([name, own]) => (own === mark && markablesOf(model).get(name)) || []);
+  return mark === 'failing' ? [...named, ...[...failingNodes].map(model.placeOf)] : named;
+}
+
+/** The ids of the units that only wait for a person, or are complete, once every manual sync is done. */
+function freedByManualSyncs(graph: UnitGraph, scenario: Scenario): Set<string> {
+  // A cluster that waits for a person is paused, and no sync changes that.
+  const hasManualSync = ({ manual, type }: UnitOutline): boolean => Boolean(manual) && !type.targetsAreClusters;
+  if (!graph.units.some(hasManualSync)) return new Set();
+  const synced = graph.units.map((unit) => (hasManualSync(unit) ? { ...unit, manual: undefined } : unit));
+  const attended = new UnitGraph(synced, graph.edges);
+  const isFree = ({ outcome, awaitsApproval, holds }: Simulation): boolean =>
+    outcome !== 'unknown' && (holds.length === 0 || awaitsApproval !== undefined);
+  const results = simulateUnits(attended.planned, attended, scenario);
+  return new Set(results.filter(isFree).map(({ unit }) => unit.id));
+}
+
 /** The result of each unit, by its id. */
-export function simulateChoices(model: OrderModel, choices: Choices): Map<string, Simulation> {
-  const { firstInstall, marks, failingNodes, approved } = choices;
-  const graph = model.withApprovals((gate) => approved.has(gateName(gate)));
-  const places = [...failingNodes].map(model.placeOf);
-  const failing = new Set(places.flatMap(({ unit, targets }) => targets.map((target) => `${unit}\0${target}`)));
-  const markOf = (unit: UnitOutline, target: string): Mark | undefined =>
-    failing.has(`${unit.id}\0${target}`) ? 'failing' : marks.get(markNameOf(unit, target));
-  const results = simulateUnits(graph.planned, graph, {
-    firstInstall,
-    fails: (unit, target) => markOf(unit, target) === 'failing',
-    isOffline: (unit, target) => markOf(unit, target) === 'offline',
+export function simulateChoices(model: OrderModel, choices: Choices): Map<string, Result> {
+  const graph = model.withApprovals((gate) => choices.approved.has(model.gateName(gate)));
+  const isFailing = isAmong(markedPlaces(model, choices, 'failing'));
+  const isOffline = isAmong(markedPlaces(model, choices, 'offline'));
+  const scenario: Scenario = {
+    firstInstall: choices.firstInstall,
+    fails: ({ id }, target) => isFailing(id, target),
+    isOffline: ({ id }, target) => isOffline(id, target),
+  };
+  const freed = freedByManualSyncs(graph, scenario);
+  const startedOnceApproved = once(() => {
+    const approved = model.withApprovals(() => true);
+    const results = simulateUnits(approved.planned, approved, scenario);
+    return new Map(results.map(({ unit, rounds }) => [unit.id, new Set(rounds.flat())]));
   });
-  return new Map(results.map((result) => [result.unit.id, result]));
+  const resultOf = (simulation: Simulation): Result => {
+    const { unit, holds, awaitsApproval, untouched } = simulation;
+    if (holds.length === 0 || awaitsApproval !== undefined) return simulation;
+    if (freed.has(unit.id)) return { ...simulation, needsManualSync: true };
+    if (holds.every(({ approval }) => approval === undefined)) return simulation;
+    return { ...simulation, gated: untouched.filter((name) => startedOnceApproved().get(unit.id)?.has(name)) };
+  };
+  return new Map(simulateUnits(graph.planned, graph, scenario).map((one) => [one.unit.id, resultOf(one)]));
 }
-
-/** A target that a mark applies to. */
-export interface Markable {
-  readonly unit: string;
-  readonly target: string;
-}
-
-/** The targets under each name that can be marked. Clusters come first, and then others such as children. */
-export const markablesOf = cached(({ units }: OrderModel): ReadonlyMap<string, readonly Markable[]> => {
-  const withClusters = units.planned.filter(({ type }) => type.stepsHold === 'targets');
-  const others = units.planned.filter(({ type }) => type.stepsHold !== 'targets');
-  const byName = new Map<string, Markable[]>();
-  for (const unit of [...withClusters, ...others]) {
-    const outside = units.stepWaitsOf(unit).flatMap(({ to, text }) => (to.length === 0 ? text : []));
-    for (const target of [...targetNamesOf(unit), ...outside])
-      append(byName, markNameOf(unit, target), { unit: unit.id, target });
-  }
-  return byName;
-});
 
 /** The units in which a mark has no effect, because the release stands at a gate before it reaches the targets. */
-export function unitsGatedBefore(targets: readonly Markable[], results: ReadonlyMap<string, Simulation>): Simulation[] {
-  const isGated = new Map<Simulation, boolean>();
-  for (const { unit, target } of targets) {
+export function unitsGatedBefore(places: readonly Place[], results: ReadonlyMap<string, Result>): Result[] {
+  const isGated = new Map<Result, boolean>();
+  for (const { unit, targets } of places) {
     const result = results.get(unit);
-    if (result) isGated.set(result, (isGated.get(result) ?? true) && statusesOf(result).get(target) === 'gated');
+    if (!result) continue;
+    const areGated = targets.every((target) => statusesOf(result).get(target) === 'gated');
+    isGated.set(result, (isGated.get(result) ?? true) && areGated);
   }
   return [...isGated].flatMap(([result, gated]) => (gated ? result : []));
 }

@@ -86,8 +86,9 @@ export function rootController(run: Run<RootDetail>): Controller {
     if (inner.type.kind !== 'ApplicationSet') return !unit.detail.lacksHealthCheck;
     const name = run.names[target];
     // Nothing waits for a set in the last sync wave, unless a root above waits for this one.
-    const isLast = steps[steps.length - 1].targets.includes(name) && !isNestedItself;
-    return !isLast && !unawaited.has(name);
+    const isAwaitedItself = isNestedItself && !unit.detail.lacksHealthCheck;
+    const isLast = steps[steps.length - 1].targets.includes(name);
+    return (isAwaitedItself || !isLast) && !unawaited.has(name);
   };
 
   const waveHolds = (): Hold[] => {

@@ -12,4 +12,6 @@ export interface RootDetail {
   readonly awaitsItself: boolean;
   /** Argo CD has no health check for Applications in this installation. */
   readonly lacksHealthCheck: boolean;
+  /** Its health check for Applications passes one that has not synced yet. */
+  readonly ignoresSyncStatus: boolean;
 }

@@ -2,12 +2,13 @@ import { append, cached, once, sortedBy } from '../../base/data';
 import { at } from '../../base/position';
 import type { Document } from '../../kube/manifest';
 import type { Edge, Ref } from '../../model/edge';
+import { identity, nameIn } from '../../model/intent';
 import type { Repository } from '../../model/repository';
 import type { Unit } from '../../model/unit';
 import { targetNamesOf } from '../../model/unit';
+import { isSameApplication } from './child-names';
 import { SYNC_WAVE } from './kinds';
-import type { RootUnit } from './read-roots';
-import { followsBranch, isSameApplication } from './read-roots';
+import type { Child, RootUnit } from './read-roots';
 import type { SetUnit } from './read-sets';
 
 /** Finds the units that have a target of this name: the roots first, and then the sets. */
@@ -24,39 +25,43 @@ function indexByTarget(units: readonly Unit[]): UnitFinder {
 }
 
 function containsEdges(root: RootUnit, rootDocuments: ReadonlySet<Document>): Edge[] {
-  const orderOf = (child: Document): Edge['holds'] => {
-    if (isSameApplication(child, root.document)) return 'never';
+  const orderOf = ({ document, followsBranch }: Child): Edge['holds'] => {
+    if (isSameApplication(document, root.document)) return 'never';
     // A nested root that follows a branch syncs a commit without waiting for its parent.
-    return rootDocuments.has(child) && followsBranch(child) ? 'first-install' : 'always';
+    return rootDocuments.has(document) && followsBranch ? 'first-install' : 'always';
   };
-  return root.children.map(({ document }) => ({
-    from: { unit: root.id, target: document.name },
-    to: [{ unit: document.id }],
+  return root.children.map((child) => ({
+    from: { unit: root.id, target: child.name },
+    to: [{ unit: child.document.id }],
     relation: 'contains',
-    holds: orderOf(document),
-    text: document.name,
-    at: at(document, 'metadata', 'annotations', SYNC_WAVE),
+    holds: orderOf(child),
+    text: child.name,
+    at: at(child.document, 'metadata', 'annotations', SYNC_WAVE),
     isPartOfUnseen: root.isPartial,
+    followsBranch: child.followsBranch || undefined,
   }));
 }
 
 /** The dependencies that the children of a compiled root were declared with. */
 function declaredEdges(repository: Repository, root: RootUnit, rootsWith: UnitFinder): Edge[] {
+  const ownNames = new Map(
+    root.children.map(({ document, name }) => [identity(document.kind, document.namespace, document.name), name]),
+  );
   // Children that share a selector share one list of identities, and so one list of references.
   const refsTo = cached((identities: readonly string[]): Ref[] =>
-    identities.map((identity) => {
-      const target = identity.slice(identity.lastIndexOf('/') + 1);
+    identities.map((key) => {
+      const target = ownNames.get(key) ?? nameIn(key);
       const parents = rootsWith(target);
       const parent = parents.includes(root) ? root : (parents[0] ?? root);
       return { unit: parent.id, target };
     }),
   );
-  return root.children.flatMap(({ document }): Edge[] => {
+  return root.children.flatMap(({ document, name }): Edge[] => {
     const identities = repository.intentOf(document)?.dependsOn;
     if (!identities || isSameApplication(document, root.document)) return [];
     return [
       {
-        from: { unit: root.id, target: document.name },
+        from: { unit: root.id, target: name },
         to: refsTo(identities),
         relation: 'depends-on',
         holds: 'always',

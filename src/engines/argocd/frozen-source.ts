@@ -10,6 +10,7 @@ import type { ApplicationSource } from './types/application';
 export const RELEASE_ANNOTATION = 'cdk8s-waves/release';
 /** The label that says which component of a stack an Application is. */
 export const COMPONENT_LABEL = 'cdk8s-waves/component';
+export const LEVEL_LABEL = 'cdk8s-waves/level';
 
 /** One version of a workload. Its folder never changes, so it is fixed although it is read from a branch. */
 export type FrozenWorkload = {

@@ -7,9 +7,9 @@ import type { Document } from '../../kube/manifest';
 import type { ImportContext } from '../../model/importer';
 import type { Repository } from '../../model/repository';
 import { isOfAnEngine } from '../../repository/manifests';
+import { isSameApplication } from './child-names';
 import { contentsOf } from './contents';
 import { sourcesOf } from './kinds';
-import { isSameApplication } from './read-roots';
 import { renderablesOf } from './render/targets';
 import type { ApplicationSource } from './types/application';
 

@@ -3,7 +3,6 @@ import type { Site } from '../../base/position';
 import { at } from '../../base/position';
 import { formatList } from '../../base/text';
 import type { Document, Manifest } from '../../kube/manifest';
-import { sharesNamespace } from '../../model/inventory';
 import { NO_LIMIT } from '../../model/limit';
 import type { Repository } from '../../model/repository';
 import { isPinned } from '../../model/revision';
@@ -11,22 +10,27 @@ import type { Step } from '../../model/step';
 import type { Unit } from '../../model/unit';
 import { unitWithoutSteps } from '../../model/unit';
 import { isAwaitedSet } from './awaited-sets';
+import { childNamesOf, isSameApplication } from './child-names';
 import { contentsOf } from './contents';
 import { applicationsOf } from './declared-roots';
 import { APPLICATION_DEPLOYER } from './deployer';
 import type { RootDetail } from './details';
 import { applicationHealth } from './installation';
 import { APPLICATION, APPLICATION_SET, IGNORE_HEALTH, SYNC_WAVE, sourcesOf } from './kinds';
+import { setsOf } from './read-sets';
 import { type ApplicationRenderable, loneRenderables } from './render/targets';
 import { hasAutomatedSync } from './rolling-sync';
 import { applicationSpecOf } from './specs';
-import { compareTurns, type Resource, type Turn, turnText, withTurns } from './sync-order';
+import { type AppliedResource, compareTurns, type Resource, type Turn, turnText, withTurns } from './sync-order';
 import type { ApplicationManifest } from './types/application';
 import { ROOT_TYPE } from './unit-types';
 import { awaitedBy } from './wait-job';
 
-export interface Child extends Resource {
-  readonly turn: Turn;
+export interface Child extends AppliedResource {
+  /** Its name in the root's steps. */
+  readonly name: string;
+  /** A commit to a branch reaches it, or the Applications that it generates, without a sync of the root. */
+  readonly followsBranch: boolean;
 }
 
 /** A Job of a root that waits for an Application which is not one of its children. */
@@ -49,7 +53,10 @@ export interface RootUnit extends Unit<RootDetail> {
 }
 
 const isChild = ({ document }: Resource): boolean => APPLICATION.has(document) || APPLICATION_SET.has(document);
-const namesOf = (documents: readonly Document[]): string[] => sorted(documents.map(({ name }) => name));
+const namesOf = (children: readonly Child[]): string[] => sorted(unique(children.map(({ name }) => name)));
+const setsByDocument = cached(
+  (repository: Repository) => new Map(setsOf(repository).map((set) => [set.document, set])),
+);
 
 /** Whether an Application syncs a commit without any edit to its own manifest. */
 export function followsBranch(application: Document): boolean {
@@ -57,24 +64,35 @@ export function followsBranch(application: Document): boolean {
   return hasAutomatedSync(spec) && sourcesOf(spec).some(({ targetRevision }) => !isPinned(targetRevision));
 }
 
-/** A root may sync its own file, or a second copy of it. */
-export function isSameApplication(a: Document, b: Document): boolean {
-  return a === b || (a.kind === b.kind && a.name === b.name && sharesNamespace(a.namespace, b.namespace));
+/** Whether a child, or the Applications of a child that is a set, sync a commit without any sync of the root. */
+function takesCommits(repository: Repository, child: Document): boolean {
+  if (APPLICATION.has(child)) return followsBranch(child);
+  const set = setsByDocument(repository).get(child);
+  if (!set) return false;
+  const { template } = set.manifest.value.spec;
+  const manual = new Set(set.manual);
+  const specs = set.expansion.generated
+    ? set.applications.flatMap(({ name, application }) => (manual.has(name) ? [] : application.spec))
+    : [template.spec].filter((spec) => set.rollingSteps.length > 0 || hasAutomatedSync(spec));
+  // A revision that the template has yet to fill in is not known to be a branch.
+  const isBranch = ({ targetRevision = '' }): boolean => !isPinned(targetRevision) && !targetRevision.includes('{{');
+  // The folder of a workload never changes: each version has its own, which the set's manifest names.
+  return specs.some((spec) => sourcesOf(spec).some(isBranch) && set.workloadDigestOf(spec) === undefined);
 }
 
 function wavesOf(children: readonly Child[]): Step[] {
-  // An Application and a set may share a name. That name then goes in the first of their sync waves.
-  const distinct = [...groupBy(children, ({ document }) => document.name).values()].map(([first]) => first);
+  // An object that is declared twice goes in the first of its sync waves.
+  const distinct = [...groupBy(children, ({ name }) => name).values()].map(([first]) => first);
   return [...groupBy(distinct, ({ turn }) => turnText(turn))].map(([name, members]) => ({
     name,
-    targets: namesOf(members.map(({ document }) => document)),
+    targets: namesOf(members),
     limit: NO_LIMIT,
     at: at(members[0].document, 'metadata', 'annotations', SYNC_WAVE),
     detail: undefined,
   }));
 }
 
-function externalWaitsOf(resources: readonly Child[], children: readonly Child[]): ExternalWait[] {
+function externalWaitsOf(resources: readonly AppliedResource[], children: readonly Child[]): ExternalWait[] {
   return resources.flatMap(({ document, turn }) => {
     const application = awaitedBy(document);
     const next = application && children.find((child) => compareTurns(child.turn, turn) > 0);
@@ -131,8 +149,21 @@ function rootAssumptions(
 }
 
 /** The resources that a successful sync applies, in its order. */
-function inSyncOrder(resources: readonly Resource[]): Child[] {
+function inSyncOrder(resources: readonly Resource[]): AppliedResource[] {
   return withTurns(resources).sort((a, b) => compareTurns(a.turn, b.turn));
+}
+
+function childrenAmong(repository: Repository, root: Document, resources: readonly AppliedResource[]): Child[] {
+  const children = resources.filter(isChild);
+  const names = childNamesOf(
+    root,
+    children.map(({ document }) => document),
+  );
+  return children.map((child) => ({
+    ...child,
+    name: names.get(child.document) ?? child.document.name,
+    followsBranch: !isSameApplication(child.document, root) && takesCommits(repository, child.document),
+  }));
 }
 
 /** An Application as a root, if it syncs other Applications or sets. */
@@ -140,13 +171,13 @@ function readRoot(repository: Repository, { document, value }: Manifest<Applicat
   const contents = contentsOf(repository, loneRenderables(repository).get(document) as ApplicationRenderable);
   if (!contents.resources.some((resource) => isChild(resource) && resource.document !== document)) return undefined;
   const resources = inSyncOrder(contents.resources);
-  const children = resources.filter(isChild);
+  const children = childrenAmong(repository, document, resources);
   if (children.every((child) => child.document === document)) return undefined;
 
   const lastTurn = resources[resources.length - 1].turn;
   const isLast = ({ turn }: Child): boolean => compareTurns(turn, lastTurn) === 0;
-  const others = children.map((child) => child.document).filter((child) => !isSameApplication(child, document));
-  const applications = others.filter((child) => APPLICATION.has(child));
+  const others = children.filter((child) => !isSameApplication(child.document, document));
+  const applications = others.filter((child) => APPLICATION.has(child.document));
   const health = applicationHealth(repository);
   const hasStrictCheck = health.isOn === true && !health.ignoresSyncStatus;
   const awaitsItself =
@@ -157,24 +188,26 @@ function readRoot(repository: Repository, { document, value }: Manifest<Applicat
   const awaitedSets = children.filter((child) => isAwaitedSet(repository, child.document) && !isHealthIgnored(child));
   const awaited = new Set([
     ...namesOf(health.isOn === false ? [] : applications),
-    ...awaitedSets.map((child) => child.document.name),
+    ...namesOf(awaitedSets),
     ...(awaitsItself ? [document.name] : []),
   ]);
-  const unawaitedSets = children
-    .filter((child) => APPLICATION_SET.has(child.document) && !awaited.has(child.document.name) && !isLast(child))
-    .map((child) => child.document);
+  const unawaitedSets = children.filter(
+    (child) => APPLICATION_SET.has(child.document) && !awaited.has(child.name) && !isLast(child),
+  );
 
   const steps = wavesOf(children);
-  const childNames = unique(namesOf(children.map((child) => child.document)));
-  const branchFollowers = namesOf(applications.filter(followsBranch));
+  const childNames = namesOf(children);
+  const branchFollowers = namesOf(children.filter((child) => child.followsBranch));
   const externalWaits = externalWaitsOf(resources, children);
   return {
     ...unitWithoutSteps(ROOT_TYPE, document, () => applicationSpecOf(repository, value)),
     type: ROOT_TYPE,
     deployer: APPLICATION_DEPLOYER,
-    relatedFiles: others.map(({ file }) => file),
+    relatedFiles: others.map((child) => child.document.file),
     steps,
-    manual: unlessEmpty(namesOf(applications.filter((child) => !hasAutomatedSync(APPLICATION.read(child).value.spec)))),
+    manual: unlessEmpty(
+      namesOf(applications.filter((child) => !hasAutomatedSync(APPLICATION.read(child.document).value.spec))),
+    ),
     unawaited: unlessEmpty(childNames.filter((name) => !awaited.has(name))),
     race: steps.length > 1 && branchFollowers.length > 0 ? { cause: 'branch', targets: branchFollowers } : undefined,
     assumptions: [
@@ -182,7 +215,11 @@ function readRoot(repository: Repository, { document, value }: Manifest<Applicat
       ...externalWaits.map(({ assumption }) => assumption),
     ],
     caveats: steps.length > 1 ? rootCaveats(repository, value, branchFollowers, namesOf(unawaitedSets)) : [],
-    detail: { awaitsItself, lacksHealthCheck: health.isOn === false },
+    detail: {
+      awaitsItself,
+      lacksHealthCheck: health.isOn === false,
+      ignoresSyncStatus: Boolean(health.ignoresSyncStatus),
+    },
     children,
     lastTurn,
     isPartial: contents.isPartial,

@@ -27,6 +27,7 @@ import { hasAutomatedSync, rollingStepsOf, selects } from './rolling-sync';
 import type { ExpandedSet, SetOrder } from './set-steps';
 import { orderOfSet } from './set-steps';
 import { applicationSpecOf, type SetSync, setDefinition, templateSpecOf } from './specs';
+import { componentsOf } from './stack-components';
 import type { ApplicationSetManifest } from './types/application-set';
 import { SET_TYPE } from './unit-types';
 import { unlistedApplications } from './unlisted';
@@ -207,6 +208,7 @@ function readSet(repository: Repository, manifest: Manifest<ApplicationSetManife
     ),
     detail: { isRollingOff, ignoresSteps: isRollingOff && rollingStepsOf(value.spec).length > 0 },
     releasing,
+    components: () => componentsOf(set.applications, releasing),
     unlistedIn: (live) => unlistedTargets(set, releasing, live),
     specOf: (target?: ApplicationTarget) =>
       target

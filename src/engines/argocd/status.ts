@@ -3,6 +3,7 @@ import type { Document } from '../../kube/manifest';
 import { conditionOf } from '../../model/live';
 import type { Cause, CauseReader, Live, StatusReader, TargetStatus } from '../../model/status';
 import { applicationCauses, setCauses, unsyncedCause } from './causes';
+import { parseChildName } from './child-names';
 import { APPLICATION, APPLICATION_SET } from './kinds';
 import { findLive, stateOf } from './live-application';
 
@@ -86,9 +87,10 @@ const unappliedChildren = cached((root: Document) => {
 });
 
 export function readRootStatus(live: Live): StatusReader {
-  return ({ name, namespace }, child) => {
-    const application = findLive(live, APPLICATION, child, namespace);
-    const set = application ? undefined : findLive(live, APPLICATION_SET, child, namespace);
+  return ({ name, namespace }, target) => {
+    const { name: child, kind, namespace: place = namespace } = parseChildName(target);
+    const application = kind === 'ApplicationSet' ? undefined : findLive(live, APPLICATION, child, place);
+    const set = application ? undefined : findLive(live, APPLICATION_SET, child, place);
     const own = application ? statusOfApplication(application, live) : set && statusOfSet(set);
     const root = findLive(live, APPLICATION, name, namespace);
     if (!own || !root || !unappliedChildren(root).has(child)) return own;

@@ -48,6 +48,10 @@ export const ROOT_TYPE: UnitType<RootDetail> = {
     detail.lacksHealthCheck && steps.length > 1
       ? 'Argo CD has no health check for Applications here, so no sync wave waits for an Application to be healthy.'
       : undefined,
+  whyUnreliable: ({ detail }, nested) =>
+    detail.ignoresSyncStatus && nested?.type !== SET_TYPE
+      ? 'The health check for Applications here looks only at health. A child that still runs its old version passes it, so an update often does not wait.'
+      : undefined,
   planFacts({ detail, steps }, edges) {
     const nestedRoots = sorted(edges.flatMap(({ holds, text }) => (holds === 'first-install' ? text : [])));
     const facts: [string, string][] = [];

@@ -50,6 +50,8 @@ export interface StepPods {
   readonly precededBy?: readonly string[];
   /** What it does before the next step. */
   readonly followedBy?: readonly string[];
+  /** The same for the report, with names in quotes. It is not in the JSON. */
+  readonly nextText?: string;
   /** Whether `followedBy` includes a pause that only a person can end. */
   readonly pauses?: boolean;
   /** With an autoscaler: the same step with the most pods. It is not in the JSON. */

@@ -1,5 +1,6 @@
 import { unlessEmpty } from '../../base/data';
 import { at, below, type Site } from '../../base/position';
+import { quote } from '../../base/text';
 import type { Document, Manifest } from '../../kube/manifest';
 import type { IntOrString } from '../../kube/types';
 import { NO_LIMIT } from '../../model/limit';
@@ -17,13 +18,21 @@ function pauseText(duration: IntOrString | undefined): string {
   return `a pause of ${duration}${isSeconds ? 's' : ''}`;
 }
 
-function actionText(step: CanaryStepSpec): string {
+function actionText(step: CanaryStepSpec, nameText = (name = ''): string => name): string {
   if (step.pause) return pauseText(step.pause.duration);
   if (step.analysis) {
-    const names = (step.analysis.templates ?? []).map(({ templateName }) => templateName);
+    const names = (step.analysis.templates ?? []).map(({ templateName }) => nameText(templateName));
     return `the analysis ${names.join(', ')}`;
   }
   return step.experiment ? 'an experiment' : Object.keys(step).join(' and ');
+}
+
+function following(steps: readonly CanaryStepSpec[]): Pick<StepPods, 'followedBy' | 'nextText'> {
+  if (steps.length === 0) return {};
+  return {
+    followedBy: steps.map((step) => actionText(step)),
+    nextText: `then ${steps.map((step) => actionText(step, quote)).join(', then ')}`,
+  };
 }
 
 /** A step's only entry in `targets` is the label under which simulations list it. */
@@ -59,16 +68,22 @@ function weightedSteps(document: Document, spec: CanarySpec, replicas: number): 
       share: Math.round(share * 1000) / 10,
       proceedAt: canProceed ? needed : null,
       earliestAt: canProceed && earliest < needed ? earliest : undefined,
-      precededBy: unlessEmpty(before.map(actionText)),
-      followedBy: unlessEmpty(after.map(actionText)),
+      precededBy: unlessEmpty(before.map((step) => actionText(step))),
+      ...following(after),
       pauses: after.some(waitsForPerson) || undefined,
     });
     return { ...step, isGate: before.some(waitsForPerson) };
   });
 }
 
-function lastStep(name: string, replicas: number, site: Site, followedBy?: readonly string[]): PodStep {
-  return podStep(name, name, site, { canary: replicas, stable: 0, share: 100, proceedAt: replicas, followedBy });
+function lastStep(name: string, replicas: number, site: Site, after: readonly CanaryStepSpec[] = []): PodStep {
+  return podStep(name, name, site, {
+    canary: replicas,
+    stable: 0,
+    share: 100,
+    proceedAt: replicas,
+    ...following(after),
+  });
 }
 
 /** A canary with no `setWeight` stays at weight 0 through all its steps, and then replaces every pod. */
@@ -85,7 +100,7 @@ function unweightedSteps(document: Document, spec: CanarySpec, replicas: number)
       stable,
       share: 0,
       proceedAt: needed <= canary ? needed : null,
-      followedBy: onlyScales ? undefined : [actionText(step)],
+      ...following(onlyScales ? [] : [step]),
       pauses: waitsForPerson(step) || undefined,
     });
   });
@@ -106,10 +121,10 @@ function blueGreenSteps(document: Document, spec: BlueGreenSpec, replicas: numbe
     stable: replicas,
     share: 0,
     proceedAt: previewReplicaCount,
-    followedBy: unlessEmpty(beforeSwitch.map(actionText)),
+    ...following(beforeSwitch),
     pauses: isManual || undefined,
   });
-  const afterSwitch = spec.postPromotionAnalysis && [actionText({ analysis: spec.postPromotionAnalysis })];
+  const afterSwitch = spec.postPromotionAnalysis && [{ analysis: spec.postPromotionAnalysis }];
   return [preview, lastStep('switch', replicas, site, afterSwitch)];
 }
 

@@ -34,13 +34,20 @@ function describePods({ detail }: PodStep): StepDescription {
   const previous = precededBy && `after ${precededBy.join(', ')}`;
   const next = followedBy && `then ${followedBy.join(', ')}`;
   const actionsAfter = followedBy ?? (pauses ? ['pause'] : []);
+  // Without a weight it may be a blue/green, which has no canary.
+  const shownPods =
+    detail.weight === undefined ? `${canaries} new + ${rangeText(stable, atMaximum.stable)} old pods` : pods;
   return {
     columns: [pods, traffic, proceedText(detail), [previous, next].filter(Boolean).join('; ')],
     caption:
       (atMaximum.canary === canary ? formatCount(canary, 'pod') : `${canaries} pods`) +
       (pauses ? ', then manual promotion' : ''),
     pace: [`${canaries} canary`, ...actionsAfter].join(', then '),
-    progress: { share, text: `${pods}${detail.atMaximum ? ' as it autoscales' : ''}, ${traffic}`, next },
+    progress: {
+      share,
+      text: `${shownPods}${detail.atMaximum ? ' as it autoscales' : ''}, ${traffic}`,
+      next: detail.nextText,
+    },
   };
 }
 

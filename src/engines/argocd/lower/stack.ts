@@ -6,7 +6,7 @@ import { cycleReports, type Dependency } from '../../../model/cycles';
 import { invalidOptionsReporter } from '../../../model/invalid-options';
 import { readSelector } from '../../../model/read-selector';
 import type { DeclaredStep } from '../../../model/strategy';
-import { COMPONENT_LABEL } from '../frozen-source';
+import { COMPONENT_LABEL, LEVEL_LABEL } from '../frozen-source';
 import { leavesOf, Parameters } from '../parameters';
 import { frozenPartOfElement, type StackElement } from '../stack-element';
 import type { ApplicationSetSpec, Generator } from '../types/application-set';
@@ -22,8 +22,6 @@ import { releaseStack } from './stack-releases';
 import { type LabelStep, labelSteps, rollingSync, stepLabels } from './steps';
 import { clusterGenerator, lowerTargets, targetName } from './targets';
 import { lowerWorkload } from './workload';
-
-const LEVEL_LABEL = 'cdk8s-waves/level';
 
 /** The stage of a stack that has no strategy. */
 const ONLY_STAGE: LabelStep = { name: 'all', requirements: [], disjoint: [] };

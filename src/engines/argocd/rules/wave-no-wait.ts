@@ -7,23 +7,24 @@ import type { Repository } from '../../../model/repository';
 import type { ExampleFiles, Rule } from '../../../model/rule';
 import { application, wave } from '../../samples';
 import { isAwaitedSet } from '../awaited-sets';
+import { isSameApplication } from '../child-names';
 import { HEALTH_FOLDER, HEALTH_KEY, SOUND_CHECK } from '../health-check';
 import { applicationHealth, checksSetHealth, outdatedHealthCheck } from '../installation';
 import { APPLICATION, APPLICATION_SET, SYNC_WAVE } from '../kinds';
-import { type Child, isSameApplication, type RootUnit, rootsOf } from '../read-roots';
-import { compareTurns, withTurns } from '../sync-order';
+import { type RootUnit, rootsOf } from '../read-roots';
+import { type AppliedResource, compareTurns, withTurns } from '../sync-order';
 import { SYNC } from './upstream';
 
-function hasWaveAnnotation({ document }: Child): boolean {
+function hasWaveAnnotation({ document }: AppliedResource): boolean {
   return dig(document.raw, 'metadata', 'annotations', SYNC_WAVE) !== undefined;
 }
 
-function isSet({ document }: Child): boolean {
+function isSet({ document }: AppliedResource): boolean {
   return APPLICATION_SET.has(document);
 }
 
 /** The children that are applied before the last one. `children` must be in sync order. */
-function beforeLastWave(children: readonly Child[]): Child[] {
+function beforeLastWave(children: readonly AppliedResource[]): AppliedResource[] {
   return children.filter(({ turn }) => compareTurns(turn, children[children.length - 1].turn) < 0);
 }
 
@@ -92,7 +93,7 @@ function* unawaitedApplications(repository: Repository): Iterable<Report> {
  * The sets that have a sync wave but no known root, grouped by folder and in sync order.
  * Their root may be in another repository, or they may be patches.
  */
-function setsWithoutRoot(repository: Repository): Child[][] {
+function setsWithoutRoot(repository: Repository): AppliedResource[][] {
   const children = new Set(rootsOf(repository).flatMap((root) => root.children.map(({ document }) => document)));
   const sets = repository.documents().filter((document) => APPLICATION_SET.has(document) && !children.has(document));
   const setsWithWave = withTurns(sets.map((document) => ({ document }))).filter(hasWaveAnnotation);
@@ -101,13 +102,13 @@ function setsWithoutRoot(repository: Repository): Child[][] {
 }
 
 /** The groups of hand-written Applications and sets that one sync applies. */
-function siblingGroups(repository: Repository): (readonly Child[])[] {
+function siblingGroups(repository: Repository): (readonly AppliedResource[])[] {
   const handWrittenRoots = rootsOf(repository).filter(({ document }) => !repository.outputOf(document.file));
   return [...handWrittenRoots.map(({ children }) => children), ...setsWithoutRoot(repository)];
 }
 
 /** Whether the user seems to want `set` to go first: it has a sync wave, or another set comes after it. */
-function isMeantToGoFirst(set: Child, siblings: readonly Child[]): boolean {
+function isMeantToGoFirst(set: AppliedResource, siblings: readonly AppliedResource[]): boolean {
   return hasWaveAnnotation(set) || siblings.some((other) => isSet(other) && compareTurns(set.turn, other.turn) < 0);
 }
 

@@ -3,9 +3,10 @@ import type { Document } from '../../../kube/manifest';
 import { infoIf } from '../../../model/finding';
 import type { ExampleFiles, Rule } from '../../../model/rule';
 import { application, wave } from '../../samples';
+import { isSameApplication } from '../child-names';
 import { applicationHealth } from '../installation';
 import { SYNC_WAVE } from '../kinds';
-import { type Child, isSameApplication, type RootUnit, rootsOf } from '../read-roots';
+import { type Child, type RootUnit, rootsOf } from '../read-roots';
 import { compareTurns, turnText } from '../sync-order';
 import { SYNC } from './upstream';
 
