@@ -7,7 +7,7 @@ import type { UnitOutline } from '../model/unit';
 import { answer } from './answer-view';
 import { button, type Child, html, paged, toggle } from './dom';
 import { paragraph } from './fact-parts';
-import { targetFacts } from './facts';
+import { flagsOf, liveFacts, targetFacts } from './facts';
 import { captionOf, factPlaceOf } from './node-view';
 import { SlicedWork } from './slices';
 import type { State } from './state';
@@ -90,8 +90,14 @@ function unrenderedView({ data }: State, { unit: unitId, targets }: Place): Chil
   const child = targets.length === 1 ? lookup.childOf(unitId, targets[0]) : undefined;
   const unit = child ?? lookup.unit(unitId);
   const deployments = unit ? lookup.deploymentsOf(unit, child ? [] : targets) : [];
-  const text = 'waves cannot render it, as Resources below explains. The simulation assumes that it renders.';
+  const text = 'The simulation assumes that it renders, but it does not. See Resources below.';
   return deployments.some((one) => lookup.contentsOf(one).errors) && html('p', { class: 'reason error' }, text);
+}
+
+/** The live status comes before all that is simulated. It is folded unless something is wrong. */
+function liveView(state: State, { unit, targets }: Place): Child[] {
+  const hasFault = flagsOf(state.data, unit, targets).some(({ tone }) => tone === 'error');
+  return liveFacts(state, unit, targets, hasFault);
 }
 
 /** Where the node stands in the simulation with the reader's marks and gates. */
@@ -105,10 +111,10 @@ function standingView(state: State, node: OrderNode, unit: UnitOutline): Child[]
     node.role === 'step' && html('h4', {}, 'Step'),
     node.role === 'step' && stepsView(state, unit, node.step),
     html('h4', {}, state.hasLiveStatus ? 'In the simulation of the next release' : 'In the simulation'),
-    result && unrenderedView(state, factPlaceOf(state, node)),
     listsTargets
       ? paged('chips', targets, 8, (target) => chip(target, state.statusOf(unitId, [target])))
       : chip(STATUS_WORDS[status].text, status),
+    result && unrenderedView(state, factPlaceOf(state, node)),
     hasReason && holdsView(result),
   ];
 }
@@ -142,6 +148,7 @@ export function selectionView(state: State): HTMLElement {
           ...actions.map(({ element }) => element),
           hasCard && button('Show its unit', () => state.reveal(unitId)),
         ),
+        ...(node.role === 'absent' ? [] : liveView(state, place)),
         reason && paragraph(reason, 'reason unknown'),
         answers,
         nestedView(state, node),

@@ -6,7 +6,7 @@ import type { UnitOutline } from '../model/unit';
 import { targetNamesOf } from '../model/unit';
 import { type Child, html, muted, paged } from './dom';
 import { paragraph } from './fact-parts';
-import { unitFacts } from './facts';
+import { liveFacts, unitFacts } from './facts';
 import type { State } from './state';
 import { chip, holdsView, verdictBadge } from './status';
 import { reachView, row, stepsView, unorderedView } from './steps-view';
@@ -57,12 +57,13 @@ function card(state: State, unit: UnitOutline, result: Result): HTMLElement {
       'div',
       { class: 'heading' },
       html('h3', {}, name),
-      muted(distinction && distinction !== file ? `${kind} ${distinction}` : kind),
+      muted(distinction && distinction !== file ? `${kind} (${distinction})` : kind),
       state.hasLiveStatus && html('span', { class: 'muted end' }, 'next release, simulated:'),
       verdictBadge(result),
     ),
     html('p', { class: 'muted file' }, `${file}:${positionOf(at).line}`),
     description && html('p', { class: 'description' }, description),
+    ...liveFacts(state, id, [], false),
     html(
       'div',
       { class: 'columns' },

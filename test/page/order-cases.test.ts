@@ -18,6 +18,7 @@ import {
   settled,
 } from '../support/page';
 import { PACKAGE_ROOT } from '../support/paths';
+import { APPROVE_QA, runningSet } from '../support/releases';
 import { writeReport } from '../support/report';
 import { needs } from '../support/requirements';
 
@@ -137,10 +138,11 @@ describe('in a browser, the order of sets, stacks and namesakes', needs('chromiu
     expect(await answered(page, 'Holds back')).toEqual(['cache in AppOfApps twice']);
   });
 
-  test('says that the simulation assumes that an Application renders', async () => {
+  test('flags an Application that cannot be rendered, and says that the simulation assumes it can', async () => {
     const page = await open(cases, DESKTOP);
     await select(page, 'lost in AppOfApps faulty');
-    expect(await page.locator('#selection').textContent()).toContain('The simulation assumes that it renders.');
+    expect(await page.locator('#selection').textContent()).toContain('The simulation assumes that it renders');
+    expect(await nodeNamed(page, 'lost in AppOfApps faulty').textContent()).toContain('cannot render');
   });
 
   test('says what needs a manual sync, and why rounds are missing', async () => {
@@ -152,6 +154,22 @@ describe('in a browser, the order of sets, stacks and namesakes', needs('chromiu
     expect(await cardNamed(page, 'AppOfApps twice').textContent()).toContain('waits in those that are not listed');
     expect(await cardNamed(page, 'Rollout switch').locator('.steps .row > div').first().textContent()).toBe(
       ' 10 new + 10 old pods, 0% of traffic then the analysis "errors"',
+    );
+  });
+
+  test('puts the live cause before the simulation, which it says is of the next release', async () => {
+    const project = runningSet().release('1.1.0');
+    for (const options of [APPROVE_QA, {}]) project.argo.settle() && project.promote(options);
+    project.argo.fails = () => true;
+    project.argo.settle();
+    project.saved();
+    const page = await open(writeReport(project.root, '--status', 'status.txt'), DESKTOP);
+    await select(page, 'prod in ApplicationSet web');
+    expect(await page.locator('#selection').textContent()).toMatch(
+      /web-prod-1 is Degraded.*Waits for.*In the simulation of the next release.*is a gate/s,
+    );
+    expect(await cardNamed(page, 'ApplicationSet web').locator('.heading').first().textContent()).toContain(
+      'next release, simulated:awaits approval',
     );
   });
 

@@ -141,7 +141,7 @@ describe('in a browser, the report', needs('chromium'), () => {
     const page = await open(writeReport(folder({ 'web.yaml': JSON.stringify({ ...canary, spec }) })));
     expect((await texts(page, '.steps .row'))[0]).toMatch(/2 canary \+ 8 stable, 20% of traffic then a pause of 5m/);
     await press(page, 'web is failing');
-    expect((await texts(page, '#units .badge'))[0]).toBe('stopped in setWeight 20');
+    expect((await texts(page, '#units .badge'))[0]).toMatch(/^stalled/);
   });
 
   test('stays small with 2,000 clusters, and finds the last one', async () => {

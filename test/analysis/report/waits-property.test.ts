@@ -8,7 +8,7 @@ import { orderDataOf } from '../../../build/src/analysis/report/order';
 import { OrderModel } from '../../../build/src/analysis/report/order-model';
 import { Waits } from '../../../build/src/analysis/report/waits';
 import { simulateChoices } from '../../../build/src/analysis/report/what-if';
-import { targetGlobs, withApprovals } from '../../../build/src/analysis/scenario';
+import { withApprovals } from '../../../build/src/analysis/scenario';
 import { simulateUnits } from '../../../build/src/analysis/simulate';
 import { readUnits } from '../../../build/src/commands/read';
 import { UNIT_TYPES as argocd } from '../../../build/src/engines/argocd/unit-types';
@@ -38,23 +38,26 @@ function read(cwd) {
   const data = JSON.parse(JSON.stringify(orderDataOf(repository, () => true)));
   const model = new OrderModel(data, (engine) => ({ argocd, fleet, rollouts })[engine]);
   const opened = withApprovals(graph, ['*']).graph;
-  const globsOf = (node) => {
+  const keysOf = (node) => {
     const [unit, targets] = realPlaceOf(node, graph, opened);
-    return targets.map((target) => `${unit.name}/${target}`);
+    return targets.map((target) => `${unit.id}/${target}`);
   };
   const simulate = (firstInstall, approve, fail) => {
     const approved = withApprovals(graph, approve).graph;
-    return simulateUnits(approved.planned, approved, { firstInstall, fails: targetGlobs(fail) });
+    return simulateUnits(approved.planned, approved, {
+      firstInstall,
+      fails: ({ id }, target) => fail.includes(`${id}/${target}`),
+    });
   };
   const unitOf = (node) => realPlaceOf(node, graph, opened)[0];
-  return { model, unitOf, nodes: [...model.nodes.values()].filter(({ junction }) => !junction), globsOf, simulate };
+  return { model, unitOf, nodes: [...model.nodes.values()].filter(({ junction }) => !junction), keysOf, simulate };
 }
 
-/** The targets that never start, and those that never finish, each as `UNIT/TARGET`. */
+/** The targets that never start, and those that never finish, each as `ID/TARGET`. */
 const stoppedIn = (results) =>
   ['untouched', 'blocked'].map((_, index) => {
     const namesIn = ({ unit, untouched, blocked }) =>
-      [...untouched, ...(index ? blocked : [])].map((name) => `${unit.name}/${name}`);
+      [...untouched, ...(index ? blocked : [])].map((name) => `${unit.id}/${name}`);
     return new Set(results.flatMap(namesIn));
   });
 
@@ -82,13 +85,13 @@ function checkLooseOrders(model, waits, stoppedBy, finishes) {
   }
 }
 
-function checkAnswers({ model, nodes, unitOf, globsOf, simulate }, firstInstall, seen) {
+function checkAnswers({ model, nodes, unitOf, keysOf, simulate }, firstInstall, seen) {
   const waits = new Waits(model, firstInstall);
   const results = simulate(firstInstall, ['*'], []);
   const usual = stoppedIn(results);
   const stoppedBy = new Map(
     nodes.map((failing) => {
-      const own = globsOf(failing);
+      const own = keysOf(failing);
       const now = stoppedIn(simulate(firstInstall, ['*'], own));
       const isStopped = (name) =>
         !own.includes(name) && now.some((names, index) => names.has(name) && !usual[index].has(name));
@@ -98,11 +101,11 @@ function checkAnswers({ model, nodes, unitOf, globsOf, simulate }, firstInstall,
         unitOf(node).type.stepsHold === 'targets' &&
         node.role !== failing.role &&
         ![node.role, failing.role].includes('awaited');
-      return [failing, nodes.filter((node) => !isPart(node) && globsOf(node).some(isStopped))];
+      return [failing, nodes.filter((node) => !isPart(node) && keysOf(node).some(isStopped))];
     }),
   );
-  const started = new Set(results.flatMap(({ unit, rounds }) => rounds.flat().map((name) => `${unit.name}/${name}`)));
-  const finishes = (node) => globsOf(node).some((name) => started.has(name) && !usual[1].has(name));
+  const started = new Set(results.flatMap(({ unit, rounds }) => rounds.flat().map((name) => `${unit.id}/${name}`)));
+  const finishes = (node) => keysOf(node).some((name) => started.has(name) && !usual[1].has(name));
   checkLooseOrders(model, waits, stoppedBy, finishes);
   for (const node of nodes) {
     expect(ids(waits.heldBackBy(node).keys()), `${node.id} holds back`).toEqual(ids(stoppedBy.get(node)));
@@ -120,7 +123,7 @@ function checkAnswers({ model, nodes, unitOf, globsOf, simulate }, firstInstall,
   }
 }
 
-function checkWhatIf({ model, nodes, globsOf, simulate }, firstInstall, picks) {
+function checkWhatIf({ model, nodes, keysOf, simulate }, firstInstall, picks) {
   const approve = model.gates
     .filter((_, index) => picks[index % picks.length] % 3 > 0)
     .map((gate) => model.gateName(gate));
@@ -132,7 +135,7 @@ function checkWhatIf({ model, nodes, globsOf, simulate }, firstInstall, picks) {
     holds: holds.map(({ message }) => message),
   });
   expect([...simulateChoices(model, choices).values()].map(plain)).toEqual(
-    simulate(firstInstall, approve, globsOf(failing)).map(plain),
+    simulate(firstInstall, approve, keysOf(failing)).map(plain),
   );
 }
 
@@ -147,8 +150,8 @@ function checkGates({ simulate }, firstInstall) {
 }
 
 /** With no health check for Applications, a root waits only for the sets before its last wave. */
-function checkUnchecked({ model, simulate }, firstInstall) {
-  const failures = model.units.planned.map(({ name }) => [`${name}/*`]);
+function checkUnchecked({ model, nodes, keysOf, simulate }, firstInstall) {
+  const failures = nodes.map(keysOf);
   for (const { unit, blocked } of [[], ...failures].flatMap((fail) => simulate(firstInstall, [], fail))) {
     if (unit.type.kind !== 'AppOfApps') continue;
     const isEarlySet = (name) =>
