@@ -168,7 +168,7 @@ describe('in a browser, the order of sets, stacks and namesakes', needs('chromiu
     expect(await page.locator('#selection').textContent()).toMatch(
       /web-prod-1 is Degraded.*Waits for.*In the simulation of the next release.*is a gate/s,
     );
-    expect(await cardNamed(page, 'ApplicationSet web').locator('.heading').first().textContent()).toContain(
+    expect(await cardNamed(page, 'ApplicationSet web').locator('.heading:has(h3)').last().textContent()).toContain(
       'next release, simulated:awaits approval',
     );
   });

@@ -1,7 +1,6 @@
 // The nodes that the report has for a set, and that `waves graph` lacks or draws twice.
 
 import { isKnown, targetNamesOf, type Unit, type UnitOutline } from '../../model/unit';
-import type { GraphEdge } from '../graph';
 import type { OrderGraph } from './order-graph';
 
 /** A node for each component of a stack, with an arrow from each that it comes after. */
@@ -34,19 +33,15 @@ export function hasOwnTargets(unit: UnitOutline): boolean {
 /** Leaves out the nodes that only repeat the node of a set in its container, and moves their arrows to that one. */
 export function withoutSecondNodes({ nodes, edges }: OrderGraph, units: readonly UnitOutline[]): OrderGraph {
   const members = new Map(nodes.flatMap(({ id, role, holder }) => (role === 'child' && holder ? [[holder, id]] : [])));
-  const ids = new Set(nodes.map(({ id }) => id));
   const replaced = new Map<string, string>();
-  const toSteps: GraphEdge[] = [];
   for (const { id, steps } of units) {
     const member = members.get(id);
     if (member === undefined) continue;
-    const firstStep = `${id}#0`;
     replaced.set(id, member);
-    if (steps.length === 1 && !steps[0].isGate) replaced.set(firstStep, member);
-    else if (ids.has(id)) toSteps.push({ from: member, to: firstStep, contains: true });
+    if (steps.length === 1 && !steps[0].isGate) replaced.set(`${id}#0`, member);
   }
   const moved = edges
     .filter(({ contains, to }) => !(contains && replaced.has(to)))
     .map((edge) => ({ ...edge, from: replaced.get(edge.from) ?? edge.from, to: replaced.get(edge.to) ?? edge.to }));
-  return { nodes: nodes.filter(({ id }) => !replaced.has(id)), edges: [...moved, ...toSteps] };
+  return { nodes: nodes.filter(({ id }) => !replaced.has(id)), edges: moved };
 }
