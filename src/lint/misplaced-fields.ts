@@ -27,6 +27,14 @@ export function explainsMissing({ faults, intendedParent }: MisplacedFields, mis
   return faults.some((fault) => startsWith(missing.path, [...intendedParent, nameOf(fault)]));
 }
 
+/** Whether the fields would leave an item of a list. Their author may have meant them for that one target or step. */
+export function leavesListItem({ faults: [{ path }], intendedParent }: MisplacedFields): boolean {
+  return (
+    !startsWith(intendedParent, path.slice(0, -1)) &&
+    path.slice(intendedParent.length).some((key) => typeof key === 'number')
+  );
+}
+
 /** The maps one level below `parent`, then those above it, nearest first. */
 function neighboursOf(parent: Path, schema: Schema | undefined): Path[] {
   const below = Object.keys(schema?.properties ?? {}).map((key) => [...parent, key]);
@@ -70,9 +78,14 @@ function findBestPlace(manifest: Manifest<unknown>, siblings: readonly SchemaFau
     dig(manifest.document.raw, ...intendedParent) !== undefined;
   const isLikely = (group: MisplacedFields): boolean => {
     if (group.faults.length !== 1) return group.faults.length > 1;
-    // A single field may fit by chance. It counts if it supplies a missing field, or if only one written map has room for it.
+    // A single field may fit by chance. It counts if it supplies a missing field, or if it is one level away from the only
+    // written map that has room for it.
     const written = candidates.filter((other) => exists(other) && other.faults.includes(group.faults[0]));
-    return missing.some((fault) => explainsMissing(group, fault)) || (written.length === 1 && written[0] === group);
+    const isOneLevelAway = group.intendedParent.length >= parent.length - 1;
+    return (
+      missing.some((fault) => explainsMissing(group, fault)) ||
+      (isOneLevelAway && written.length === 1 && written[0] === group)
+    );
   };
   const ranked = candidates
     .filter(isLikely)

@@ -3,6 +3,7 @@ import { nodesIn, type Path, toList } from '../base/data';
 import { pathText } from '../base/text';
 import type { FieldRoles } from '../kube/manifest';
 import { childSchema, type SchemaFault, typed } from '../kube/schema';
+import { plainScalar } from '../yaml/read';
 import { type Proposal, renaming, replacement } from './autofix';
 import { intendedField, onlyMatch } from './misspelling';
 
@@ -62,7 +63,10 @@ function respell(
   const field = onlyMatch(key, known);
   if (field === undefined || field !== intendedField(key, known, map)) return undefined;
   const value = map[key];
-  if (value !== null && typed(value, childSchema(schema, field)) === undefined) return undefined;
+  const fieldSchema = childSchema(schema, field) ?? {};
+  // Quotes around a boolean or a number are mended next.
+  const unquoted = typeof value === 'string' ? plainScalar(value) : value;
+  if (value !== null && [value, unquoted].every((one) => typed(one, fieldSchema) === undefined)) return undefined;
   const newPath = [...path.slice(0, -1), field];
   const isMissing = faults.some((other) => other.kind === 'missing' && other.path.join() === newPath.join());
   return {

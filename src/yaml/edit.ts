@@ -77,13 +77,20 @@ function set(root: unknown, path: Path, value: unknown): void {
   else if (isData(parent)) put(parent, String(path.at(-1)), value);
 }
 
+/** Stands for two values under one key. No text parses to it. */
+const COLLISION = { '\0': 'two values' };
+
+function add(root: unknown, path: Path, value: unknown): void {
+  set(root, path, dig(root, ...path) === undefined ? value : COLLISION);
+}
+
 function move(root: unknown, edit: Move, typedText: TypedText): void {
   const { path, keys, to, asText } = edit;
   const isEmptied = emptiesItsMap(edit, Object.keys(dig(root, ...path) ?? {}).length);
   if (!dig(root, ...to)) set(root, to, {});
   for (const key of keys) {
     const value = dig(root, ...path, key);
-    set(root, [...to, key], asText && typeof value !== 'string' ? typedText([...path, key]) : value);
+    add(root, [...to, key], asText && typeof value !== 'string' ? typedText([...path, key]) : value);
     remove(root, [...path, key]);
   }
   if (isEmptied) remove(root, path);
@@ -105,7 +112,7 @@ function apply(root: unknown, edit: YamlEdit, typedText: TypedText): void {
   else if (edit.type === 'move') move(root, edit, typedText);
   else if (edit.type === 'copy') copy(root, edit);
   else remove(root, path);
-  if (edit.type === 'rename') set(root, [...path.slice(0, -1), edit.to], value);
+  if (edit.type === 'rename') add(root, [...path.slice(0, -1), edit.to], value);
 }
 
 /** What a document must parse to after some edits, if they have changed nothing else. */

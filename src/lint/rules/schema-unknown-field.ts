@@ -8,7 +8,13 @@ import { holdsAnchors, versionedFaultReport } from '../../model/schema-faults';
 import { consequencesOf, schemaFix } from '../../model/schema-fixes';
 import { allManifests } from '../../repository/manifests';
 import { writtenPath, type YamlEdit } from '../../yaml/edit';
-import { explainsMissing, type MisplacedFields, misplacedFields, misplacedReport } from '../misplaced-fields';
+import {
+  explainsMissing,
+  leavesListItem,
+  type MisplacedFields,
+  misplacedFields,
+  misplacedReport,
+} from '../misplaced-fields';
 
 /** Whether a field is a top-level key that only holds anchors, or one that the controller reads without a schema. */
 function isTolerated({ options }: Kind<unknown>, path: Path): boolean {
@@ -20,7 +26,8 @@ function isTolerated({ options }: Kind<unknown>, path: Path): boolean {
 /** Moves fields to the one map that they fit. */
 function reindent({ document, kind, faults }: Manifest<unknown>, group: MisplacedFields): Proposal | undefined {
   const { intendedParent, startsWithKey, isAmbiguous } = group;
-  if (isAmbiguous) return undefined;
+  const suppliesMissing = faults.some((fault) => fault.kind === 'missing' && explainsMissing(group, fault));
+  if (isAmbiguous || (leavesListItem(group) && !suppliesMissing)) return undefined;
   const [first, ...others] = group.faults;
   const from = first.path.slice(0, -1);
   const keys = (startsWithKey ? others : group.faults).map(({ path }) => String(path.at(-1)));
@@ -34,7 +41,7 @@ function reindent({ document, kind, faults }: Manifest<unknown>, group: Misplace
     ...consequencesOf(
       kind.options.fieldRoles,
       keys.map((key) => ({ path: [...intendedParent, key], value: valueAt(key) })),
-      faults.some((fault) => fault.kind === 'missing' && explainsMissing(group, fault)),
+      suppliesMissing,
     ),
   };
 }
@@ -61,7 +68,7 @@ export const rule: Rule = {
   ],
   autofix: {
     description:
-      'It renames a key that has a single near match, and corrects the indentation of fields that fit only one place. It leaves a field that would then rename or delete something, such as `releaseName`, `namespace` or `prune`.',
+      'It renames a key that has a single near match, and corrects the indentation of fields that fit only one place. It does not move a field out of one target or step, where it would then apply to all. It leaves a field that would then rename or delete something, such as `releaseName`, `namespace` or `prune`.',
     examples: () => [
       ...rule.examples(),
       broken('web.yaml', application('web'), 'repoURL', 'repoUrl'),

@@ -125,6 +125,16 @@ describe('a finding stays if its answer is not certain', () => {
       bundle('rolloutStrategy: { maxAvailable: 1, minNew: 1 }\n'),
       'web/fleet.yaml',
     ],
+    [
+      'a field may be meant for one target',
+      bundle('targetCustomizations: [{ clusterName: a, paused: true }]\n'),
+      'web/fleet.yaml',
+    ],
+    [
+      'two fields may be',
+      bundle('targetCustomizations: [{ clusterName: a, paused: true, labels: { a: b } }]\n'),
+      'web/fleet.yaml',
+    ],
     ['the value has another type', application({ syncPolicy: 'retyr: 3' }), 'a.yaml'],
     ['the field is there already', application({ automated: 'selfHeal: false, selfheal: true' }), 'a.yaml'],
     ['an option has no near value', application({ syncPolicy: 'syncOptions: [Validate=no]' }), 'a.yaml'],

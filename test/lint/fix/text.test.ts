@@ -216,3 +216,16 @@ test('any mix of typing mistakes, in any style, is undone to the byte', () => {
     25,
   );
 });
+
+test('two fixes never write the same key', () => {
+  const WAVE = 'argocd.argoproj.io/sync-wave';
+  const { texts } = fixFiles({ 'a.yaml': application({ metadata: `annotation: { a: b }, labels: { ${WAVE}: "1" }` }) });
+  expect(texts['a.yaml']).toBe(application({ metadata: `annotations: { a: b, ${WAVE}: "1" }` }));
+});
+
+test('a key is mended together with the quotes of its value, and an option gets its value', () => {
+  const parts = { automated: 'selfheal: "true"', syncPolicy: 'syncOptions: [ServerSideApply]' };
+  expect(fixFiles({ 'a.yaml': application(parts) }).texts['a.yaml']).toBe(
+    application({ automated: 'selfHeal: true', syncPolicy: 'syncOptions: [ServerSideApply=true]' }),
+  );
+});

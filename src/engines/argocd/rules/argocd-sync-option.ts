@@ -53,7 +53,7 @@ const nameOf = (option: string): string => option.split('=')[0];
 
 /** The option that was meant, if its name and its value each have a single near match. */
 function optionMeantBy(option: string): string | undefined {
-  const [writtenName, writtenValue = '', ...rest] = option.split('=').map((part) => part.trim());
+  const [writtenName, writtenValue = 'true', ...rest] = option.split('=').map((part) => part.trim());
   const name = onlyMatch(writtenName, unique(OPTIONS.map(nameOf)));
   const values = OPTIONS.filter((known) => nameOf(known) === name).map((known) => known.split('=')[1]);
   const value = onlyMatch(writtenValue, values);
@@ -113,7 +113,7 @@ export const rule: Rule = {
   ],
   autofix: {
     description:
-      'It corrects an option whose name and value each have a single near match, unless the result is `Replace=true`. It removes `Retry=true` if `syncPolicy.retry` is set.',
+      'It corrects an option whose name and value each have a single near match, and adds a missing `=true`, unless the result is `Replace=true`. It removes `Retry=true` if `syncPolicy.retry` is set.',
     examples: () => [
       ...rule.examples(),
       {
