@@ -158,6 +158,8 @@ export interface UnitChange extends UnitPair {
   readonly unknown?: string;
   /** The root above it, if another root has a target with the name of one of its own. */
   readonly root?: string;
+  /** Only its namespace tells it from another unit in the same root. */
+  readonly hasNamesake: boolean;
   /** Those of `removed` that the controller deletes. */
   readonly deleted: readonly Deletion[];
   /** Those of `removed` that the unit's policy leaves running. */

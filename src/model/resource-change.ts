@@ -8,10 +8,13 @@ export interface Place {
   readonly target: string;
   /** The root above the target. It is set only if another root has a target with the same name. */
   readonly root?: string;
+  /** The namespace of its unit. It is set only if nothing else tells that from another unit in the same root. */
+  readonly namespace?: string;
 }
 
-export function placeText({ target, root }: Place): string {
-  return root ? `${target} (under ${root})` : target;
+export function placeText({ target, root, namespace }: Place): string {
+  const name = namespace ? `${namespace}/${target}` : target;
+  return root ? `${name} (under ${root})` : name;
 }
 
 /** One edited field, with its values as they are written. It must not be printed like this. */

@@ -91,8 +91,14 @@ export class UnitGraph<U extends UnitOutline = UnitOutline> {
     return this.containers().get(id);
   }
 
-  /** The name that the steps of its container have for a unit. */
-  memberNameOf(unit: UnitOutline): string {
-    return this.containedBy(unit)?.text ?? unit.name;
+  /** The units that a unit contains, each with the name that its steps have for it. */
+  readonly membersOf = cached((outer: UnitOutline): ReadonlyMap<UnitOutline, string> => {
+    const edges = this.edgesFrom(outer).filter(({ relation }) => relation === 'contains');
+    return new Map(edges.flatMap((edge) => this.unitsAt(edge).map((inner) => [inner, edge.text] as const)));
+  });
+
+  /** The name that the steps of its container have for a unit. Of several containers, `outer` chooses one. */
+  memberNameOf(unit: UnitOutline, outer?: UnitOutline): string {
+    return (outer && this.membersOf(outer).get(unit)) ?? this.containedBy(unit)?.text ?? unit.name;
   }
 }

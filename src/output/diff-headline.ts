@@ -51,7 +51,7 @@ function resourceItems(
     canonical([change, reason, goesWithTarget, move]);
   const byPlace = groupBy(
     moveToFront(resources, ({ isLoss }) => isLoss),
-    (resource) => canonical([resource.targets, resource.root, fateOf(resource)]),
+    (resource) => canonical([resource.targets, resource.root, resource.targetNamespace, fateOf(resource)]),
   );
   // Several roots may lose the same resources.
   const byNames = groupBy(byPlace.values(), (same) => namesOf(same) + fateOf(same[0]));

@@ -62,9 +62,17 @@ function fileLines({ fields }: ChangeSummary): string[] {
   return files.length > 0 ? [`not rendered, with edits to ${formatList(files)}`] : [];
 }
 
+type Named = Pick<ChangeSummary, 'name' | 'namespace'> & Partial<Pick<ChangeSummary, 'hasNamesake'>>;
+
+/** The name of a unit, with its namespace if another unit in its root has that name too. */
+export function changeName({ name, namespace, hasNamesake }: Named): string {
+  return hasNamesake && namespace ? `${namespace}/${name}` : name;
+}
+
 /** The name of a unit, and what tells it from others with that name. */
-export function changeLabel({ name, root, distinction }: Pick<ChangeSummary, 'name' | 'root' | 'distinction'>): string {
-  return distinction ? `${name} (${distinction})` : placeText({ target: name, root });
+export function changeLabel(change: Named & Pick<ChangeSummary, 'root' | 'distinction'>): string {
+  const { name, root, distinction } = change;
+  return distinction ? `${name} (${distinction})` : placeText({ target: changeName(change), root });
 }
 
 export function changeTitle({ kind, name, namespace, root, distinction, status, whyLeft }: ChangeSummary): string {

@@ -17,7 +17,9 @@ export function resourcesText(resources: readonly ResourceSummary[], shown: numb
 
 /** The targets that have some resources. */
 export function placesText(resources: readonly ResourceSummary[]): string {
-  const places = resources.flatMap(({ targets, root }) => targets.map((target) => placeText({ target, root })));
+  const places = resources.flatMap(({ targets, root, targetNamespace }) =>
+    targets.map((target) => placeText({ target, root, namespace: targetNamespace })),
+  );
   return formatList(unique(places), 3);
 }
 
@@ -49,7 +51,9 @@ function editedBlocks(resources: readonly ResourceSummary[]): Block[] {
 }
 
 function createdBlocks(resources: readonly ResourceSummary[]): Block[] {
-  return [...groupBy(resources, ({ targets, root }) => canonical([targets, root])).values()].map((same) => {
+  return [
+    ...groupBy(resources, ({ targets, root, targetNamespace }) => canonical([targets, root, targetNamespace])).values(),
+  ].map((same) => {
     const lines: string[] = [];
     for (let start = 0; start < same.length; start += NEW_RESOURCES_PER_LINE)
       lines.push(resourcesText(same.slice(start, start + NEW_RESOURCES_PER_LINE), NEW_RESOURCES_PER_LINE));

@@ -2,6 +2,7 @@
 import type { Review } from '../analysis/diff/review';
 import { groupBy, unique } from '../base/data';
 import { formatCount, formatList } from '../base/text';
+import { changeName } from './diff-lines';
 
 /** Something that a change does. */
 export interface Outcome {
@@ -12,7 +13,9 @@ export interface Outcome {
 
 /** The single resources that are lost, and then the units that lose whole targets. */
 function lossNames({ changes, resources }: Review): string[] {
-  const units = changes.flatMap(({ type, kind, name, status, unknown, deleted, newOwner }) => {
+  const units = changes.flatMap((change) => {
+    const { type, kind, status, unknown, deleted, newOwner } = change;
+    const name = changeName(change);
     if (newOwner && !newOwner.isRace) return `${kind} ${name}`;
     const { length } = deleted.filter(({ cascades }) => cascades);
     if (length === 0) return [];
@@ -23,16 +26,21 @@ function lossNames({ changes, resources }: Review): string[] {
   const lost = resources.filter(({ isLoss, move }) => isLoss && move?.risk !== 'race');
   // What goes with a target is named by that target, unless the target stays and is only installed again.
   const named = units.length > 0 ? lost.filter(({ goesWithTarget }) => !goesWithTarget) : lost;
-  return unique([...named.map(({ kind, name }) => `${kind} ${name}`), ...units]);
+  // A unit is also a resource of its root, and must have one name as both.
+  const keyOf = ({ kind, name, namespace }: { kind: string; name: string; namespace?: string }): string =>
+    [kind, name, namespace].join('\0');
+  const unitNames = new Map(changes.map((change) => [keyOf(change), changeName(change)]));
+  return unique([...named.map((one) => `${one.kind} ${unitNames.get(keyOf(one)) ?? one.name}`), ...units]);
 }
 
 /** What a change leaves running with no owner. */
 export function orphansOf({ changes, resources }: Review): Outcome | undefined {
-  const deleted = changes.flatMap(({ type, kind, name, unknown, deleted }) =>
-    deleted
+  const deleted = changes.flatMap((change) => {
+    const { type, kind, unknown } = change;
+    return change.deleted
       .filter(({ leavesOrphans }) => leavesOrphans)
-      .map(() => ({ noun: type.words.changedTarget, isListed: !unknown, unit: `${kind} ${name}` })),
-  );
+      .map(() => ({ noun: type.words.changedTarget, isListed: !unknown, unit: `${kind} ${changeName(change)}` }));
+  });
   if (deleted.length > 0) {
     const counts = [...groupBy(deleted, ({ noun }) => noun)].map(([noun, same]) =>
       same.every(({ isListed }) => isListed) ? formatCount(same.length, noun) : `an unknown number of ${noun}s`,
@@ -44,7 +52,10 @@ export function orphansOf({ changes, resources }: Review): Outcome | undefined {
     };
   }
   const units = changes.filter(({ whyLeft, abandoned }) => whyLeft || abandoned.length > 0);
-  const left = [...units, ...resources.filter(({ isOrphan }) => isOrphan)];
+  const left = [
+    ...units.map((unit) => ({ kind: unit.kind, name: changeName(unit) })),
+    ...resources.filter(({ isOrphan }) => isOrphan),
+  ];
   if (left.length === 0) return undefined;
   const names = formatList(unique(left.map(({ kind, name }) => `${kind} ${name}`)), 3);
   return { clause: 'leaves resources running that are gone from Git', names };

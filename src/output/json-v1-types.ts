@@ -535,6 +535,8 @@ export interface DiffResource {
   readonly targets: readonly string[];
   /** The root above those, if another root has targets with the same names. */
   readonly root?: string;
+  /** The namespace of their unit, if only that tells it from another unit in the same root. */
+  readonly targetNamespace?: string;
   /** Why it is left, why it is deleted although it looks protected, or why an edit is not applied. */
   readonly reason?: string;
   /** It runs pods or holds data, and it is deleted or may be. */

@@ -260,7 +260,7 @@ function turnJson(turn: Turn): V1.DiffStep {
 
 function resourceJson(resource: ResourceSummary): V1.DiffResource {
   return defined({
-    ...pick(resource, 'kind', 'name', 'namespace', 'change', 'targets', 'root', 'reason'),
+    ...pick(resource, 'kind', 'name', 'namespace', 'change', 'targets', 'root', 'targetNamespace', 'reason'),
     loss: resource.isLoss || undefined,
     restarts: resource.restarts || undefined,
     move: resource.move && pick(resource.move, 'from', 'to', 'risk', 'fix'),

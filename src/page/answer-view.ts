@@ -8,6 +8,7 @@ import { formatList } from '../base/text';
 import { formatTargetCount } from '../model/words';
 import { bypassTexts } from '../output/bypass-text';
 import { noWaitText } from '../output/no-wait-text';
+import { isWorkload } from './deployers-view';
 import { button, type Child, html, muted, paged } from './dom';
 import { fullNameOf } from './node-view';
 import type { State } from './state';
@@ -59,10 +60,12 @@ function conditionText({ model, units }: State, node: OrderNode): string {
 }
 
 /** What to say in place of an empty list. */
-function nothingView({ waits }: State, node: OrderNode, { unknown }: Unkept): HTMLElement {
+function nothingView(state: State, node: OrderNode, { unknown }: Unkept): HTMLElement {
+  const { waits } = state;
   const isStuck = waits.hasRun(node) && !waits.finishes(node);
   if (isStuck) return html('p', {}, 'The simulation cannot tell: it never finishes, even if nothing fails.');
-  return html('p', {}, unknown.length > 0 ? 'Nothing that can be simulated.' : 'Nothing.');
+  const isPartial = unknown.length > 0 || isWorkload(state, node.unit);
+  return html('p', {}, isPartial ? 'Nothing that can be simulated.' : 'Nothing.');
 }
 
 function unkeptViews(state: State, node: OrderNode, side: Side, { loose, unknown }: Unkept): Child[] {

@@ -3,8 +3,9 @@
 import { markablesOf } from '../analysis/report/marks';
 import type { Place } from '../analysis/report/order-model';
 import { type Result, unitsGatedBefore } from '../analysis/report/what-if';
-import { moveToFront } from '../base/data';
+import { moveToFront, unique } from '../base/data';
 import { formatList } from '../base/text';
+import { deployersView, isWorkload } from './deployers-view';
 import { button, type Child, html, paged } from './dom';
 import { fullNameOf } from './node-view';
 import type { State } from './state';
@@ -76,6 +77,8 @@ export function outcomeOf(state: State): Child[] {
     ];
   const changed = results.filter((result) => state.isAffected(result));
   const notes = marks.flatMap((mark) => gateNote(state, mark));
+  const markedUnits = unique(marks.flatMap(({ places }) => places.map(({ unit }) => unit)));
+  const workloads = markedUnits.filter((id) => isWorkload(state, id));
   const markButton = ({ name, mark, remove }: ChosenMark): HTMLElement =>
     button(`${name} is ${mark} ✕`, remove, { class: `chip ${mark}`, 'aria-label': `Unmark ${name}` });
   return [
@@ -84,5 +87,6 @@ export function outcomeOf(state: State): Child[] {
     changed.length + notes.length === 0 &&
       html('p', { class: 'muted' }, 'The release never reaches what is marked, so nothing changes.'),
     effectsView(state, changed),
+    paged('reasons', workloads, 2, (id) => deployersView(state, id)),
   ];
 }

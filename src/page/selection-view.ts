@@ -5,6 +5,7 @@ import { toList } from '../base/data';
 import { formatList } from '../base/text';
 import type { UnitOutline } from '../model/unit';
 import { answer } from './answer-view';
+import { deployersView, isWorkload } from './deployers-view';
 import { button, type Child, html, paged, toggle } from './dom';
 import { paragraph } from './fact-parts';
 import { flagsOf, liveFacts, targetFacts } from './facts';
@@ -94,6 +95,12 @@ function unrenderedView({ data }: State, { unit: unitId, targets }: Place): Chil
   return deployments.some((one) => lookup.contentsOf(one).errors) && html('p', { class: 'reason error' }, text);
 }
 
+/** For a target that a step waits for, and that the page knows only by its name. */
+function elsewhereView({ data }: State, { label }: OrderNode): HTMLElement {
+  const place = data.facts.deployments.elsewhere.includes(label) ? 'in another repository' : 'not on this page';
+  return paragraph(`It is ${place}, so its resources are not known.`, 'reason unknown');
+}
+
 /** The live status comes before all that is simulated. It is folded unless something is wrong. */
 function liveView(state: State, { unit, targets }: Place): Child[] {
   const hasFault = flagsOf(state.data, unit, targets).some(({ tone }) => tone === 'error');
@@ -105,6 +112,7 @@ function standingView(state: State, node: OrderNode, unit: UnitOutline): Child[]
   const { unit: unitId, targets } = state.model.placeOf(node);
   const result = state.results.get(unitId);
   const status = state.statusOfNode(node);
+  const place = factPlaceOf(state, node);
   const listsTargets = unit.type.stepsHold === 'targets' && targets.length > 0;
   const hasReason = result && status !== 'started' && status !== 'unknown';
   return [
@@ -114,7 +122,7 @@ function standingView(state: State, node: OrderNode, unit: UnitOutline): Child[]
     listsTargets
       ? paged('chips', targets, 8, (target) => chip(target, state.statusOf(unitId, [target])))
       : chip(STATUS_WORDS[status].text, status),
-    result && unrenderedView(state, factPlaceOf(state, node)),
+    result && place && unrenderedView(state, place),
     hasReason && holdsView(result),
   ];
 }
@@ -135,7 +143,7 @@ export function selectionView(state: State): HTMLElement {
     const reason = whyNotSimulated(state, node, unit);
     const isSkipped = unit && state.choices.firstInstall && skipsSteps(unit) && node.role === 'step';
     const isRacing = unit?.race && !state.choices.firstInstall;
-    const hasCard = state.shown.some(({ id }) => id === unitId) && node.role !== 'absent';
+    const hasCard = state.shown.some(({ id }) => id === unitId) && place !== undefined;
     section.replaceChildren(
       html(
         'div',
@@ -148,9 +156,11 @@ export function selectionView(state: State): HTMLElement {
           ...actions.map(({ element }) => element),
           hasCard && button('Show its unit', () => state.reveal(unitId)),
         ),
-        ...(node.role === 'absent' ? [] : liveView(state, place)),
+        ...(place ? liveView(state, place) : []),
+        node.role === 'awaited' && !place && elsewhereView(state, node),
         reason && paragraph(reason, 'reason unknown'),
         answers,
+        unit && isWorkload(state, unitId) && deployersView(state, unitId),
         nestedView(state, node),
         unit && componentView(state, node, unit),
         // On a first install, the answer itself says that the steps are skipped.
@@ -158,7 +168,7 @@ export function selectionView(state: State): HTMLElement {
         isRacing && reachView(state, state.units.find(unitId) ?? unit),
         unit && assumptionsView(state, node, unit),
         standing,
-        ...(node.role === 'absent' ? [] : targetFacts(state, place.unit, place.targets)),
+        ...(place ? targetFacts(state, place.unit, place.targets) : []),
       ),
     );
     paint = () => {

@@ -1,9 +1,12 @@
 import { readFileSync } from 'node:fs';
+import { hold } from 'cdk8s-waves';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { texts, useBrowser } from '../support/browser';
 import { waves } from '../support/cli';
 import { write } from '../support/files';
+import { commit } from '../support/git';
 import { idOf } from '../support/git-diff';
+import { runningSet } from '../support/releases';
 import { writeReport } from '../support/report';
 import { needs } from '../support/requirements';
 import { changeShop, committedShop, FORGE, PASSWORD, SHOP, textOf, wholeTextOf } from '../support/shop';
@@ -53,6 +56,14 @@ describe('the change in the report', needs('chromium'), () => {
     expect(await finding.getByRole('link').getAttribute('href')).toBe(
       `${FORGE}/blob/${idOf(root, 'HEAD~1')}/apps/cache.yaml#L4`,
     );
+  });
+
+  test('flags only the step of a target that it holds', async () => {
+    const { root: cwd } = runningSet();
+    commit(cwd);
+    hold({ cwd, names: ['web'], clusters: 'prod-4', reason: 'New nodes' });
+    const page = await open(writeReport(cwd, '--base', 'HEAD'));
+    expect(await texts(page, '#graph .node:has(.tag) :is(.label, .tag)')).toEqual(['prod', 'changed']);
   });
 
   test('flags only the nodes that it touches', async () => {

@@ -111,6 +111,32 @@ describe('in a browser, the order of sets, stacks and namesakes', needs('chromiu
     expect(await texts(page, '.effects .badge')).toContain('reached 3 of 30, stopped before staging');
   });
 
+  test('says that the link from a Rollout to what deploys it is not simulated, and leads there', async () => {
+    const page = await open(estate, DESKTOP);
+    const deployers = (part) => page.locator(part).getByRole('group', { name: 'Deployed by' });
+    await select(page, 'setWeight 20 in Rollout catalog (prod)');
+    expect(await groupNamed(page, 'Waits for').textContent()).toContain('Nothing that can be simulated.');
+    expect(await deployers('#selection').textContent()).toMatch(/^Not simulated.*prod in ApplicationSet catalog/);
+    await select(page, 'setWeight 20 in Rollout catalog (dev)');
+    await press(page, 'Mark as failing');
+    await press(page, 'What if');
+    await deployers('#marks').getByRole('button', { name: 'dev in ApplicationSet catalog' }).click();
+    await settled(page);
+    expect(await answered(page, 'Holds back')).toEqual(
+      expect.arrayContaining(['staging in ApplicationSet catalog', 'prod in ApplicationSet catalog']),
+    );
+  });
+
+  test('gives an Application from another repository no resources', async () => {
+    const page = await open(writeReport(join(PACKAGE_ROOT, 'examples', 'stack')), DESKTOP);
+    await page.locator('.node[aria-label^="warehouse in"]').click();
+    await settled(page);
+    expect(await page.locator('#selection').textContent()).toContain(
+      'It is in another repository, so its resources are not known.',
+    );
+    expect(await page.locator('#selection .topics').count()).toBe(0);
+  });
+
   test('keeps the gates and marks of namesakes apart, also over a reload', async () => {
     const page = await open(cases, DESKTOP);
     await press(page, 'Approve web/2 (under east)');

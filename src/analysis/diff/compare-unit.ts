@@ -10,6 +10,7 @@ import { blastRadiusOf, reachedTargets } from '../blast-radius';
 import { editsBetween, isFileEdit, mergeEdits } from './fields';
 import { gateChangeOf, versionTexts } from './gates';
 import { edgeChanges, movesOf } from './moves';
+import { hasNamesake } from './namesakes';
 import { controlChanges, turnsOf } from './order';
 import { declaredReleasesOf, promotionsOf } from './promotions';
 import { radiusOfChange } from './radius';
@@ -171,6 +172,7 @@ export function compareUnit(pair: UnitPair, context: ComparisonContext): UnitCha
     status: statusOf(pair),
     unknown: whyUnlisted(after) ?? whyUnlisted(before),
     root: outcomes.values().next().value?.place.root,
+    hasNamesake: hasNamesake(pair, context.before, context.after),
     deleted: keepsRemoved ? [] : removed.map((spec) => deletionOf(pair, spec, context)),
     abandoned: keepsRemoved ? removed.map(({ name }) => name) : [],
     changed,

@@ -59,12 +59,14 @@ export function withContainerOrder(changes: readonly UnitChange[], sides: Sides)
   const containersOf = containerFinder(changes, graph);
   const byContainer = new Map<UnitOutline | undefined, string[]>();
   for (const change of edited) {
-    for (const container of containersOf(change)) append(byContainer, container, change.unit.name);
+    for (const container of containersOf(change))
+      append(byContainer, container, graph.memberNameOf(change.unit, container));
   }
   return changes.map((inner) => {
     const { after, blastRadius, versions } = inner;
     const isReleased = edited.has(inner) && versions.length > 0;
-    const change = isReleased ? withOuterStep(inner, containersOf(inner)[0], graph.memberNameOf(inner.unit)) : inner;
+    const [container] = containersOf(inner);
+    const change = isReleased ? withOuterStep(inner, container, graph.memberNameOf(inner.unit, container)) : inner;
     if (after?.type.stepsHold !== 'units') return change;
     const touched = new Set(byContainer.get(after));
     return {

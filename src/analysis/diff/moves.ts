@@ -5,6 +5,7 @@ import type { Unit } from '../../model/unit';
 import { pacingOf } from '../../model/unit';
 import type { UnitGraph } from '../../model/unit-graph';
 import { editsBetween } from './fields';
+import { memberRenamer } from './namesakes';
 
 /** A unit with steps on one side of a change, and the graph of that side. */
 export interface Side {
@@ -42,13 +43,16 @@ function dependencyPairs(side: Side): [dependent: string, dependency: string][] 
 }
 
 export function edgeChanges(before: Side, after: Side): EdgeChange[] {
-  const onlyIn = (side: Side, other: Side, added: boolean): EdgeChange[] => {
-    const known = new Set(dependencyPairs(other).map(canonical));
-    return dependencyPairs(side)
+  const newNameOf = memberRenamer(before, after);
+  const old = dependencyPairs(before).map((pair) => pair.map(newNameOf));
+  const now = dependencyPairs(after);
+  const onlyIn = (pairs: readonly string[][], others: readonly string[][], added: boolean): EdgeChange[] => {
+    const known = new Set(others.map(canonical));
+    return pairs
       .filter((pair) => !known.has(canonical(pair)))
       .map(([dependent, dependency]) => ({ dependent, dependency, added }));
   };
-  return [...onlyIn(after, before, true), ...onlyIn(before, after, false)];
+  return [...onlyIn(now, old, true), ...onlyIn(old, now, false)];
 }
 
 /** The edits to those of a target's labels that some step selects on. */
@@ -67,7 +71,8 @@ export function movesOf({ kept }: UnitPair, before: Side, after: Side, edges: re
   // A stack has a step for each level under RollingSync, and only its stages with releases.
   const hasOtherKindOfSteps = Boolean(before.unit.promotion?.components) !== Boolean(after.unit.promotion?.components);
   if (hasOtherKindOfSteps) return [];
-  const old = stepsByTarget(before.unit);
+  const newNameOf = memberRenamer(before, after);
+  const old = new Map([...stepsByTarget(before.unit)].map(([target, step]) => [newNameOf(target), step]));
   const now = stepsByTarget(after.unit);
   const specs = new Map(kept.map((pair) => [pair[1].name, pair]));
   const checkpoints = [before, after].flatMap(({ unit }) => pacingOf(unit).checkpoints);

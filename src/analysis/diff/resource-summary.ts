@@ -21,6 +21,8 @@ export interface ResourceSummary
   readonly targets: readonly string[];
   /** The root above the targets, if another root has targets with the same names. */
   readonly root?: string;
+  /** The namespace of their unit, if only that tells it from another unit in the same root. */
+  readonly targetNamespace?: string;
   readonly fields: readonly FieldChange[];
   /** Its pods restart, as a checksum or the hashed name of a ConfigMap or Secret in its template changes. */
   readonly restarts: boolean;
@@ -73,6 +75,7 @@ function summaryOf(effects: readonly ResourceEffect[], isShownAsUnit: boolean): 
     namespace: namespace || undefined,
     targets: sorted(unique(effects.map(targetOf))),
     root: place.root,
+    targetNamespace: place.namespace,
     fields: mergeEdits(
       effects.flatMap((effect) => fieldsOf(effect).map((edit) => ({ target: targetOf(effect), edit }))),
     ),
@@ -104,6 +107,7 @@ export function resourceSummaries(changes: readonly UnitChange[]): ResourceSumma
       name,
       namespace,
       place.root,
+      place.namespace,
       change,
       reason,
       isLoss,

@@ -1,4 +1,5 @@
 import { maskCredentialsIn } from '../../base/credentials';
+import { unique } from '../../base/data';
 import type { FieldChange, UnitChange } from '../../model/change';
 import type { Finding } from '../../model/finding';
 import type { UnitType } from '../../model/unit-type';
@@ -26,6 +27,7 @@ const SHOWN_FIELDS = [
   'declared',
   'newOwner',
   'versions',
+  'hasNamesake',
 ] as const;
 
 type ShownFields = Pick<UnitChange, (typeof SHOWN_FIELDS)[number]>;
@@ -49,6 +51,8 @@ export interface ChangeSummary extends ShownFields {
   readonly hasResources: boolean;
   /** The names of the new targets. */
   readonly created: readonly string[];
+  /** The targets that it holds, or that it holds no longer. */
+  readonly heldOrResumed: readonly string[];
   readonly fields: readonly FieldChange[];
   /** What happens to the resources of this unit alone. */
   readonly listResources: () => readonly ResourceSummary[];
@@ -70,6 +74,20 @@ function shownResources(changes: readonly UnitChange[], hide: SecretHider): Reso
   return maskCredentialsIn(
     resourceSummaries(changes).map((resource) => ({ ...resource, fields: resource.fields.map(hide.field) })),
   );
+}
+
+/** The reasons for which each target is held. */
+function holdsIn(unit: UnitChange['after']): Map<string, string> {
+  const reasons = new Map<string, string>();
+  for (const { targets, reason } of unit?.held ?? [])
+    for (const name of targets) reasons.set(name, `${reasons.get(name) ?? ''}\0${reason}`);
+  return reasons;
+}
+
+function heldOrResumedBy({ before, after }: UnitChange): string[] {
+  const old = holdsIn(before);
+  const now = holdsIn(after);
+  return unique([...old.keys(), ...now.keys()]).filter((name) => old.get(name) !== now.get(name));
 }
 
 function summaryOf(change: UnitChange, hide: SecretHider, distinction?: string): ChangeSummary {
@@ -95,6 +113,7 @@ function summaryOf(change: UnitChange, hide: SecretHider, distinction?: string):
     type,
     id: unit.id,
     listResources: () => shownResources([change], hide),
+    heldOrResumed: heldOrResumedBy(change),
     isOnlyDeclared: !hasEffect(change),
     hasResources: unit.deployer !== undefined,
     ...maskCredentialsIn({ ...identity, ...shown, created: created.map((spec) => spec.name), fields, versions, gate }),

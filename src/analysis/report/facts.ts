@@ -68,6 +68,8 @@ export interface ShownUnit {
   readonly deployments: readonly Deployment[];
   /** If its targets are units: the name and the id of each. */
   readonly children?: readonly (readonly [name: string, id: string])[];
+  /** For a unit that is itself a workload: the targets of other units that deploy it. */
+  readonly deployedBy?: readonly Mention[];
 }
 
 /** Equal resources and equal contents are stored once. */
@@ -75,6 +77,8 @@ export interface Deployments {
   readonly units: readonly ShownUnit[];
   readonly contents: readonly Contents[];
   readonly resources: readonly ShownResource[];
+  /** The names that a step waits for, and that nothing in the repository has. */
+  readonly elsewhere: readonly string[];
 }
 
 /** A place that a finding points at. */

@@ -69,6 +69,19 @@ export class Lookup {
     return this.units.get(id);
   }
 
+  private readonly unitsWithoutSteps = once(() =>
+    groupBy(
+      [...this.units.values()].filter(({ isPlanned }) => !isPlanned),
+      ({ name }) => name,
+    ),
+  );
+
+  /** The unit without steps that has a name, if there is exactly one. */
+  onlyUnitNamed(name: string): ShownUnit | undefined {
+    const named = this.unitsWithoutSteps().get(name);
+    return named?.length === 1 ? named[0] : undefined;
+  }
+
   /** The unit that a target is, such as the child of a root. */
   childOf(id: string, target: string): ShownUnit | undefined {
     const unit = this.unit(id);

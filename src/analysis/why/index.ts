@@ -151,10 +151,12 @@ function notFound(name: string, units: readonly UnitOutline[]): InputError {
   );
 }
 
-function subjectsNamed(name: string, unit: Unit, live: LiveStatus | undefined): Subject[] {
+function subjectsNamed(name: string, unit: Unit, graph: UnitGraph, live: LiveStatus | undefined): Subject[] {
   const unlisted = live?.unlistedOf(unit).map((target) => target.name) ?? [];
   const candidates = unit.type.stepsHold === 'progress' ? [] : [...targetNamesOf(unit), ...unlisted];
-  const targets = candidates.filter((target) => namesOfTarget(unit, target).includes(name));
+  // Of the members with that name, only one has it in the steps.
+  const members = new Set([...graph.membersOf(unit)].flatMap(([inner, target]) => (inner.name === name ? target : [])));
+  const targets = candidates.filter((target) => members.has(target) || namesOfTarget(unit, target).includes(name));
   if (unit.name !== name && targets.length === 0) return [];
   const whole = live ? withUnlisted(unit, live) : unit;
   return [...(unit.name === name ? [{ unit: whole }] : []), ...targets.map((target) => ({ unit: whole, target }))];
@@ -162,9 +164,9 @@ function subjectsNamed(name: string, unit: Unit, live: LiveStatus | undefined): 
 
 /** Explains every unit, target or cluster of that name. */
 export function explainName(name: string, question: Question): Explanation[] {
-  const { units, circumstances, loneUnits } = question;
+  const { units, graph, circumstances, loneUnits } = question;
   const live = circumstances.live && liveStatusOf(circumstances.live);
-  const inUnits = units.flatMap((unit) => subjectsNamed(name, unit, live));
+  const inUnits = units.flatMap((unit) => subjectsNamed(name, unit, graph, live));
   // Only the status can say anything about a target that is in no order.
   const subjects = inUnits.length > 0 || !live ? inUnits : loneUnits().map((unit) => ({ unit, target: name }));
   if (subjects.length === 0) throw notFound(name, units);

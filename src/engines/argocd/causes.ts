@@ -141,8 +141,11 @@ function awaitedChildren(application: Document, live: Live): Document[] {
     );
 }
 
+/** Gives the name by which a cause calls a live object. */
+export type Namer = (object: Document) => string;
+
 /** What is wrong with an Application, and then with each child that it waits for, at any depth. */
-export function applicationCauses(application: Document, live: Live): Cause[] {
+export function applicationCauses(application: Document, live: Live, nameOf: Namer): Cause[] {
   const applications = new Set([application]);
   const causes: Cause[] = [];
   // The loop also visits the children that it adds.
@@ -155,28 +158,28 @@ export function applicationCauses(application: Document, live: Live): Cause[] {
       // The health of a root only repeats that of its children.
       children.length > 0 ? undefined : healthReason(one, live),
     ];
-    for (const reason of reasons) if (reason) causes.push({ subject: one.name, ...reason });
+    for (const reason of reasons) if (reason) causes.push({ subject: nameOf(one), ...reason });
     for (const child of children) applications.add(child);
   }
   return causes;
 }
 
 /** For an Application that is OutOfSync, with no sync to come. `why` completes the sentence. */
-export function unsyncedCause(application: Document, why: string): Cause {
-  const { raw, name } = application;
+export function unsyncedCause(application: Document, subject: string, why: string): Cause {
+  const { raw } = application;
   const resources = digList(raw, 'status', 'resources').filter((one) => digText(one, 'status') === 'OutOfSync');
   const needsPruning = resources.length > 0 && resources.every((one) => dig(one, 'requiresPruning'));
   return {
-    subject: name,
+    subject,
     message: `is OutOfSync, ${needsPruning ? `because ${resourceText(resources[0])} waits to be pruned` : why}`,
     since: timeAt(raw, 'status', 'operationState', 'finishedAt'),
     next: appCommand('sync', application, needsPruning ? '--prune' : ''),
   };
 }
 
-export function setCauses(set: Document): Cause[] {
+export function setCauses(set: Document, subject = set.name): Cause[] {
   return toList(conditionOf(set.raw, 'ErrorOccurred', 'True')).map((condition) => ({
-    subject: set.name,
+    subject,
     message: `updates no Application, because of this error: ${quoteMessage(digText(condition, 'message'))}`,
     since: timeAt(condition, 'lastTransitionTime'),
     next: `waves expand --only ${shellWord(set.name)}`,

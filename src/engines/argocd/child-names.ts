@@ -30,9 +30,3 @@ export function childNamesOf(root: Document, children: readonly Document[]): Map
   }
   return names;
 }
-
-/** The reverse of `childNamesOf`. The name of a Kubernetes object has no space. */
-export function parseChildName(text: string): { name: string; kind?: string; namespace?: string } {
-  const [, name = text, kind, namespace] = /^(\S+) \((\w+)(?: in (\S+))?\)$/.exec(text) ?? [];
-  return { name, kind, namespace };
-}

@@ -135,9 +135,9 @@ function parentsOf(roots: readonly RootUnit[]): Map<Document, Parent> {
     roots.flatMap((root) => {
       const stepOf = new Map(root.steps.flatMap(({ targets }, step) => targets.map((name) => [name, step])));
       const unawaited = new Set(root.unawaited);
-      return root.children.map(({ document }): [Document, Parent] => [
+      return root.children.map(({ document, name }): [Document, Parent] => [
         document,
-        { root, step: stepOf.get(document.name) ?? 0, isAwaited: !unawaited.has(document.name) },
+        { root, step: stepOf.get(name) ?? 0, isAwaited: !unawaited.has(name) },
       ]);
     }),
   );

@@ -2,32 +2,38 @@ import { cached, dig, digList, digText } from '../../base/data';
 import type { Document } from '../../kube/manifest';
 import { conditionOf } from '../../model/live';
 import type { Cause, CauseReader, Live, StatusReader, TargetStatus } from '../../model/status';
-import { applicationCauses, setCauses, unsyncedCause } from './causes';
-import { parseChildName } from './child-names';
+import { applicationCauses, type Namer, setCauses, unsyncedCause } from './causes';
 import { APPLICATION, APPLICATION_SET } from './kinds';
 import { findLive, stateOf } from './live-application';
+import { liveChildrenOf } from './live-children';
 
 /** A set as the root above it sees it. */
-function statusOfSet(set: Document): TargetStatus {
+function statusOfSet(set: Document, name: string): TargetStatus {
   const isRolling = conditionOf(set.raw, 'RolloutProgressing', 'True') !== undefined;
   return {
     isDone: !isRolling,
     isInFlight: isRolling,
     state: isRolling ? 'rolling' : 'created',
-    causes: () => setCauses(set),
+    causes: () => setCauses(set, name),
   };
 }
 
 const ABOUT_TO_SYNC = 'and no sync has begun yet';
+const ownName: Namer = ({ name }) => name;
 
 /** The causes of an Application. If it is OutOfSync and has no other, `whyUnsynced` says why that will not end. */
-export function causesOf(application: Document, live: Live, whyUnsynced = whyNotSynced(application)): Cause[] {
-  const causes = applicationCauses(application, live);
+export function causesOf(
+  application: Document,
+  live: Live,
+  whyUnsynced = whyNotSynced(application),
+  nameOf = ownName,
+): Cause[] {
+  const causes = applicationCauses(application, live, nameOf);
   const isUnexplained = causes.length === 0 && stateOf(application.raw).sync === 'OutOfSync';
   return isUnexplained && whyUnsynced
     ? [
         {
-          ...unsyncedCause(application, whyUnsynced),
+          ...unsyncedCause(application, nameOf(application), whyUnsynced),
           ...(whyUnsynced === ABOUT_TO_SYNC && { isTransient: true, since: undefined }),
         },
       ]
@@ -40,14 +46,14 @@ function whyNotSynced({ raw }: Document): string {
   return dig(automated, 'selfHeal') ? ABOUT_TO_SYNC : 'and without selfHeal only a new revision syncs it';
 }
 
-function statusOfApplication(application: Document, live: Live): TargetStatus {
+function statusOfApplication(application: Document, live: Live, nameOf?: Namer): TargetStatus {
   const { sync, health, phase, text } = stateOf(application.raw);
   const isDone = sync === 'Synced' && health === 'Healthy' && phase === 'Succeeded';
   return {
     isDone,
     isInFlight: !isDone && (sync === 'Synced' || phase !== 'Succeeded'),
     state: text,
-    causes: () => causesOf(application, live),
+    causes: () => causesOf(application, live, undefined, nameOf),
   };
 }
 
@@ -80,21 +86,14 @@ export function readSetStatus(live: Live): StatusReader {
   };
 }
 
-/** The children whose manifest in Git is not what the root has applied. */
-const unappliedChildren = cached((root: Document) => {
-  const resources = digList(root.raw, 'status', 'resources').filter((one) => digText(one, 'status') === 'OutOfSync');
-  return new Set(resources.map((resource) => digText(resource, 'name')));
-});
-
 export function readRootStatus(live: Live): StatusReader {
-  return ({ name, namespace }, target) => {
-    const { name: child, kind, namespace: place = namespace } = parseChildName(target);
-    const application = kind === 'ApplicationSet' ? undefined : findLive(live, APPLICATION, child, place);
-    const set = application ? undefined : findLive(live, APPLICATION_SET, child, place);
-    const own = application ? statusOfApplication(application, live) : set && statusOfSet(set);
-    const root = findLive(live, APPLICATION, name, namespace);
-    if (!own || !root || !unappliedChildren(root).has(child)) return own;
-    return { ...own, isBehind: true, state: `${own.state}, on its old manifest` };
+  const childrenOf = liveChildrenOf(live);
+  return (unit, target) => {
+    const { find, nameOf, isUnapplied } = childrenOf(unit);
+    const child = find(target);
+    if (!child) return undefined;
+    const own = APPLICATION.has(child) ? statusOfApplication(child, live, nameOf) : statusOfSet(child, target);
+    return isUnapplied(target) ? { ...own, isBehind: true, state: `${own.state}, on its old manifest` } : own;
   };
 }
 
@@ -106,9 +105,10 @@ export function readApplicationStatus(live: Live): StatusReader {
 }
 
 export function readRootCauses(live: Live): CauseReader {
-  return ({ name, namespace }) => {
-    const root = findLive(live, APPLICATION, name, namespace);
-    return root && causesOf(root, live);
+  const childrenOf = liveChildrenOf(live);
+  return (unit) => {
+    const root = findLive(live, APPLICATION, unit.name, unit.namespace);
+    return root && causesOf(root, live, undefined, childrenOf(unit).nameOf);
   };
 }
 

@@ -144,7 +144,7 @@ const CHANGED = { text: 'changed', title: 'edited by this change', tone: 'info' 
 export function changeFlags({ changes }: Review, repository: Repository): UnitFlag[] {
   const renderables = groupBy(repository.renderables(), ({ unit }) => unit);
   return changes.flatMap((change): UnitFlag[] => {
-    const { id, status, changed, created, moves, declared } = change;
+    const { id, status, changed, created, moves, declared, heldOrResumed } = change;
     const unit = unitGraphOf(repository).find(id);
     if (!unit || status === 'deleted') return [];
     const rendered = (renderables.get(id) ?? []).flatMap(({ targets }) => targets);
@@ -159,7 +159,7 @@ export function changeFlags({ changes }: Review, repository: Repository): UnitFl
     if (status === 'created') return [{ ...NEW, unit: id, targets: targetsFor([]) }];
     const losing = lostResourcesOf(change).flatMap(({ targets }) => targets);
     const waiting = declared.filter(({ step }) => step !== undefined);
-    const edited = [...changed, ...created, ...moves.flatMap(({ targets }) => targets)];
+    const edited = [...changed, ...created, ...heldOrResumed, ...moves.flatMap(({ targets }) => targets)];
     return [
       ...(deletes(change) ? [{ ...DELETES, unit: id, targets: targetsFor(losing) }] : []),
       ...(change.isOnlyDeclared ? [] : [{ ...CHANGED, unit: id, targets: targetsFor(edited) }]),

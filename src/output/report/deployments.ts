@@ -4,6 +4,7 @@ import type {
   Contents,
   Deployment,
   Deployments,
+  Mention,
   ShownResource,
   ShownUnit,
   UnitFlag,
@@ -12,7 +13,7 @@ import { namespaceOf } from '../../analysis/resources/identity';
 import { GUESSED_FILES } from '../../analysis/resources/targets';
 import { labellerOf, placedIn } from '../../analysis/unit-labels';
 import { unitGraphOf } from '../../analysis/units';
-import { cached, groupBy, remember, sortedBy, toList, unique, unlessEmpty } from '../../base/data';
+import { append, cached, groupBy, remember, sortedBy, toList, unique, unlessEmpty } from '../../base/data';
 import { positionOf } from '../../base/position';
 import type { Document } from '../../kube/manifest';
 import { isDefinition } from '../../kube/scope';
@@ -140,11 +141,37 @@ export function renderFlags({ units, contents }: Deployments): UnitFlag[] {
   });
 }
 
+/** The targets that deploy each unit which is itself a workload. `labels` has the units on the page. */
+function deployersOf(repository: Repository, labels: ReadonlyMap<Unit, string>): Map<Document, Mention[]> {
+  const graph = unitGraphOf(repository);
+  const workloads = new Set(
+    [...labels.keys()].flatMap(({ type, document }) => (type.stepsHold === 'progress' ? document : [])),
+  );
+  const workloadsAmong = cached((resources: readonly Document[]) => resources.filter((one) => workloads.has(one)));
+  const deployers = new Map<Document, Mention[]>();
+  for (const { renderable, rendering } of renderedOf(repository)) {
+    const unit = graph.find(renderable.unit);
+    if (!unit) continue;
+    const text = `${unit.type.kind} ${labels.get(unit) ?? unit.name}`;
+    for (const workload of workloadsAmong(rendering.resources))
+      for (const target of renderable.targets)
+        append(deployers, workload, { text, unit: unit.id, target: nameInSteps(unit, target) });
+  }
+  return deployers;
+}
+
+function awaitedElsewhere(graph: UnitGraph<Unit>): string[] {
+  const ownTargets = new Set(graph.units.flatMap((unit) => (unit.deployer && !isPlanned(unit) ? unit.name : [])));
+  const waits = graph.planned.flatMap((unit) => graph.stepWaitsOf(unit));
+  return unique(waits.flatMap(({ to, text }) => (to.length === 0 && !ownTargets.has(text) ? text : [])));
+}
+
 export function shownDeployments(repository: Repository, units: readonly Unit[], origin: Origin): Deployments {
   const graph = unitGraphOf(repository);
   const rendered = groupBy(renderedOf(repository), ({ renderable }) => renderable.unit);
   const labelOf = labellerOf(units, (unit) => placedIn(graph, unit));
   const table = new ContentsTable(repository);
+  const deployers = deployersOf(repository, new Map(units.map((unit) => [unit, labelOf(unit)])));
   const shown = units.map((unit): ShownUnit => {
     const { id, name, type } = unit;
     const { file, line } = positionOf(unit.at);
@@ -155,7 +182,13 @@ export function shownDeployments(repository: Repository, units: readonly Unit[],
       deployments: table.deploymentsOf(unit, rendered.get(id) ?? []),
       children:
         type.stepsHold === 'units' ? childrenOf(unit, graph).map(([target, child]) => [target, child.id]) : undefined,
+      deployedBy: deployers.get(unit.document),
     };
   });
-  return { units: shown, contents: table.contents.values, resources: table.resources.values };
+  return {
+    units: shown,
+    contents: table.contents.values,
+    resources: table.resources.values,
+    elsewhere: awaitedElsewhere(graph),
+  };
 }

@@ -10,6 +10,8 @@ import type { Unit } from '../../../model/unit';
 import { declaringObject } from '../../../repository/placements';
 import type { IndexedRepository } from '../../../repository/repository';
 import type { Sides } from '../../../repository/sides';
+import { unitGraphOf } from '../../units';
+import { hasNamesake } from '../namesakes';
 
 /** One target on one side of a change. */
 export interface TargetSide {
@@ -71,9 +73,11 @@ function rootNameOf({ repository, renderable }: TargetSide): string | undefined 
   return root === renderable ? (root.document.renderedBy?.name ?? root.document.file) : root.targets[0]?.name;
 }
 
-export function placeOf({ own }: TargetPair, sides: Sides): Place {
+export function placeOf({ own, pair }: TargetPair, sides: Sides): Place {
   const isRepeated = [sides.before, sides.after].some((side) => repeatedNames(side).has(own.name));
-  return { target: own.name, root: isRepeated ? rootNameOf(own) : undefined };
+  if (!isRepeated) return { target: own.name };
+  const needsNamespace = hasNamesake(pair, unitGraphOf(sides.before), unitGraphOf(sides.after));
+  return { target: own.name, root: rootNameOf(own), namespace: needsNamespace ? pair.unit.namespace : undefined };
 }
 
 function sideFinder(repository: IndexedRepository, unit: Unit, { hasUnknownTargets }: UnitPair) {
