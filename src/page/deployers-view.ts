@@ -41,10 +41,10 @@ export function deployersView(state: State, unitId: string): HTMLElement {
     html(
       'p',
       {},
-      html('b', {}, 'Not simulated. '),
-      `${name} starts only when the release reaches what deploys it. If it fails, that can fail too, and stop later steps.`,
+      html('b', {}, `The link from ${name} to what deploys it is not simulated. `),
+      'In a cluster, it starts only when the release reaches that target. Its failure can fail the target, and so stop later steps.',
     ),
-    html('p', {}, buttons ? 'To see those, select what deploys it:' : 'No target here is known to deploy it.'),
+    html('p', {}, buttons ? 'To see which, select what deploys it:' : 'No target here is known to deploy it.'),
     buttons,
   );
 }

@@ -116,7 +116,7 @@ describe('in a browser, the order of sets, stacks and namesakes', needs('chromiu
     const deployers = (part) => page.locator(part).getByRole('group', { name: 'Deployed by' });
     await select(page, 'setWeight 20 in Rollout catalog (prod)');
     expect(await groupNamed(page, 'Waits for').textContent()).toContain('Nothing that can be simulated.');
-    expect(await deployers('#selection').textContent()).toMatch(/^Not simulated.*prod in ApplicationSet catalog/);
+    expect(await deployers('#selection').textContent()).toMatch(/is not simulated.*prod in ApplicationSet catalog/);
     await select(page, 'setWeight 20 in Rollout catalog (dev)');
     await press(page, 'Mark as failing');
     await press(page, 'What if');

@@ -159,7 +159,10 @@ export function changeFlags({ changes }: Review, repository: Repository): UnitFl
     if (status === 'created') return [{ ...NEW, unit: id, targets: targetsFor([]) }];
     const losing = lostResourcesOf(change).flatMap(({ targets }) => targets);
     const waiting = declared.filter(({ step }) => step !== undefined);
-    const edited = [...changed, ...created, ...heldOrResumed, ...moves.flatMap(({ targets }) => targets)];
+    // A hold may take its targets out of every step, and then no step could show a flag on those.
+    const inSteps = new Set(unit.steps.flatMap(({ targets }) => targets));
+    const held = heldOrResumed.filter((name) => inSteps.has(name));
+    const edited = [...changed, ...created, ...held, ...moves.flatMap(({ targets }) => targets)];
     return [
       ...(deletes(change) ? [{ ...DELETES, unit: id, targets: targetsFor(losing) }] : []),
       ...(change.isOnlyDeclared ? [] : [{ ...CHANGED, unit: id, targets: targetsFor(edited) }]),
