@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Finding } from '../src/model/finding';
+import { type Finding, objectOf } from '../src/model/finding';
 import { locate } from '../src/repository/open';
 import { lint } from './analyse';
 
@@ -60,11 +60,9 @@ export interface WavesValidationProps {
 }
 
 function toViolation(finding: Finding, root: string): Violation {
-  const { rule, severity, message, consequence, fix, subject, file, line, column } = finding;
-  // A subject starts with "Kind name", which a colon separates from the field.
-  const [kindAndName] = subject.split(': ');
+  const { rule, severity, message, consequence, fix, file, line, column } = finding;
   const resource = {
-    resourceName: kindAndName.replace(/^\w+ /, ''),
+    resourceName: objectOf(finding).replace(/^\w+ /, ''),
     locations: [`line ${line}, column ${column}`],
     manifestPath: resolve(root, file),
   };

@@ -45,6 +45,11 @@ export function awaitedIds(unit: UnitOutline, graph: UnitGraph): string[] {
   return [...dependencies.map((ref) => ref.unit), ...nested, ...waits.map((ref) => ref.unit)];
 }
 
+/** The unit if a person does all that it asks for, and no target is offline. Only a failure or a gate can stop it. */
+export function attended(unit: UnitOutline): UnitOutline {
+  return { ...unit, manual: undefined, offline: undefined, isPaused: false };
+}
+
 function withWatchers(records: ReadonlySet<RunRecord>): Set<RunRecord> {
   return new Set([...records].flatMap((record) => [record, ...record.watchers]));
 }

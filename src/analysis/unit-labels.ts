@@ -61,9 +61,6 @@ export function labellerOf<T>(items: readonly T[], describe: (item: T) => Placed
 }
 
 export function placedIn(graph: UnitGraph<Unit>, unit: Unit): Placed {
-  const chain = new Set([unit]);
-  // The loop also visits the units that it adds, and a circle ends it.
-  for (const inner of chain) chain.add(graph.find(graph.containedBy(inner)?.from.unit ?? '') ?? inner);
   const { type, name, namespace, file } = unit;
-  return { kind: type.kind, name, namespace, file, root: chain.size > 1 ? [...chain].at(-1)?.name : undefined };
+  return { kind: type.kind, name, namespace, file, root: graph.containersOf(unit).at(-1)?.name };
 }

@@ -130,6 +130,11 @@ export function groupBy<T, K>(items: Iterable<T>, key: (item: T) => K): Map<K, T
   return groups;
 }
 
+/** The first item for each key. */
+export function uniqueBy<T>(items: Iterable<T>, key: (item: T) => unknown): T[] {
+  return [...groupBy(items, key).values()].map(([first]) => first);
+}
+
 /** JSON with sorted keys: equal data gives equal text. */
 export function canonical(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonical).join(',')}]`;

@@ -3,7 +3,7 @@ import { groupBy, sortedBy } from '../base/data';
 import { InputError } from '../base/errors';
 import { baseName } from '../base/tree';
 import { parseOrThrow } from '../kube/parse-file';
-import type { Finding } from '../model/finding';
+import { type Finding, objectOf } from '../model/finding';
 import { conformOrThrow } from '../model/schema-faults';
 import type { Baseline, BaselineEntry } from '../model/settings';
 import { readText } from '../repository/disk';
@@ -13,7 +13,7 @@ import { readText } from '../repository/disk';
  * An entry for such a document may have that file, or the file of the YAML source.
  */
 export function keyOf({ rule, file, subject }: BaselineEntry): string {
-  const [object] = subject.split(': ');
+  const object = objectOf({ subject });
   return [baseName(object) === baseName(file) ? object : file, rule, subject].join('\0');
 }
 

@@ -4,14 +4,14 @@ import { escapeRegExp, formatList } from '../base/text';
 import { parentPath } from '../base/tree';
 import type { EngineEntry } from '../model/engine';
 import { hasOwnName } from '../model/engine';
-import type { Finding } from '../model/finding';
+import { type Finding, objectOf } from '../model/finding';
 
 /**
  * The name of the object that a finding is about.
  * For a file that an engine knows by its file name, it is the name of the file's folder.
  */
-function objectNameOf({ subject }: Finding, engines: readonly EngineEntry[]): string {
-  const [object] = subject.split(': ');
+function objectNameOf(finding: Finding, engines: readonly EngineEntry[]): string {
+  const object = objectOf(finding);
   const isOwnFile = object.includes('/') && engines.some((entry) => hasOwnName(entry, object));
   const named = isOwnFile ? parentPath(object) : object;
   return named.split(/[ /]/).at(-1) ?? object;

@@ -95,9 +95,14 @@ export function hasErrors(findings: readonly Finding[]): boolean {
   return findings.some((finding) => finding.severity === 'error');
 }
 
-/** Whether a finding is about an object with such a name. A subject starts with `Kind name`, or a bundle's file. */
-export function isAbout({ subject }: Finding, isWanted: (name: string) => boolean): boolean {
-  return subject.split(': ')[0].split(/[ /]/).some(isWanted);
+/** The object that a finding is about, without the field: `Kind name`, or a bundle's file. */
+export function objectOf({ subject }: Pick<Finding, 'subject'>): string {
+  return subject.split(': ')[0];
+}
+
+/** Whether a finding is about an object with such a name. */
+export function isAbout(finding: Finding, isWanted: (name: string) => boolean): boolean {
+  return objectOf(finding).split(/[ /]/).some(isWanted);
 }
 
 export const UNRENDERED: Unknown = {

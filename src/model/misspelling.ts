@@ -56,6 +56,13 @@ export function onlyMatch(word: string, known: readonly string[]): string | unde
   return matches.length === 1 ? matches[0] : undefined;
 }
 
+/** The count or the percentage that was meant, if only quotes around a number or a space are in the way. */
+export function amountMeantBy(text: string): number | string | undefined {
+  const [, digits, percent] = /^\s*(\d{1,9})\s*(%?)\s*$/.exec(text) ?? [];
+  if (digits === undefined) return undefined;
+  return percent ? `${digits}%` : Number(digits);
+}
+
 /** The field that the unknown `key` of a map was meant to be. It is never one that the map already has. */
 export function intendedField(key: string, known: readonly string[], map: object): string | undefined {
   const similarFields = known.filter((name) => isMisspelling(key, name));

@@ -1,5 +1,6 @@
 // What an engine tells shared code about a unit that has `Releases`.
 
+import { reachable } from '../base/connected';
 import type { Data } from '../base/data';
 import type { Site } from '../base/position';
 import type { Tree } from '../base/tree';
@@ -119,10 +120,7 @@ type Sources = Readonly<Record<string, DeclaredSource>>;
 
 /** The components that one depends on, at any depth. */
 export function dependenciesOf(sources: Sources, component: string): string[] {
-  const found = new Set([component]);
-  // The loop also visits the names that it adds.
-  for (const name of found) for (const dependency of sources[name]?.dependsOn ?? []) found.add(dependency);
-  return [...found].slice(1);
+  return [...reachable([component], (name) => sources[name]?.dependsOn)].slice(1);
 }
 
 /** The components that one depends on, and those that depend on it. */

@@ -1,4 +1,5 @@
-import { cached, groupBy, once, sorted, sortedBy } from '../base/data';
+import { reachable } from '../base/connected';
+import { cached, groupBy, once, sorted, sortedBy, toList } from '../base/data';
 import type { Edge } from './edge';
 import type { UnitOutline } from './unit';
 import { isPlanned } from './unit';
@@ -91,14 +92,20 @@ export class UnitGraph<U extends UnitOutline = UnitOutline> {
     return this.containers().get(id);
   }
 
+  /** The units that contain a unit at any depth, innermost first. */
+  containersOf(unit: U): U[] {
+    const chain = reachable([unit], (inner) => toList(this.find(this.containedBy(inner)?.from.unit ?? '')));
+    return [...chain].slice(1);
+  }
+
   /** The units that a unit contains, each with the name that its steps have for it. */
-  readonly membersOf = cached((outer: UnitOutline): ReadonlyMap<UnitOutline, string> => {
+  readonly membersOf = cached((outer: UnitOutline): ReadonlyMap<U, string> => {
     const edges = this.edgesFrom(outer).filter(({ relation }) => relation === 'contains');
     return new Map(edges.flatMap((edge) => this.unitsAt(edge).map((inner) => [inner, edge.text] as const)));
   });
 
   /** The name that the steps of its container have for a unit. Of several containers, `outer` chooses one. */
-  memberNameOf(unit: UnitOutline, outer?: UnitOutline): string {
+  memberNameOf(unit: U, outer?: UnitOutline): string {
     return (outer && this.membersOf(outer).get(unit)) ?? this.containedBy(unit)?.text ?? unit.name;
   }
 }

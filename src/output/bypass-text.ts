@@ -4,6 +4,7 @@ import type { OrderNode } from '../analysis/report/order-graph';
 import type { OrderModel } from '../analysis/report/order-model';
 import { cached } from '../base/data';
 import type { UnitOutline } from '../model/unit';
+import { RACE_CAUSES } from './blast-radius-text';
 
 /** Where a node is in a unit that contains it, at any depth. */
 interface Position {
@@ -50,8 +51,7 @@ const BRANCH_TEXT =
 
 function raceText({ race }: UnitOutline): string[] {
   if (!race) return [];
-  const cause = race.cause === 'branch' ? 'follow one branch' : 'share one pinned revision';
-  return [`The steps ${cause}, so they race: a later step that sees a commit first syncs first.`];
+  return [`The steps ${RACE_CAUSES[race.cause]}, so they race: a later step that sees a commit first syncs first.`];
 }
 
 /** For an update, in whose simulation `later` waits for `earlier`: each reason why it may not really wait. */

@@ -3,6 +3,7 @@
 import { type Side, type Unkept, unkeptOrders } from '../analysis/report/declared';
 import type { OrderNode } from '../analysis/report/order-graph';
 import { type Stop, withoutRepeats } from '../analysis/report/waits';
+import { reachable } from '../base/connected';
 import { append, groupBy } from '../base/data';
 import { formatList } from '../base/text';
 import { formatTargetCount } from '../model/words';
@@ -131,9 +132,7 @@ function inferredView(state: State, node: OrderNode, own: 'from' | 'to', ordered
 function componentNotes({ data }: State, node: OrderNode): ((other: OrderNode) => string) | undefined {
   if (node.role !== 'component') return undefined;
   const arriving = groupBy(data.graph.edges, ({ to }) => to);
-  const earlier = new Set([node.id]);
-  // The loop also visits the ids that it adds.
-  for (const id of earlier) for (const { from } of arriving.get(id) ?? []) earlier.add(from);
+  const earlier = reachable([node.id], (id) => arriving.get(id)?.map(({ from }) => from));
   return ({ id, unit }) => (unit === node.unit && !earlier.has(id) ? 'between steps' : '');
 }
 

@@ -1,4 +1,6 @@
 // Where each target runs: under which root, below which other targets, and on which clusters.
+
+import { reachable } from '../base/connected';
 import { cached, groupBy, remember, unique } from '../base/data';
 import type { Document } from '../kube/manifest';
 import { type ScopeTest, scopeTest } from '../kube/scope';
@@ -26,11 +28,8 @@ function childrenOf(repository: Repository, resources: readonly Document[] = [])
 /** Synth checks only its own output, so it renders only that and what lies below it. */
 function wantedRenderables(repository: Repository): readonly Renderable[] {
   if (!repository.synth) return repository.renderables();
-  const wanted = new Set(repository.renderables().filter(({ document }) => repository.selects(document)));
-  // The loop also visits the renderables that it adds.
-  for (const renderable of wanted)
-    for (const child of childrenOf(repository, repository.followed(renderable)?.resources)) wanted.add(child);
-  return [...wanted];
+  const selected = repository.renderables().filter(({ document }) => repository.selects(document));
+  return [...reachable(selected, (one) => childrenOf(repository, repository.followed(one)?.resources))];
 }
 
 /** Every target, with what it deploys. */

@@ -1,3 +1,4 @@
+import { reachable } from '../base/connected';
 import { append, dig, digText, remember } from '../base/data';
 import { hasFile, isWithin, parentPath, UnreadablePath } from '../base/tree';
 import { inputsOf, isKustomization, kustomizationIn, patchesOf } from '../kube/kustomize';
@@ -116,11 +117,7 @@ export class Roles {
 
   /** The kustomizations that include a file, directly or through others, and that nothing includes. */
   outermostAbove(file: string): string[] {
-    const above = new Set(this.includedBy.get(file));
-    // The loop also visits the kustomizations that it adds.
-    for (const item of above) {
-      for (const parent of this.includedBy.get(item) ?? []) above.add(parent);
-    }
+    const above = reachable(this.includedBy.get(file) ?? [], (item) => this.includedBy.get(item));
     return [...above].filter((item) => !this.isUsed(item) && !this.isComponent(item));
   }
 
@@ -146,11 +143,7 @@ export class Roles {
   /** The patch targets of every kustomization that includes the file, directly or through others. */
   private targetsAbove(file: string): readonly PatchTarget[] {
     return remember(this.inheritedTargets, file, () => {
-      const above = new Set([file, ...this.kustomizationsOf(file)]);
-      // The loop also visits the kustomizations that it adds.
-      for (const item of above) {
-        for (const parent of this.includedBy.get(item) ?? []) above.add(parent);
-      }
+      const above = reachable([file, ...this.kustomizationsOf(file)], (item) => this.includedBy.get(item));
       // A component patches everything in the kustomization that uses it.
       for (const item of above) {
         for (const component of this.components.get(item) ?? []) above.add(component);

@@ -33,7 +33,7 @@ export type YamlEdit =
   | Copy;
 
 /** `path` with its keys as they are written in `value`, which matters where a controller ignores their case. */
-export function writtenPath(value: unknown, path: Path): Path {
+function writtenPath(value: unknown, path: Path): Path {
   const written: (string | number)[] = [];
   let node = value;
   for (const step of path) {
@@ -42,6 +42,11 @@ export function writtenPath(value: unknown, path: Path): Path {
     node = dig(node, key ?? step);
   }
   return written;
+}
+
+/** What `value` has at `path`, also if a key is written in another case. */
+export function writtenValue(value: unknown, path: Path): unknown {
+  return dig(value, ...writtenPath(value, path));
 }
 
 /** The edit with the keys as they are written in `value`, for a document that has `value` at `base`. */

@@ -1,16 +1,11 @@
 import type { Node } from 'yaml';
 import type { Path } from '../base/data';
 import type { Position } from '../base/position';
+import type { Span } from '../base/splices';
 import { yamlLibrary } from './library';
 import { narrowTo } from './narrow';
 import type { Chunk } from './read';
 import { findChild, resolveAlias, syntaxTree } from './syntax-tree';
-
-/** A part of a chunk's text, by offsets. */
-interface Span {
-  readonly start: number;
-  readonly end: number;
-}
 
 function spanOf(node: unknown): Span {
   const [start, end] = (node as Node | null)?.range ?? [0, 0];

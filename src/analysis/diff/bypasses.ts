@@ -1,5 +1,7 @@
 // Finds the parts of a change that do not wait for the steps, sync waves or dependencies which were meant to order them.
-import { cached, dig, groupBy, isData, startsWith, toList } from '../../base/data';
+
+import { reachable } from '../../base/connected';
+import { cached, dig, groupBy, isData, startsWith } from '../../base/data';
 import type { Document } from '../../kube/manifest';
 import type { ChangeSet, UnitChange } from '../../model/change';
 import type { Edge } from '../../model/edge';
@@ -16,12 +18,10 @@ export interface EarlyStart {
 
 /** The changes to a unit and to everything that it contains. */
 function changesWithin(unit: Unit, { graph, changeOf }: ChangeSet): UnitChange[] {
-  const units = new Set([unit]);
-  // The loop also visits the units that it adds.
-  for (const outer of units) {
+  const units = reachable([unit], (outer) => {
     const edges = graph.edgesFrom(outer).filter(({ relation, holds }) => relation === 'contains' && holds !== 'never');
-    for (const inner of edges.flatMap((edge) => graph.unitsAt(edge))) units.add(inner);
-  }
+    return edges.flatMap((edge) => graph.unitsAt(edge));
+  });
   return [...units].flatMap((inner) => changeOf(inner) ?? []);
 }
 
@@ -71,13 +71,7 @@ const earlyStartIn = cached((all: ChangeSet) => cached((container: Unit) => find
 /** The units above a changed one whose steps the change goes round. */
 export function bypassedContainers(change: UnitChange, all: ChangeSet): [Unit, EarlyStart][] {
   if (!change.after || !syncsByItself(change)) return [];
-  const chain = new Set([change.after]);
-  // The loop also visits the units that it adds.
-  for (const inner of chain) {
-    const edge = all.graph.containedBy(inner);
-    for (const outer of toList(edge && all.graph.find(edge.from.unit))) chain.add(outer);
-  }
-  return [...chain].slice(1).flatMap((container) => {
+  return all.graph.containersOf(change.after).flatMap((container) => {
     const start = earlyStartIn(all)(container);
     return start ? [[container, start] as [Unit, EarlyStart]] : [];
   });

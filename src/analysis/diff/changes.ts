@@ -1,3 +1,4 @@
+import { reachable } from '../../base/connected';
 import { groupBy, unique } from '../../base/data';
 import type { Glob } from '../../base/glob';
 import { tracked } from '../../base/progress';
@@ -128,10 +129,7 @@ function compareAll(sides: Sides): Map<UnitChange, readonly TargetOutcome[]> {
 function withFormerContents(changes: readonly UnitChange[], all: readonly UnitChange[], sides: Sides): Set<UnitChange> {
   const graph = unitGraphOf(sides.before);
   const byContainer = groupBy(all, ({ before }) => before && graph.containedBy(before)?.from.unit);
-  const found = new Set(changes);
-  // The loop also visits the changes that it adds.
-  for (const { before } of found) for (const inner of (before && byContainer.get(before.id)) ?? []) found.add(inner);
-  return found;
+  return reachable(changes, ({ before }) => before && byContainer.get(before.id));
 }
 
 /** `shown` has the ids of the units on a report's page. Those are compared too, with all that they contain. */

@@ -1,4 +1,4 @@
-import { canonical, groupBy } from '../../base/data';
+import { canonical, uniqueBy } from '../../base/data';
 import type { UnitChange } from '../../model/change';
 import { releaseFileTest } from '../../repository/release-folders';
 import type { Sides } from '../../repository/sides';
@@ -11,5 +11,5 @@ export function withoutReleaseCopies(changes: readonly UnitChange[], { before, a
     const isInRelease = tests.some((test) => test(unit.file));
     return isInRelease ? canonical([unit.file, unit.document.subject, status, fields, controls]) : change;
   };
-  return [...groupBy(changes, keyOf).values()].map(([first]) => first);
+  return uniqueBy(changes, keyOf);
 }

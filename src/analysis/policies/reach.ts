@@ -1,18 +1,18 @@
 // Which targets a release reaches, as the simulator finds it.
 
-import { append, cached, groupBy } from '../../base/data';
+import { append, cached, groupBy, uniqueBy } from '../../base/data';
 import type { Delivery, Placement } from '../../model/delivery';
 import { WAITING } from '../../model/run';
 import { pacingOf, type UnitOutline } from '../../model/unit';
 import { UnitGraph } from '../../model/unit-graph';
-import { type RunRecord, Simulator } from '../simulator';
+import { attended, type RunRecord, Simulator } from '../simulator';
 
 /**
  * Simulates an update that fails on some targets, and returns a test for the targets that it has then reached. The unit
  * runs alone, and no target is paused or offline, because those states pass and a policy must hold without them.
  */
 export function reachOf(outline: UnitOutline, failing: readonly string[]): (target: string) => boolean {
-  const unit = { ...outline, manual: undefined, offline: undefined, isPaused: false };
+  const unit = attended(outline);
   const fails = new Set(failing);
   const simulator = new Simulator([unit], new UnitGraph([unit], []), { fails: (_, target) => fails.has(target) });
   const { states, indexes } = (simulator.runToEnd().records.get(unit.id) as RunRecord).run;
@@ -52,7 +52,7 @@ export function distinct<List extends readonly Placement[]>(outline: UnitOutline
   if (lists.length < 2) return [...lists];
   const checkpoints = checkpointsOf(outline);
   const keyOf = (list: List): string => list.map((item) => `${item.cluster.name} ${checkpoints(item)}`).join('\n');
-  return [...groupBy(lists, keyOf).values()].map(([first]) => first);
+  return uniqueBy(lists, keyOf);
 }
 
 /** Those of `placements` that can start before their turn. A step's slots are not always filled in name order. */

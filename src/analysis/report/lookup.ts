@@ -1,5 +1,5 @@
 // Answers the page's questions about its facts. It runs in the browser.
-import { append, cached, groupBy, once, sorted, unique } from '../../base/data';
+import { append, cached, groupBy, once, sorted, unique, uniqueBy } from '../../base/data';
 import type {
   Contents,
   Deployment,
@@ -95,7 +95,7 @@ export class Lookup {
       targets.length === 0 || !flag.targets || targets.some((name) => targetsOf(flag).has(name));
     const ofChildren = targets.flatMap((name) => this.flags.get(this.childOf(id, name)?.id ?? '') ?? []);
     const all = [...(this.flags.get(id) ?? []).filter(isAbout), ...ofChildren];
-    const distinct = [...groupBy(all, ({ text }) => text).values()].map(([first]) => first);
+    const distinct = uniqueBy(all, ({ text }) => text);
     return [...distinct.filter(({ tone }) => tone === 'error'), ...distinct.filter(({ tone }) => tone !== 'error')];
   }
 

@@ -1,4 +1,5 @@
-import { cached, groupBy } from '../../base/data';
+import { reachable } from '../../base/connected';
+import { cached, groupBy, toList } from '../../base/data';
 import { targetNamesOf, type UnitOutline } from '../../model/unit';
 import { UnitGraph } from '../../model/unit-graph';
 import type { UnitType } from '../../model/unit-type';
@@ -77,14 +78,10 @@ export class OrderModel {
 
   /** The gates that `approval` may mean for a unit, nearest first. They may be those of units that it waits for. */
   gatesNamed(unitId: string, approval: string): Gate[] {
-    const ids = new Set([unitId]);
-    // The loop also visits the ids that it adds.
-    for (const id of ids) {
+    const ids = reachable([unitId], (id) => {
       const unit = this.units.find(id);
-      const container = unit && this.units.containedBy(unit)?.from.unit;
-      for (const other of unit ? awaitedIds(unit, this.units) : []) ids.add(other);
-      if (container !== undefined) ids.add(container);
-    }
+      return unit && [...awaitedIds(unit, this.units), ...toList(this.units.containedBy(unit)?.from.unit)];
+    });
     const gates = [...ids].flatMap((id) => this.gatesOf(id));
     return gates.filter(({ step, opened }) => approval === step || approval === `${opened.name}/${step}`);
   }

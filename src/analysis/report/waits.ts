@@ -1,12 +1,13 @@
 // Who waits for whom. Every answer comes from two simulations: one in which a node fails, and one in which nothing does.
 
+import { reachable } from '../../base/connected';
 import { append, cached, remember } from '../../base/data';
 import type { Edge } from '../../model/edge';
 import { HEALTHY, WAITING } from '../../model/run';
 import { isKnown, type UnitOutline } from '../../model/unit';
 import { UnitGraph } from '../../model/unit-graph';
 import { connectedUnits } from '../simulate';
-import { awaitedIds, Simulator } from '../simulator';
+import { attended, awaitedIds, Simulator } from '../simulator';
 import type { OrderNode } from './order-graph';
 import { isWhole, type OrderModel } from './order-model';
 
@@ -20,11 +21,6 @@ export interface Stop {
 
 /** Whether a declared order holds. It is `unknown` if the later node cannot be simulated, or never ends anyway. */
 export type Holding = 'holds' | 'loose' | 'unknown';
-
-/** A person does all that the unit asks for, so that only a failure can stop it. */
-function attended(unit: UnitOutline): UnitOutline {
-  return { ...unit, manual: undefined, offline: undefined, isPaused: false };
-}
 
 /** The answers for an update, or for a first install. They take every gate as approved. */
 export class Waits {
@@ -148,9 +144,7 @@ export class Waits {
 
   /** A unit, and all the units that can affect it, nearest first. */
   private readonly upstreamOf = cached((unit: UnitOutline): UnitOutline[] => {
-    const ids = new Set([unit.id]);
-    // The loop also visits the ids that it adds.
-    for (const id of ids) for (const other of this.influences.get(id) ?? []) ids.add(other);
+    const ids = reachable([unit.id], (id) => this.influences.get(id));
     return [...ids].filter((id) => this.groups.has(id)).flatMap((id) => this.graph.find(id) ?? []);
   });
 

@@ -1,4 +1,4 @@
-import { groupBy, sorted, unique } from '../../base/data';
+import { sorted, unique, uniqueBy } from '../../base/data';
 import { InputError } from '../../base/errors';
 import type { Site } from '../../base/position';
 import { didYouMean, quote } from '../../base/text';
@@ -108,7 +108,7 @@ function liveFields(
     now: circumstances.now,
     state: target === undefined ? undefined : stateText(status),
     // A root and its child may both lead to one cause.
-    blockedBy: [...groupBy(links, ({ message }) => message).values()].map(([first]) => first),
+    blockedBy: uniqueBy(links, ({ message }) => message),
   };
 }
 

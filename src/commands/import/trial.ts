@@ -6,7 +6,7 @@ import { basename, join } from 'node:path';
 import { type Data, defined, dig, digText, unlessEmpty } from '../../base/data';
 import { InputError } from '../../base/errors';
 import { Expression } from '../../model/code';
-import type { Finding } from '../../model/finding';
+import { type Finding, objectOf } from '../../model/finding';
 import { type Construct, isConstruct, type Program } from '../../model/program';
 import { plainScript, statementAt } from '../../output/typescript/statements';
 import type { Invocation } from '../../repository/invocation';
@@ -62,7 +62,7 @@ function suppressorsOf(finding: Finding, isRepeated: boolean, program: Program):
   const users = program.statements
     .filter(isConstruct)
     .filter(({ props }) => statement.variable && dig(props, 'strategy') === statement.variable);
-  const [subject] = finding.subject.split(': ');
+  const subject = objectOf(finding);
   const isSubject = ({ expected }: Construct): boolean =>
     `${expected?.kind} ${digText(expected, 'metadata', 'name')}` === subject;
   return isRepeated ? users : users.filter(isSubject);

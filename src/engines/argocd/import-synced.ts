@@ -1,5 +1,6 @@
 // What Argo CD syncs from the old files decides what may be imported, applied and deleted.
 
+import { reachable } from '../../base/connected';
 import { append, cached, groupBy, unique } from '../../base/data';
 import { formatCount, formatList } from '../../base/text';
 import { joinPath, parentPath } from '../../base/tree';
@@ -54,10 +55,7 @@ export function ownersOf(repository: Repository, object: Document): Document[] {
 
 /** An object, and those that sync it, to any depth. */
 function withOwners(repository: Repository, object: Document): Document[] {
-  const chain = new Set([object]);
-  // The loop also visits the objects that it adds.
-  for (const inner of chain) for (const owner of ownersOf(repository, inner)) chain.add(owner);
-  return [...chain];
+  return [...reachable([object], (inner) => ownersOf(repository, inner))];
 }
 
 function* foldersAbove(file: string): Generator<string> {

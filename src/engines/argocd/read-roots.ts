@@ -1,4 +1,4 @@
-import { cached, digText, groupBy, sorted, unique, unlessEmpty } from '../../base/data';
+import { cached, digText, groupBy, sorted, unique, uniqueBy, unlessEmpty } from '../../base/data';
 import type { Site } from '../../base/position';
 import { at } from '../../base/position';
 import { formatList } from '../../base/text';
@@ -82,7 +82,7 @@ function takesCommits(repository: Repository, child: Document): boolean {
 
 function wavesOf(children: readonly Child[]): Step[] {
   // An object that is declared twice goes in the first of its sync waves.
-  const distinct = [...groupBy(children, ({ name }) => name).values()].map(([first]) => first);
+  const distinct = uniqueBy(children, ({ name }) => name);
   return [...groupBy(distinct, ({ turn }) => turnText(turn))].map(([name, members]) => ({
     name,
     targets: namesOf(members),

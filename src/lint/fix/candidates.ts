@@ -1,12 +1,12 @@
 // Finds the text that each proposal would edit, and the reason if that text may not be edited.
-import { cached, canonical, dig, groupBy, type Path, remember, toList } from '../../base/data';
+import { cached, canonical, groupBy, type Path, remember, toList } from '../../base/data';
 import type { Site } from '../../base/position';
 import type { Splice } from '../../base/splices';
 import { Document } from '../../kube/manifest';
 import type { Proposal } from '../../model/autofix';
 import type { Finding, Problem } from '../../model/finding';
 import type { IndexedRepository } from '../../repository/repository';
-import { placedIn, writtenPath, type YamlEdit } from '../../yaml/edit';
+import { placedIn, writtenValue, type YamlEdit } from '../../yaml/edit';
 import { splicesFor } from '../../yaml/edit-text';
 import type { Chunk } from '../../yaml/read';
 import type { Checked } from '../check';
@@ -57,7 +57,7 @@ const documentStartsOf = cached((file: EditableFile): number[] =>
   file.parsed().documents.map((document) => file.offsetOf(document.locate([]))),
 );
 
-const valueAt = (raw: unknown, path: Path): string => canonical(dig(raw, ...writtenPath(raw, path)));
+const valueAt = (raw: unknown, path: Path): string => canonical(writtenValue(raw, path));
 
 /**
  * The document of `file` that has the finding, if it has what the rule saw at each edited path. A chart, a patch or the

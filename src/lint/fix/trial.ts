@@ -1,7 +1,7 @@
 // Makes some edits in memory, and looks for anything that speaks against them.
 import { append, groupBy, unique } from '../../base/data';
 import { inTextOrder, spliced } from '../../base/splices';
-import type { Finding } from '../../model/finding';
+import { type Finding, objectOf } from '../../model/finding';
 import { holdsAnchors } from '../../model/schema-faults';
 import { makesOnly } from '../../yaml/edit-text';
 import { parseChunk } from '../../yaml/read';
@@ -39,8 +39,6 @@ export interface Trial<Run extends Linted> {
 
 /** A misspelt key hides the mistakes below it. This is how many such levels one trial mends. */
 const MAX_FOLLOW_UPS = 8;
-
-const objectOf = ({ subject }: Pick<Finding, 'subject'>): string => subject.split(': ')[0];
 
 /** Splits `candidates` into those that can be made together, and those that edit the same text as one of these. */
 export function withoutOverlaps(candidates: readonly Candidate[]): { free: Candidate[]; overlapping: Candidate[] } {

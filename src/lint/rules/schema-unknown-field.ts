@@ -1,4 +1,4 @@
-import { dig, type Path } from '../../base/data';
+import type { Path } from '../../base/data';
 import { formatList, pathText, quote } from '../../base/text';
 import { application, broken, brokenBundle, brokenSet, chart } from '../../engines/samples';
 import type { Kind, Manifest } from '../../kube/manifest';
@@ -7,7 +7,7 @@ import type { Rule } from '../../model/rule';
 import { holdsAnchors, versionedFaultReport } from '../../model/schema-faults';
 import { consequencesOf, schemaFix } from '../../model/schema-fixes';
 import { allManifests } from '../../repository/manifests';
-import { writtenPath, type YamlEdit } from '../../yaml/edit';
+import { writtenValue, type YamlEdit } from '../../yaml/edit';
 import {
   explainsMissing,
   leavesListItem,
@@ -31,7 +31,6 @@ function reindent({ document, kind, faults }: Manifest<unknown>, group: Misplace
   const [first, ...others] = group.faults;
   const from = first.path.slice(0, -1);
   const keys = (startsWithKey ? others : group.faults).map(({ path }) => String(path.at(-1)));
-  const valueAt = (key: string): unknown => dig(document.raw, ...writtenPath(document.raw, [...from, key]));
   const move: YamlEdit = { type: 'move', path: from, keys, to: intendedParent };
   const place = intendedParent.length > 0 ? `under ${pathText(intendedParent)}` : 'at the top level';
   return {
@@ -40,7 +39,7 @@ function reindent({ document, kind, faults }: Manifest<unknown>, group: Misplace
     edits: startsWithKey ? [{ type: 'remove', path: first.path }, move] : [move],
     ...consequencesOf(
       kind.options.fieldRoles,
-      keys.map((key) => ({ path: [...intendedParent, key], value: valueAt(key) })),
+      keys.map((key) => ({ path: [...intendedParent, key], value: writtenValue(document.raw, [...from, key]) })),
       suppliesMissing,
     ),
   };

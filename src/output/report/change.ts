@@ -4,7 +4,7 @@ import type { FactList, ShownChange, ShownFinding, Tone, UnitFlag } from '../../
 import { unitGraphOf } from '../../analysis/units';
 import { append, cached, groupBy, moveToFront } from '../../base/data';
 import { formatCount } from '../../base/text';
-import type { Finding } from '../../model/finding';
+import { type Finding, objectOf } from '../../model/finding';
 import type { Repository } from '../../model/repository';
 import { findTarget } from '../../model/unit';
 import { headlineSections, type Section } from '../diff-headline';
@@ -95,8 +95,9 @@ function findingsByUnit(
   const byPlace = groupBy(changes, ({ file, kind, name }) => `${file}\0${kind} ${name}`);
   const byFile = groupBy(changes, ({ file }) => file);
   const indexes = new Map<string, number[]>();
-  for (const [index, { file, subject }] of findings.entries()) {
-    const [object] = subject.split(': ');
+  for (const [index, finding] of findings.entries()) {
+    const { file } = finding;
+    const object = objectOf(finding);
     const [change] = (object === file ? byFile.get(file) : byPlace.get(`${file}\0${object}`)) ?? [];
     const id = change?.id ?? shown[index].mentions.find(({ unit }) => unit)?.unit;
     if (id !== undefined) append(indexes, id, index);

@@ -42,11 +42,6 @@ export function nameInSteps(unit: Unit, { name, cluster }: Renderable['targets']
   return (findTarget(unit, name) ?? (cluster === undefined ? undefined : findTarget(unit, cluster)))?.name;
 }
 
-export function childrenOf(unit: Unit, graph: UnitGraph<Unit>): [name: string, child: Unit][] {
-  const edges = graph.edgesFrom(unit).filter(({ relation }) => relation === 'contains');
-  return edges.flatMap((edge) => graph.unitsAt(edge).map((child): [string, Unit] => [edge.text, child]));
-}
-
 function sourcesOf(unit: Unit, target: string | undefined): string[] {
   const spec = unit.specOf(target === undefined ? undefined : findTarget(unit, target));
   return (unit.deployer?.versionsOf(spec) ?? []).map(({ type, name, version }) =>
@@ -181,7 +176,9 @@ export function shownDeployments(repository: Repository, units: readonly Unit[],
       isPlanned: isPlanned(unit),
       deployments: table.deploymentsOf(unit, rendered.get(id) ?? []),
       children:
-        type.stepsHold === 'units' ? childrenOf(unit, graph).map(([target, child]) => [target, child.id]) : undefined,
+        type.stepsHold === 'units'
+          ? [...graph.membersOf(unit)].map(([child, target]) => [target, child.id])
+          : undefined,
       deployedBy: deployers.get(unit.document),
     };
   });

@@ -2,9 +2,9 @@
 import type { Deployments, Mention } from '../../analysis/report/facts';
 import { resourceText } from '../../analysis/report/lookup';
 import { unitGraphOf } from '../../analysis/units';
-import { append, cached, groupBy, once, unique } from '../../base/data';
+import { append, cached, groupBy, once, unique, uniqueBy } from '../../base/data';
 import { rulesFor } from '../../lint/registry';
-import type { Finding } from '../../model/finding';
+import { type Finding, objectOf } from '../../model/finding';
 import type { Repository } from '../../model/repository';
 import type { Rule } from '../../model/rule';
 import { isPlanned, targetNamesOf, type Unit } from '../../model/unit';
@@ -158,8 +158,9 @@ export class Mentions {
   }
 
   /** The object that a finding is about, and then the others that its message names. */
-  ofFinding({ subject, message, file, related = [], renderedFor = [] }: Finding, rule: Rule | undefined): Mention[] {
-    const [object] = subject.split(': ');
+  ofFinding(finding: Finding, rule: Rule | undefined): Mention[] {
+    const { message, file, related = [], renderedFor = [] } = finding;
+    const object = objectOf(finding);
     const place = { files: [file, ...related.map((other) => other.file)], renderedFor };
     const where = { ...place, owners: Mentions.meant(this.deployers(), object, place) };
     const words = wordsOf(message);
@@ -172,6 +173,6 @@ export class Mentions {
     });
     const all = [...this.ofSubject(object, where), ...named];
     const leadingSomewhere = all.filter(({ unit, search, whyAbsent }) => unit ?? search ?? whyAbsent);
-    return [...groupBy(leadingSomewhere, ({ text }) => text).values()].map(([first]) => first);
+    return uniqueBy(leadingSomewhere, ({ text }) => text);
   }
 }

@@ -6,7 +6,7 @@ import { causeText } from '../../analysis/why/causes';
 import { waitText } from '../../analysis/why/release-blockers';
 import { timeText } from '../../base/duration';
 import { formatList } from '../../base/text';
-import { isNumbered } from '../../model/step';
+import { stepLabel } from '../../model/step';
 import { formatTargetCount } from '../../model/words';
 import { declaredText } from '../promotion-text';
 import { moveText } from '../releases-text';
@@ -45,7 +45,7 @@ function shownStep({ unit }: UnitStatus, step: StepStatus): ShownStep {
   const { name, component, targets, releases, followsSource, health } = step;
   const states = health ? HEALTH_WORDS.filter(([state]) => health[state].length > 0) : [];
   return {
-    name: [component, isNumbered(name) ? `step ${name}` : name].filter(Boolean).join(': '),
+    name: [component, stepLabel(name)].filter(Boolean).join(': '),
     members: formatTargetCount(unit.type.words, targets.length),
     releases: releases.map((one) => ({
       text: one.release + (followsSource ? ' (as declared)' : ''),

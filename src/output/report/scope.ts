@@ -2,6 +2,7 @@
 import type { Deployments, Scope } from '../../analysis/report/facts';
 import { isComplete } from '../../analysis/report/lookup';
 import { selectedUnits, unitGraphOf } from '../../analysis/units';
+import { reachable } from '../../base/connected';
 import { groupBy, sortedBy, unique } from '../../base/data';
 import type { Glob } from '../../base/glob';
 import { formatCount, formatList, shellWord } from '../../base/text';
@@ -10,7 +11,6 @@ import type { LintOutcome } from '../../lint/outcome';
 import { isPlanned, type Unit } from '../../model/unit';
 import { renderedOf } from '../../repository/placements';
 import type { IndexedRepository } from '../../repository/repository';
-import { childrenOf } from './deployments';
 
 const deploysSomething = (unit: Unit): boolean => isPlanned(unit) || unit.deployer !== undefined;
 
@@ -20,9 +20,8 @@ export function unitsOnPage(repository: IndexedRepository, only: Glob): Unit[] {
   const withoutSteps = graph.units.filter(
     (unit) => !isPlanned(unit) && deploysSomething(unit) && repository.selects(unit.document) && only(unit.name),
   );
-  const units = new Set([...selectedUnits(repository, only), ...withoutSteps]);
-  // The loop also visits the units that it adds.
-  for (const unit of units) for (const [, child] of childrenOf(unit, graph)) units.add(child);
+  const selected = [...selectedUnits(repository, only), ...withoutSteps];
+  const units = reachable(selected, (unit) => graph.membersOf(unit).keys());
   return sortedBy(units, ({ name, id }) => `${name}\0${id}`);
 }
 

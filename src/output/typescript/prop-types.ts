@@ -1,5 +1,6 @@
 // The TypeScript type of each place in the props of a construct.
 
+import { reachable } from '../../base/connected';
 import { cached, dig, toList, unique } from '../../base/data';
 import { childSchema, type Schema } from '../../kube/schema';
 import { isMap } from '../../model/code';
@@ -28,10 +29,7 @@ function inferredType(values: readonly unknown[]): TypeText {
 }
 
 const hasEnum = cached((top: Schema): boolean => {
-  const reached = new Set([top]);
-  // The loop also visits the schemas that it adds.
-  for (const { properties = {}, items } of reached)
-    for (const below of [...Object.values(properties), ...toList(items)]) reached.add(below);
+  const reached = reachable([top], ({ properties = {}, items }) => [...Object.values(properties), ...toList(items)]);
   return [...reached].some((schema) => schema.enum);
 });
 

@@ -1,4 +1,6 @@
 // Pairs each target before a change with the same target after it.
+
+import { reachable } from '../../../base/connected';
 import { cached, groupBy, unique } from '../../../base/data';
 import type { Document } from '../../../kube/manifest';
 import type { UnitPair } from '../../../model/change';
@@ -55,9 +57,7 @@ export const ownersIn = cached((side: IndexedRepository): ReadonlyMap<Document, 
 
 /** The outermost target above a target, or that target itself. */
 export function rootOf(side: IndexedRepository, renderable: Renderable): Renderable {
-  const chain = new Set([renderable]);
-  // The loop also visits the renderables that it adds, and a circle ends it.
-  for (const inner of chain) chain.add(ownersIn(side).get(declaringObject(inner))?.[0] ?? inner);
+  const chain = reachable([renderable], (inner) => ownersIn(side).get(declaringObject(inner))?.slice(0, 1));
   return [...chain][chain.size - 1];
 }
 

@@ -2,6 +2,7 @@ import { at } from '../../../base/position';
 import { quote } from '../../../base/text';
 import type { IntOrString } from '../../../kube/types';
 import { replacement, rolloutEffect } from '../../../model/autofix';
+import { amountMeantBy } from '../../../model/misspelling';
 import type { Rule } from '../../../model/rule';
 import { brokenSet } from '../../samples';
 import { APPLICATION_SET } from '../kinds';
@@ -54,11 +55,10 @@ function faultOf(maxUpdate: IntOrString): Fault | undefined {
   };
 }
 
-/** The value that was meant, if only quotes around a number or a space in a percentage are in the way. */
+/** The value that was meant, if the controller reads that one correctly. */
 function valueMeantBy(maxUpdate: IntOrString | undefined): IntOrString | undefined {
-  const [, digits, percent] = /^\s*(\d{1,9})\s*(%?)\s*$/.exec(typeof maxUpdate === 'string' ? maxUpdate : '') ?? [];
-  const meant = percent ? `${digits}%` : Number(digits);
-  return digits === undefined || faultOf(meant) ? undefined : meant;
+  const meant = typeof maxUpdate === 'string' ? amountMeantBy(maxUpdate) : undefined;
+  return meant === undefined || faultOf(meant) ? undefined : meant;
 }
 
 function paceText(maxUpdate: IntOrString | undefined): string {

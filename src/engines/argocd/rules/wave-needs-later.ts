@@ -1,4 +1,4 @@
-import { dig, digText, groupBy } from '../../../base/data';
+import { dig, digText, groupBy, uniqueBy } from '../../../base/data';
 import { at } from '../../../base/position';
 import { quote } from '../../../base/text';
 import type { Document } from '../../../kube/manifest';
@@ -19,8 +19,7 @@ const CUSTOM_WORKLOADS = ['Rollout'];
 
 /** What a workload's pods need, with only the first reference to each object. */
 function distinctNeeds(workload: Document): PodNeed[] {
-  const references = groupBy(podNeeds(workload, CUSTOM_WORKLOADS), ({ kind, name }) => `${kind}/${name}`);
-  return [...references.values()].map(([first]) => first);
+  return uniqueBy(podNeeds(workload, CUSTOM_WORKLOADS), ({ kind, name }) => `${kind}/${name}`);
 }
 
 function fixFor(kind: string, neededIn: Turn, createdIn: Turn): string {

@@ -1,4 +1,4 @@
-import { cached, groupBy, unique } from '../../../base/data';
+import { cached, groupBy, unique, uniqueBy } from '../../../base/data';
 import type { Manifest } from '../../../kube/manifest';
 import type { Repository } from '../../../model/repository';
 import { isKnown } from '../../../model/unit';
@@ -18,7 +18,7 @@ export const fleetYamls = cached((repository: Repository): Manifest<FleetYaml>[]
 
 /** A bundle for each fleet.yaml and each object, whether or not Fleet accepts it. */
 export const writtenBundles = cached((repository: Repository): Bundle[] =>
-  [...groupBy(allBundlesOf(repository), ({ manifest }) => manifest).values()].map(([first]) => first),
+  uniqueBy(allBundlesOf(repository), ({ manifest }) => manifest),
 );
 
 /** The bundles that Fleet accepts, whether or not their clusters are known. */

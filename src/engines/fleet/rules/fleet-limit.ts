@@ -3,6 +3,7 @@ import { quote } from '../../../base/text';
 import type { IntOrString } from '../../../kube/types';
 import { replacement, rolloutEffect } from '../../../model/autofix';
 import type { Report } from '../../../model/finding';
+import { amountMeantBy } from '../../../model/misspelling';
 import type { Rule } from '../../../model/rule';
 import { brokenBundle, STAGED_BUNDLE } from '../../samples';
 import { fleetLimit, percentOf } from '../limit';
@@ -15,13 +16,6 @@ const BUNDLE_LIMITS = [
   'autoPartitionSize',
   'autoPartitionThreshold',
 ] as const;
-
-/** The value that was meant, if only quotes around 0 or a space are in the way. */
-function valueMeantBy(value: IntOrString): IntOrString | undefined {
-  const [, digits, percent] = /^\s*(\d{1,9})\s*(%?)\s*$/.exec(String(value)) ?? [];
-  if (digits === undefined) return undefined;
-  return percent ? `${digits}%` : Number(digits);
-}
 
 function* checkLimit(site: Site, value: IntOrString | undefined): Iterable<Report> {
   if (value === undefined) return;
@@ -39,7 +33,7 @@ function* checkLimit(site: Site, value: IntOrString | undefined): Iterable<Repor
       fix,
       autofix: replacement(
         site.path,
-        valueMeantBy(value),
+        amountMeantBy(String(value)),
         rolloutEffect('Fleet can read the limit, so the bundle rolls out again'),
       ),
     };

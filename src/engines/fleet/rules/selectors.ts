@@ -8,7 +8,7 @@ import { type Proposal, renaming, replacement, rolloutEffect } from '../../../mo
 import type { Report } from '../../../model/finding';
 import { onlyMatch } from '../../../model/misspelling';
 import { consequencesOf } from '../../../model/schema-fixes';
-import { writtenPath } from '../../../yaml/edit';
+import { writtenValue } from '../../../yaml/edit';
 
 export function isChildPath(path: Path, parent: Path): boolean {
   return path.length === parent.length + 1 && startsWith(path, parent);
@@ -23,7 +23,7 @@ function mendKeys(
   selector: LabelSelector | undefined,
   keys: readonly string[],
 ): Proposal | undefined {
-  const valueAt = (...inner: Path): unknown => dig(raw, ...writtenPath(raw, [...path, ...inner]));
+  const valueAt = (...inner: Path): unknown => writtenValue(raw, [...path, ...inner]);
   const consequences = {
     ...consequencesOf(kind.options.fieldRoles, [{ path, value: valueAt() }], false),
     ...rolloutEffect(`this ${path.at(-1)} now selects by those labels`),
