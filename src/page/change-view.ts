@@ -1,6 +1,5 @@
 // The change under review. Its verdict is at the top of the page.
 import type { FactList, ShownChange, ShownUnitChange } from '../analysis/report/facts';
-import { lookupOf } from '../analysis/report/lookup';
 import { formatCount } from '../base/text';
 import { type Child, html, muted, paged } from './dom';
 import { fold, mentionView, paragraph, section, tag, withCode } from './fact-parts';
@@ -39,7 +38,7 @@ export function unitChangeView({ findings: all }: ShownChange, { lists, findings
 
 export function changeView(state: State, change: ShownChange): HTMLElement {
   const { base, baseCommit, totals, lists, findings, units } = change;
-  const lookup = lookupOf(state.data.facts);
+  const { lookup } = state;
   const unitRow = (one: ShownUnitChange): HTMLElement => {
     const unit = lookup.unit(one.unit);
     const summary = [

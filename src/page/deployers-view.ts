@@ -1,6 +1,5 @@
 // The link between a workload that has steps of its own and the targets that deploy it. It is not simulated.
 
-import { lookupOf } from '../analysis/report/lookup';
 import type { OrderNode } from '../analysis/report/order-graph';
 import { groupBy } from '../base/data';
 import { formatList } from '../base/text';
@@ -15,7 +14,7 @@ export function isWorkload({ units }: State, unitId: string): boolean {
 
 /** A button for each node that deploys a unit. A node that the page does not have is only named. */
 function deployerButtons(state: State, unitId: string): HTMLElement | undefined {
-  const deployers = lookupOf(state.data.facts).unit(unitId)?.deployedBy;
+  const deployers = state.lookup.unit(unitId)?.deployedBy;
   if (!deployers) return undefined;
   const byNode = groupBy(deployers, ({ unit = '', target, text }) => state.model.nodeOf(unit, target) ?? text);
   const view = ([node, same]: [OrderNode | string, typeof deployers]): HTMLElement => {

@@ -22,6 +22,7 @@ const STOPPED = new Set<Status>(['failing', 'offline', 'blocked', 'untouched']);
 export class DiagramView {
   readonly element = html('figure');
   private readonly items: readonly Item[];
+  private readonly openAtFirst: ReadonlySet<Fold>;
   /** The folds that the reader has opened, and those that only the search keeps open. */
   private opened = new Set<Fold>();
   private searched: readonly Fold[] = [];
@@ -37,12 +38,13 @@ export class DiagramView {
     private readonly diagram: Diagram,
   ) {
     this.items = foldNodes(diagram.nodes);
+    this.openAtFirst = firstOpenFolds(this.items);
   }
 
   /** Fills the element. `place` must follow, once it is in the document. */
   draw(): void {
     const { state, diagram } = this;
-    const shown = shownItems(this.items, new Set([...firstOpenFolds(this.items), ...this.opened, ...this.searched]));
+    const shown = shownItems(this.items, new Set([...this.openAtFirst, ...this.opened, ...this.searched]));
     const arrows = arrowsBetween(shown, diagram);
     this.boxes = new Map(shown.map((item) => [item, boxOf(state, item, diagram.titles.length > 1)]));
     this.paths = new Map(arrows.map((arrow) => [arrow, svg('path', {})]));
@@ -127,7 +129,7 @@ export class DiagramView {
 
   /** Opens the folds around a node, and scrolls to it. Those around the selection stay open. */
   reveal(node: OrderNode): void {
-    const folds = foldsAround(node, this.items).filter((fold) => !firstOpenFolds(this.items).has(fold));
+    const folds = foldsAround(node, this.items).filter((fold) => !this.openAtFirst.has(fold));
     if (node === this.state.selection) for (const fold of folds) this.opened.add(fold);
     else this.searched = folds;
     if (!this.boxes.has(node)) this.redraw();

@@ -1,6 +1,5 @@
 // The small pieces that the views of facts share.
 import type { Flag, Mention, Place, Tone } from '../analysis/report/facts';
-import { lookupOf } from '../analysis/report/lookup';
 import { button, type Child, html, muted, paged } from './dom';
 import type { State } from './state';
 
@@ -79,7 +78,7 @@ function find(state: State, text: string): void {
 /** A unit that is not drawn is still listed with its resources. */
 function goTo(state: State, unit: string, target: string | undefined): void {
   if (state.canReveal(unit, target)) state.reveal(unit, target);
-  else find(state, target ?? lookupOf(state.data.facts).unit(unit)?.name ?? '');
+  else find(state, target ?? state.lookup.unit(unit)?.name ?? '');
 }
 
 /** A button that leads to an object, or only its name if it is not on the page. */

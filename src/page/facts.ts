@@ -1,7 +1,4 @@
-// What the views of the order show besides the order: resources, the live status, the change and findings.
-import type { ReportData } from '../analysis/report';
-import type { Flag, ShownUnit } from '../analysis/report/facts';
-import { lookupOf } from '../analysis/report/lookup';
+import type { ShownUnit } from '../analysis/report/facts';
 import { changeView, unitChangeView } from './change-view';
 import { contentsLabel, deploymentsView } from './contents-view';
 import { coverageView } from './coverage-view';
@@ -13,16 +10,6 @@ import { resourcesView } from './resources-view';
 import type { State } from './state';
 import { summaryView } from './summary-view';
 
-/** The flags of some targets of a unit, most important first. Without `targets`, those of the whole unit. */
-export function flagsOf({ facts }: ReportData, unitId: string, targets: readonly string[] = []): Flag[] {
-  return lookupOf(facts).flagsOf(unitId, targets);
-}
-
-/** Whether a target has an image or a resource whose name contains `query`, which is in lower case. */
-export function targetDeploys({ facts }: ReportData, unitId: string, target: string, query: string): boolean {
-  return lookupOf(facts).deploys(unitId, target, query);
-}
-
 /** A part of a unit's card or of the selection. */
 interface Topic {
   readonly title: string;
@@ -30,15 +17,14 @@ interface Topic {
   readonly draw: () => Child[];
 }
 
-function statusTopics({ data: { facts } }: State, unitId: string, targets: readonly string[]): Topic[] {
-  const status = lookupOf(facts).statusOf(unitId, targets);
+function statusTopics({ data: { facts }, lookup }: State, unitId: string, targets: readonly string[]): Topic[] {
+  const status = lookup.statusOf(unitId, targets);
   if (!facts.releases || !status) return [];
   const labels = targets.length > 0 && status.steps.length > 0 ? [] : [standingTag(status)];
   return [{ title: releasesTitle(facts.releases), labels, draw: () => statusView(status) }];
 }
 
-function ownTopics({ data: { facts } }: State, unit: ShownUnit, targets: readonly string[]): Topic[] {
-  const lookup = lookupOf(facts);
+function ownTopics({ data: { facts }, lookup }: State, unit: ShownUnit, targets: readonly string[]): Topic[] {
   const { change } = facts;
   const changes = lookup.changesOf(unit.id);
   const resources: Topic = {
@@ -61,34 +47,32 @@ function topicsView(topics: readonly Topic[], isOpen: boolean): HTMLElement {
 
 /** The status of some targets of a unit. A child of a root may have one of its own. */
 function statusesOf(state: State, unitId: string, targets: readonly string[]): Topic[] {
-  const child = targets.length === 1 ? lookupOf(state.data.facts).childOf(unitId, targets[0]) : undefined;
+  const child = state.lookup.onlyChildOf(unitId, targets);
   const ofChild = child ? statusTopics(state, child.id, []) : [];
   return ofChild.length > 0 ? ofChild : statusTopics(state, unitId, targets);
 }
 
-const isLive = ({ data }: State): boolean => data.facts.releases?.savedAt !== undefined;
-
 /** The live status of some targets of a unit, or without `targets` of the whole unit. It is empty without `--status`. */
 export function liveFacts(state: State, unitId: string, targets: readonly string[] = [], isOpen = true): Child[] {
-  const topics = isLive(state) ? statusesOf(state, unitId, targets) : [];
+  const topics = state.hasLiveStatus ? statusesOf(state, unitId, targets) : [];
   return topics.length > 0 ? [topicsView(topics, isOpen)] : [];
 }
 
 /** For the selection: what some targets of a unit deploy, their releases, and what the change does to them. */
 export function targetFacts(state: State, unitId: string, targets: readonly string[]): Child[] {
-  const lookup = lookupOf(state.data.facts);
+  const { lookup } = state;
   const unit = lookup.unit(unitId);
   if (!unit) return [];
-  const child = targets.length === 1 ? lookup.childOf(unitId, targets[0]) : undefined;
-  const statuses = isLive(state) ? [] : statusesOf(state, unitId, targets);
+  const child = lookup.onlyChildOf(unitId, targets);
+  const statuses = state.hasLiveStatus ? [] : statusesOf(state, unitId, targets);
   const own = child ? ownTopics(state, child, []) : ownTopics(state, unit, targets);
   return [topicsView([...statuses, ...own], true)];
 }
 
 /** For the end of a unit's card. */
 export function unitFacts(state: State, unitId: string): Child[] {
-  const unit = lookupOf(state.data.facts).unit(unitId);
-  const statuses = isLive(state) ? [] : statusTopics(state, unitId, []);
+  const unit = state.lookup.unit(unitId);
+  const statuses = state.hasLiveStatus ? [] : statusTopics(state, unitId, []);
   return unit ? [topicsView([...statuses, ...ownTopics(state, unit, [])], false)] : [];
 }
 
@@ -100,7 +84,7 @@ const leadsWithCoverage = ({ shown, data }: State): boolean =>
 export function leadingSections(state: State): Child[] {
   const { facts } = state.data;
   return [
-    summaryView(facts),
+    summaryView(state),
     facts.change && changeView(state, facts.change),
     facts.releases?.savedAt && releasesView(state, facts.releases),
     leadsWithCoverage(state) && coverageView(state),

@@ -1,10 +1,9 @@
 // Keeps the state in the fragment of the URL, so that a view survives a reload and can be shared.
 
 import { markablesOf } from '../analysis/report/marks';
-import type { Mark } from '../analysis/report/what-if';
+import { MARKS } from '../analysis/report/what-if';
 import type { State } from './state';
 
-const MARKS: readonly Mark[] = ['failing', 'offline'];
 const FIRST_INSTALL = 'first-install';
 
 function fragmentOf({ choices, selection }: State): string {

@@ -2,13 +2,11 @@
 
 import type { Gate } from '../analysis/report/gates';
 import { isAmong, markablesOf } from '../analysis/report/marks';
-import { type Mark, NO_MARKS } from '../analysis/report/what-if';
+import { MARKS, type Mark, NO_MARKS } from '../analysis/report/what-if';
 import { moveToFront } from '../base/data';
 import { button, html, muted, paged, toggle } from './dom';
 import { outcomeOf } from './outcome-view';
 import type { State } from './state';
-
-const MARKS: readonly Mark[] = ['failing', 'offline'];
 
 /** The search hides nothing here. It puts first what has that name, and then the targets of the nodes that it finds. */
 function namesInOrder(state: State): string[] {

@@ -2,7 +2,6 @@
 
 import type { Flag } from '../analysis/report/facts';
 import { type Fold, type Item, isFold, nodesIn } from '../analysis/report/folds';
-import { lookupOf } from '../analysis/report/lookup';
 import type { OrderNode } from '../analysis/report/order-graph';
 import { isWhole, type Place } from '../analysis/report/order-model';
 import { type Status, worstOf } from '../analysis/report/what-if';
@@ -11,7 +10,6 @@ import { formatCount } from '../base/text';
 import { formatTargetCount } from '../model/words';
 import { html } from './dom';
 import { flagTag } from './fact-parts';
-import { flagsOf } from './facts';
 import type { State } from './state';
 import { STATUS_WORDS } from './status';
 
@@ -52,19 +50,18 @@ function contentText({ model }: State, { nodes }: Fold): string {
 }
 
 /** Where the facts about a node are, if the page has any. Those about a child come from its container. */
-export function factPlaceOf({ model, data }: State, node: OrderNode): Place | undefined {
+export function factPlaceOf({ model, lookup }: State, node: OrderNode): Place | undefined {
   if (node.role === 'absent') return undefined;
   if (node.role === 'child') return { unit: node.unit, targets: [node.label] };
   if (node.role !== 'awaited' || node.holder) return model.placeOf(node);
   // The unit of this node is the one that waits for it, and the facts of that are not its own.
-  const own = lookupOf(data.facts).onlyUnitNamed(node.label);
+  const own = lookup.onlyUnitNamed(node.label);
   return own && { unit: own.id, targets: [] };
 }
 
 function flagsIn(state: State, item: Item): Flag[] {
-  const { data } = state;
   const places = nodesIn(item).flatMap((node) => factPlaceOf(state, node) ?? []);
-  const flags = places.flatMap(({ unit, targets }) => flagsOf(data, unit, targets));
+  const flags = places.flatMap(({ unit, targets }) => state.lookup.flagsOf(unit, targets));
   return [...groupBy(flags, ({ text }) => text).values()].map(([first, ...others]) =>
     others.length > 0
       ? { ...first, text: `${others.length + 1} ${first.text}`, title: `${others.length + 1} ${first.text}` }

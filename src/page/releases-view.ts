@@ -1,6 +1,5 @@
 // Where each release stands. Nothing here comes from the simulation.
 import type { Remark, ShownReleases, ShownStatus, ShownStep, TargetGroup } from '../analysis/report/facts';
-import { lookupOf } from '../analysis/report/lookup';
 import { formatList } from '../base/text';
 import { type Child, html, muted, paged } from './dom';
 import { fold, mentionView, paragraph, section, tag, withCode } from './fact-parts';
@@ -55,7 +54,7 @@ export function statusView({ steps, remarks }: ShownStatus): Child[] {
 const MOST_OPEN = 3;
 
 export function releasesView(state: State, releases: ShownReleases): HTMLElement {
-  const lookup = lookupOf(state.data.facts);
+  const { lookup } = state;
   const titleOf = ({ unit }: ShownStatus): string => `${lookup.unit(unit)?.kind} ${lookup.unit(unit)?.label}`;
   const list = html('div');
   state.watch(['query'], () => {

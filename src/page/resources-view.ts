@@ -1,6 +1,6 @@
 // What runs where: each image with its targets, and each unit with its resources.
 import type { Mention, ShownUnit } from '../analysis/report/facts';
-import { type Lookup, lookupOf, type Site, type Usage } from '../analysis/report/lookup';
+import type { Lookup, Site, Usage } from '../analysis/report/lookup';
 import { formatCount } from '../base/text';
 import { contentsLabel, deploymentsView } from './contents-view';
 import { type Child, html, muted, paged } from './dom';
@@ -30,7 +30,7 @@ const card = (title: string, ...content: Child[]): HTMLElement =>
   html('article', { 'aria-label': title }, html('h3', {}, title), ...content);
 
 export function resourcesView(state: State): HTMLElement {
-  const lookup = lookupOf(state.data.facts);
+  const { lookup } = state;
   const isFound = ({ id, kind, label, place, deployments }: ShownUnit): boolean =>
     state.matches([`${kind} ${label}`, place.file, ...deployments.flatMap(({ targets }) => targets)]) ||
     lookup.deploys(id, undefined, state.query);

@@ -1,4 +1,3 @@
-import { lookupOf } from '../analysis/report/lookup';
 import type { OrderNode } from '../analysis/report/order-graph';
 import { isWhole, type Place, skipsSteps } from '../analysis/report/order-model';
 import { toList } from '../base/data';
@@ -8,7 +7,7 @@ import { answer } from './answer-view';
 import { deployersView, isWorkload } from './deployers-view';
 import { button, type Child, html, paged, toggle } from './dom';
 import { paragraph } from './fact-parts';
-import { flagsOf, liveFacts, targetFacts } from './facts';
+import { liveFacts, targetFacts } from './facts';
 import { captionOf, factPlaceOf } from './node-view';
 import { SlicedWork } from './slices';
 import type { State } from './state';
@@ -86,9 +85,8 @@ function componentView(state: State, node: OrderNode, { promotion }: UnitOutline
 }
 
 /** Says so if the simulation gives the release to something that cannot be rendered. */
-function unrenderedView({ data }: State, { unit: unitId, targets }: Place): Child {
-  const lookup = lookupOf(data.facts);
-  const child = targets.length === 1 ? lookup.childOf(unitId, targets[0]) : undefined;
+function unrenderedView({ lookup }: State, { unit: unitId, targets }: Place): Child {
+  const child = lookup.onlyChildOf(unitId, targets);
   const unit = child ?? lookup.unit(unitId);
   const deployments = unit ? lookup.deploymentsOf(unit, child ? [] : targets) : [];
   const text = 'The simulation assumes that it renders, but it does not. See Resources below.';
@@ -103,7 +101,7 @@ function elsewhereView({ data }: State, { label }: OrderNode): HTMLElement {
 
 /** The live status comes before all that is simulated. It is folded unless something is wrong. */
 function liveView(state: State, { unit, targets }: Place): Child[] {
-  const hasFault = flagsOf(state.data, unit, targets).some(({ tone }) => tone === 'error');
+  const hasFault = state.lookup.flagsOf(unit, targets).some(({ tone }) => tone === 'error');
   return liveFacts(state, unit, targets, hasFault);
 }
 

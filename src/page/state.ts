@@ -1,14 +1,19 @@
 import type { ReportData } from '../analysis/report';
 import type { Gate } from '../analysis/report/gates';
+import { Lookup } from '../analysis/report/lookup';
 import { clusterOf, isAmong } from '../analysis/report/marks';
 import type { OrderNode } from '../analysis/report/order-graph';
 import type { OrderModel } from '../analysis/report/order-model';
 import { Waits } from '../analysis/report/waits';
-import type { Choices, Mark, Result, Status } from '../analysis/report/what-if';
 import {
+  type Choices,
   endsDifferently,
+  MARKS,
+  type Mark,
   markedPlaces,
   NO_MARKS,
+  type Result,
+  type Status,
   simulateChoices,
   statusesOf,
   worstOf,
@@ -16,7 +21,6 @@ import {
 import { append, cached, once, remember } from '../base/data';
 import type { UnitOutline } from '../model/unit';
 import type { UnitGraph } from '../model/unit-graph';
-import { targetDeploys } from './facts';
 
 /** `marks` is any change to the simulation. `mode` is a switch between an update and a first install. */
 type Topic = 'marks' | 'mode' | 'selection' | 'related' | 'query' | 'reveal';
@@ -24,6 +28,7 @@ type Topic = 'marks' | 'mode' | 'selection' | 'related' | 'query' | 'reveal';
 /** What the reader has chosen, selected and searched for, and the simulation that follows from it. */
 export class State {
   readonly units: UnitGraph;
+  readonly lookup: Lookup;
   readonly shown: readonly UnitOutline[];
   choices: Choices = { ...NO_MARKS, firstInstall: false, approved: new Set() };
   results: ReadonlyMap<string, Result>;
@@ -49,6 +54,7 @@ export class State {
     readonly model: OrderModel,
   ) {
     this.units = model.units;
+    this.lookup = new Lookup(data.facts);
     this.shownIds = new Set(data.selected);
     this.shown = this.units.planned.filter(({ id }) => this.shownIds.has(id));
     const results = simulateChoices(model, this.choices);
@@ -98,7 +104,7 @@ export class State {
 
   markOf(unitId: string, target: string): Mark | undefined {
     const tests = this.markTests(this.choices);
-    return (['failing', 'offline'] as const).find((mark) => tests[mark](unitId, target));
+    return MARKS.find((mark) => tests[mark](unitId, target));
   }
 
   toggleMark(name: string, mark: Mark): void {
@@ -198,7 +204,7 @@ export class State {
     return targets.some(
       (target) =>
         this.matches([target, unit && clusterOf(unit, target), ...around]) ||
-        targetDeploys(this.data, unitId, target, this.query),
+        this.lookup.deploys(unitId, target, this.query),
     );
   }
 

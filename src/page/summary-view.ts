@@ -1,9 +1,9 @@
 // The top of the page: what it is about, what it lacks, and the answers that a reviewer needs first.
 import type { Facts, ShownChange, Tone } from '../analysis/report/facts';
-import { lookupOf } from '../analysis/report/lookup';
 import { formatCount } from '../base/text';
 import { type Child, html, paged } from './dom';
 import { outLink, paragraph, withCode } from './fact-parts';
+import type { State } from './state';
 
 export const shortCommit = (commit: string): string => commit.slice(0, 7);
 
@@ -65,9 +65,9 @@ function findingsTile({ findings, tally, coverage, scope, change }: Facts): HTML
 }
 
 /** A target that cannot be rendered has a finding, so lint does not count it among what it could not check. */
-function coverageTiles(facts: Facts): Child[] {
+function coverageTiles({ data: { facts }, lookup }: State): Child[] {
   const { uncheckedCount } = facts.coverage;
-  const { count, failing } = lookupOf(facts).incomplete();
+  const { count, failing } = lookup.incomplete();
   const isSaidAlready = failing === 0 && count === uncheckedCount;
   const failures = failing > 0 && `${failing} cannot be rendered`;
   return [
@@ -78,18 +78,20 @@ function coverageTiles(facts: Facts): Child[] {
   ];
 }
 
-function tiles(facts: Facts): Child[] {
+function tiles(state: State): Child[] {
+  const { facts } = state.data;
   const { releases } = facts;
   const isStuck = releases?.units.some(({ standing }) => standing === 'stuck');
   return [
     releases?.savedAt &&
       tile('releases', 'Live status', isStuck ? 'error' : 'unknown', releases.totals, `from ${releases.savedAt}`),
     findingsTile(facts),
-    ...coverageTiles(facts),
+    ...coverageTiles(state),
   ];
 }
 
-export function summaryView(facts: Facts): HTMLElement {
+export function summaryView(state: State): HTMLElement {
+  const { facts } = state.data;
   const { change, scope } = facts;
   const notes = [...scope.warnings, ...scope.notes];
   return html(
@@ -103,6 +105,6 @@ export function summaryView(facts: Facts): HTMLElement {
         { class: 'reason warning' },
         paged('notes', notes, 4, (note) => paragraph(note)),
       ),
-    html('div', { class: 'tiles' }, ...tiles(facts)),
+    html('div', { class: 'tiles' }, ...tiles(state)),
   );
 }

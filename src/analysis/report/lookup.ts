@@ -83,13 +83,18 @@ export class Lookup {
   }
 
   /** The unit that a target is, such as the child of a root. */
-  childOf(id: string, target: string): ShownUnit | undefined {
+  private childOf(id: string, target: string): ShownUnit | undefined {
     const unit = this.unit(id);
     const childId = unit && childrenOf(unit).get(target);
     return childId === undefined ? undefined : this.unit(childId);
   }
 
-  /** Those of some targets, or with no targets those of the whole unit. */
+  /** The unit that `targets` stand for, if they are a single child. */
+  onlyChildOf(id: string, targets: readonly string[]): ShownUnit | undefined {
+    return targets.length === 1 ? this.childOf(id, targets[0]) : undefined;
+  }
+
+  /** The flags of some targets, or with no targets those of the whole unit. */
   flagsOf(id: string, targets: readonly string[]): Flag[] {
     const isAbout = (flag: UnitFlag): boolean =>
       targets.length === 0 || !flag.targets || targets.some((name) => targetsOf(flag).has(name));
@@ -197,5 +202,3 @@ export class Lookup {
     return { count: countWith((contents) => !isComplete(contents)), failing: countWith(({ errors }) => errors) };
   });
 }
-
-export const lookupOf = cached((facts: Facts): Lookup => new Lookup(facts));

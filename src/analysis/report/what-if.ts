@@ -9,7 +9,8 @@ import { isAmong, markablesOf } from './marks';
 import type { OrderNode } from './order-graph';
 import type { OrderModel, Place } from './order-model';
 
-export type Mark = 'failing' | 'offline';
+export const MARKS = ['failing', 'offline'] as const;
+export type Mark = (typeof MARKS)[number];
 
 export interface Choices {
   readonly firstInstall: boolean;
