@@ -162,7 +162,8 @@ const REPOSITORY_OPTIONS: OptionShapes<RepositoryOptions> = {
   render: () => [],
   onWarning: shapeOf('a function', (value) => typeof value === 'function'),
 };
-const LINT_OPTIONS: OptionShapes<LintOptions> = { ...REPOSITORY_OPTIONS, baseline: TEXT, fix: BOOLEAN };
+const FINDING_OPTIONS: OptionShapes<Omit<LintOptions, 'fix'>> = { ...REPOSITORY_OPTIONS, baseline: TEXT };
+const LINT_OPTIONS: OptionShapes<LintOptions> = { ...FINDING_OPTIONS, fix: BOOLEAN };
 const SIMULATE_OPTIONS: OptionShapes<SimulateOptions> = {
   ...REPOSITORY_OPTIONS,
   fail: listOf(TEXT),
@@ -184,6 +185,12 @@ export function lint(options: LintOptions = {}): LintResult {
   checkOptionsLeniently('lint', options, LINT_OPTIONS);
   const fixes = options.fix === true ? 'write' : 'offer';
   return lintJson(runLint({ ...readOptionsOf(options), baseline: options.baseline, fixes }));
+}
+
+/** The findings of `lint`, for the plugin of cdk8s. It shows no fixes, so none is tried. */
+export function findingsOf(options: Omit<LintOptions, 'fix'>): LintResult['findings'] {
+  checkOptionsLeniently('lint', options, FINDING_OPTIONS);
+  return runLint({ ...readOptionsOf(options), baseline: options.baseline, fixes: 'count' }).findings;
 }
 
 /** Gives the steps, targets and limits of each unit, and how far a bad release gets, as `waves plan` does. */

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type Finding, objectOf } from '../src/model/finding';
 import { locate } from '../src/repository/open';
-import { lint } from './analyse';
+import { findingsOf } from './analyse';
 
 /** A finding in the form that cdk8s-cli reports. */
 interface Violation {
@@ -85,7 +85,7 @@ export class WavesValidation {
   /** cdk8s-cli calls this after synth. It reports errors and warnings, and leaves out info. */
   async validate(context: ValidationContext): Promise<void> {
     const { manifests, report } = context;
-    const all = manifests.length === 0 ? [] : lint({ ...this.#props, paths: manifests, fix: false }).findings;
+    const all = manifests.length === 0 ? [] : findingsOf({ ...this.#props, paths: manifests });
     const findings = all.filter(({ severity }) => severity !== 'info');
     const { root } = locate(manifests, {});
     for (const finding of findings) report.addViolation(toViolation(finding, root));

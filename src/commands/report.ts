@@ -88,12 +88,13 @@ export function report(options: ReportOptions): ReportOutcome {
   const isWanted = nameFilterOf(options);
   const order = orderDataOf(repository, isWanted);
   const drawn = order.graph.nodes.flatMap(({ unit, inner }) => [unit, ...toList(inner)]);
-  const shownUnits = new Set([...drawn, ...unitsOnPage(repository, isWanted).map(({ id }) => id)]);
+  const units = unitsOnPage(repository, isWanted);
+  const shownUnits = new Set([...drawn, ...units.map(({ id }) => id)]);
   const change = base === undefined ? undefined : reviewSince(base, reading, shownUnits);
   const warnings: string[] = [];
   const lint = lintOpened(opened, { ...reading, onWarning: (warning) => warnings.push(warning) });
   const facts = factsOf(repository, {
-    ...{ lint, change, only, isWanted },
+    ...{ lint, change, only, units },
     status: statusOpened(repository, live, options),
     savedAt: live && Math.min(live.savedAt, live.now),
     warnings: [...warnings, ...leftOut(repository)],

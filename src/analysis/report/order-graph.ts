@@ -11,7 +11,6 @@ import { drawGraph, type GraphEdge, type GraphNode, memberId } from '../graph';
 import { withInferredEdges } from '../inferred-graph';
 import { unitGraphOf } from '../units';
 import { componentGraph, hasOwnTargets, withoutSecondNodes } from './set-nodes';
-import { distinctionsOf } from './titles';
 
 export interface OrderNode extends Omit<GraphNode, 'role'> {
   readonly role?: GraphNode['role'] | 'component';
@@ -82,14 +81,18 @@ function foldFinder(nodes: readonly GraphNode[], repository: Repository): (node:
 }
 
 /** `units` have all their steps, whatever their gates. `only` selects among the units that have no steps. */
-export function orderGraphOf(units: readonly UnitOutline[], repository: Repository, only: Glob): OrderGraph {
+export function orderGraphOf(
+  units: readonly UnitOutline[],
+  distinctions: ReadonlyMap<string, string>,
+  repository: Repository,
+  only: Glob,
+): OrderGraph {
   const all = unitGraphOf(repository);
   const graph = new UnitGraph(
     units,
     units.flatMap((unit) => readableEdges(unit, all)),
   );
   const wholeUnits = units.flatMap(({ id }) => all.find(id) ?? []);
-  const distinctions = distinctionsOf(wholeUnits, all);
   const ordered = drawGraph(graph.planned, graph, distinctions);
   const lone = loneNodes(repository, only);
   const { nodes, edges } = withInferredEdges({ ...ordered, nodes: [...ordered.nodes, ...lone] }, repository, only);

@@ -27,6 +27,7 @@ export function orderDataOf(repository: Repository, only: Glob): OrderData {
   const connected = new Set(connectedUnits(wanted, all.planned, all).flat());
   const units = all.planned.filter((unit) => connected.has(unit));
   const needed = units.map((unit) => ({ closed: withGatesClosed(unit), gates: gatesOf(unit) }));
+  const distinctions = distinctionsOf(units, all);
   return {
     units: toPortable(
       needed.map(({ closed }) => closed),
@@ -34,9 +35,10 @@ export function orderDataOf(repository: Repository, only: Glob): OrderData {
     ),
     selected: wanted.map(({ id }) => id),
     gates: needed.flatMap(({ gates }) => gates).map(({ step, opened }) => ({ step, opened: portableUnit(opened) })),
-    distinctions: [...distinctionsOf(units, all)],
+    distinctions: [...distinctions],
     graph: orderGraphOf(
       needed.map(({ closed, gates }) => withAllSteps(closed, gates)),
+      distinctions,
       repository,
       only,
     ),

@@ -1,8 +1,8 @@
 // Gathers what the report's page shows besides the order.
 import type { Facts } from '../../analysis/report/facts';
-import type { Glob } from '../../base/glob';
 import type { LintOutcome } from '../../lint/outcome';
 import type { Finding } from '../../model/finding';
+import type { Unit } from '../../model/unit';
 import { originOf } from '../../repository/origin';
 import type { IndexedRepository } from '../../repository/repository';
 import { tally } from '../findings-text';
@@ -13,7 +13,7 @@ import { FindingPresenter, worstFirst } from './findings';
 import { Mentions } from './mentions';
 import { shownOrigin } from './places';
 import { liveFlags, shownReleases } from './releases';
-import { scopeOf, unitsOnPage } from './scope';
+import { scopeOf } from './scope';
 
 /** The results of the other commands, and how they were asked for. */
 export interface Results {
@@ -22,9 +22,10 @@ export interface Results {
   /** When the live status was saved, if there is one. */
   readonly savedAt?: number;
   readonly change?: ReviewSince;
-  /** The globs of `--only`, and the test that they make. */
+  /** The globs of `--only`. */
   readonly only?: readonly string[];
-  readonly isWanted: Glob;
+  /** The units on the page. */
+  readonly units: readonly Unit[];
   /** About input that has no effect on the result. */
   readonly warnings: readonly string[];
   /** The page itself and the status, from the root of the repository. */
@@ -34,9 +35,8 @@ export interface Results {
 const keyOf = ({ rule, file, line, column }: Finding): string => [rule, file, line, column].join('\0');
 
 export function factsOf(repository: IndexedRepository, results: Results): Facts {
-  const { lint, status, change } = results;
+  const { lint, status, change, units } = results;
   const origin = originOf(repository);
-  const units = unitsOnPage(repository, results.isWanted);
   const deployments = shownDeployments(repository, units, origin);
   const mentions = new Mentions(repository, deployments, new Set(change && removedBy(change.review)));
   const presenter = new FindingPresenter(repository, origin, mentions, change?.baseCommit);
