@@ -32,16 +32,21 @@ export function pathText(path: Path): string {
   return path.map(formatKey).join('').replace(/^\./, '');
 }
 
-/** The candidate that is most similar to `word`, if `word` could be a misspelling of it. */
+/**
+ * The candidate that is most similar to `word`, if `word` could be a misspelling of it. Of candidates that are equally
+ * similar, one with the same letters is preferred.
+ */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
   const maxEdits = Math.max(2, Math.floor(word.length / 3));
   let best: string | undefined;
-  let fewestEdits = maxEdits + 1;
+  let lowestCost = Infinity;
   for (const candidate of candidates) {
     const edits = distance(word.toLowerCase(), candidate.toLowerCase());
-    if (edits < fewestEdits && edits < word.length) {
+    if (edits > maxEdits || edits >= word.length) continue;
+    const cost = sortLetters(candidate) === sortLetters(word) ? edits - 0.5 : edits;
+    if (cost < lowestCost) {
       best = candidate;
-      fewestEdits = edits;
+      lowestCost = cost;
     }
   }
   return best;

@@ -1,8 +1,7 @@
 import { selectedUnits, unitGraphOf } from '../analysis/units';
-import { moveToFront } from '../base/data';
 import type { Glob } from '../base/glob';
 import { anyNameGlob } from '../base/glob';
-import { formatList, nearest, quote, sortLetters } from '../base/text';
+import { formatList, nearest, quote } from '../base/text';
 import { ENGINES } from '../engines';
 import type { Finding } from '../model/finding';
 import { isAbout } from '../model/finding';
@@ -48,14 +47,9 @@ export function warnAboutUnmatchedNames(
     const matches = anyNameGlob([pattern]);
     const isUsed = named.some(({ name }) => matches(name)) || findings.some((finding) => isAbout(finding, matches));
     if (isUsed) continue;
-    // Of names that are equally near, the one with the same letters is meant.
-    const hasSameLetters = (name: string): boolean => sortLetters(name) === sortLetters(pattern);
     const near = nearest(
       pattern,
-      moveToFront(
-        named.map(({ name }) => name),
-        hasSameLetters,
-      ),
+      named.map(({ name }) => name),
     );
     const suggestion = near === undefined ? '' : `; did you mean ${quote(near)}?`;
     onWarning(`--only ${quote(pattern)} matches no name in this repository, so it selects nothing${suggestion}`);

@@ -15,3 +15,8 @@ test.each(['lint', 'plan', 'expand', 'simulate', 'graph', 'diff old new'])(
     );
   },
 );
+
+test('of two paths that are equally near, the one with the same letters is suggested', () => {
+  const { stderr } = waves(folder({ 'db/a.yaml': '', 'web/a.yaml': '' }), 'lint', 'wbe');
+  expect(stderr).toBe('waves: wbe does not exist; did you mean "web"?\n');
+});
