@@ -23,5 +23,5 @@ export function noWaitText(model: OrderModel, earlier: OrderNode, later: OrderNo
   const step = earlier.role === 'step' ? unit.steps[earlier.step ?? -1] : undefined;
   if (step?.joinsNext) return 'The two steps roll at the same time.';
   if (step) return `All of ${type.words.step(step.name)} may be unfinished when the next step starts.`;
-  return isWhole(later) ? 'On no cluster does a failure of the dependency keep it from finishing.' : fallback;
+  return isWhole(later) ? 'A failure of the dependency does not stop it on any cluster.' : fallback;
 }

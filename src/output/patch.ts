@@ -14,8 +14,9 @@ const CONTEXT_SIZES = [3, 2, 1];
 function patchOfFile({ file, before, after }: FileEdit): string | undefined {
   // Most runs have no patch, and start faster without these modules.
   const { FILE_HEADERS_ONLY, formatPatch, structuredPatch } = require('diff') as typeof import('diff');
-  const { showableLines } = require('../lint/fix/credential-lines') as typeof import('../lint/fix/credential-lines');
-  const [mayShowOld, mayShowNew] = [before, after].map((bytes) => showableLines(decodeText(bytes)));
+  const { showableRangeTest } =
+    require('../lint/fix/credential-lines') as typeof import('../lint/fix/credential-lines');
+  const [mayShowOld, mayShowNew] = [before, after].map((bytes) => showableRangeTest(decodeText(bytes)));
   // Unlike `decodeText`, this keeps a byte order mark, which is part of the first line for Git.
   const [oldText, newText] = [before, after].map((bytes) => Buffer.from(bytes).toString());
   for (const context of CONTEXT_SIZES) {

@@ -121,7 +121,7 @@ function inferredView(state: State, node: OrderNode, own: 'from' | 'to', ordered
       html(
         'p',
         { class: 'muted' },
-        `This need makes nothing wait${ordered.has(other) ? ', but the declared order does' : ''}.`,
+        `The controller does not wait because of this need${ordered.has(other) ? ', but it does because of the declared order' : ''}.`,
       ),
     );
   const title = own === 'to' ? 'Needs resources from' : 'Provides resources to';
@@ -170,7 +170,7 @@ export function* answer(state: State, node: OrderNode, element: HTMLElement): Ge
 
   const awaited = waits.hasRun(node) ? yield* findAwaited(state, node, waitsFor) : [];
   const earlier = yield* unkeptOrders(data.graph, waits, node, 'earlier');
-  const gateNote = model.waitsAtGate(node, waits.firstInstall) && html('p', {}, 'A person, at its gate.');
+  const gateNote = model.waitsAtGate(node, waits.firstInstall) && html('p', {}, 'An approval at its gate.');
   const nodes =
     awaited.length > 0
       ? nodeList(state, awaited, componentNotes(state, node))

@@ -43,7 +43,11 @@ export function deployersView(state: State, unitId: string): HTMLElement {
       html('b', {}, `The link from ${name} to what deploys it is not simulated. `),
       'In a cluster, it starts only when the release reaches that target. Its failure can fail the target, and so stop later steps.',
     ),
-    html('p', {}, buttons ? 'To see which, select what deploys it:' : 'No target here is known to deploy it.'),
+    html(
+      'p',
+      {},
+      buttons ? 'To see which steps would stop, select what deploys it:' : 'No target here is known to deploy it.',
+    ),
     buttons,
   );
 }

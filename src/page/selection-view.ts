@@ -46,7 +46,7 @@ function assumptionsView(state: State, node: OrderNode, unit: UnitOutline): Chil
 /** Why the page cannot say what a node waits for. */
 function whyNotSimulated(state: State, node: OrderNode, unit?: UnitOutline): string | undefined {
   if (state.waits.canFail(node)) return undefined;
-  if (node.role === 'absent') return 'It is not in this repository. The simulation takes it to be ready.';
+  if (node.role === 'absent') return 'It is not in this repository. The simulation assumes that it is ready.';
   if (!unit) return 'It is in none of the steps that this page shows.';
   const { unknown, error } = unit.targets;
   if (unknown) return `It cannot be simulated: ${unknown.reason}. To find out, ${unknown.remedy}.`;

@@ -1,4 +1,4 @@
-// A status that is saved in the checkout is no part of the repository.
+// A status that is saved in the checkout is not part of the repository.
 import { diff, promote, status, why } from 'cdk8s-waves';
 import { expect, test } from 'vitest';
 import { listOf } from '../support/argo-stand-in';

@@ -145,7 +145,7 @@ describe('in a browser, the answers of the report', needs('chromium'), () => {
     expect(await groupNamed(page, 'Needs resources from').locator('button, p').allTextContents()).toEqual([
       'config',
       'Pod api needs the ConfigMap flags.',
-      'This need makes nothing wait.',
+      'The controller does not wait because of this need.',
     ]);
   });
 

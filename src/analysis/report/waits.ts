@@ -22,7 +22,7 @@ export interface Stop {
 /** Whether a declared order holds. It is `unknown` if the later node cannot be simulated, or never ends anyway. */
 export type Holding = 'holds' | 'loose' | 'unknown';
 
-/** The answers for an update, or for a first install. They take every gate as approved. */
+/** The answers for an update, or for a first install. They assume that every gate is approved. */
 export class Waits {
   private readonly graph: UnitGraph;
   private readonly groups = new Map<string, readonly UnitOutline[]>();

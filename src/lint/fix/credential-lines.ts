@@ -11,7 +11,7 @@ function isCredentialAt(raw: unknown, path: Path): boolean {
 }
 
 /** Returns a function that says whether the lines from `first` to `last` of a file may be shown. They count from 1. */
-export function showableLines(text: string): (first: number, last: number) => boolean {
+export function showableRangeTest(text: string): (first: number, last: number) => boolean {
   if (fileHoldsCredentials(text)) return () => false;
   const isHidden = text.split(/\r\n?|\n/).map(lineHoldsCredential);
   for (const document of parseFile('', text).documents) {

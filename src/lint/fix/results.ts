@@ -5,17 +5,17 @@ import type { Autofix, TextEdit } from '../../base/finding';
 import type { Finding } from '../../model/finding';
 import { keyOf } from '../baseline';
 import type { Candidate } from './candidates';
-import { showableLines } from './credential-lines';
+import { showableRangeTest } from './credential-lines';
 import type { EditableFile } from './editable-file';
 import { type FixPlan, NOT_TRIED } from './index';
 
-const showableLinesOf = cached(({ text }: EditableFile) => showableLines(text));
+const rangeTestOf = cached(({ text }: EditableFile) => showableRangeTest(text));
 
 function shownEdits({ file, chunk, splices }: Candidate): TextEdit[] | undefined {
   const edits = file.textEdits(file.inFile(chunk, splices));
   // A copy repeats the lines above it.
   const mayShow = ({ line, endLine, text }: TextEdit): boolean =>
-    showableLinesOf(file)(Math.max(1, line - text.split('\n').length + 1), endLine);
+    rangeTestOf(file)(Math.max(1, line - text.split('\n').length + 1), endLine);
   return edits.every(mayShow) ? edits : undefined;
 }
 

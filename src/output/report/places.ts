@@ -16,7 +16,7 @@ export function placeOf({ forge, head }: Origin, file: string, line?: number): P
   return { file, line, remark, url: remark ? undefined : forge?.pages?.file(head.commit, file, line) };
 }
 
-/** `ownFiles` are those that the command writes or is given, which are no part of the repository's content. */
+/** `ownFiles` are those that the command writes or is given, which are not part of the repository's content. */
 export function shownOrigin({ forge, head }: Origin, ownFiles: readonly string[]): ShownOrigin {
   const repository = { name: forge?.name, url: forge?.pages?.home };
   if (!head) return { ...repository, remark: 'No Git commit was found for these files.' };

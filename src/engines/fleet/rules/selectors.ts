@@ -45,7 +45,7 @@ function mendOperator({ kind }: Manifest<unknown>, path: Path, operator = ''): P
   const meant = OPERATORS.find((known) => known !== operator && known.toLowerCase() === operator.toLowerCase());
   return replacement(path, meant, {
     ...consequencesOf(kind.options.fieldRoles, [{ path, value: meant }], true),
-    ...rolloutEffect('Fleet can read the selector, so it no longer stops at it'),
+    ...rolloutEffect('Fleet now accepts the selector, and uses it'),
   });
 }
 
