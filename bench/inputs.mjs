@@ -91,50 +91,37 @@ ${dependencyLine(n)}rolloutStrategy:
 ${partition('dev', 'dev', '50%')}${partition('dev-done', 'dev', 0)}${partition('qa', 'qa', 1 + (n % 9))}${partition('qa-done', 'qa', 0)}${partition('prod', 'prod', '10%')}`,
 ];
 
-export const deployment = (n) => [
-  `workloads/${n % 50}/app-${n}.yaml`,
-  `apiVersion: apps/v1
-kind: Deployment
+export const application = (n, revision = 'v1') => [
+  `apps/${n % 50}/app-${n}.yaml`,
+  `apiVersion: argoproj.io/v1alpha1
+kind: Application
 metadata:
   name: app-${n}
-  namespace: app-${n}
-  labels:
-    app.kubernetes.io/name: app-${n}
-    app.kubernetes.io/part-of: platform
+  namespace: argocd
+  finalizers:
+    - resources-finalizer.argocd.argoproj.io
 spec:
-  replicas: 3
-  selector:
-    matchLabels:
-      app.kubernetes.io/name: app-${n}
-  template:
-    metadata:
-      labels:
-        app.kubernetes.io/name: app-${n}
-    spec:
-      containers:
-        - name: app
-          image: example/app-${n}:1.0.0
-          ports:
-            - name: http
-              containerPort: 8080
-          env:
-            - name: LOG_LEVEL
-              value: info
-          readinessProbe:
-            httpGet:
-              path: /healthz
-              port: http
-          resources:
-            requests:
-              cpu: 100m
-              memory: 128Mi
+  project: default
+  source:
+    repoURL: https://git.example.com/services.git
+    path: app-${n}
+    targetRevision: ${revision}
+  destination:
+    server: https://kubernetes.default.svc
+    namespace: app-${n}
+  syncPolicy:
+    automated:
+      prune: true
+      selfHeal: true
+    syncOptions:
+      - CreateNamespace=true
 `,
 ];
 
-/** Half rolling ApplicationSets, half Deployments. */
+/** Half rolling ApplicationSets, half Applications. */
 export const mixed = (files, revision) => [
   ...times(files / 2, (n) => rollingSet(n, LIST_GENERATOR, revision)),
-  ...times(files / 2, deployment),
+  ...times(files / 2, (n) => application(n, revision)),
 ];
 
 export const PARSE_ONLY = `const { readdirSync, readFileSync } = require('node:fs');

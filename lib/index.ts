@@ -1,5 +1,9 @@
 // The whole public API. A name that is exported here must keep working in every later release.
 
+import { useCodeCache } from '../src/startup/loader';
+
+useCodeCache(module, 'library');
+
 export { WavesError } from '../src/base/errors';
 export type { Finding, Position, Severity } from '../src/base/finding';
 export type {

@@ -21,6 +21,7 @@ const LAYERS = [
   ['yaml'],
   ['template'],
   ['base'],
+  ['startup'],
 ];
 const FOLDERS_WITHOUT_IO = ['analysis', 'engines', 'model', 'kube', 'yaml', 'template', 'base'];
 const IO_MODULES = /^node:(fs|child_process|os)/;

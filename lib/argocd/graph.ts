@@ -5,7 +5,8 @@ import { lowerWaves, type WaveNode } from '../../src/engines/argocd/lower/waves'
 import { waitObjects } from '../../src/engines/argocd/wait-job';
 import { storedEdges } from '../../src/model/stored-edges';
 import { GENERATED } from '../../src/synth/output-folder';
-import { ordered, writeYaml } from '../../src/yaml/write';
+import { ordered } from '../../src/yaml/ordered';
+import { writeYaml } from '../../src/yaml/write';
 import { toPathPart } from '../internal/output-location';
 import type { Pass } from '../internal/pass';
 import { type ArgoEdge, resolveEdges } from './edges';

@@ -6,7 +6,7 @@ import { messageOf, pathText, quote } from '../../src/base/text';
 import { toFindings } from '../../src/lint/findings';
 import type { Problem } from '../../src/model/finding';
 import type { Intent } from '../../src/model/intent';
-import { ordered } from '../../src/yaml/write';
+import { ordered } from '../../src/yaml/ordered';
 import type { Declaration } from './declaration';
 import { isCompiling, Pass, Role } from './pass';
 import { isPlainObject } from './props';

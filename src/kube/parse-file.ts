@@ -1,7 +1,8 @@
 import { dig, digText, type Path } from '../base/data';
 import { InputError } from '../base/errors';
+import type { Chunk, SyntaxFault } from '../yaml/chunk';
 import { locateInYaml } from '../yaml/locate';
-import { type Chunk, parseChunk, type SyntaxFault, splitDocuments } from '../yaml/read';
+import { parseChunk, splitDocuments } from '../yaml/read';
 import { Document } from './manifest';
 
 export interface ParsedFile {

@@ -1,5 +1,5 @@
 import { stringsIn } from '../base/data';
-import type { Chunk, SyntaxFault } from '../yaml/read';
+import type { Chunk, SyntaxFault } from '../yaml/chunk';
 
 /**
  * Placeholders that an installer or a shell replaces: `<TOKEN>`, `${VAR}`, `$(VAR)`, `$VAR`, `__VAR__`, `%VAR%`, `@VAR@`, `#{VAR}`,

@@ -3,7 +3,7 @@ import { nodesIn, type Path, toList } from '../base/data';
 import { pathText } from '../base/text';
 import type { FieldRoles } from '../kube/manifest';
 import { childSchema, type SchemaFault, typed } from '../kube/schema';
-import { plainScalar } from '../yaml/read';
+import { plainScalar } from '../yaml/plain-scalar';
 import { type Proposal, renaming, replacement } from './autofix';
 import { intendedField, onlyMatch } from './misspelling';
 

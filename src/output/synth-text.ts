@@ -2,7 +2,7 @@ import { formatCount, quote, shellWord } from '../base/text';
 import type { Changes } from '../synth/changes';
 import { isUnchanged } from '../synth/changes';
 import type { SynthOutcome } from '../synth/outcome';
-import { plainScalar } from '../yaml/read';
+import { plainScalar } from '../yaml/plain-scalar';
 import { findingsText, tally } from './findings-text';
 import { framesOnDisk } from './frames';
 import type { Palette } from './terminal';

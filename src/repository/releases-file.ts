@@ -10,7 +10,8 @@ import type { ReleasesFile, TrackRecord, UnitRecord } from '../model/release-rec
 import { releaseIn } from '../model/release-tracks';
 import type { StoredRecord } from '../model/releasing';
 import { conformOrThrow } from '../model/schema-faults';
-import { ordered, writeYaml } from '../yaml/write';
+import { ordered } from '../yaml/ordered';
+import { writeYaml } from '../yaml/write';
 
 const VERSION = 1;
 const HEADER = '# Written by waves promote, rollback, hold and resume. Commit it together with the output of synth.\n';

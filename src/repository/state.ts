@@ -8,7 +8,7 @@ import type { Document } from '../kube/manifest';
 import { conform } from '../kube/schema';
 import { type Intent, identity } from '../model/intent';
 import type { Inventory } from '../model/inventory';
-import { ordered } from '../yaml/write';
+import { ordered } from '../yaml/ordered';
 
 export const STATE_FOLDER = '.waves';
 export const STATE_FILE = `${STATE_FOLDER}/state.json`;

@@ -6,7 +6,7 @@ import { formatList } from '../base/text';
 import { baseName, childPath, parentPath, pathFrom, walk } from '../base/tree';
 import type { Unknown } from '../model/finding';
 import { isComplete } from '../model/rendering';
-import { plainScalar } from '../yaml/read';
+import { plainScalar } from '../yaml/plain-scalar';
 import type { FileIndex } from './file-index';
 import type { Followed } from './followed';
 import type { Scan } from './scan';

@@ -2,7 +2,7 @@ import { cached, digText, unique } from '../base/data';
 import type { Document } from '../kube/manifest';
 import { isUnrendered } from '../kube/placeholders';
 import type { Repository } from '../model/repository';
-import type { SyntaxFault } from '../yaml/read';
+import type { SyntaxFault } from '../yaml/chunk';
 import { kindsOf, otherManifestsOf } from './manifests';
 import type { IndexedRepository } from './repository';
 import { unreadNotes } from './unreadable-paths';

@@ -1,9 +1,11 @@
 import type { Document, Node, Pair } from 'yaml';
 import { canonical, type Path } from '../base/data';
 import { type Edit, edited } from '../model/source-editor';
+import type { Chunk } from '../yaml/chunk';
 import { yamlLibrary } from '../yaml/library';
-import { type Chunk, parseChunk } from '../yaml/read';
-import { ordered, writeYaml } from '../yaml/write';
+import { ordered } from '../yaml/ordered';
+import { parseChunk } from '../yaml/read';
+import { writeYaml } from '../yaml/write';
 
 /** With these options every scalar is read as text, so it is written back unchanged. */
 const AS_TEXT = { schema: 'failsafe', uniqueKeys: false } as const;

@@ -5,7 +5,7 @@ import { below, positionOf } from '../base/position';
 import { Document } from '../kube/manifest';
 import type { Edit } from '../model/source-editor';
 import { edited } from '../model/source-editor';
-import type { Chunk } from '../yaml/read';
+import type { Chunk } from '../yaml/chunk';
 import { rewrite } from './rewrite';
 
 // Applies the compilers' edits to a file of the YAML source: to its text, and to its parsed documents.

@@ -4,7 +4,7 @@ import { deletion, insertion, type Splice } from '../base/splices';
 import type { ScalarValue } from './edit';
 import { type Entry, type Layout, unsupported } from './layout';
 import { yamlLibrary } from './library';
-import { plainScalar } from './read';
+import { plainScalar } from './plain-scalar';
 
 /** Text that needs no quotes, also between brackets, unless it looks like a number or a boolean. */
 const PLAIN_TEXT = /^[\w][\w./=%-]*$/;

@@ -5,7 +5,7 @@ import { emptiesItsMap, type Move } from './edit';
 import { addAfter, quoteScalar, type Run, removeRun, runsOf, scalarText } from './edit-entries';
 import { type Entry, type Layout, unsupported } from './layout';
 import { yamlLibrary } from './library';
-import { plainScalar } from './read';
+import { plainScalar } from './plain-scalar';
 
 /** Where moved entries go. */
 interface Place {

@@ -1,12 +1,13 @@
 // Turns an edit into splices of a document's text, and checks that these do what the edit says and nothing else.
 import { canonical, type Data, isData, type Path } from '../base/data';
 import { type Splice, spliced } from '../base/splices';
+import type { Chunk } from './chunk';
 import { editedValue, type YamlEdit } from './edit';
 import { copyItem } from './edit-copy';
 import { addBefore, entryText, quoteScalar, removeRun, rewriteScalar, scalarText } from './edit-entries';
 import { moveEntries } from './edit-move';
 import { type Layout, layoutOf, UnsupportedLayout, unsupported } from './layout';
-import { type Chunk, parseChunk } from './read';
+import { parseChunk } from './read';
 
 function splicesOf(layout: Layout, edit: YamlEdit): Splice | Splice[] {
   if (edit.type === 'move') return moveEntries(layout, edit);

@@ -2,7 +2,7 @@
 // in annotations and Helm values, and Fleet expands `${ }` in the text that it writes for a bundle's values.
 import { isData, sortedBy } from '../base/data';
 import { goQuote, textOf } from '../template/format';
-import { plainScalar } from './read';
+import { plainScalar } from './plain-scalar';
 
 const LINE_WIDTH = 80;
 /** Dates, times, infinity and NaN. Go's writer quotes text that looks like one of these. */

@@ -2,8 +2,8 @@
 import type { Document, Node, YAMLMap, YAMLSeq } from 'yaml';
 import { cached, type Path } from '../base/data';
 import { type Span, type Splice, spliced } from '../base/splices';
+import type { Chunk } from './chunk';
 import { yamlLibrary } from './library';
-import type { Chunk } from './read';
 import { type Child, findChild, resolveAlias, syntaxTree } from './syntax-tree';
 
 /** An entry of a map from its key, or an item of a list from its dash, to the last character of its value. */

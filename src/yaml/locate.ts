@@ -2,9 +2,10 @@ import type { Node } from 'yaml';
 import type { Path } from '../base/data';
 import type { Position } from '../base/position';
 import type { Span } from '../base/splices';
+import type { Chunk } from './chunk';
 import { yamlLibrary } from './library';
 import { narrowTo } from './narrow';
-import type { Chunk } from './read';
+import { locateSimple } from './simple/locate';
 import { findChild, resolveAlias, syntaxTree } from './syntax-tree';
 
 function spanOf(node: unknown): Span {
@@ -49,6 +50,11 @@ function findSpan(chunk: Chunk, path: Path, part?: 'key'): Span & { readonly isP
  * A number after the path of a block of text means a line within that block, counted from 0.
  */
 export function locateInYaml(chunk: Chunk, file: string, path: Path, part?: 'key'): Position {
+  return locateSimple(chunk, file, path, part) ?? locateInFull(chunk, file, path, part);
+}
+
+/** The same for any document, with the `yaml` package. */
+export function locateInFull(chunk: Chunk, file: string, path: Path, part?: 'key'): Position {
   const narrowed = narrowTo(chunk, path);
   const span = narrowed && findSpan(narrowed.chunk, narrowed.path, part);
   return span && !span.isPartial

@@ -1,7 +1,7 @@
 // The reader that knows positions is slow, and a values file may have thousands of lines. This finds the entry that
 // has a path by indentation alone, so that only those lines need to be read.
 import { cached, type Path } from '../base/data';
-import type { Chunk } from './read';
+import type { Chunk } from './chunk';
 
 /** A shorter block is read whole. */
 const LONG_BLOCK = 300;

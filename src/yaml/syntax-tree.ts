@@ -1,8 +1,9 @@
 // The nodes of a document, with their places in its text.
 import type { Document, Pair, YAMLMap, YAMLSeq } from 'yaml';
 import { cached } from '../base/data';
+import type { Chunk } from './chunk';
 import { yamlLibrary } from './library';
-import { type Chunk, plainScalar } from './read';
+import { plainScalar } from './plain-scalar';
 
 export const syntaxTree = cached(({ text }: Chunk) => {
   const { LineCounter, parseDocument } = yamlLibrary();

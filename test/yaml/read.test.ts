@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { parseChunk, parseFirst, plainScalar, splitDocuments } from '../../src/yaml/read';
+import { plainScalar } from '../../src/yaml/plain-scalar';
+import { parseChunk, parseFirst, splitDocuments } from '../../src/yaml/read';
 
 test.each([
   ['Yes', true],

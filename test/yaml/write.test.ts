@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { ordered } from '../../src/yaml/ordered';
 import { parseFirst } from '../../src/yaml/read';
-import { ordered, writeYaml } from '../../src/yaml/write';
+import { writeYaml } from '../../src/yaml/write';
 import { checkProperty, textFrom } from '../support/properties';
 
 test('ordered puts the identifying keys first, sorts the others, and leaves out undefined', () => {

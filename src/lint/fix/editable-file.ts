@@ -3,7 +3,7 @@ import { decodeText, encodeLike } from '../../base/decode';
 import type { TextEdit } from '../../base/finding';
 import { type Splice, smallestSplices, spliced } from '../../base/splices';
 import { type ParsedFile, parseFile } from '../../kube/parse-file';
-import type { Chunk } from '../../yaml/read';
+import type { Chunk } from '../../yaml/chunk';
 
 const LINE_END = /\r\n?|\n/g;
 

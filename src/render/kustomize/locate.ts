@@ -6,7 +6,7 @@ import { escapeRegExp } from '../../base/text';
 import { isKustomization } from '../../kube/kustomize';
 import { Document } from '../../kube/manifest';
 import type { Printed } from '../../model/job';
-import { countLines } from '../../yaml/read';
+import { countLines } from '../../yaml/chunk';
 import type { Copy } from './copy';
 
 /** The documents of the inputs that are in this repository, from the outermost to the innermost. */

@@ -6,7 +6,7 @@ import { parseTemplate } from '../../../template/parser';
 import { type MissingKey, render } from '../../../template/render';
 import type { Template } from '../../../template/syntax';
 import type { Dict } from '../../../template/values';
-import { countLines } from '../../../yaml/read';
+import { countLines } from '../../../yaml/chunk';
 import type { ApplicationSetSpec } from '../types/application-set';
 import { Failure, Unknowable } from './failure';
 import { ARGO_FUNCTIONS } from './functions';
