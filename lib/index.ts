@@ -3,6 +3,7 @@
 import { useCodeCache } from '../src/startup/loader';
 
 useCodeCache(module, 'library');
+require('./internal/uncaught-errors');
 
 export { WavesError } from '../src/base/errors';
 export type { Finding, Position, Severity } from '../src/base/finding';

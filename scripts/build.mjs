@@ -3,6 +3,7 @@ import { execFileSync, execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { makeImportsLazy } from './lazy-imports.mjs';
 
 const STAMP = 'build/inputs.sha256';
 
@@ -35,6 +36,7 @@ try {
 } catch {
   process.exit(1);
 }
+makeImportsLazy('lib', 'src');
 chmodSync('build/src/cli/main.js', 0o755);
 
 // This module needs the development packages, so it is loaded after they are installed.

@@ -7,12 +7,14 @@ import standalone from 'ajv/dist/standalone/index.js';
 
 const withoutDescriptions = (key, value) => (key === 'description' && typeof value === 'string' ? undefined : value);
 
-/** Compiles each file of schemas/ into build/validators/. */
+/** Compiles each file of schemas/ into build/validators/. Beside each goes the schema's text, without descriptions. */
 export function writeValidators() {
   mkdirSync('build/validators', { recursive: true });
   for (const file of readdirSync('schemas')) {
     const ajv = new Ajv({ allErrors: true, inlineRefs: false, messages: false, strict: false, code: { source: true } });
-    const validate = ajv.compile(JSON.parse(readFileSync(`schemas/${file}`, 'utf8'), withoutDescriptions));
-    writeFileSync(`build/validators/${file.replace('.schema.json', '.js')}`, standalone(ajv, validate));
+    const schema = JSON.parse(readFileSync(`schemas/${file}`, 'utf8'), withoutDescriptions);
+    const stem = `build/validators/${file.replace('.schema.json', '')}`;
+    writeFileSync(`${stem}.schema.js`, `module.exports = ${JSON.stringify(JSON.stringify(schema))};\n`);
+    writeFileSync(`${stem}.js`, standalone(ajv, ajv.compile(schema)));
   }
 }

@@ -1,6 +1,6 @@
 import type { Chart } from 'cdk8s';
 import { Construct } from 'constructs';
-import { cached } from '../../src/base/data';
+import { cachedLast } from '../../src/base/data';
 import { at } from '../../src/base/position';
 import { checkSource, lowerApplicationSpec } from '../../src/engines/argocd/lower/application';
 import type { ApplicationOptions } from '../../src/engines/argocd/types/options';
@@ -52,7 +52,7 @@ export class Application extends Construct implements IApplication {
     const options = withProjectName(specProps(given));
     const workload = new Workload({ name: this.name, declaration, options, scope: () => this });
     this.#workload = workload;
-    const outputOf = cached((pass: Pass) =>
+    const outputOf = cachedLast((pass: Pass) =>
       workloadOutputOf(pass, workload, { node, component: NO_COMPONENT, steps: [] }),
     );
     const node: ArgoNode = declareArgoObject(this, given, {

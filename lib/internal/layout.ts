@@ -43,8 +43,6 @@ const objectsByFolder = cached((pass: Pass) => {
 });
 
 function computeJson(pass: Pass, object: ApiObject): Data {
-  const manifest = MANIFEST.of(object);
-  if (manifest) return manifest.rendered(pass).value;
   const addDefaults = OBJECT_DEFAULTS.nearest(object);
   return addDefaults ? addDefaults(object, object.toJson(), pass) : object.toJson();
 }
@@ -53,14 +51,14 @@ const jsonCache = cached((pass: Pass) => cached((object: ApiObject) => computeJs
 
 /** The JSON of any object, computed once in each pass. */
 export function jsonOf(pass: Pass, object: ApiObject): Data {
-  return jsonCache(pass)(object);
+  return MANIFEST.of(object)?.rendered(pass).value ?? jsonCache(pass)(object);
 }
 
 const yamlCache = cached((pass: Pass) => cached((object: ApiObject) => GENERATED + writeYaml(jsonOf(pass, object))));
 
 /** The text of a file that has these objects. A workload's object may be in many files. */
 export function fileTextOf(pass: Pass, objects: readonly ApiObject[]): string {
-  if (objects.length === 1) return yamlCache(pass)(objects[0]);
+  if (objects.length === 1 && WORKLOAD_CHART.nearest(objects[0])) return yamlCache(pass)(objects[0]);
   return GENERATED + writeYaml(...objects.map((object) => jsonOf(pass, object)));
 }
 

@@ -1,6 +1,6 @@
 import { ApiObject, type ApiObjectMetadata, type App, Chart, JsonPatch, resolve } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
-import { cached, type Data, isData, mapValues, type Path } from '../../src/base/data';
+import { cachedLast, type Data, isData, mapValues, type Path } from '../../src/base/data';
 import { at, positionOf, type Source } from '../../src/base/position';
 import { messageOf, pathText, quote } from '../../src/base/text';
 import { toFindings } from '../../src/lint/findings';
@@ -113,7 +113,7 @@ export class ManifestObject extends ApiObject {
   }
 
   /** Lowers the object once in each pass. */
-  readonly rendered = cached((pass: Pass): Rendered => this.options.render(pass, this));
+  readonly rendered = cachedLast((pass: Pass): Rendered => this.options.render(pass, this));
 
   /** The metadata, with what the user added through `metadata`. An empty namespace is left out. */
   finalMetadata(): Data & { labels?: Record<string, string>; annotations?: Record<string, string> } {

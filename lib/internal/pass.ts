@@ -86,7 +86,10 @@ export class Pass {
 
   /** The data of every construct in the app that has `role`. */
   all<T>(role: Role<T>): readonly T[] {
-    const collect = (): T[] => this.constructs().flatMap((construct) => role.of(construct) ?? []);
+    const collect = (): T[] => {
+      const values = this.constructs().map((construct) => role.of(construct));
+      return values.filter((value) => value !== undefined && value !== null).flat() as T[];
+    };
     return remember(this.valuesByRole, role, collect) as T[];
   }
 }

@@ -43,10 +43,15 @@ export function listOf(itemShape: Shape): Shape {
 
 /** A map in which the listed fields, where they are set, have their shapes. */
 export function mapWith(fields: Readonly<Record<string, Shape>>): Shape {
+  const keys = Object.keys(fields);
   return (value, path) => {
     if (!isData(value) || isReference(value)) return MAP(value, path);
-    const present = Object.entries(fields).filter(([key]) => value[key] !== undefined);
-    return present.flatMap(([key, shape]) => shape(value[key], [...path, key]));
+    const mistakes: TypeMistake[] = [];
+    for (const key of keys) {
+      if (value[key] !== undefined)
+        for (const mistake of fields[key](value[key], [...path, key])) mistakes.push(mistake);
+    }
+    return mistakes;
   };
 }
 

@@ -12,7 +12,6 @@ import { currentInvocation, destinationOfApp, releaseStoreOf } from './environme
 import { withYamlSources } from './include-source';
 import { type Pass, whileCompiling } from './pass';
 import { explainTypeErrors } from './type-mistakes';
-import './uncaught-errors';
 
 function stageAt(pass: Pass, destination: Destination): Staged {
   if (currentRequest()) showProgress();

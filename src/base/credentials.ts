@@ -104,7 +104,7 @@ function maskSecretParameters(address: string): string {
 
 /** Replaces the `user:password@` of each URL in a text, and masks secret query parameters. */
 function replaceInUrls(text: string, replacement: string): string {
-  if (!text.includes('://')) return text;
+  if (!text.includes('://') || !/[@=]/.test(text)) return text;
   const parts = text.split('://');
   const cleaned = parts.map((part, index) => {
     if (index === 0) return part;

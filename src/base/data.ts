@@ -54,7 +54,18 @@ export function mapValues<A, B>(
   map: Readonly<Record<string, A>>,
   change: (value: A, key: string) => B,
 ): Record<string, B> {
-  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+  const result: Record<string, B> = {};
+  for (const key of Object.keys(map)) put(result, key, change(map[key], key));
+  return result;
+}
+
+/**
+ * `{ ...base, ...fields }`, for code that runs for every unit or target. In Node.js 20 a spread with further fields
+ * gives each result a hidden class of its own, which is slow to make and slows all code that reads it.
+ * Use it only where waves chooses the keys.
+ */
+export function withFields<A extends object, B extends object>(base: A, fields: B): Omit<A, keyof B> & B {
+  return Object.assign({}, base, fields);
 }
 
 /** Merges maps at every depth. Any other value of `overrides`, null too, replaces what `base` has. */
@@ -80,7 +91,12 @@ export function mergePatch(base: unknown, patch: unknown): unknown {
 
 /** A copy without the entries that are `undefined`. */
 export function defined<T extends object>(value: T): T {
-  return Object.fromEntries(Object.entries(value).filter(([, item]) => item !== undefined)) as T;
+  const result: Data = {};
+  for (const key of Object.keys(value)) {
+    const item = (value as Data)[key];
+    if (item !== undefined) put(result, key, item);
+  }
+  return result as T;
 }
 
 /** Returns `value`, or undefined if it has no defined entries. */
@@ -108,7 +124,8 @@ export function sorted(texts: Iterable<string>): string[] {
 }
 
 export function sortedBy<T>(items: Iterable<T>, key: (item: T) => string): T[] {
-  return Array.from(items, (item) => ({ item, key: key(item) }))
+  return [...items]
+    .map((item) => ({ item, key: key(item) }))
     .sort((a, b) => compareText(a.key, b.key))
     .map(({ item }) => item);
 }
@@ -132,7 +149,12 @@ export function groupBy<T, K>(items: Iterable<T>, key: (item: T) => K): Map<K, T
 
 /** The first item for each key. */
 export function uniqueBy<T>(items: Iterable<T>, key: (item: T) => unknown): T[] {
-  return [...groupBy(items, key).values()].map(([first]) => first);
+  const firsts = new Map<unknown, T>();
+  for (const item of items) {
+    const itemKey = key(item);
+    if (!firsts.has(itemKey)) firsts.set(itemKey, item);
+  }
+  return [...firsts.values()];
 }
 
 /** JSON with sorted keys: equal data gives equal text. */
@@ -183,7 +205,19 @@ export function remember<K, V>(
 /** Wraps `compute` so that it runs once for each object. A result is kept as long as its object exists. */
 export function cached<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const store = new WeakMap<K, V>();
-  return (key) => remember(store, key, () => compute(key));
+  return (key) => {
+    const known = store.get(key);
+    return known !== undefined ? known : remember(store, key, () => compute(key));
+  };
+}
+
+/** Like `cached`, but it keeps only the last result. That is cheaper where each of many objects has such a function. */
+export function cachedLast<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  let last: { key: K; value: V } | undefined;
+  return (key) => {
+    if (last?.key !== key) last = { key, value: compute(key) };
+    return last.value;
+  };
 }
 
 /** Wraps `compute` so that it runs on the first call only. Later calls return the same result. */

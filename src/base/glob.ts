@@ -171,6 +171,7 @@ export function isPattern(text: string): boolean {
 
 /** Argo CD's globs for names: `*` matches anything, with `[!a]` and `{a,b}`. A malformed glob matches nothing. */
 export function nameGlob(pattern: string): Glob {
+  if (pattern === '*') return () => true;
   return compile(pattern, { crossesFolders: true, braces: true, negators: '!' });
 }
 

@@ -40,7 +40,12 @@ export type Files = ReadonlyMap<string, string | Uint8Array>;
 /** The permissions of files that were copied, by path. Any other file gets the default ones. */
 export type Modes = ReadonlyMap<string, number>;
 
+/** A path that has an empty part, a `.` or a `..`. */
+const NEEDS_NORMALIZING = /(^|\/)\.{0,2}(\/|$)/;
+
 export function joinPath(...parts: string[]): string {
+  if (parts.every((part) => part === '' || part.search(NEEDS_NORMALIZING) < 0))
+    return parts.reduce((path, part) => (part === '' ? path : childPath(path, part)), '');
   const path = posix.join('.', ...parts).replace(/\/$/, '');
   return path === '.' ? '' : path;
 }
@@ -59,7 +64,7 @@ export function baseName(path: string): string {
 }
 
 export function isWithin(path: string, directory: string): boolean {
-  return directory === '' || path === directory || path.startsWith(`${directory}/`);
+  return directory === '' || path === directory || (path[directory.length] === '/' && path.startsWith(directory));
 }
 
 /** Returns a function that says whether a path is in one of many directories, without trying each of them. */
@@ -139,6 +144,8 @@ function entriesByFolder(files: Files): Map<string, Map<string, Entry>> {
     for (let path = file; path !== ''; path = parentPath(path)) {
       const name = baseName(path);
       const entries = remember(folders, parentPath(path), () => new Map());
+      // The folders above a known folder are known too.
+      if (path !== file && entries.get(name)?.directory) break;
       entries.set(name, { name, directory: path !== file });
     }
   }

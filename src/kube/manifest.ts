@@ -136,11 +136,10 @@ export class Kind<T> {
   }
 
   read(document: Document): Manifest<T> {
-    const manifest = this.manifests.get(document) ?? {
-      document,
-      kind: this,
-      ...conform<T>(this.schema, document.raw, this.options.leniency),
-    };
+    const known = this.manifests.get(document);
+    if (known) return known;
+    const { value, faults } = conform<T>(this.schema, document.raw, this.options.leniency);
+    const manifest = { document, kind: this, value, faults };
     this.manifests.set(document, manifest);
     return manifest;
   }

@@ -11,7 +11,7 @@ function lengthFault(text: string, maxLength: number): string {
 export function nameFault(name: string, maxLength = 253): string | undefined {
   if (name === '') return 'is empty';
   if (name.length > maxLength) return lengthFault(name, maxLength);
-  if (name.split('.').every((part) => DNS_LABEL.test(part))) return undefined;
+  if (DNS_LABEL.test(name) || name.split('.').every((part) => DNS_LABEL.test(part))) return undefined;
   return 'may hold only a-z, 0-9, "-" and ".", and must start and end with a letter or digit';
 }
 

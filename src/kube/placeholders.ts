@@ -1,4 +1,3 @@
-import { stringsIn } from '../base/data';
 import type { Chunk, SyntaxFault } from '../yaml/chunk';
 
 /**
@@ -27,11 +26,10 @@ const BLOCK_SCALAR = /^( *)[^\n]*:\s*[|>][-+\d]*\s*\n(?:\1 [^\n]*\n|\s*\n)*/gm;
 
 /** Whether any string in `value` contains a placeholder. `includeBraces` says whether `{{ }}` counts as one. */
 export function hasPlaceholder(value: unknown, includeBraces: boolean): boolean {
-  for (const [text] of stringsIn(value)) {
-    if (PLACEHOLDER.test(text) || PLACEHOLDER_IN_VALUE.test(text)) return true;
-    if (includeBraces && text.includes('{{')) return true;
-  }
-  return false;
+  if (typeof value === 'string')
+    return PLACEHOLDER.test(value) || PLACEHOLDER_IN_VALUE.test(value) || (includeBraces && value.includes('{{'));
+  if (typeof value !== 'object' || value === null) return false;
+  return Object.values(value).some((item) => hasPlaceholder(item, includeBraces));
 }
 
 /** Whether the name or the namespace of an object is a placeholder, or contains one. */

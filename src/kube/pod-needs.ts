@@ -19,7 +19,8 @@ const REFERENCE_FIELDS = [
 
 function startsPods({ kind, raw }: Document, customWorkloads: readonly string[]): boolean {
   const isWorkload = WORKLOADS.includes(kind) || customWorkloads.includes(kind);
-  return isWorkload && dig(raw, 'spec', 'replicas') !== 0 && dig(raw, 'spec', 'suspend') !== true;
+  if (!isWorkload || (kind !== 'Pod' && dig(raw, 'spec', 'template') === undefined)) return false;
+  return dig(raw, 'spec', 'replicas') !== 0 && dig(raw, 'spec', 'suspend') !== true;
 }
 
 /**

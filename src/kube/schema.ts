@@ -50,7 +50,7 @@ function findReferences(node: unknown, found: Data[] = []): Data[] {
 /** Loads a file of `schemas/`, and replaces each `$ref` with the definition that it names. */
 export function schemaNamed(name: string): Schema {
   return remember(schemas, name, () => {
-    const root: Schema = structuredClone(require(`#schemas/${name}.schema.json`));
+    const root: Schema = JSON.parse(require(`#validators/${name}.schema`));
     for (const reference of findReferences(root)) {
       let target = reference as Schema;
       while (target.$ref) target = root.definitions?.[target.$ref.slice('#/definitions/'.length)] ?? {};
@@ -63,8 +63,7 @@ export function schemaNamed(name: string): Schema {
 /** The schema of a list's item or a map's entry. */
 export function childSchema(schema: Schema | undefined, key: string | number): Schema | undefined {
   if (typeof key === 'number') return schema?.items;
-  const property = dig(schema?.properties, key) as Schema | undefined;
-  if (property) return property;
+  if (schema?.properties && Object.hasOwn(schema.properties, key)) return schema.properties[key];
   return typeof schema?.additionalProperties === 'object' ? schema.additionalProperties : undefined;
 }
 

@@ -1,4 +1,4 @@
-import type { Path } from '../base/data';
+import type { Data, Path } from '../base/data';
 import { isData } from '../base/data';
 import type { Site } from '../base/position';
 import type { ControllerInfo } from '../kube/controller';
@@ -23,14 +23,21 @@ export function tooNewFields(
   controller: ControllerInfo,
 ): NewField[] {
   const found: NewField[] = [];
-  const visit = (item: unknown, schema: Schema | undefined, path: Path): void => {
-    if (schema?.since && isOlderThan(settings, controller, schema.since)) found.push({ path, since: schema.since });
-    else if (schema && (isData(item) || Array.isArray(item))) {
-      for (const [key, child] of Array.isArray(item) ? item.entries() : Object.entries(item))
-        visit(child, childSchema(schema, key), [...path, key]);
+  const path: (string | number)[] = [];
+  const visit = (collection: object, schema: Schema): void => {
+    for (const key of Array.isArray(collection) ? collection.keys() : Object.keys(collection)) {
+      const child = childSchema(schema, key);
+      const item = (collection as Data)[key];
+      if (child?.since && isOlderThan(settings, controller, child.since)) {
+        found.push({ path: [...path, key], since: child.since });
+      } else if (child && typeof item === 'object' && item !== null) {
+        path.push(key);
+        visit(item, child);
+        path.pop();
+      }
     }
   };
-  visit(value, schemaNamed(schemaName), []);
+  if (isData(value)) visit(value, schemaNamed(schemaName));
   return found;
 }
 

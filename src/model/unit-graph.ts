@@ -24,7 +24,7 @@ export class UnitGraph<U extends UnitOutline = UnitOutline> {
     readonly units: readonly U[],
     readonly edges: readonly Edge[],
   ) {
-    this.planned = sortedBy(units.filter(isPlanned), ({ type, name, id }) => [type.kind, name, id].join('\0'));
+    this.planned = sortedBy(units.filter(isPlanned), ({ type, name, id }) => `${type.kind}\0${name}\0${id}`);
     this.byId = new Map(units.map((unit) => [unit.id, unit]));
     this.leaving = groupBy(edges, ({ from }) => from.unit);
   }

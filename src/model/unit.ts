@@ -185,8 +185,8 @@ export function unitWithoutSteps(
   definition: () => Definition = () => ({}),
 ): Unit {
   return {
-    ...identityFields(document),
     type,
+    ...identityFields(document),
     targets: { value: [{ name: document.name }] },
     steps: [],
     unmatched: [],

@@ -1,3 +1,4 @@
+import { remember } from '../base/data';
 import type { ControllerInfo } from '../kube/controller';
 import type { Settings } from './settings';
 
@@ -7,15 +8,33 @@ export function versionOf(settings: Settings, controller: ControllerInfo): strin
   return settings.versions?.[controller.id] ?? controller.modelledVersion;
 }
 
-/** Whether the configured controller is in a semver range. A version such as "3.0" stands for its last patch. */
-export function runs(settings: Settings, controller: ControllerInfo, range: string): boolean {
-  const [, minor, patch = '.999'] = VERSION.exec(versionOf(settings, controller)) ?? [];
-  return require('semver/functions/satisfies')(minor + patch, range);
+/** A version with its patch number. One such as "3.0" stands for its last patch. */
+function withPatch(version: string): string {
+  const [, minor, patch = '.999'] = VERSION.exec(version) ?? [];
+  return minor + patch;
 }
 
-/** Whether the configured controller is older than a release. */
+/** The answers to the questions that are asked for each object, by version and question. */
+const answers = new Map<string, Map<string, boolean>>();
+
+function answerFor(version: string, question: string, find: () => boolean): boolean {
+  return remember(remember(answers, version, () => new Map()), question, find);
+}
+
+/** Whether the configured controller is in a semver range. */
+export function runs(settings: Settings, controller: ControllerInfo, range: string): boolean {
+  const version = versionOf(settings, controller);
+  return answerFor(version, range, () => require('semver/functions/satisfies')(withPatch(version), range));
+}
+
+/** Whether the configured controller is older than a release such as 3.2.0. Every lint asks, so this loads no package. */
 export function isOlderThan(settings: Settings, controller: ControllerInfo, release: string): boolean {
-  return runs(settings, controller, `<${release}`);
+  const version = versionOf(settings, controller);
+  return answerFor(version, `<${release}`, () => {
+    const own = withPatch(version).split('.');
+    const differences = release.split('.').map((number, index) => Number(own[index]) - Number(number));
+    return (differences.find((difference) => difference !== 0) ?? 0) < 0;
+  });
 }
 
 /** "waves.yaml says that you run 3.1", or what waves assumes if it does not say. */

@@ -29,6 +29,8 @@ export function entryFolderOf(remote: Remote): string {
 
 /** The entry of a remote. An entry appears all at once, so one that exists is whole. */
 export function findDownload(remote: Remote): { readonly folder: string; readonly commit?: string } | undefined {
+  // Many users have never fetched anything, and then no hash is needed.
+  if (!existsSync(downloadsFolder())) return undefined;
   const entry = entryFolderOf(remote);
   if (!existsSync(join(entry, FILES_FOLDER))) return undefined;
   const commitFile = join(entry, COMMIT_FILE);

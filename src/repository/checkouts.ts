@@ -27,6 +27,9 @@ function checkoutElsewhere(tree: Tree, commit?: string): Checkout {
 const checkoutOfTree = cached((tree: Tree) => checkoutElsewhere(tree));
 const asGuess = cached((checkout: Checkout): Checkout => ({ ...checkout, isGuess: true }));
 
+/** Finds the files for a path in one revision of one repository. */
+type FileFinder = (path: string) => Known<Checkout>;
+
 export class Checkouts {
   /** Each remote that rendering has asked for, by its key. */
   readonly wanted = new Map<string, Remote>();
@@ -35,7 +38,7 @@ export class Checkouts {
   private readonly ownFolders = new Map<string, Checkout>();
   private readonly pastFolders = new Map<string, Checkout | undefined>();
   private readonly downloads = new Map<string, Checkout | undefined>();
-  private readonly answers = new Map<string, Known<Checkout>>();
+  private readonly finders = new Map<string, Map<string | undefined, FileFinder>>();
   private readonly revisions: Revisions;
 
   constructor(private readonly index: FileIndex) {
@@ -78,12 +81,14 @@ export class Checkouts {
       : remember(this.subtrees, place, () => subtree(this.index.tree, place));
   }
 
-  readonly fetched: Fetched = (remote) =>
-    remember(this.downloads, keyOfRemote(remote), () => {
-      this.wanted.set(keyOfRemote(remote), remote);
+  readonly fetched: Fetched = (remote) => {
+    const key = keyOfRemote(remote);
+    return remember(this.downloads, key, () => {
+      this.wanted.set(key, remote);
       const download = findDownload(remote);
       return download && checkoutElsewhere(diskTree(realPath(download.folder)), download.commit);
     });
+  };
 
   private readonly ownTree = once(() => withGaps(this.index.tree, checkoutGaps(this.index.options.root)));
 
@@ -143,26 +148,32 @@ export class Checkouts {
   }
 
   /** Whether a URL that nothing maps may be this repository, under the name of a fork or mirror, or with no name yet. */
-  private mayBeThisRepository(url: string, path: string): boolean {
+  private mayBeThisRepository(url: string): boolean {
     const ownKeys = this.ownKeys();
     const hasSameName = ownKeys.some((key) => baseName(key) === baseName(repositoryKey(url)));
     const hasOtherName = ownKeys.length > 0 && !hasSameName && !hasPlaceholder(url, true);
-    return !hasOtherName && path !== '' && this.hasPath(path);
+    return !hasOtherName;
   }
 
-  private findFiles(url: string, revision: string, path: string): Known<Checkout> {
+  /** Many targets have the same URL and revision, so this does once what does not depend on the path. */
+  private finderFor(url: string, revision: string): FileFinder {
     const place = this.placeOf(url);
-    if (typeof place === 'string') return this.ownFilesAt(url, revision, place, path);
+    if (typeof place === 'string') {
+      const answers = new Map<string, Known<Checkout>>();
+      return (path) => remember(answers, path, () => this.ownFilesAt(url, revision, place, path));
+    }
     const isBranch = isMainBranch(revision) || looksLikeBranch(revision);
-    if (place && isBranch) return { value: checkoutOfTree(place) };
+    if (place && isBranch) return () => ({ value: checkoutOfTree(place) });
     const value = hasPlaceholder(url, true) ? undefined : this.fetched({ type: 'git', url, revision });
-    if (value) return { value };
-    if (place) return { unknown: whyNotFetched([url, revision], OTHER_REVISION) };
-    if (isBranch && this.mayBeThisRepository(url, path)) return this.guessIn('');
-    return { unknown: hasPlaceholder(url, true) ? PLACEHOLDER_URL : whyNotFetched(revision, OTHER_REPOSITORY) };
+    if (value) return () => ({ value });
+    if (place) return () => ({ unknown: whyNotFetched([url, revision], OTHER_REVISION) });
+    const unknown = hasPlaceholder(url, true) ? PLACEHOLDER_URL : whyNotFetched(revision, OTHER_REPOSITORY);
+    const mayBeHere = isBranch && this.mayBeThisRepository(url);
+    return (path) => (mayBeHere && path !== '' && this.hasPath(path) ? this.guessIn('') : { unknown });
   }
 
   filesAt(url: string, revision: string | undefined, path: string): Known<Checkout> {
-    return remember(this.answers, `${url}\0${revision}\0${path}`, () => this.findFiles(url, revision || 'HEAD', path));
+    const byRevision = remember(this.finders, url, () => new Map());
+    return remember(byRevision, revision, () => this.finderFor(url, revision || 'HEAD'))(path);
   }
 }

@@ -1,4 +1,15 @@
-import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import {
+  closeSync,
+  type Dirent,
+  existsSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { cached, remember, sortedBy } from '../base/data';
 import { decodeText } from '../base/decode';
@@ -103,6 +114,32 @@ const folderNames = cached(
   (entries: readonly Entry[]) => new Set(entries.filter(({ directory }) => directory).map(({ name }) => name)),
 );
 
+const plainFileNames = cached(
+  (entries: readonly Entry[]) =>
+    new Set(entries.filter(({ directory, link }) => !directory && !link).map(({ name }) => name)),
+);
+
+const SMALL_FILE = Buffer.allocUnsafe(64 * 1024);
+
+/**
+ * Reads a file without first asking for its size, which is twice as fast. The result is undefined if the file is large,
+ * and is overwritten by the next call.
+ */
+function readSmallFile(path: string): Uint8Array | undefined {
+  const descriptor = openSync(path, 'r');
+  try {
+    let length = 0;
+    while (length < SMALL_FILE.length) {
+      const count = readSync(descriptor, SMALL_FILE, length, SMALL_FILE.length - length, null);
+      if (count === 0) return SMALL_FILE.subarray(0, length);
+      length += count;
+    }
+    return undefined;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 const UNREADABLE_CODES = ['EACCES', 'EPERM', 'EIO'];
 const NOT_FOUND_CODES = ['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'];
 
@@ -181,8 +218,14 @@ export function diskTree(root: string, onBrokenLink?: (path: string) => void): T
       return readFileSync(join(root, path));
     });
   };
+  /** Whether the listing of its folder has shown that a path is a file, and no link, pipe or device. */
+  const isListedFile = (path: string): boolean => {
+    const listing = listings.get(parentPath(path));
+    return listing !== undefined && plainFileNames(listing).has(baseName(path));
+  };
   const read = (file: string): string | undefined => {
-    const content = bytes(file);
+    const small = isListedFile(file) ? ifPresent(file, () => readSmallFile(`${root}/${file}`)) : undefined;
+    const content = small ?? bytes(file);
     return content && decodeText(content);
   };
   return { list, read, bytes, real };

@@ -99,23 +99,23 @@ export class Follower {
     const work = (renderable: Renderable): Work<Rendering> => renderable.render();
     const all = this.renderer.runAll(followed, work, isWanted);
     const hasChildren = cached((resources: readonly Document[]) => resources.some(this.isEngineObject));
-    const parents = followed.flatMap((renderable, position) => {
-      const rendering = all[position];
-      return withEngineInput.has(renderable) || hasChildren(rendering.resources) ? { renderable, rendering } : [];
-    });
+    const rendered = followed.map((renderable, position) => ({ renderable, rendering: all[position] }));
+    const parents = rendered.filter(
+      ({ renderable, rendering: { resources } }) =>
+        withEngineInput.has(renderable) || (resources.length > 0 && hasChildren(resources)),
+    );
     const partial = parents
       .filter(({ rendering }) => rendering.unknown === NOT_RUN.unknown)
       .map(({ renderable }) => renderable);
     const whole = new Map(
       this.renderer.runAll(partial, work).map((rendering, position) => [partial[position], rendering]),
     );
-    const withoutTools = new Map(followed.map((renderable, position) => [renderable, all[position]]));
-    for (const renderable of withJob) withoutTools.delete(renderable);
+    const withoutTools = new Map<Renderable, Rendering>();
+    for (const { renderable, rendering } of rendered)
+      if (!withJob.has(renderable)) withoutTools.set(renderable, rendering);
     return {
       withoutTools,
-      deferred: followed.flatMap((renderable, position) =>
-        deferred.has(renderable) && !whole.has(renderable) ? { renderable, rendering: all[position] } : [],
-      ),
+      deferred: rendered.filter(({ renderable }) => deferred.has(renderable) && !whole.has(renderable)),
       parents: [
         ...parents.map(({ renderable, rendering }) => ({ renderable, rendering: whole.get(renderable) ?? rendering })),
         ...[...tooDeep].map((renderable) => ({ renderable, rendering: NESTED_IN_ITSELF })),
@@ -157,7 +157,8 @@ export class Follower {
   follow(renderables: readonly Renderable[], followedLeaves?: ReadonlySet<string>): Followed {
     const rendered = this.renderParents(renderables, followedLeaves);
     const { deferred } = rendered;
-    const deployedPaths = new Set(rendered.all.flatMap(({ inputs = [] }) => inputs));
+    const deployedPaths = new Set<string>();
+    for (const { inputs } of rendered.all) if (inputs) for (const input of inputs) deployedPaths.add(input);
     const adopt = (item: Rendered): Rendered => ({ ...item, rendering: this.adoption.adopt(item) });
     const parents = rendered.parents.map(adopt);
     const standalone = this.renderStandalone(parents, deferred, deployedPaths).map(adopt);

@@ -38,9 +38,10 @@ export const renderedOf = cached((repository: Repository): Rendered[] =>
 );
 
 /** The resources of all targets. One that several targets share is listed once. */
-export const distinctResources = cached((repository: Repository): Document[] =>
-  unique(unique(renderedOf(repository).map(({ rendering }) => rendering.resources)).flat()),
-);
+export const distinctResources = cached((repository: Repository): Document[] => {
+  const lists = renderedOf(repository).map(({ rendering }) => rendering.resources);
+  return unique(unique(lists.filter((list) => list.length > 0)).flat());
+});
 
 /** Knows the scope of the kinds whose CRDs any target deploys. */
 export const scopesOf = cached((repository: Repository): ScopeTest => scopeTest(distinctResources(repository)));
@@ -49,7 +50,9 @@ function clustersOf({ targets, staysOnCluster }: Renderable, parent: Placement |
   // Each cluster that the parent reaches has a controller of its own, for which that cluster is the local one.
   if (staysOnCluster && parent)
     return new Map([...parent.clusters.keys()].map((cluster) => [cluster, targets[0].name]));
-  return new Map(targets.flatMap(({ name, cluster }) => (cluster ? [[cluster, name] as const] : [])));
+  const clusters = new Map<string, string>();
+  for (const { name, cluster } of targets) if (cluster) clusters.set(cluster, name);
+  return clusters;
 }
 
 export const placementsOf = cached((repository: Repository): Placement[] => {
@@ -76,7 +79,7 @@ export const placementsOf = cached((repository: Repository): Placement[] => {
       if (!rendered || earlier.has(where)) continue;
       earlier.add(where);
       placed.add(renderable);
-      const placement = { ...rendered, parent, root, clusters };
+      const placement = { renderable, rendering: rendered.rendering, parent, root, clusters };
       placements.push(placement);
       for (const child of children(renderable)) queue.push([child, placement]);
     }

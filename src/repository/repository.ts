@@ -240,10 +240,14 @@ export class IndexedRepository implements Repository {
   render(renderables: readonly Renderable[]): Rendered[] {
     const known = (renderable: Renderable): Rendering | undefined =>
       this.followed(renderable) ?? this.renderings.get(renderable) ?? this.following().withoutTools.get(renderable);
-    const missing = renderables.filter((renderable) => !known(renderable));
+    const earlier = renderables.map(known);
+    const missing = renderables.filter((_, position) => !earlier[position]);
     const results = this.shared.renderer.runAll(missing, (renderable) => renderable.render());
     for (const [position, renderable] of missing.entries()) this.renderings.set(renderable, results[position]);
-    return renderables.map((renderable) => ({ renderable, rendering: known(renderable) as Rendering }));
+    return renderables.map((renderable, position) => ({
+      renderable,
+      rendering: earlier[position] ?? (known(renderable) as Rendering),
+    }));
   }
 
   /** What each renderable is made from, and what it needs from the cache. This runs no tool. */

@@ -1,7 +1,7 @@
 // Node.js takes longer to find and compile the modules of waves than waves takes to check a small repository.
 // This loads the same files into the same `require.cache`, but from a code cache.
 import { type Stats, statSync } from 'node:fs';
-import Module from 'node:module';
+import type Module from 'node:module';
 import { sep } from 'node:path';
 import { CodeCache } from './code-cache';
 
@@ -9,8 +9,14 @@ import { CodeCache } from './code-cache';
 const CACHED_PACKAGES =
   /^(#validators|cdk8s|commander|constructs|fastest-levenshtein|ignore|js-yaml|picocolors|semver|yaml)(\/|$)/;
 
+/** The same as `node:module`, which takes longer to load. */
+const NodeModule = module.constructor as typeof Module;
+
 /** Such as `./a.js` or `../../a/b`. */
 const PLAIN_PATH = /^(\.\.?\/)+[\w-][\w./-]*$/;
+
+/** commander asks for this module at its start, and never uses it. So it is loaded at its first use. */
+const CHILD_PROCESS = new Proxy({}, { get: (_, name) => require('node:child_process')[name] });
 
 type ModuleFunction = (exports: unknown, require: unknown, module: Module, file: string, folder: string) => void;
 
@@ -20,7 +26,7 @@ interface Scope {
   readonly resolved: Map<string, string>;
 }
 
-const scopeOf = (file: string): Scope => ({ nodeRequire: Module.createRequire(file), resolved: new Map() });
+const scopeOf = (file: string): Scope => ({ nodeRequire: NodeModule.createRequire(file), resolved: new Map() });
 
 /** This runs for thousands of imports, for which `path.join` is too slow. */
 function pathFrom(folder: string, request: string): string {
@@ -36,6 +42,8 @@ class Loader {
   constructor(private readonly cache: CodeCache) {}
 
   require(parent: Module, request: string, scope: Scope): unknown {
+    if (request === 'node:child_process') return CHILD_PROCESS;
+    if (request.startsWith('node:')) return require(request);
     if (PLAIN_PATH.test(request)) {
       const path = pathFrom(parent.path, request);
       const found =
@@ -47,7 +55,7 @@ class Loader {
       const found = file.endsWith('.js') && this.find(file);
       if (found) return found.exports;
     }
-    return (request.startsWith('.') ? Module.createRequire(parent.filename) : scope.nodeRequire)(request);
+    return (request.startsWith('.') ? NodeModule.createRequire(parent.filename) : scope.nodeRequire)(request);
   }
 
   /** Loads a file once. The result is undefined if there is no such file, or if Node.js has begun to load it. */
@@ -61,10 +69,10 @@ class Loader {
   }
 
   private load(file: string, stats: Stats, scope: Scope): Module {
-    const loading = new Module(file);
+    const loading = new NodeModule(file);
     loading.filename = file;
     const ownRequire = (request: string): unknown => this.require(loading, request, scope);
-    ownRequire.resolve = (request: string): string => Module.createRequire(file).resolve(request);
+    ownRequire.resolve = (request: string): string => NodeModule.createRequire(file).resolve(request);
     this.modules.set(file, loading);
     require.cache[file] = loading;
     try {

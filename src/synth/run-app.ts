@@ -16,6 +16,7 @@ import { destinationOf, isProject } from './output-folder';
 import type { ReleaseRequest } from './release-store';
 import type { Staged } from './staging';
 import { withSteadyOutput } from './steady-output';
+import { threadOption } from '../startup/compiler';
 
 export interface Project {
   /** The shell command that runs the app. */
@@ -73,6 +74,7 @@ export function runApp(project: Project, invocation: Invocation, releases?: Rele
     const env = {
       ...process.env,
       ...searchPaths(cwd, work),
+      NODE_OPTIONS: `${threadOption()} ${process.env.NODE_OPTIONS ?? ''}`,
       CDK8S_OUTDIR: outdir,
       [HANDOVER_VARIABLE]: JSON.stringify(request),
     };

@@ -57,7 +57,8 @@ const ESCAPES: Record<string, string> = {
   '\\': '\\',
 };
 
-const ESCAPED_CHARACTER = /["\\]|[^ \p{L}\p{M}\p{N}\p{P}\p{S}]/gu;
+/** It is made only when it is needed, because Unicode classes take long to set up. */
+const escapedCharacter = (): RegExp => /["\\]|[^ \p{L}\p{M}\p{N}\p{P}\p{S}]/gu;
 const ESCAPED_CHARACTER_IN_ASCII = /["\\]|[^ -~]/gu;
 
 function escapeCharacter(character: string): string {
@@ -72,7 +73,7 @@ function escapeCharacter(character: string): string {
 
 /** Go's `%q`. */
 export function goQuote(text: string, asciiOnly = false): string {
-  const escaped = text.replace(asciiOnly ? ESCAPED_CHARACTER_IN_ASCII : ESCAPED_CHARACTER, escapeCharacter);
+  const escaped = text.replace(asciiOnly ? ESCAPED_CHARACTER_IN_ASCII : escapedCharacter(), escapeCharacter);
   return `"${escaped}"`;
 }
 

@@ -49,7 +49,7 @@ function providedKey(document: Document, rendering: Rendering, scopes: ScopeTest
 }
 
 /** The controller's own kinds and namespace exist before it deploys anything. */
-const isOfAnEngine = cached(({ raw }: Document) => hasEngineApiVersion(ENGINES, digText(raw, 'apiVersion') ?? ''));
+const isOfAnEngine = ({ raw }: Document): boolean => hasEngineApiVersion(ENGINES, digText(raw, 'apiVersion') ?? '');
 
 function needsOf(resource: Document, rendering: Rendering, scopes: ScopeTest): Need[] {
   const namespace = namespaceOf(resource, rendering, scopes);

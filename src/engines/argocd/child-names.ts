@@ -17,6 +17,10 @@ export function isSameApplication(a: Document, b: Document): boolean {
 export function childNamesOf(root: Document, children: readonly Document[]): Map<Document, string> {
   const names = new Map<Document, string>();
   for (const [name, namesakes] of groupBy(children, (child) => child.name)) {
+    if (namesakes.length === 1) {
+      names.set(namesakes[0], name);
+      continue;
+    }
     const plain =
       namesakes.find((child) => isSameApplication(child, root)) ??
       namesakes.find((child) => APPLICATION.has(child)) ??

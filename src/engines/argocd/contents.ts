@@ -121,6 +121,7 @@ function sourceContents(repository: Repository, source: ApplicationSource): Cont
 
 /** What an Application syncs, as its files show it without running any tool. */
 export function writtenContentsOf(repository: Repository, spec: ApplicationSpec): Contents {
+  if (spec.source && !spec.sources?.length && !spec.source.ref) return sourceContents(repository, spec.source);
   // A source with a `ref` and no `path` only provides values files to other sources.
   const sources = sourcesOf(spec).filter((source) => source.path !== undefined || !source.ref);
   return mergeContents(sources.map((source) => sourceContents(repository, source)));

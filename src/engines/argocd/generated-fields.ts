@@ -23,15 +23,16 @@ function templatePaths({ manifest }: SetUnit): Path[] {
  */
 export function generatedValues(set: SetUnit, ...field: Path): GeneratedField[] {
   const { document, manifest, expansion } = set;
+  const distinct = new Set<unknown>();
+  for (const { application } of expansion.generated ?? []) distinct.add(dig(application, ...field));
+  distinct.delete(undefined);
+  const areKnown = Boolean(expansion.generated?.length);
+  if (areKnown && distinct.size === 0) return [];
   const written = templatePaths(set)
     .map((path) => ({ value: dig(manifest.value, ...path, ...field), site: at(document, ...path, ...field) }))
     .filter(({ value }) => value !== undefined);
-  if (!expansion.generated?.length) return written;
-  const values = new Map<string, unknown>();
-  for (const { application } of expansion.generated) {
-    const value = dig(application, ...field);
-    if (value !== undefined) values.set(canonical(value), value);
-  }
+  if (!areKnown) return written;
+  const values = new Map(Array.from(distinct, (value) => [canonical(value), value]));
   const patch = manifest.value.spec.templatePatch === undefined ? undefined : at(document, 'spec', 'templatePatch');
   return [...values].map(([text, value]) => {
     const origin =

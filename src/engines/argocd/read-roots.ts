@@ -1,4 +1,4 @@
-import { cached, digText, groupBy, sorted, unique, uniqueBy, unlessEmpty } from '../../base/data';
+import { cached, digText, groupBy, sorted, unique, uniqueBy, unlessEmpty, withFields } from '../../base/data';
 import type { Site } from '../../base/position';
 import { at } from '../../base/position';
 import { formatList } from '../../base/text';
@@ -21,7 +21,7 @@ import { setsOf } from './read-sets';
 import { type ApplicationRenderable, loneRenderables } from './render/targets';
 import { hasAutomatedSync } from './rolling-sync';
 import { applicationSpecOf } from './specs';
-import { type AppliedResource, compareTurns, type Resource, type Turn, turnText, withTurns } from './sync-order';
+import { type AppliedResource, compareTurns, inSyncOrder, type Resource, type Turn, turnText } from './sync-order';
 import type { ApplicationManifest } from './types/application';
 import { ROOT_TYPE } from './unit-types';
 import { awaitedBy } from './wait-job';
@@ -148,22 +148,18 @@ function rootAssumptions(
   return assumptions;
 }
 
-/** The resources that a successful sync applies, in its order. */
-function inSyncOrder(resources: readonly Resource[]): AppliedResource[] {
-  return withTurns(resources).sort((a, b) => compareTurns(a.turn, b.turn));
-}
-
 function childrenAmong(repository: Repository, root: Document, resources: readonly AppliedResource[]): Child[] {
   const children = resources.filter(isChild);
   const names = childNamesOf(
     root,
     children.map(({ document }) => document),
   );
-  return children.map((child) => ({
-    ...child,
-    name: names.get(child.document) ?? child.document.name,
-    followsBranch: !isSameApplication(child.document, root) && takesCommits(repository, child.document),
-  }));
+  return children.map((child) =>
+    withFields(child, {
+      name: names.get(child.document) ?? child.document.name,
+      followsBranch: !isSameApplication(child.document, root) && takesCommits(repository, child.document),
+    }),
+  );
 }
 
 /** An Application as a root, if it syncs other Applications or sets. */

@@ -70,11 +70,15 @@ function targetOf(generated: Generated, inventory: Inventory | undefined): Appli
   return { name: generated.name, cluster, labels: metadata.labels, generated };
 }
 
+const pausedNames = cached((inventory: Inventory) => {
+  const clusters = clustersFor(inventory, ARGO_CD.id) ?? [];
+  return new Set(clusters.filter(({ paused }) => paused).map(({ name }) => name));
+});
+
 /** The clusters among `targets` that the inventory marks as paused, which means nothing to Argo CD. */
 function pausedClusters(targets: readonly ApplicationTarget[], inventory: Inventory | undefined): string[] {
-  const known = clustersFor(inventory, ARGO_CD.id) ?? [];
-  const paused = new Set(known.flatMap((cluster) => (cluster.paused ? cluster.name : [])));
-  if (paused.size === 0) return [];
+  const paused = inventory && pausedNames(inventory);
+  if (!paused?.size) return [];
   return unique(targets.flatMap(({ cluster }) => cluster ?? [])).filter((name) => paused.has(name));
 }
 
@@ -190,10 +194,10 @@ function readSet(repository: Repository, manifest: Manifest<ApplicationSetManife
   const isRolled = set.rollingSteps.length > 0;
   const sync = (): SetSync => ({ isRolled, needsRevision: isRolled && losesSpecEdits(repository) });
   const unit: SetUnit = {
+    type: SET_TYPE,
     ...identityFields(document),
     ...set,
     ...order,
-    type: SET_TYPE,
     description: intent?.description,
     sharedStrategy: intent?.strategy,
     targets: { value: targets, unknown: expansion.unknown, error: expansion.error?.message },

@@ -40,8 +40,8 @@ export function readArgoCd(repository: Repository): { units: Unit[]; edges: Edge
   const applications = applicationsOf(repository).map(
     ({ document, value }) =>
       rootsByDocument.get(document) ?? {
-        ...unitWithoutSteps(LONE_APPLICATION_TYPE, document, () => applicationSpecOf(repository, value)),
         deployer: APPLICATION_DEPLOYER,
+        ...unitWithoutSteps(LONE_APPLICATION_TYPE, document, () => applicationSpecOf(repository, value)),
       },
   );
   const projects = repository.objects(APP_PROJECT).map(({ document }) => readProject(document));

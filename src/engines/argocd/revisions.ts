@@ -3,8 +3,7 @@ import { sorted, unique } from '../../base/data';
 import { isFixed, isRange, isShortVersion } from '../../model/revision';
 import type { Step } from '../../model/step';
 import type { Race } from '../../model/unit';
-import { sourcesOf } from './kinds';
-import type { ApplicationSource, ApplicationSpec } from './types/application';
+import type { ApplicationSource } from './types/application';
 
 /** One name for the spellings of a branch. HEAD is assumed to be main or master. */
 export function branchName(revision: string | undefined): string {
@@ -20,14 +19,14 @@ function rangesOverlap(a: ApplicationSource, b: ApplicationSource): boolean {
   return !first || !second || intersects(first, second);
 }
 
-/** The Applications of one step. Where they are not known, this has the set's template instead. */
+/** The sources of one step's Applications. Where those are not known, it has the sources of the set's template. */
 export interface StepSources {
   readonly step: Step;
-  readonly specs: readonly ApplicationSpec[];
+  readonly sources: readonly ApplicationSource[];
 }
 
-export function revisionsOf({ specs }: StepSources): string[] {
-  return sorted(unique(specs.flatMap(sourcesOf).map(({ targetRevision }) => targetRevision || 'HEAD')));
+export function revisionsOf({ sources }: StepSources): string[] {
+  return sorted(unique(sources.map(({ targetRevision }) => targetRevision || 'HEAD')));
 }
 
 /** Whether a plan should show the revision of each step: they differ, or each step has a pin of its own. */
@@ -38,6 +37,7 @@ export function areWorthShowing(revisions: readonly (readonly string[])[], isPin
 
 /** The revisions that several steps share and that are assumed to be tags. If they are branches, the steps race. */
 export function assumedTags(steps: readonly Step[]): string[] {
+  if (!steps.some(({ revisions }) => revisions)) return [];
   const all = steps.flatMap(({ revisions = [] }) => revisions).filter(isShortVersion);
   return unique(all.filter((revision, index) => all.indexOf(revision) < index));
 }
@@ -49,7 +49,7 @@ export function assumedTags(steps: readonly Step[]): string[] {
  */
 export function raceAmong(steps: readonly StepSources[], isPinnedByStep: boolean): Race | undefined {
   const keyOf = ({ repoURL, chart, targetRevision }: ApplicationSource): string =>
-    [repoURL, chart, branchName(targetRevision)].join('\0');
+    `${repoURL ?? ''}\0${chart ?? ''}\0${branchName(targetRevision)}`;
   const isOwnPin = ({ targetRevision = '' }: ApplicationSource): boolean =>
     isPinnedByStep && (isFixed(targetRevision) || targetRevision.includes('{{'));
   const earlier = new Map<string, ApplicationSource>();
@@ -60,8 +60,8 @@ export function raceAmong(steps: readonly StepSources[], isPinnedByStep: boolean
   const targets: string[] = [];
   let isBehindGate = false;
   let passesGate = false;
-  for (const { step, specs } of steps) {
-    const sources = specs.flatMap(sourcesOf).filter((source) => !isOwnPin(source));
+  for (const { step, sources: all } of steps) {
+    const sources = all.filter((source) => !isOwnPin(source));
     const common = step.isGate ? undefined : sources.find(isShared);
     if (common) {
       shared.push(common);

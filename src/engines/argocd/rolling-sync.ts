@@ -31,12 +31,16 @@ export function wholePercent(maxUpdate: IntOrString): number | undefined {
 export function stepLimit(maxUpdate: IntOrString | undefined, total: number): Limit {
   if (maxUpdate === undefined) return NO_LIMIT;
   if (typeof maxUpdate === 'number') return fixedLimit(maxUpdate);
-  const written = { written: maxUpdate, isDefault: false };
   const percent = wholePercent(maxUpdate);
-  if (percent === undefined) return { ...written, value: 1, derivation: { type: 'misread' } };
+  if (percent === undefined) return { written: maxUpdate, isDefault: false, value: 1, derivation: { type: 'misread' } };
   const share = Math.floor((percent * total) / 100);
   const isRaised = share < 1 && maxUpdate !== '0%';
-  return { ...written, value: isRaised ? 1 : share, derivation: { type: 'percentage', of: total, isRaised } };
+  return {
+    written: maxUpdate,
+    isDefault: false,
+    value: isRaised ? 1 : share,
+    derivation: { type: 'percentage', of: total, isRaised },
+  };
 }
 
 export function hasAutomatedSync({ syncPolicy }: ApplicationSpec): boolean {

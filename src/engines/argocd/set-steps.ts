@@ -1,4 +1,4 @@
-import { toList, unlessEmpty } from '../../base/data';
+import { toList, unlessEmpty, withFields } from '../../base/data';
 import { at } from '../../base/position';
 import type { Manifest } from '../../kube/manifest';
 import { selectorText } from '../../kube/selector';
@@ -10,9 +10,9 @@ import type { Step } from '../../model/step';
 import type { HeldTargets, Promotion, Race } from '../../model/unit';
 import type { Expansion, Generated } from './expand';
 import { sourcesOf } from './kinds';
-import { areWorthShowing, raceAmong, revisionsOf } from './revisions';
+import { areWorthShowing, raceAmong, revisionsOf, type StepSources } from './revisions';
 import { selects, stepLimit } from './rolling-sync';
-import type { ApplicationSpec } from './types/application';
+import type { ApplicationSource, ApplicationSpec } from './types/application';
 import type { ApplicationSetManifest, RollingSyncStep } from './types/application-set';
 
 export const STEPS_PATH = ['spec', 'strategy', 'rollingSync', 'steps'];
@@ -42,7 +42,7 @@ function limitOf(maxUpdate: IntOrString | undefined, size: number | undefined, u
   const needsSize = typeof maxUpdate === 'string' && maxUpdate !== '0%' && maxUpdate.endsWith('%');
   if (size === undefined && needsSize)
     return { value: null, written: maxUpdate, isDefault: false, derivation: { type: 'percentage' } };
-  return { ...stepLimit(maxUpdate, (size ?? 0) + unmatchedCounted), unmatchedCounted };
+  return withFields(stepLimit(maxUpdate, (size ?? 0) + unmatchedCounted), { unmatchedCounted });
 }
 
 /** Puts each Application in the first step that selects it. `names` are those that the steps were declared with. */
@@ -73,11 +73,14 @@ function assignedSteps(set: ExpandedSet, names: readonly string[]): SetOrder {
 /** Adds to each step its own revisions, and finds the steps that race for a shared one. */
 function withRevisions({ manifest, expansion, applications }: ExpandedSet, order: SetOrder, intent?: Intent): SetOrder {
   const { template } = manifest.value.spec;
-  const specs = new Map(applications.map(({ name, application }) => [name, application.spec]));
-  const sources = order.steps.map((step) => ({
-    step,
-    specs: expansion.generated ? step.targets.flatMap((name) => specs.get(name) ?? []) : [template.spec],
-  }));
+  const specs = new Map<string, ApplicationSpec>();
+  for (const { name, application } of applications) specs.set(name, application.spec);
+  const sources = order.steps.map((step): StepSources => {
+    if (!expansion.generated) return { step, sources: sourcesOf(template.spec) };
+    const ofTargets: ApplicationSource[] = [];
+    for (const name of step.targets) ofTargets.push(...sourcesOf(specs.get(name) as ApplicationSpec));
+    return { step, sources: ofTargets };
+  });
   // While the parameters are unknown, only a template with an `if` is sure to give each step its own revision.
   const choosesRevision = expansion.generated ? /\{\{/ : /\{\{-? *if /;
   const isPinnedByStep = sourcesOf(template.spec).some(({ targetRevision = '' }) =>
@@ -87,9 +90,9 @@ function withRevisions({ manifest, expansion, applications }: ExpandedSet, order
   const revisions = sources.map((step, index) =>
     expansion.generated ? revisionsOf(step) : toList(intent?.steps?.[index]?.revision),
   );
-  if (!areWorthShowing(revisions, isPinnedByStep)) return { ...order, race };
-  const steps = order.steps.map((step, index) => ({ ...step, revisions: unlessEmpty(revisions[index]) }));
-  return { ...order, steps, race };
+  if (!areWorthShowing(revisions, isPinnedByStep)) return withFields(order, { race });
+  const steps = order.steps.map((step, index) => withFields(step, { revisions: unlessEmpty(revisions[index]) }));
+  return withFields(order, { steps, race });
 }
 
 /** The order in which the controller syncs a set's Applications. A set that does not roll has one step. */

@@ -1,4 +1,4 @@
-import { digText } from '../../base/data';
+import { cached, digText } from '../../base/data';
 import type { Document } from '../../kube/manifest';
 import { SYNC_WAVE } from './kinds';
 
@@ -70,11 +70,18 @@ export function turnOf(resource: Resource): Turn | undefined {
 
 /** The resources that a successful sync applies, each with its turn. Their order does not change. */
 export function withTurns(resources: readonly Resource[]): AppliedResource[] {
-  return resources.flatMap((resource) => {
+  const applied: AppliedResource[] = [];
+  for (const resource of resources) {
     const turn = turnOf(resource);
-    return turn ? [{ ...resource, turn }] : [];
-  });
+    if (turn) applied.push({ document: resource.document, commonAnnotations: resource.commonAnnotations, turn });
+  }
+  return applied;
 }
+
+/** The same, in the order of the sync. Several rules ask for this, and so it is kept. */
+export const inSyncOrder = cached((resources: readonly Resource[]): readonly AppliedResource[] =>
+  withTurns(resources).sort((a, b) => compareTurns(a.turn, b.turn)),
+);
 
 export function compareTurns(a: Turn, b: Turn): number {
   return a.phase - b.phase || a.wave - b.wave;

@@ -13,13 +13,13 @@ const releaseAt = (revision: string, number: number, reached: string): string =>
         runs: { source: { repoURL: "https://git.example.com/web.git", path: deploy, targetRevision: ${revision} } }
 `;
 
-export const OLD_RELEASE = nameAt('v1.0.0');
-export const NEW_RELEASE = nameAt('v1.1.0');
+export const oldRelease = (): string => nameAt('v1.0.0');
+export const newRelease = (): string => nameAt('v1.1.0');
 
 /** The entry of the set `web`, in which `prod` runs this release. `reached` says where the new one has been. */
 export const webEntry = (prod: string, reached = 'canary: declared'): string => `  ApplicationSet/argocd/web:
     steps:
-      qa: { release: ${OLD_RELEASE} }
+      qa: { release: ${oldRelease()} }
       prod: { release: ${prod} }
     releases:
 ${releaseAt('v1.0.0', 1, 'qa: initial, prod: initial')}${releaseAt('v1.1.0', 2, reached)}`;

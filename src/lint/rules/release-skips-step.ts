@@ -16,7 +16,7 @@ import {
 import { keepsSources } from '../../model/releasing';
 import type { Rule } from '../../model/rule';
 import type { DeclaredStep } from '../../model/strategy';
-import { NEW_RELEASE, OLD_RELEASE, releasedProject, webEntry } from './release-samples';
+import { newRelease, oldRelease, releasedProject, webEntry } from './release-samples';
 
 /** The steps before `step` that never had a release. After a hotfix, those that have not been seen healthy on it. */
 function skippedBy({ reached, passed = [] }: Release, step: DeclaredStep, steps: readonly DeclaredStep[]): string[] {
@@ -71,14 +71,14 @@ export const rule: Rule = {
   upstream: 'Argo CD 3.5.1, which syncs whatever source an Application is given',
   examples: () => [
     {
-      files: releasedProject(webEntry(NEW_RELEASE)),
-      repair: [`prod: { release: ${NEW_RELEASE}`, `prod: { release: ${OLD_RELEASE}`],
+      files: releasedProject(webEntry(newRelease())),
+      repair: [`prod: { release: ${newRelease()}`, `prod: { release: ${oldRelease()}`],
     },
   ],
   nearMisses: () => [
     {
       why: 'The earlier steps have had the release, although one of them has since gone back.',
-      files: releasedProject(webEntry(NEW_RELEASE, 'canary: declared, qa: checked, prod: checked')),
+      files: releasedProject(webEntry(newRelease(), 'canary: declared, qa: checked, prod: checked')),
     },
   ],
   *check(repository) {

@@ -1,9 +1,9 @@
 import { unitGraphOf } from '../../analysis/units';
 import { isReleased } from '../../model/releasing';
 import type { Rule } from '../../model/rule';
-import { OLD_RELEASE, releasedProject, webEntry } from './release-samples';
+import { oldRelease, releasedProject, webEntry } from './release-samples';
 
-const ENTRY = webEntry(OLD_RELEASE);
+const entry = (): string => webEntry(oldRelease());
 
 export const rule: Rule = {
   id: 'release/uninitialized',
@@ -15,12 +15,12 @@ export const rule: Rule = {
   upstream: 'Argo CD 3.5.1, which syncs whatever source an Application is given',
   examples: () => [
     {
-      files: releasedProject(ENTRY.replace('      prod: {', '      production: {')),
+      files: releasedProject(entry().replace('      prod: {', '      production: {')),
       repair: ['production: {', 'prod: {'],
     },
   ],
   nearMisses: () => [
-    { why: 'The first step runs the source as declared, so it needs no entry.', files: releasedProject(ENTRY) },
+    { why: 'The first step runs the source as declared, so it needs no entry.', files: releasedProject(entry()) },
   ],
   *check(repository) {
     // In synth, lowering has reported it.

@@ -1,7 +1,7 @@
 import type { Rule } from '../../model/rule';
-import { OLD_RELEASE, releasedProject, webEntry } from './release-samples';
+import { oldRelease, releasedProject, webEntry } from './release-samples';
 
-const ENTRY = webEntry(OLD_RELEASE);
+const entry = (): string => webEntry(oldRelease());
 
 export const rule: Rule = {
   id: 'release/unused',
@@ -11,6 +11,6 @@ export const rule: Rule = {
   fix: 'run `waves promote --init`, which drops the entry. If the unit was renamed or lost `releases` by mistake, undo that',
   details: 'Only synth runs this rule.',
   upstream: 'Argo CD 3.5.1, which syncs whatever source an Application is given',
-  examples: () => [{ files: releasedProject(ENTRY, ''), repair: ["'web', {\n", "'web', {\n  releases,\n"] }],
-  nearMisses: () => [{ why: 'The set has `releases`, so it uses its entry.', files: releasedProject(ENTRY) }],
+  examples: () => [{ files: releasedProject(entry(), ''), repair: ["'web', {\n", "'web', {\n  releases,\n"] }],
+  nearMisses: () => [{ why: 'The set has `releases`, so it uses its entry.', files: releasedProject(entry()) }],
 };

@@ -14,7 +14,7 @@ const upper = (text: string): string => changeCase(text, (part) => part.toUpperC
 const lower = (text: string): string => changeCase(text, (part) => part.toLowerCase());
 
 /** An acronym, a word, a number, a run of separators, or a run of anything else. */
-const WORD = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}]+|\p{N}+|[-_\s]+|[^-_\s\p{Lu}\p{Ll}\p{Lo}\p{N}]+/gu;
+const wordPattern = (): RegExp => /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}]+|\p{N}+|[-_\s]+|[^-_\s\p{Lu}\p{Ll}\p{Lo}\p{N}]+/gu;
 
 const isAlphanumeric = (word = ''): boolean => /^[\p{L}\p{N}]/u.test(word);
 const isNumber = (word = ''): boolean => /^\p{N}/u.test(word);
@@ -22,7 +22,7 @@ const isLowerCase = (word = ''): boolean => /^[\p{Ll}\p{Lo}]/u.test(word);
 
 /** Sprig's snake and kebab case. A number is joined to the word before it, unless lower-case letters follow it. */
 function toDelimitedCase(text: string, delimiter: string): string {
-  const words = text.match(WORD) ?? [];
+  const words = text.match(wordPattern()) ?? [];
   let result = '';
   // A number and the digits and lower-case letters after it stay together, as in `2m3s`.
   let isInNumber = false;

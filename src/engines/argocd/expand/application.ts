@@ -1,4 +1,4 @@
-import { type Data, dig, isData, once, type Path, put } from '../../../base/data';
+import { type Data, dig, isData, once, type Path, put, withFields } from '../../../base/data';
 import { schemaNamed, typed } from '../../../kube/schema';
 import type { Dict } from '../../../template/values';
 import { APPLICATION, ARGO_API, RESOURCES_FINALIZER } from '../kinds';
@@ -49,9 +49,14 @@ function withoutEmptyFields(application: unknown): unknown {
   return withoutOmitted(typed(application, schema), schema);
 }
 
+function withMetadata(application: ApplicationManifest, fields: ApplicationManifest['metadata']): ApplicationManifest {
+  return withFields(application, { metadata: withFields(application.metadata, fields) });
+}
+
+const DEFAULT_FINALIZER = { finalizers: [RESOURCES_FINALIZER] };
+
 function withDefaultFinalizer(application: ApplicationManifest): ApplicationManifest {
-  if (application.metadata.finalizers) return application;
-  return { ...application, metadata: { ...application.metadata, finalizers: [RESOURCES_FINALIZER] } };
+  return application.metadata.finalizers ? application : withMetadata(application, DEFAULT_FINALIZER);
 }
 
 /**
@@ -82,6 +87,6 @@ export function applicationMaker(
       const patch = renderPatch ? renderPatch(parameters) : templatePatch;
       application = withoutEmptyFields(applyPatch({ ...application }, patch)) as ApplicationManifest;
     }
-    return { ...application, metadata: { ...application.metadata, namespace: set.metadata.namespace } };
+    return withMetadata(application, { namespace: set.metadata.namespace });
   };
 }

@@ -155,7 +155,7 @@ function expandWith(
 ): Expansion {
   const fault = faults.find(preventsExpansion);
   if (fault) return { error: { ...faultReport(document, fault), ofSchema: true } };
-  const context: Context = { ...inputs, templater: new Templater(value.spec), basis: new Set() };
+  const context: Context = { templater: new Templater(value.spec), basis: new Set(), ...inputs };
   try {
     const generated = withBudget(() => generateAll(value, context));
     if (generated.length === 0 && context.basis.has('partial-inventory')) return { unknown: NONE_IN_REPOSITORY };

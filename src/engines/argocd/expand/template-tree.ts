@@ -50,36 +50,75 @@ function evaluate({ constant, render }: Compiled, parameters: Dict): unknown {
   return render ? render(parameters) : constant;
 }
 
-function compileList(list: unknown[], schema: Schema | undefined, path: Path, compileText: CompileText): Compiled {
-  const items = list.map((item, index) => compileValue(item, schema?.items, [...path, index], compileText));
-  const render: Render<unknown> = (parameters) => items.map((item) => evaluate(item, parameters));
-  const hasTemplate = items.some((item) => item.render);
-  return hasTemplate ? { render } : { constant: render(NO_PARAMETERS) };
+function compiledFrom(render: Render<unknown>, hasTemplate: boolean): Compiled {
+  return hasTemplate ? { constant: undefined, render } : { constant: render(NO_PARAMETERS), render: undefined };
 }
 
-function compileMap(map: Data, schema: Schema | undefined, path: Path, compileText: CompileText): Compiled {
-  const entries = Object.entries(map).map(([key, value]) => ({
-    key,
-    renderKey: compileText(key, [...path, key], true),
-    child: compileValue(value, childSchema(schema, key), [...path, key], compileText),
-  }));
-  const render: Render<unknown> = (parameters) => {
-    const result: Data = {};
-    for (const { key, renderKey, child } of entries) {
-      const value = evaluate(child, parameters);
-      if (!isOmitted(schema, key, value)) put(result, renderKey ? renderKey(parameters) : key, value);
+/** An entry of a map. It has `renderKey` if its key is a template. */
+interface CompiledEntry extends Compiled {
+  readonly key: string;
+  readonly renderKey?: Render<string>;
+}
+
+class TreeCompiler {
+  /** The path of the part that is being compiled. */
+  private readonly path: (string | number)[];
+
+  constructor(
+    path: Path,
+    private readonly compileText: CompileText,
+  ) {
+    this.path = [...path];
+  }
+
+  /** Only a text with a template can fail later, so any other needs no copy of the path. */
+  private text(text: string, isKey: boolean): Render<string> | undefined {
+    return this.compileText(text, text.includes('{{') ? [...this.path] : this.path, isKey);
+  }
+
+  private list(list: unknown[], schema: Schema | undefined): Compiled {
+    const items = list.map((item, index) => {
+      this.path.push(index);
+      const compiled = this.value(item, schema?.items);
+      this.path.pop();
+      return compiled;
+    });
+    const render: Render<unknown> = (parameters) => items.map((item) => evaluate(item, parameters));
+    return compiledFrom(
+      render,
+      items.some((item) => item.render),
+    );
+  }
+
+  private map(map: Data, schema: Schema | undefined): Compiled {
+    const entries: CompiledEntry[] = [];
+    let hasTemplate = false;
+    for (const key of Object.keys(map)) {
+      this.path.push(key);
+      const renderKey = this.text(key, true);
+      const { constant, render } = this.value(map[key], childSchema(schema, key));
+      this.path.pop();
+      if (renderKey || render) hasTemplate = true;
+      if (render || !isOmitted(schema, key, constant)) entries.push({ key, renderKey, constant, render });
     }
-    return result;
-  };
-  const hasTemplate = entries.some(({ renderKey, child }) => renderKey || child.render);
-  return hasTemplate ? { render } : { constant: render(NO_PARAMETERS) };
-}
+    const render: Render<unknown> = (parameters) => {
+      const result: Data = {};
+      for (const entry of entries) {
+        const { key, renderKey } = entry;
+        const value = entry.render ? entry.render(parameters) : entry.constant;
+        if (!entry.render || !isOmitted(schema, key, value))
+          put(result, renderKey ? renderKey(parameters) : key, value);
+      }
+      return result;
+    };
+    return compiledFrom(render, hasTemplate);
+  }
 
-function compileValue(value: unknown, schema: Schema | undefined, path: Path, compileText: CompileText): Compiled {
-  if (typeof value === 'string') return { constant: value, render: compileText(value, path, false) };
-  if (Array.isArray(value)) return compileList(value, schema, path, compileText);
-  if (isData(value)) return compileMap(value, schema, path, compileText);
-  return { constant: value };
+  value(value: unknown, schema: Schema | undefined): Compiled {
+    if (typeof value === 'string') return { constant: value, render: this.text(value, false) };
+    if (Array.isArray(value)) return this.list(value, schema);
+    return isData(value) ? this.map(value, schema) : { constant: value, render: undefined };
+  }
 }
 
 /** Compiles the strings in `value` with `compileText`. The parts without a template are built once and shared. */
@@ -89,6 +128,6 @@ export function compileTree(
   path: Path,
   compileText: CompileText,
 ): Render<unknown> {
-  const root = compileValue(value, schema, path, compileText);
+  const root = new TreeCompiler(path, compileText).value(value, schema);
   return (parameters) => evaluate(root, parameters);
 }

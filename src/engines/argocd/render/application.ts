@@ -1,6 +1,6 @@
 // Renders all the sources of one Application.
 
-import { cached, dig, groupBy, type Path, stringsIn } from '../../../base/data';
+import { cached, dig, groupBy, type Path, stringsIn, withFields } from '../../../base/data';
 import { at, below, type Site } from '../../../base/position';
 import { quote } from '../../../base/text';
 import { Document } from '../../../kube/manifest';
@@ -111,11 +111,15 @@ function* renderSources(repository: Repository, target: ApplicationTarget): Work
     const { ref, path, chart } = written.source;
     if (refs && ref && !path && !chart) continue;
     const part = yield* untilStop(renderSource({ repository, target, refs }, written));
+    if (!part.faults) {
+      parts.push(part);
+      continue;
+    }
     // What synth wrote is final.
-    const isUnfilled = part.faults?.some(
+    const isUnfilled = part.faults.some(
       (fault) => !repository.outputOf(target.document.file) && dependsOnPlaceholder(target, written, fault),
     );
-    const faults = part.faults?.map((fault) => inGenerator(target, fault));
+    const faults = part.faults.map((fault) => inGenerator(target, fault));
     parts.push(isUnfilled ? { ...part, faults: [], unknown: PLACEHOLDERS } : { ...part, faults });
   }
   return parts.length > 1 ? { ...joinRenderings(parts), parts } : joinRenderings(parts);
@@ -127,13 +131,12 @@ export function* renderApplication(repository: Repository, target: ApplicationTa
   const joined = yield* untilStop(renderSources(repository, target));
   const { resources, faults } = finishResources(joined.resources, namespace);
   const isEmptyRoot = resources.length === 0 && isComplete(joined) && isDeclaredRoot(repository, target.document);
-  return {
-    ...joined,
+  return withFields(joined, {
     unknown: isEmptyRoot ? EMPTY_ROOT : joined.unknown,
     resources,
     faults: faults.length > 0 ? [...(joined.faults ?? []), ...faults] : joined.faults,
     assumptions: sourceHydrator ? [...(joined.assumptions ?? []), DRY_SOURCE] : joined.assumptions,
     defaultNamespace: namespace,
     createdNamespace: syncPolicy?.syncOptions?.includes('CreateNamespace=true') ? namespace : undefined,
-  };
+  });
 }

@@ -1,6 +1,6 @@
 // Finds the files of one source, chooses its tool, and renders it.
 
-import { isData, toList } from '../../../base/data';
+import { isData, toList, withFields } from '../../../base/data';
 import { quote } from '../../../base/text';
 import { entryAt, isWithin, joinPath, similarEntry } from '../../../base/tree';
 import { KUSTOMIZATION_NAMES } from '../../../kube/kustomize';
@@ -92,7 +92,7 @@ function* renderFolder(shared: ApplicationContext, written: WrittenSource, check
   if (checkout) requireFolder(written, checkout, folder);
   const merged = checkout ? withOverrides(written, checkout, folder, instanceName(repository, target)) : written;
   const substitute = substitution(repository, target, merged.source, checkout);
-  const context = { ...shared, ...merged, checkout, folder, substitute };
+  const context = { checkout, folder, substitute, ...shared, ...merged };
   const named = namedTool(merged);
   const tool = named ?? (checkout ? detectedTool(checkout, folder) : 'helm');
   if (tool === 'plugin') return { resources: [], unknown: PLUGIN };
@@ -144,5 +144,5 @@ export function* renderSource(shared: ApplicationContext, written: WrittenSource
   const rendering = yield* untilStop(renderFolder(shared, written, checkout));
   if (!checkout) return rendering.faults?.length ? rendering : { ...rendering, unknown };
   const inputs = rendering.inputs ?? toList(ownPath(checkout, joinPath(source.path ?? '')));
-  return { ...rendering, inputs, isGuess: rendering.isGuess || checkout.isGuess };
+  return withFields(rendering, { inputs, isGuess: rendering.isGuess || checkout.isGuess });
 }

@@ -61,11 +61,13 @@ function withoutRepeats(resources: readonly Document[], defaultNamespace = ''): 
 
 const byNamespace = cached((_: readonly Document[]) => new Map<string | undefined, Document[]>());
 
+const NO_FAULTS: readonly RenderFault[] = [];
+
 export function finishResources(
   documents: readonly Document[],
   namespace: string | undefined,
 ): { resources: readonly Document[]; faults: readonly RenderFault[] } {
-  if (documents.length === 0) return { resources: documents, faults: [] };
+  if (documents.length === 0) return { resources: documents, faults: NO_FAULTS };
   const { resources, faults, hasRepeatedName } = checked(documents);
   if (!hasRepeatedName) return { resources, faults };
   return { resources: remember(byNamespace(resources), namespace, () => withoutRepeats(resources, namespace)), faults };

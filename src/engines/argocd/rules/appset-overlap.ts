@@ -18,6 +18,12 @@ function selectsAllRemaining({ steps, rollingSteps }: SetUnit, index: number): b
   return steps[index].targets.length > 0 || previousHasExpressions;
 }
 
+function hasOverlap({ applications, rollingSteps }: SetUnit): boolean {
+  return applications.some(
+    ({ application }) => rollingSteps.filter((step) => selects(step, application.metadata.labels)).length > 1,
+  );
+}
+
 function* overlapWithEarlierSteps(set: SetUnit, index: number): Iterable<Report> {
   const isSelected = (name: string): boolean => selects(set.rollingSteps[index], findTarget(set, name)?.labels);
   const overlaps = set.steps
@@ -52,7 +58,7 @@ export const rule: Rule = {
     },
   ],
   *check(repository) {
-    for (const set of expandedSets(repository)) {
+    for (const set of expandedSets(repository).filter(hasOverlap)) {
       for (const index of set.rollingSteps.keys()) {
         if (!selectsAllRemaining(set, index)) yield* overlapWithEarlierSteps(set, index);
       }

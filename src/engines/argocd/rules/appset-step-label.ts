@@ -7,6 +7,7 @@ import { brokenSet } from '../../samples';
 import { leavesOf } from '../parameters';
 import { type SetUnit, setsOf } from '../read-sets';
 import { STEPS_PATH } from '../set-steps';
+import type { RollingSyncStep } from '../types/application-set';
 import { addedSpecField, setFiles } from './samples';
 import { PROGRESSIVE_SYNC } from './upstream';
 
@@ -48,6 +49,11 @@ function* missingLabels(set: SetUnit): Iterable<Report> {
   const { document, manifest, rollingSteps } = set;
   const hasInvalidTemplate = manifest.faults.some(({ path }) => path[1] === 'template');
   if (rollingSteps.length === 0 || hasInvalidTemplate) return;
+  // The usual set has no fault, which its own template shows.
+  const ownLabels = manifest.value.spec.template.metadata.labels ?? {};
+  const testsOwnLabels = ({ matchExpressions = [] }: RollingSyncStep): boolean =>
+    matchExpressions.every(({ key = '' }) => Object.hasOwn(ownLabels, key));
+  if (rollingSteps.every(testsOwnLabels)) return;
   const keys = labelKeys(set);
   if (!keys) return;
   for (const [step, { matchExpressions = [] }] of rollingSteps.entries()) {

@@ -30,6 +30,7 @@ function fixFor(kind: string, neededIn: Turn, createdIn: Turn): string {
 }
 
 function* needsCreatedLater({ resources, isPartial }: Contents): Iterable<Report> {
+  if (!resources.some(({ document }) => podNeeds(document, CUSTOM_WORKLOADS).length > 0)) return;
   const applied = withTurns(resources);
   const byName = groupBy(applied, ({ document }) => `${document.kind}/${document.name}`);
   for (const { document, turn } of applied) {
@@ -62,6 +63,7 @@ function classesOf({ raw }: Document, classes: readonly Document[]): Document[] 
 
 /** A sync waits until a claim is bound, and some classes bind it only once a pod uses it. */
 function* claimsBeforeTheirPods({ resources, isPartial }: Contents, allClasses: readonly Document[]): Iterable<Report> {
+  if (!resources.some(({ document }) => document.kind === 'PersistentVolumeClaim')) return;
   const applied = withTurns(resources);
   const ownClasses = resources.map(({ document }) => document).filter(isStorageClass);
   for (const { document: claim, turn } of applied) {

@@ -12,7 +12,7 @@ import type { Contents } from '../contents';
 import { hasBuiltInHealthCheck } from '../health-kinds';
 import { settingTexts } from '../installation';
 import { APP_PROJECT, APPLICATION, APPLICATION_SET } from '../kinds';
-import { compareTurns, turnText, withTurns } from '../sync-order';
+import { inSyncOrder, turnText } from '../sync-order';
 import { distinctContents } from './synced-contents';
 import { SYNC } from './upstream';
 
@@ -38,7 +38,7 @@ const isOfArgoCd = (document: Document): boolean =>
   [APPLICATION, APPLICATION_SET, APP_PROJECT].some((kind) => kind.has(document));
 
 function* wavesWithoutHealth(repository: Repository, { resources }: Contents): Iterable<Report> {
-  const applied = withTurns(resources).sort((a, b) => compareTurns(a.turn, b.turn));
+  const applied = inSyncOrder(resources);
   const turns = [...groupBy(applied, ({ turn }) => turnText(turn)).values()];
   for (const [index, members] of turns.slice(0, -1).entries()) {
     const [{ turn }] = members;

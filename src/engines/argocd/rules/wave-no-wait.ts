@@ -12,10 +12,10 @@ import { HEALTH_FOLDER, HEALTH_KEY, SOUND_CHECK } from '../health-check';
 import { applicationHealth, checksSetHealth, outdatedHealthCheck } from '../installation';
 import { APPLICATION, APPLICATION_SET, SYNC_WAVE } from '../kinds';
 import { type RootUnit, rootsOf } from '../read-roots';
-import { type AppliedResource, compareTurns, withTurns } from '../sync-order';
+import { type AppliedResource, compareTurns, type Resource, withTurns } from '../sync-order';
 import { SYNC } from './upstream';
 
-function hasWaveAnnotation({ document }: AppliedResource): boolean {
+function hasWaveAnnotation({ document }: Resource): boolean {
   return dig(document.raw, 'metadata', 'annotations', SYNC_WAVE) !== undefined;
 }
 
@@ -96,7 +96,7 @@ function* unawaitedApplications(repository: Repository): Iterable<Report> {
 function setsWithoutRoot(repository: Repository): AppliedResource[][] {
   const children = new Set(rootsOf(repository).flatMap((root) => root.children.map(({ document }) => document)));
   const sets = repository.documents().filter((document) => APPLICATION_SET.has(document) && !children.has(document));
-  const setsWithWave = withTurns(sets.map((document) => ({ document }))).filter(hasWaveAnnotation);
+  const setsWithWave = withTurns(sets.map((document) => ({ document })).filter(hasWaveAnnotation));
   const byFolder = groupBy(setsWithWave, ({ document }) => parentPath(document.file));
   return [...byFolder.values()].map((siblings) => siblings.sort((a, b) => compareTurns(a.turn, b.turn)));
 }

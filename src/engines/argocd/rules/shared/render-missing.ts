@@ -32,10 +32,11 @@ function isCertainlyMissing(
 /** A set whose Applications are not known cannot be rendered, but a path without parameters is the same for them all. */
 export function* deadPathsOfUnknownSets(repository: Repository): Iterable<Report> {
   for (const { document, manifest, expansion } of setsOf(repository)) {
+    if (!expansion.unknown) continue;
     const { template, templatePatch, generators } = manifest.value.spec;
     const mayBeReplaced =
       templatePatch || JSON.stringify(generators).includes('"template"') || repository.isUnfinished(document);
-    if (!expansion.unknown || mayBeReplaced || !template?.spec) continue;
+    if (mayBeReplaced || !template?.spec) continue;
     const site = at(document, 'spec', 'template');
     for (const { source, siteOf } of writtenSourcesOf({ application: template, site })) {
       if (!isCertainlyMissing(repository, source)) continue;

@@ -24,17 +24,22 @@ function* tooLongReleaseName(site: Site, { metadata: { name = '' }, spec }: Appl
   };
 }
 
+const hasNameAndServer = ({ destination }: ApplicationSpec): boolean => Boolean(destination.name && destination.server);
+const lacksChartVersion = (spec: ApplicationSpec): boolean =>
+  sourcesOf(spec).some(({ chart, targetRevision }) => chart && !targetRevision);
+const isInvalid = (spec: ApplicationSpec): boolean => hasNameAndServer(spec) || lacksChartVersion(spec);
+
 function* invalidSpec(site: Site, spec: ApplicationSpec): Iterable<Report> {
   const consequence = 'Argo CD marks the Application InvalidSpec, and never syncs it.';
   const { subject } = site.source;
-  if (spec.destination.name && spec.destination.server)
+  if (hasNameAndServer(spec))
     yield {
       site: below(site, 'destination'),
       message: `the destination of ${subject} has both a name and a server`,
       consequence,
       fix: 'remove either the name or the server',
     };
-  if (sourcesOf(spec).some(({ chart, targetRevision }) => chart && !targetRevision))
+  if (lacksChartVersion(spec))
     yield {
       site: below(site, spec.sources?.length ? 'sources' : 'source'),
       message: `a chart of ${subject} has no targetRevision`,
@@ -49,13 +54,13 @@ export function* invalidApplications(repository: Repository): Iterable<Report> {
   for (const { document, value } of repository.objects(APPLICATION))
     yield* tooLongReleaseName(at(document, 'metadata', 'name'), value);
   for (const { document, value } of finalObjects(repository, APPLICATION))
-    yield* invalidSpec(at(document, 'spec'), value.spec);
+    if (isInvalid(value.spec)) yield* invalidSpec(at(document, 'spec'), value.spec);
   const finalSets = new Set(finalObjects(repository, APPLICATION_SET));
   for (const { document, manifest, applications } of expandedSets(repository)) {
     if (!finalSets.has(manifest)) continue;
     // A patch or a generator's template can change a single Application, so all are checked.
     // Equal findings are shown once.
     for (const { application } of applications)
-      yield* invalidSpec(at(document, 'spec', 'template', 'spec'), application.spec);
+      if (isInvalid(application.spec)) yield* invalidSpec(at(document, 'spec', 'template', 'spec'), application.spec);
   }
 }

@@ -16,8 +16,8 @@ export function* unorderedChildren(repository: Repository): Iterable<Report> {
     for (const { document, turn } of children) {
       const dependencies = repository.intentOf(document)?.dependsOn ?? [];
       const lateDependency = dependencies
-        .flatMap((key) => siblings.get(key) ?? [])
-        .find((dependency) => compareTurns(dependency.turn, turn) >= 0);
+        .map((key) => siblings.get(key))
+        .find((dependency) => dependency && compareTurns(dependency.turn, turn) >= 0);
       if (!lateDependency) continue;
       yield {
         site: at(document, 'metadata', 'annotations', SYNC_WAVE),
