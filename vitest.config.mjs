@@ -6,7 +6,7 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     // The tests use the built package, as users do.
     server: { deps: { external: [/\/build\//] } },
-    globalSetup: ['./test/support/cache-folder.mjs', './test/support/certificates.mjs', './scripts/code-cache.mjs'],
+    globalSetup: ['./test/support/cache-folder.mjs', './test/support/certificates.mjs'],
     isolate: false,
     setupFiles: './test/support/fresh-modules.mjs',
     testTimeout: 120_000,

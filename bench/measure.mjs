@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 /** Wall time and peak memory of one whole process with its children, as GNU time reports them. */
-export function measureOnce({ cwd, args, program = process.execPath, env, expectedStatus = 0 }) {
+export function measureOnce({ cwd, args, program = process.execPath, env, expectedStatus = 0, before }) {
+  before?.();
   const report = join(cwd, '..', 'peak');
   const start = performance.now();
   const { status, stderr, error } = spawnSync('time', ['-f', '%M', '-o', report, program, ...args], {
@@ -19,12 +20,11 @@ export function measureOnce({ cwd, args, program = process.execPath, env, expect
 
 /** The median of several runs of each job. Jobs take turns, so that other load on the machine affects them equally. */
 export function measure(jobs, runs) {
+  // A first run fills the caches.
+  for (const job of jobs) measureOnce(job);
   const samples = jobs.map(() => []);
   for (let run = 0; run < runs; run++) {
-    for (const [index, job] of jobs.entries()) {
-      job.before?.();
-      samples[index].push(measureOnce(job));
-    }
+    for (const [index, job] of jobs.entries()) samples[index].push(measureOnce(job));
   }
   const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
   return samples.map((all) => ({

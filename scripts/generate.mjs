@@ -5,7 +5,6 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { apiFaults } from './api-checks.mjs';
 import { apiPage } from './api-page.mjs';
-import startCodeCache from './code-cache.mjs';
 import { docFiles } from './doc-examples.mjs';
 import { readPublicApi } from './public-api.mjs';
 import { rulePages } from './rule-pages.mjs';
@@ -33,7 +32,6 @@ function update(files) {
 update(schemas.files);
 // The pages show what the built CLI prints, so it must know the new schemas first.
 if (!isCheck) writeValidators();
-process.on('exit', startCodeCache());
 update([...docFiles(), ...rulePages(), apiPage(api)]);
 
 for (const fault of faults) console.log(fault);

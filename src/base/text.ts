@@ -56,26 +56,6 @@ export function sortLetters(word: string): string {
   return [...word].sort().join('');
 }
 
-/**
- * Whether a name is `known` with a typing mistake. `team-a` is not a misspelling of `team-b`, `tenant1` of
- * `tenant2`, nor `web-prod` of `web-test`. So only one word may differ, by one letter or by two swapped letters. That
- * word needs `shortest` letters, or one fewer if letters are swapped.
- */
-export function isMisspeltName(name: string, known: string, shortest: number): boolean {
-  const [words, knownWords] = [name, known].map((text) => text.toLowerCase().split(/[-_.]/));
-  if (words.join('') === knownWords.join('')) return true;
-  const differing = words.flatMap((word, index) =>
-    word === knownWords[index] ? [] : [[word, knownWords[index] ?? '']],
-  );
-  if (words.length !== knownWords.length || differing.length !== 1) return false;
-  const [[word, knownWord]] = differing;
-  const hasSameLetters = sortLetters(word) === sortLetters(knownWord);
-  const isLongWord =
-    Math.max(word.length, knownWord.length) >= (hasSameLetters ? shortest - 1 : shortest) &&
-    !/\d/.test(word + knownWord);
-  return isLongWord && distance(word, knownWord) <= (hasSameLetters ? 2 : 1);
-}
-
 /** `did you mean "x"? `, or an empty string if no candidate is similar. */
 export function didYouMean(word: string, candidates: Iterable<string>): string {
   const suggestion = nearest(word, candidates);

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { cached, once, remember, sortedBy } from './data';
 import { InputError } from './errors';
-import { isMisspeltName, nearest, quote } from './text';
+import { misspellingFinder } from './misspelt-names';
+import { nearest, quote } from './text';
 
 export interface Entry {
   readonly name: string;
@@ -198,12 +199,19 @@ export function subtree(tree: Tree, directory: string): Tree {
   };
 }
 
+const misspellingsAmong = cached((entries: readonly Entry[]) =>
+  misspellingFinder(
+    entries.map(({ name }) => name),
+    4,
+  ),
+);
+
 /** `did you mean "x"? ` for a path that does not exist, if its folder has an entry with a similar name. */
 export function similarEntry(tree: Tree, path: string): string {
   const name = baseName(path);
-  const siblings = isWithin(path, '..') ? [] : (tree.list(parentPath(path)) ?? []);
+  const siblings = isWithin(path, '..') ? undefined : tree.list(parentPath(path));
   // The neighbours of a path are often the same thing for other environments, which must not be suggested.
-  const candidates = siblings.map((entry) => entry.name).filter((other) => isMisspeltName(name, other, 4));
+  const candidates = siblings ? misspellingsAmong(siblings)(name) : [];
   const meant = nearest(name, candidates);
   return meant === undefined ? '' : `did you mean ${quote(meant)} in place of ${quote(name)}? `;
 }

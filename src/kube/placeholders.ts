@@ -19,10 +19,10 @@ const PLACEHOLDER_NAME = /(?<![A-Za-z])[A-Z][A-Z\d]*(_[A-Z\d]+)+(?![a-z])|^[A-Z]
 
 /** Template syntax of Helm, Jinja, ytt or ERB. A controller's own templates never start a line. */
 const OTHER_TOOL_TEMPLATE =
-  /\{\{-?\s*[^}]*(\.Values|\.Release|\.Chart|\binclude\b)|^\s*\{\{-?\s*(if|range|with|define|end|\/\*)|^\s*\{%|^\s*#@|<%/m;
+  /\{\{(?:(?!\{\{)[^}])*(\.Values|\.Release|\.Chart|\binclude\b)|^[^\S\r\n]*(\{\{-?\s*(if|range|with|define|end|\/\*)|\{%|#@)|<%/m;
 
 /** A key whose value is a `|` or `>` block, with the lines of that block. */
-const BLOCK_SCALAR = /^( *)[^\n]*:\s*[|>][-+\d]*\s*\n(?:\1 [^\n]*\n|\s*\n)*/gm;
+const BLOCK_SCALAR = /^( *)(?! )[^\n]*:\s*[|>][-+\d]*\s*\n(?:\1 [^\n]*\n|\s*\n)*/gm;
 
 /** Whether any string in `value` contains a placeholder. `includeBraces` says whether `{{ }}` counts as one. */
 export function hasPlaceholder(value: unknown, includeBraces: boolean): boolean {

@@ -18,7 +18,11 @@ function withPatch(version: string): string {
 const answers = new Map<string, Map<string, boolean>>();
 
 function answerFor(version: string, question: string, find: () => boolean): boolean {
-  return remember(remember(answers, version, () => new Map()), question, find);
+  return remember(
+    remember(answers, version, () => new Map()),
+    question,
+    find,
+  );
 }
 
 /** Whether the configured controller is in a semver range. */

@@ -1,5 +1,8 @@
+import { FILE_HEADERS_ONLY, formatPatch } from 'diff';
 import { decodeText, isUtf16 } from '../base/decode';
+import { showableRangeTest } from '../lint/fix/credential-lines';
 import type { FileEdit } from '../repository/write-files';
+import { hunksBetween } from './hunks';
 
 export interface Patch {
   /** A unified diff that `git apply` takes at the repository's root. */
@@ -12,20 +15,17 @@ export interface Patch {
 const CONTEXT_SIZES = [3, 2, 1];
 
 function patchOfFile({ file, before, after }: FileEdit): string | undefined {
-  // Most runs have no patch, and start faster without these modules.
-  const { FILE_HEADERS_ONLY, formatPatch, structuredPatch } = require('diff') as typeof import('diff');
-  const { showableRangeTest } =
-    require('../lint/fix/credential-lines') as typeof import('../lint/fix/credential-lines');
   const [mayShowOld, mayShowNew] = [before, after].map((bytes) => showableRangeTest(decodeText(bytes)));
   // Unlike `decodeText`, this keeps a byte order mark, which is part of the first line for Git.
   const [oldText, newText] = [before, after].map((bytes) => Buffer.from(bytes).toString());
   for (const context of CONTEXT_SIZES) {
-    const patch = structuredPatch(`a/${file}`, `b/${file}`, oldText, newText, undefined, undefined, { context });
-    const mayShow = patch.hunks.every(
+    const hunks = hunksBetween(oldText, newText, context);
+    const mayShow = hunks.every(
       ({ oldStart, oldLines, newStart, newLines }) =>
         mayShowOld(oldStart, oldStart + oldLines - 1) && mayShowNew(newStart, newStart + newLines - 1),
     );
-    if (mayShow) return formatPatch(patch, FILE_HEADERS_ONLY);
+    const names = { oldFileName: `a/${file}`, newFileName: `b/${file}`, oldHeader: undefined, newHeader: undefined };
+    if (mayShow) return formatPatch({ ...names, hunks }, FILE_HEADERS_ONLY);
   }
   return undefined;
 }

@@ -1,6 +1,6 @@
 // Keeps modules, and the code that V8 compiled from them, in one file for the next process.
 // docs/architecture.md says why the file is inside the package.
-import { closeSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, type Stats, writeFileSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cachedDataVersionTag } from 'node:v8';
 import { Script } from 'node:vm';
@@ -26,6 +26,13 @@ const FOLDER = join(__dirname, '../../code-cache');
 const CHECKSUM_BYTES = 4;
 const HEADER_BYTES = 8;
 const EMPTY: Contents = { index: {}, body: Buffer.alloc(0) };
+
+/** Changes whenever a file does. It is undefined if there is no such file. */
+export function stampOf(file: string): string | undefined {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  // A package manager may set the time of modification, but cannot set the time of change.
+  return stats && `${stats.ctimeMs} ${stats.size}`;
+}
 
 /** A cache that is missing or damaged counts as empty. V8 does not notice damaged code, and would crash on it. */
 function read(path: string): Contents {
@@ -63,9 +70,7 @@ export class CodeCache {
   }
 
   /** The script of a module. Running it gives the module's function. */
-  compile(file: string, stats: Stats): Script {
-    // Unlike the time of modification, the time of change cannot be set by a package manager.
-    const stamp = `${stats.ctimeMs} ${stats.size}`;
+  compile(file: string, stamp: string): Script {
     const { index, body } = this.saved;
     const entry = index[file]?.[0] === stamp ? index[file] : undefined;
     const source = entry
@@ -82,7 +87,7 @@ export class CodeCache {
     return script;
   }
 
-  /** What this process compiled, and the saved modules that it did not load. */
+  /** What this process compiled, and the other saved modules whose files are unchanged. */
   private contents(): Contents {
     const index: Record<string, Entry> = {};
     const parts: Buffer[] = [];
@@ -96,7 +101,7 @@ export class CodeCache {
       add(file, stamp, Buffer.from(source), script.createCachedData());
     const { body } = this.saved;
     for (const [file, [stamp, sourceStart, codeStart, end]] of Object.entries(this.saved.index)) {
-      if (!this.compiled.has(file))
+      if (!this.compiled.has(file) && stampOf(file) === stamp)
         add(file, stamp, body.subarray(sourceStart, codeStart), body.subarray(codeStart, end));
     }
     return { index, body: Buffer.concat(parts) };

@@ -1,9 +1,8 @@
 // Node.js takes longer to find and compile the modules of waves than waves takes to check a small repository.
 // This loads the same files into the same `require.cache`, but from a code cache.
-import { type Stats, statSync } from 'node:fs';
 import type Module from 'node:module';
 import { sep } from 'node:path';
-import { CodeCache } from './code-cache';
+import { CodeCache, stampOf } from './code-cache';
 
 /** The packages that most runs need. Each must be plain CommonJS, with no `import()`. Node.js loads all others. */
 const CACHED_PACKAGES =
@@ -13,7 +12,7 @@ const CACHED_PACKAGES =
 const NodeModule = module.constructor as typeof Module;
 
 /** Such as `./a.js` or `../../a/b`. */
-const PLAIN_PATH = /^(\.\.?\/)+[\w-][\w./-]*$/;
+const PLAIN_PATH = /^(\.\.?\/)+([\w-][\w.-]*\/)*[\w-]+(\.js)?$/;
 
 /** commander asks for this module at its start, and never uses it. So it is loaded at its first use. */
 const CHILD_PROCESS = new Proxy({}, { get: (_, name) => require('node:child_process')[name] });
@@ -64,11 +63,11 @@ class Loader {
     if (own) return own;
     const fromNode = require.cache[file];
     if (fromNode) return fromNode.loaded ? fromNode : undefined;
-    const stats = statSync(file, { throwIfNoEntry: false });
-    return stats && this.load(file, stats, scope ?? scopeOf(file));
+    const stamp = stampOf(file);
+    return stamp === undefined ? undefined : this.load(file, stamp, scope ?? scopeOf(file));
   }
 
-  private load(file: string, stats: Stats, scope: Scope): Module {
+  private load(file: string, stamp: string, scope: Scope): Module {
     const loading = new NodeModule(file);
     loading.filename = file;
     const ownRequire = (request: string): unknown => this.require(loading, request, scope);
@@ -76,7 +75,7 @@ class Loader {
     this.modules.set(file, loading);
     require.cache[file] = loading;
     try {
-      const run: ModuleFunction = this.cache.compile(file, stats).runInThisContext();
+      const run: ModuleFunction = this.cache.compile(file, stamp).runInThisContext();
       run.call(loading.exports, loading.exports, ownRequire, loading, file, loading.path);
       loading.loaded = true;
       return loading;

@@ -10,13 +10,13 @@ import { hasErrors } from '../model/finding';
 import { isFile, readText, realPath, upwards } from '../repository/disk';
 import { type Invocation, workingFolder } from '../repository/invocation';
 import { readState, STATE_FOLDER, type State, stateFiles } from '../repository/state';
+import { threadOption } from '../startup/compiler';
 import { leavesOf } from './changes';
 import { HANDOVER_VARIABLE, type Request, readReply } from './handover';
 import { destinationOf, isProject } from './output-folder';
 import type { ReleaseRequest } from './release-store';
 import type { Staged } from './staging';
 import { withSteadyOutput } from './steady-output';
-import { threadOption } from '../startup/compiler';
 
 export interface Project {
   /** The shell command that runs the app. */

@@ -2,6 +2,7 @@ import type { Path } from '../base/data';
 import { groupBy, startsWith } from '../base/data';
 import type { Position } from '../base/position';
 import { below, positionOf } from '../base/position';
+import { type Splice, spliced } from '../base/splices';
 import { Document } from '../kube/manifest';
 import type { Edit } from '../model/source-editor';
 import { edited } from '../model/source-editor';
@@ -16,25 +17,22 @@ export interface ChunkEdit {
   readonly edit: Edit;
 }
 
-/** The offset in `text` of the line that has `linesAbove` lines above it. */
-function offsetOfLine(text: string, linesAbove: number): number {
-  return text.split('\n', linesAbove).reduce((offset, line) => offset + line.length + 1, 0);
-}
-
 /** The text of a file after its edits. */
 export function editedText(text: string, edits: readonly ChunkEdit[], isJson: boolean): string {
-  let result = text;
-  // Later documents are edited first, so that the earlier ones keep their line numbers.
-  for (const [chunk, ofChunk] of [...groupBy(edits, (item) => item.chunk)].reverse()) {
-    const start = offsetOfLine(result, chunk.linesAbove);
-    const rewritten = rewrite(
-      chunk,
-      ofChunk.map(({ edit }) => edit),
-      isJson,
-    );
-    result = result.slice(0, start) + rewritten + result.slice(start + chunk.text.length);
-  }
-  return result;
+  const lineStarts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
+  const splices = Array.from(
+    groupBy(edits, (item) => item.chunk),
+    ([chunk, ofChunk]): Splice => {
+      const start = lineStarts[chunk.linesAbove] ?? text.length;
+      const rewritten = rewrite(
+        chunk,
+        ofChunk.map(({ edit }) => edit),
+        isJson,
+      );
+      return { start, end: start + chunk.text.length, text: rewritten };
+    },
+  );
+  return spliced(text, splices);
 }
 
 /** A document after its edits, or undefined if they delete it. Its positions are still those of the source. */

@@ -50,7 +50,7 @@ function compiledText(
 ): string | undefined {
   const isJson = file.endsWith('.json');
   const result = editedText(text, edits, isJson);
-  const isEmpty = !/^\s*[^\s#-]/m.test(result);
+  const isEmpty = !/^[^\S\r\n]*[^\s#-]/m.test(result);
   // A kustomization fails if a file that it lists is gone, so in that case an empty YAML file is kept.
   if (isEmpty && (isJson || !mayBeListed)) return undefined;
   const isHelmTemplate = /(^|\/)templates\//.test(file);

@@ -9,7 +9,7 @@ import type { YamlSourceFile } from './source-files';
 /** The rules report the syntax of the controllers' own kinds only. A template is not meant to parse. */
 function brokenStrategies(file: string, { broken }: ParsedFile): Problem[] {
   return broken
-    .filter(({ text }) => /^\W*kind\W+RolloutStrategy\b/m.test(text) && !text.includes('{{'))
+    .filter(({ text }) => /^[^\w\r\n]*kind\W+RolloutStrategy\b/m.test(text) && !text.includes('{{'))
     .map(({ fault: { line, column, message } }) => ({
       rule: 'yaml/syntax',
       site: siteAt({ file, line, column }),

@@ -58,7 +58,7 @@ const LOAD_OPTIONS = {
 /** yq writes `!!merge <<:`, which js-yaml misreads when it is the first key under an anchor. */
 const TAGGED_MERGE = /(&\S+[ \t]*\r?\n *)!!merge <<(?=:)/g;
 const DOUBLE_BRACE_OR_ANCHOR = /\{\s*\{|&\S/;
-const VALUE_WITH_DOUBLE_BRACE = /(?<=^|[:-] +|[[,] *)\{\s*\{/m;
+const VALUE_WITH_DOUBLE_BRACE = /(?=\{)(?<=^|[:-] +|[[,] *)\{\s*\{/m;
 const ALIAS = /\*\S/;
 
 function faultAt({ text, linesAbove }: Chunk, offset: number, problem: Problem): SyntaxFault {

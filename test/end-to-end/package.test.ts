@@ -59,7 +59,9 @@ describe('a new user runs init, synth and lint', () => {
     const files = Object.keys(filesIn(join(installAndRun(`git+file://${snapshot()}`), 'node_modules/cdk8s-waves')));
     const needed =
       /^(build\/.*\.(js|d\.ts|css)|schemas\/[\w-]+\.schema\.json|package\.json|README\.md|LICENSE|node_modules\/.*)$/;
-    expect(files.filter((file) => !needed.test(file))).toEqual([]);
+    // The commands above have each written a code cache.
+    const others = files.filter((file) => !needed.test(file)).map((file) => file.replace(/-v\d.*/, ''));
+    expect(others).toEqual(['commands', 'library', 'lint'].map((name) => `build/code-cache/${name}`));
   }, 300_000);
 
   test('from a tarball', () => expect(filesIn(installAndRun(tarball))).toHaveProperty(['dist/apps.k8s.yaml']));

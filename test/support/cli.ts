@@ -3,8 +3,8 @@ import { chmodSync, lchownSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { BIN } from './paths';
 
-/** The variables for installing and running the package as a user does: with the certificates, and no code cache. */
-export const USER_ENVIRONMENT = { NODE_EXTRA_CA_CERTS: process.env.SAVED_EXTRA_CA_CERTS, NODE_OPTIONS: '' };
+/** The variables for installing and running the package as a user does, who has the certificates. */
+export const USER_ENVIRONMENT = { NODE_EXTRA_CA_CERTS: process.env.SAVED_EXTRA_CA_CERTS };
 
 /** Runs a program to its end. `all` is stdout followed by stderr. */
 export function run(cwd, command, args, options = {}) {

@@ -12,7 +12,7 @@ import type { Unit } from '../../model/unit';
 /** A unit that starts at once, although its container has another part of the change in an earlier step. */
 export interface EarlyStart {
   readonly names: readonly string[];
-  /** The changed units of the earlier steps. */
+  /** The changed units of the earlier steps, without those that also start early. */
   readonly earlier: readonly string[];
 }
 
@@ -28,17 +28,42 @@ function changesWithin(unit: Unit, { graph, changeOf }: ChangeSet): UnitChange[]
 const syncsByItself = ({ changedByFiles, kept }: UnitChange): boolean =>
   changedByFiles.length > 0 && kept.some(([, { isManual }]) => !isManual);
 
-/** What each child is declared to wait for, directly or through others. It is undefined if only their steps are known. */
-function declaredWaits(container: Unit, { graph }: ChangeSet): ((name: string) => Set<string>) | undefined {
-  const edges = groupBy(graph.targetDependenciesOf(container), ({ from }) => from.target);
-  if (edges.size === 0) return undefined;
-  return (name) => {
-    const names = new Set([name]);
-    // The loop also visits the names that it adds.
-    for (const waiter of names) {
-      for (const { target } of (edges.get(waiter) ?? []).flatMap(({ to }) => to)) if (target) names.add(target);
-    }
-    return names;
+/** Of the children that sync by themselves, those that skip a changed child, and the children that they skip. */
+interface Skips {
+  readonly starters: readonly string[];
+  readonly skipped: readonly string[];
+}
+
+/** In one step of a container: the children that deploy something new, and those that sync by themselves. */
+interface ChangedStep {
+  readonly changed: readonly string[];
+  readonly selfSyncing: readonly string[];
+}
+
+/** Where only the steps are known, each child is meant to wait for all children of the earlier steps. */
+function skipsBySteps(steps: readonly ChangedStep[]): Skips {
+  const first = steps.findIndex(({ changed }) => changed.length > 0);
+  const last = steps.findLastIndex(({ selfSyncing }) => selfSyncing.length > 0);
+  if (first < 0 || last <= first) return { starters: [], skipped: [] };
+  return {
+    starters: steps.slice(first + 1).flatMap(({ selfSyncing }) => selfSyncing),
+    skipped: steps.slice(0, last).flatMap(({ changed }) => changed),
+  };
+}
+
+/** Each child is meant to wait for those that it depends on, directly or through others. Those are in earlier steps. */
+function skipsByDependencies(steps: readonly ChangedStep[], edges: readonly Edge[]): Skips {
+  const arcs = edges.flatMap(({ from, to }) => to.map(({ target }) => ({ waiter: from.target, awaited: target })));
+  const byWaiter = groupBy(arcs, ({ waiter }) => waiter);
+  const byAwaited = groupBy(arcs, ({ awaited }) => awaited);
+  const awaitedBy = (name?: string): (string | undefined)[] => (byWaiter.get(name) ?? []).map(({ awaited }) => awaited);
+  const waitersOf = (name?: string): (string | undefined)[] => (byAwaited.get(name) ?? []).map(({ waiter }) => waiter);
+  const { starters, skipped } = skipsBySteps(steps);
+  const waiting = reachable(skipped.flatMap(waitersOf), waitersOf);
+  const awaited = reachable(starters.flatMap(awaitedBy), awaitedBy);
+  return {
+    starters: starters.filter((name) => waiting.has(name)),
+    skipped: skipped.filter((name) => awaited.has(name)),
   };
 }
 
@@ -49,21 +74,17 @@ function findEarlyStart(container: Unit, all: ChangeSet): EarlyStart | undefined
   const changesOf = new Map(
     edges.map((edge) => [edge.text, all.graph.unitsAt(edge).flatMap((unit) => changesWithin(unit, all))]),
   );
-  const waitsOf = declaredWaits(container, all);
-  const changedSoFar: string[] = [];
-  const names: string[] = [];
-  const earlier = new Set<string>();
-  for (const { targets } of container.steps) {
-    for (const name of targets.filter((target) => changesOf.get(target)?.some(syncsByItself))) {
-      const waits = waitsOf?.(name);
-      const skipped = changedSoFar.filter((other) => waits?.has(other) ?? true);
-      if (skipped.length > 0) names.push(name);
-      for (const other of skipped) earlier.add(other);
-    }
-    const deploysSomething = ({ changed, created }: UnitChange): boolean => changed.length + created.length > 0;
-    changedSoFar.push(...targets.filter((target) => changesOf.get(target)?.some(deploysSomething)));
-  }
-  return names.length > 0 ? { names, earlier: [...earlier] } : undefined;
+  const deploysSomething = ({ changed, created }: UnitChange): boolean => changed.length + created.length > 0;
+  const steps = container.steps.map(({ targets }) => ({
+    changed: targets.filter((target) => changesOf.get(target)?.some(deploysSomething)),
+    selfSyncing: targets.filter((target) => changesOf.get(target)?.some(syncsByItself)),
+  }));
+  const dependencies = all.graph.targetDependenciesOf(container);
+  const { starters, skipped } =
+    dependencies.length > 0 ? skipsByDependencies(steps, dependencies) : skipsBySteps(steps);
+  if (starters.length === 0 || skipped.length === 0) return undefined;
+  const early = new Set(starters);
+  return { names: starters, earlier: skipped.filter((name) => !early.has(name)) };
 }
 
 const earlyStartIn = cached((all: ChangeSet) => cached((container: Unit) => findEarlyStart(container, all)));

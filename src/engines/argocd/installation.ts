@@ -33,7 +33,7 @@ export const settingTexts = cached((repository: Repository) =>
     // The health check that synth writes has no effect until someone installs it.
     if (`/${file}`.includes(`/${HEALTH_FOLDER}/`)) return [];
     const text = repository.tree.read(file);
-    return text ? [{ file, text: text.replace(/^\s*#.*/gm, '') }] : [];
+    return text ? [{ file, text: text.replace(/^[^\S\r\n]*#.*/gm, '') }] : [];
   }),
 );
 

@@ -1,6 +1,5 @@
 // The `targets` of a HelmOp or a Bundle object, which both select clusters and customize them.
 import type { BundleSpec, BundleTarget } from './object-types';
-import type { Target as TargetEntry } from './types';
 
 /** How many entries at the start of `targets` only customize. Each restriction stands for one that selects. */
 export function customizationCount({ targets = [], targetRestrictions = [] }: BundleSpec): number {
@@ -9,15 +8,15 @@ export function customizationCount({ targets = [], targetRestrictions = [] }: Bu
 
 /**
  * The entries of `targets` whose options one cluster gets, in order. It is empty if no entry selects the cluster.
- * `matches` tests an entry against that cluster.
+ * `matching` has the positions of the entries that match that cluster, in ascending order.
  */
-export function appliedTargets(spec: BundleSpec, matches: (entry: TargetEntry) => boolean): BundleTarget[] {
-  const { targets = [], targetRestrictions = [], targetCustomizationMode } = spec;
-  if (targetRestrictions.length > 0 && !targetRestrictions.some(matches)) return [];
+export function appliedTargets(spec: BundleSpec, matching: readonly number[]): BundleTarget[] {
+  const { targets = [], targetCustomizationMode } = spec;
   const count = customizationCount(spec);
-  const selecting = targets.slice(count).find(matches);
-  if (!selecting) return [];
+  const first = matching.find((position) => position >= count);
+  if (first === undefined) return [];
+  const selecting = targets[first];
   if (selecting.doNotDeploy) return [selecting];
-  const customizations = targets.slice(0, count).filter(matches);
+  const customizations = matching.filter((position) => position < count).map((position) => targets[position]);
   return targetCustomizationMode === 'AllMatches' ? [selecting, ...customizations] : [customizations[0] ?? selecting];
 }

@@ -5,7 +5,7 @@ import type { Limit } from '../../model/limit';
 import type { Member } from './clusters';
 import type { ResolvedPartition } from './details';
 import { fleetLimit, percentOf } from './limit';
-import { criteriaText, matchingMembers } from './targeting';
+import { criteriaText, matchingClusters } from './targeting';
 import type { FleetRolloutStrategy } from './types';
 
 export const DEFAULT_THRESHOLD = 200;
@@ -54,8 +54,7 @@ function manualPartitions(
   const earlierSelectors = new Set<string>();
   let previous: ResolvedPartition | undefined;
   return (strategy.partitions ?? []).map((partition, index) => {
-    const matches = matchingMembers(workspace ?? [], partition);
-    const members = (clusters ?? []).filter((member) => matches.has(member));
+    const members = workspace && clusters ? matchingClusters(workspace, clusters, partition) : [];
     const setting = partition.maxUnavailable ?? strategy.maxUnavailable;
     const selector = criteriaText(partition);
     const isZero = typeof setting === 'number' && setting <= 0;

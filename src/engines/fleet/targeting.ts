@@ -1,4 +1,4 @@
-import { cached, remember, sortedBy } from '../../base/data';
+import { append, cached, remember, sortedBy } from '../../base/data';
 import { at, below, type Site } from '../../base/position';
 import type { Document } from '../../kube/manifest';
 import { requirementsOf, selectorText } from '../../kube/selector';
@@ -7,6 +7,7 @@ import type { ClusterGroup } from '../../model/inventory';
 import type { Repository } from '../../model/repository';
 import type { Bundle } from './bundles';
 import { criteriaMatcher, groupOf, isSameGroup, type Member, membersOf } from './clusters';
+import { neededTraits, TraitIndex, traitsOfMember } from './criteria-index';
 import { CLUSTER_GROUP } from './kinds';
 import { appliedTargets, customizationCount } from './object-targets';
 import type { TargetCustomization, Target as TargetEntry } from './types';
@@ -31,12 +32,12 @@ function locate<T>(entries: readonly T[] | undefined, parent: Site, ...path: str
 }
 
 /** A bundle's customizations, in the order in which Fleet tries them. Every target of an object is one. */
-export function customizationsOf({ manifest: { value }, site }: Bundle): Located<TargetCustomization>[] {
-  return [
+export const customizationsOf = cached(
+  ({ manifest: { value }, site }: Bundle): readonly Located<TargetCustomization>[] => [
     ...locate(value.targets, site, 'targets'),
     ...locate(value.targetCustomizations, site, 'targetCustomizations'),
-  ];
-}
+  ],
+);
 
 /** The entries that select a bundle's clusters: its `overrideTargets`, or else the `targets` of its GitRepo or object. */
 export function targetEntriesOf({ manifest: { value }, site, gitRepo, object }: Bundle): Located<TargetEntry>[] {
@@ -84,13 +85,41 @@ export function workspaceOf(repository: Repository, bundle: InWorkspace): readon
   );
 }
 
+const membersByTrait = cached((workspace: readonly Member[]) => new TraitIndex(workspace.map(traitsOfMember)));
 const matchCache = cached((_: readonly Member[]) => new Map<string, ReadonlySet<Member>>());
 
 /** The clusters that an entry matches. Many bundles have the same entries, so the results are cached. */
 export function matchingMembers(workspace: readonly Member[], entry: TargetEntry): ReadonlySet<Member> {
   const { clusterName, clusterSelector, clusterGroup, clusterGroupSelector } = entry;
   const key = JSON.stringify([clusterName, clusterSelector, clusterGroup, clusterGroupSelector]);
-  return remember(matchCache(workspace), key, () => new Set(workspace.filter(criteriaMatcher(entry))));
+  return remember(matchCache(workspace), key, () => {
+    const index = membersByTrait(workspace);
+    const rarest = index.rarest(neededTraits(entry));
+    const candidates = rarest ? index.withAny(rarest).map((position) => workspace[position]) : workspace;
+    return new Set(candidates.filter(criteriaMatcher(entry)));
+  });
+}
+
+/** Returns a function that gives the positions of the entries which match one cluster, in ascending order. */
+export function matchFinder(
+  workspace: readonly Member[],
+  entries: readonly TargetEntry[],
+): (member: Member) => readonly number[] {
+  const positions = new Map<Member, number[]>();
+  for (const [position, entry] of entries.entries())
+    for (const member of matchingMembers(workspace, entry)) append(positions, member, position);
+  return (member) => positions.get(member) ?? [];
+}
+
+const setOf = cached((members: readonly Member[]) => new Set(members));
+
+/** Those of a bundle's `clusters` that an entry matches, sorted by name. */
+export function matchingClusters(
+  workspace: readonly Member[],
+  clusters: readonly Member[],
+  entry: TargetEntry,
+): Member[] {
+  return [...matchingMembers(workspace, entry)].filter((member) => setOf(clusters).has(member));
 }
 
 /** Returns a function that gives the customizations which apply to one cluster. */
@@ -100,17 +129,19 @@ export function customizationFinder(
 ): (member: Member) => TargetCustomization[] {
   const { object } = bundle;
   if (object) {
-    const matchesOf = cached((entry: TargetEntry) => matchingMembers(workspace, entry));
-    return (member) => appliedTargets(object.spec, (entry) => matchesOf(entry).has(member));
+    const { targets = [], targetRestrictions = [] } = object.spec;
+    const targetsFor = matchFinder(workspace, targets);
+    const restrictionsFor = matchFinder(workspace, targetRestrictions);
+    const isAllowed = (member: Member): boolean =>
+      targetRestrictions.length === 0 || restrictionsFor(member).length > 0;
+    return (member) => (isAllowed(member) ? appliedTargets(object.spec, targetsFor(member)) : []);
   }
   const { overrideTargets, targetCustomizationMode } = bundle.manifest.value;
-  const customizations = customizationsOf(bundle).map(({ entry }) => ({
-    entry,
-    matches: matchingMembers(workspace, entry),
-  }));
+  const customizations = customizationsOf(bundle).map(({ entry }) => entry);
+  const positionsFor = matchFinder(workspace, customizations);
   const usesAllMatches = targetCustomizationMode === 'AllMatches' && overrideTargets?.length !== 0;
   return (member) => {
-    const matched = customizations.filter(({ matches }) => matches.has(member)).map(({ entry }) => entry);
+    const matched = positionsFor(member).map((position) => customizations[position]);
     return usesAllMatches ? matched : matched.slice(0, 1);
   };
 }
@@ -149,8 +180,9 @@ export const UNSEEN_GROUP: Unknown = {
 /** The clusters that a bundle is deployed to, sorted by name. */
 export function targetedClusters(bundle: Bundle, workspace: readonly Member[]): Member[] {
   const matchingAny = (members: readonly Member[], entries: readonly TargetEntry[]): Member[] => {
-    const matchesOfEntries = entries.map((entry) => matchingMembers(workspace, entry));
-    return members.filter((member) => matchesOfEntries.some((matches) => matches.has(member)));
+    const matched = new Set<Member>();
+    for (const entry of entries) for (const member of matchingMembers(workspace, entry)) matched.add(member);
+    return members.filter((member) => matched.has(member));
   };
   const restrictions = bundle.object?.spec.targetRestrictions ?? [];
   const allowed = restrictions.length > 0 ? matchingAny(workspace, restrictions) : workspace;

@@ -26,10 +26,7 @@ const TWO_COMMITS = 'merge the update first, wait until it is ready everywhere, 
 
 function* roundWaves(change: UnitChange, all: ChangeSet): Iterable<Report> {
   for (const [container, { names, earlier }] of bypassedContainers(change, all)) {
-    const first = formatList(
-      earlier.filter((name) => !names.includes(name)),
-      3,
-    );
+    const first = formatList(earlier, 3);
     yield {
       site: container.at,
       message: `${formatList(names, 3)} will sync this change at once, without waiting for ${first} in an earlier sync wave of ${container.name}`,

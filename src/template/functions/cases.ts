@@ -14,7 +14,8 @@ const upper = (text: string): string => changeCase(text, (part) => part.toUpperC
 const lower = (text: string): string => changeCase(text, (part) => part.toLowerCase());
 
 /** An acronym, a word, a number, a run of separators, or a run of anything else. */
-const wordPattern = (): RegExp => /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}]+|\p{N}+|[-_\s]+|[^-_\s\p{Lu}\p{Ll}\p{Lo}\p{N}]+/gu;
+const wordPattern = (): RegExp =>
+  /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}]+|\p{N}+|[-_\s]+|[^-_\s\p{Lu}\p{Ll}\p{Lo}\p{N}]+/gu;
 
 const isAlphanumeric = (word = ''): boolean => /^[\p{L}\p{N}]/u.test(word);
 const isNumber = (word = ''): boolean => /^\p{N}/u.test(word);

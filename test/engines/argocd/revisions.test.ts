@@ -20,7 +20,7 @@ test('a short version is an assumed tag only if several steps share it', () => {
 function stepAt(name, targetRevision, limit) {
   return {
     step: step(name, [`${name}-1`, `${name}-2`], limit),
-    specs: [{ source: { repoURL: 'https://git.example.com/web', targetRevision } }],
+    sources: [{ repoURL: 'https://git.example.com/web', targetRevision }],
   };
 }
 

@@ -12,7 +12,7 @@ import { addedSpecField, setFiles } from './samples';
 import { PROGRESSIVE_SYNC } from './upstream';
 
 /** A patch can build labels from a parameter, and then does not contain the word "labels". */
-const PATCH_MAY_SET_LABELS = /labels|\bto(Pretty|Raw)?(Json|Yaml)\b|\brange\b|^\s*(metadata:\s*)?\{\{-?\s*[.$]/m;
+const PATCH_MAY_SET_LABELS = /labels|\bto(Pretty|Raw)?(Json|Yaml)\b|\brange\b|^[^\S\r\n]*(metadata:\s*)?\{\{-?\s*[.$]/m;
 
 /** Samples, or the few cluster Secrets that are in the repository, may not show every Application. */
 function areAllApplicationsKnown({ expansion }: SetUnit): boolean {

@@ -1,6 +1,7 @@
 import { cached, groupBy, unique } from '../../../base/data';
+import { misspellingFinder } from '../../../base/misspelt-names';
 import { at, below } from '../../../base/position';
-import { formatList, isMisspeltName, quote } from '../../../base/text';
+import { formatList, quote } from '../../../base/text';
 import { hasPlaceholder } from '../../../kube/placeholders';
 import { infoIf, type Report } from '../../../model/finding';
 import type { Rendered } from '../../../model/rendering';
@@ -101,12 +102,10 @@ function reportOf(same: readonly Refused[]): Report {
 const SHORTEST_MISSPELT_WORD = 5;
 
 function* misspeltProjects(repository: Repository, applications: readonly Placed[]): Iterable<Report> {
-  const known = unique([...projectsByName(repository).keys(), STOCK_DEFAULT.name]);
+  const known = new Set([...projectsByName(repository).keys(), STOCK_DEFAULT.name]);
+  const misspellingsOf = misspellingFinder([...known], SHORTEST_MISSPELT_WORD);
   for (const [name, users] of groupBy(applications, projectNameOf)) {
-    const meant =
-      known.includes(name) || hasPlaceholder(name, true)
-        ? undefined
-        : known.find((other) => isMisspeltName(name, other, SHORTEST_MISSPELT_WORD));
+    const [meant] = known.has(name) || hasPlaceholder(name, true) ? [] : misspellingsOf(name);
     if (!meant) continue;
     for (const [document, [{ renderable }]] of groupBy(users, (user) => user.renderable.document)) {
       yield {

@@ -18,7 +18,7 @@ import { SYNC } from './upstream';
 
 /** The three ways to name a kind: in a key of argocd-cm, in its `resource.customizations`, and for the operator. */
 const NAMED_KIND =
-  /health\.([\w.*-]+)_([\w*]+)|([\w.*-]+)\/([\w*]+)["']?:\s+health\.lua|group:\s*["']?([\w.*-]+)["']?\s+kind:\s*["']?([\w*]+)/g;
+  /health\.([\w.*-]+)_([\w*]+)|(?<![\w.*-])([\w.*-]+)\/([\w*]+)["']?:\s+health\.lua|group:\s*["']?([\w.*-]+)["']?\s+kind:\s*["']?([\w*]+)/g;
 
 const addedChecks = cached((repository: Repository) =>
   settingTexts(repository).flatMap(({ text }) =>

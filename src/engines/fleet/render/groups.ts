@@ -7,7 +7,7 @@ import { type RenderFault, type Rendering, stopped, type ValuesLayer } from '../
 import type { Bundle } from '../bundles';
 import { hasOptions, type Member } from '../clusters';
 import type { BundleUnit } from '../read-bundles';
-import { customizationFinder, customizationsOf, matchingMembers } from '../targeting';
+import { customizationFinder, customizationsOf, matchFinder } from '../targeting';
 import {
   type MergedOptions,
   mergeLayers,
@@ -43,15 +43,16 @@ export function variantsOfClusters(
   // Only `fleet apply` stores values by name.
   const stored = bundle.object ? undefined : valuesByName(checkout, bundle);
   const find = customizationFinder(bundle, workspace);
-  const lenders = namedTargetEntries(bundle).map((entry) => ({
-    name: entry.name ?? '',
-    matches: matchingMembers(workspace, entry),
-  }));
+  // An entry that an alias repeats has its first position.
+  const positions = new Map(customizations.map(({ entry }, position) => [entry, position] as const).reverse());
+  const lenders = namedTargetEntries(bundle);
+  const lendersFor = matchFinder(workspace, lenders);
   const variants = new Map<string, Variant>();
   for (const member of clusters) {
-    const indexes = find(member).map((matched) => customizations.findIndex(({ entry }) => entry === matched));
+    const indexes = find(member).map((matched) => positions.get(matched) ?? -1);
     // A cluster with no customization gets the values that are stored under the name of the entry which selects it.
-    const lender = indexes.length === 0 ? lenders.find(({ matches }) => matches.has(member))?.name : undefined;
+    const [firstLender] = indexes.length === 0 ? lendersFor(member) : [];
+    const lender = firstLender === undefined ? undefined : (lenders[firstLender].name ?? '');
     const names =
       lender !== undefined && stored?.has(lender)
         ? [lender]

@@ -7,9 +7,17 @@ import type { Repository } from '../../../model/repository';
 import type { Rule } from '../../../model/rule';
 import { chart } from '../../samples';
 import { hasCriteria, hasOptions } from '../clusters';
+import { EntryIndex } from '../criteria-index';
 import { customizationCount } from '../object-targets';
 import type { BundleUnit } from '../read-bundles';
-import { criteriaText, customizationsOf, groupsFor, type Located, matchingMembers } from '../targeting';
+import {
+  criteriaText,
+  customizationsOf,
+  groupsFor,
+  type Located,
+  matchingClusters,
+  matchingMembers,
+} from '../targeting';
 import type { TargetCustomization, Target as TargetEntry } from '../types';
 import { acceptedBundles, mayHaveUnseenClusters } from './checked-bundles';
 import { ADD_CRITERION_FIX } from './fixes';
@@ -30,19 +38,39 @@ function covers(earlier: TargetEntry, later: TargetEntry): boolean {
   );
 }
 
-/** The first of the `earlier` customizations that matches all the clusters which `entry` matches in the inventory. */
+/** Entries of which a cluster gets only the first that matches. */
+interface FirstMatchList {
+  readonly entries: readonly Located<TargetEntry>[];
+  readonly index: EntryIndex;
+}
+
+function firstMatchList(entries: readonly Located<TargetEntry>[]): FirstMatchList {
+  return { entries, index: new EntryIndex(entries.map(({ entry }) => entry)) };
+}
+
+/** The first earlier entry that matches every cluster which the one at `position` could ever match. */
+function findCertainCover({ entries, index }: FirstMatchList, position: number): Located<TargetEntry> | undefined {
+  const wider = index.mayBeWider(position).map((other) => entries[other]);
+  return wider.find((other) => covers(other.entry, entries[position].entry));
+}
+
+/** The first earlier entry that matches all the clusters which the one at `position` matches in the inventory. */
 function findCoverInInventory(
   { workspace = [], clusters = [] }: BundleUnit,
-  entry: TargetEntry,
-  earlier: readonly Located<TargetEntry>[],
+  { entries, index }: FirstMatchList,
+  position: number,
 ): Located<TargetEntry> | undefined {
+  const { entry } = entries[position];
   // A wide customization after narrow ones is a fallback, so it is normal that no cluster uses it today.
-  const isFallback = earlier.some((other) => covers(entry, other.entry));
-  if (earlier.length === 0 || isFallback) return undefined;
-  const matches = matchingMembers(workspace, entry);
-  const matched = clusters.filter((member) => matches.has(member));
+  const isFallback = index.mayBeNarrower(position).some((other) => covers(entry, entries[other].entry));
+  if (position === 0 || isFallback) return undefined;
+  const matched = matchingClusters(workspace, clusters, entry);
   if (matched.length === 0) return undefined;
-  return earlier.find((other) => matched.every((member) => matchingMembers(workspace, other.entry).has(member)));
+  const candidates = index.mayMatch(matched[0], position).map((other) => entries[other]);
+  return candidates.find((other) => {
+    const matches = matchingMembers(workspace, other.entry);
+    return matched.every((member) => matches.has(member));
+  });
 }
 
 /** One that matches only clusters which this GitRepo does not select may be for another GitRepo. */
@@ -54,13 +82,14 @@ function usesUnknownGroups(repository: Repository, { bundle }: BundleUnit, entry
   return Boolean(entry.clusterGroup || entry.clusterGroupSelector) && groupsFor(repository, bundle).length === 0;
 }
 
-/** Reports an entry that matches no cluster, or whose clusters all match one of the `earlier` entries first. */
+/** Reports an entry that matches no cluster, or whose clusters all match an entry before `position` in `list`. */
 function unusedReport(
   repository: Repository,
   unit: BundleUnit,
   { entry, site }: Located<TargetEntry>,
   name: string,
-  earlier: readonly Located<TargetEntry>[],
+  list: FirstMatchList | undefined,
+  position: number,
 ): Report | undefined {
   if (matchesNoCluster(unit, entry)) {
     return {
@@ -71,8 +100,9 @@ function unusedReport(
       ...infoIf(mayHaveUnseenClusters(repository, unit) || usesUnknownGroups(repository, unit, entry)),
     };
   }
-  const certainCover = earlier.find((other) => covers(other.entry, entry));
-  const cover = certainCover ?? findCoverInInventory(unit, entry, earlier);
+  if (!list) return undefined;
+  const certainCover = findCertainCover(list, position);
+  const cover = certainCover ?? findCoverInInventory(unit, list, position);
   return (
     cover && {
       site,
@@ -92,10 +122,11 @@ function* shadowedTargets(
   unit: BundleUnit,
   targets: readonly Located<TargetCustomization>[],
 ): Iterable<Report> {
+  const list = firstMatchList(targets);
   for (const [index, { entry, site }] of targets.entries()) {
     if (!hasCriteria(entry) || !(hasOptions(entry) || entry.doNotDeploy)) continue;
     const name = `the target ${entry.name ? quote(entry.name) : Number(site.path.at(-1)) + 1}`;
-    const report = unusedReport(repository, unit, { entry, site }, name, targets.slice(0, index));
+    const report = unusedReport(repository, unit, { entry, site }, name, list, index);
     if (report) yield { fix: 'move it above the wider one', ...report };
   }
 }
@@ -143,6 +174,7 @@ export const rule: Rule = {
       const customizations = object ? all.slice(0, customizationCount(object.spec)) : all;
       yield* shadowedTargets(repository, unit, all.slice(customizations.length));
       const usesAllMatches = unit.bundle.manifest.value.targetCustomizationMode === 'AllMatches';
+      const list = usesAllMatches ? undefined : firstMatchList(customizations);
       for (const [index, { entry, site }] of customizations.entries()) {
         const name = `the customization ${entry.name ? quote(entry.name) : index + 1}`;
         if (!hasCriteria(entry)) {
@@ -154,8 +186,7 @@ export const rule: Rule = {
           };
           continue;
         }
-        const earlier = usesAllMatches ? [] : customizations.slice(0, index);
-        yield* toList(unusedReport(repository, unit, { entry, site }, name, earlier));
+        yield* toList(unusedReport(repository, unit, { entry, site }, name, list, index));
       }
     }
   },

@@ -6,7 +6,7 @@ import type { Rule } from '../../../model/rule';
 import { chart, GIT_REPO, INVENTORY } from '../../samples';
 import type { BundleUnit } from '../read-bundles';
 import { namedTargetEntries } from '../render/options';
-import { customizationFinder, customizationsOf, matchingMembers } from '../targeting';
+import { customizationFinder, customizationsOf, matchFinder } from '../targeting';
 import type { TargetCustomization } from '../types';
 import { acceptedBundles } from './checked-bundles';
 
@@ -32,16 +32,15 @@ function* repeatedNames({ bundle }: BundleUnit): Iterable<Report> {
 }
 
 function* namesOfTargets({ bundle, workspace, clusters = [] }: BundleUnit): Iterable<Report> {
-  if (!workspace) return;
+  if (!workspace || customizationsOf(bundle).length === 0) return;
   const customizationsFor = customizationFinder(bundle, workspace);
   const entries = namedTargetEntries(bundle);
+  const entriesFor = matchFinder(workspace, entries);
+  const uncustomized = clusters.filter((member) => customizationsFor(member).length === 0);
+  const byEntryName = groupBy(uncustomized, (member) => entries[entriesFor(member)[0]]?.name);
   for (const { entry, site } of customizationsOf(bundle)) {
-    if (!entry.name || !valuesText(entry) || !entries.some(({ name }) => name === entry.name)) continue;
-    const borrowers = clusters.filter(
-      (member) =>
-        customizationsFor(member).length === 0 &&
-        entries.find((other) => matchingMembers(workspace, other).has(member))?.name === entry.name,
-    );
+    if (!entry.name || !valuesText(entry)) continue;
+    const borrowers = byEntryName.get(entry.name) ?? [];
     if (borrowers.length === 0) continue;
     yield {
       site: below(site, 'name'),
