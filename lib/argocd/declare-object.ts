@@ -65,7 +65,8 @@ function metadataOf(pass: Pass, node: ArgoNode, isRollingSet = false): Data {
   const goesLast = isRollingSet && !omitted.includes('rollingSetWave');
   if (!goesLast && wave === 0 && omitted.includes('waveZero')) return metadata;
   const added = goesLast ? rollingSetAnnotations(node) : { [SYNC_WAVE]: String(wave) };
-  return { ...metadata, annotations: { ...added, ...metadata.annotations } };
+  metadata.annotations = { ...added, ...metadata.annotations };
+  return metadata;
 }
 
 function wrongScope(declaration: Declaration): WrongScope {

@@ -117,8 +117,9 @@ export class ManifestObject extends ApiObject {
 
   /** The metadata, with what the user added through `metadata`. An empty namespace is left out. */
   finalMetadata(): Data & { labels?: Record<string, string>; annotations?: Record<string, string> } {
-    const { namespace, ...rest } = this.metadata.toJson();
-    return namespace ? { ...rest, namespace } : rest;
+    const metadata = this.metadata.toJson() ?? {};
+    if (!metadata.namespace) delete metadata.namespace;
+    return metadata;
   }
 
   /** The whole Kubernetes object for a spec, resolved and patched. */

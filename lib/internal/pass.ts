@@ -63,16 +63,16 @@ export class Pass {
     if (current) current.pass = undefined;
   }
 
-  /** Makes each call of `target[method]` discard the current pass, if `isChange` accepts its arguments. */
+  /** Makes each call of `target[method]` discard the current pass, unless `isChange` refuses its arguments. */
   static invalidateOn<K extends string>(
     construct: IConstruct,
     target: Record<K, (...values: never[]) => unknown>,
     method: K,
-    isChange: (...values: never[]) => boolean = () => true,
+    isChange?: (...values: never[]) => boolean,
   ): void {
     const original = target[method];
     target[method] = (...values) => {
-      if (isChange(...values)) Pass.invalidate(construct);
+      if (!isChange || isChange(...values)) Pass.invalidate(construct);
       return original.apply(target, values);
     };
   }

@@ -131,6 +131,13 @@ export function walk(
   return found;
 }
 
+/** The same files, inside a folder. */
+export function inFolder(folder: string, files: Files): Files {
+  const placed = new Map<string, string | Uint8Array>();
+  for (const [file, content] of files) placed.set(childPath(folder, file), content);
+  return placed;
+}
+
 export const EMPTY_TREE: Tree = {
   list: () => undefined,
   read: () => undefined,

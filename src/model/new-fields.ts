@@ -15,6 +15,22 @@ export interface NewField {
   readonly since: string;
 }
 
+const datedSchemas = new WeakMap<object, boolean>();
+
+/** Whether any field inside a map or a list has a `since`. Most parts of a manifest have none, and are skipped. */
+function hasDatedField({ properties, items, additionalProperties }: Schema): boolean {
+  const isDated = (child: Schema | boolean | undefined): boolean =>
+    typeof child === 'object' && (child.since !== undefined || hasDatedField(child));
+  if (!properties) return isDated(items) || isDated(additionalProperties);
+  const known = datedSchemas.get(properties);
+  if (known !== undefined) return known;
+  // A schema may contain itself.
+  datedSchemas.set(properties, true);
+  const result = Object.values(properties).some(isDated) || isDated(additionalProperties);
+  datedSchemas.set(properties, result);
+  return result;
+}
+
 /** The fields of `value` that the configured controller lacks, without the fields inside those. */
 export function tooNewFields(
   value: unknown,
@@ -30,7 +46,7 @@ export function tooNewFields(
       const item = (collection as Data)[key];
       if (child?.since && isOlderThan(settings, controller, child.since)) {
         found.push({ path: [...path, key], since: child.since });
-      } else if (child && typeof item === 'object' && item !== null) {
+      } else if (child && typeof item === 'object' && item !== null && hasDatedField(child)) {
         path.push(key);
         visit(item, child);
         path.pop();

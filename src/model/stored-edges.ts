@@ -1,6 +1,6 @@
 // How dependencies are stored in the state, and read back.
 
-import { append, defined, mapValues, remember, sorted, unique, unlessEmpty } from '../base/data';
+import { append, mapValues, remember, sorted, unique } from '../base/data';
 import { isPattern, nameGlob } from '../base/glob';
 import type { Arc } from '../base/graph';
 import { selectorText } from '../kube/selector';
@@ -26,26 +26,27 @@ export function selectorNamer(
   return (name) => globs.find(({ matches }) => matches(name))?.text;
 }
 
-type EdgeSets = Record<'dependsOn' | 'dependsOnSelectors' | 'selectedBy', Set<string>>;
-
-function toIntent(sets: EdgeSets): Intent {
-  return defined(mapValues(sets, (set) => unlessEmpty(sorted(set))));
-}
+type EdgeLists = Partial<Record<'dependsOn' | 'dependsOnSelectors' | 'selectedBy', Set<string>>>;
 
 /** What to store for each node. A selector is stored at both of its ends, so the size is linear in the nodes. */
 export function storedEdges<N>(edges: readonly SelectedEdge<N>[], identityOf: (node: N) => string): Map<N, Intent> {
-  const setsByNode = new Map<N, EdgeSets>();
-  const setsOf = (node: N): EdgeSets =>
-    remember(setsByNode, node, () => ({ dependsOn: new Set(), dependsOnSelectors: new Set(), selectedBy: new Set() }));
+  const listsByNode = new Map<N, EdgeLists>();
+  const add = (node: N, list: keyof EdgeLists, item: string): void => {
+    const lists = remember(listsByNode, node, (): EdgeLists => ({}));
+    lists[list] ??= new Set();
+    lists[list].add(item);
+  };
   for (const { from, to, selector } of edges) {
     if (selector === undefined) {
-      setsOf(from).dependsOn.add(identityOf(to));
+      add(from, 'dependsOn', identityOf(to));
     } else {
-      setsOf(from).dependsOnSelectors.add(selector);
-      setsOf(to).selectedBy.add(selector);
+      add(from, 'dependsOnSelectors', selector);
+      add(to, 'selectedBy', selector);
     }
   }
-  return new Map(Array.from(setsByNode, ([node, sets]) => [node, toIntent(sets)]));
+  const intents = new Map<N, Intent>();
+  for (const [node, lists] of listsByNode) intents.set(node, mapValues(lists, sorted));
+  return intents;
 }
 
 /** The same intents, in which `dependsOn` also lists what the selectors match. Equal lists are shared. */

@@ -12,13 +12,19 @@ export function threadOption(): string {
   return `--v8-pool-size=${Math.min(spareCores(), V8_THREADS)}`;
 }
 
+/** Once a flag has changed, Node.js has to compile each of its own modules that it has not loaded yet. */
+function loadUsualBuiltIns(): void {
+  void [process.stdout, process.stderr, require('node:zlib'), require('node:vm')];
+  // This loads the code that reads `exports` in a package.json.
+  require.resolve('commander');
+}
+
 /**
  * A process that already runs cannot have fewer threads, so this lets a function run longer before it is optimized.
  * Later versions of V8 lack the flag, and have a cheaper compiler for such functions.
  */
 export function optimizeLater(): void {
   if (spareCores() >= V8_THREADS || !process.versions.v8.startsWith('11.3.')) return;
-  // After a flag has changed, Node.js cannot use the compiled code of its own modules. So this loads those for output.
-  void [process.stdout, process.stderr];
+  loadUsualBuiltIns();
   setFlagsFromString('--interrupt-budget=1000000');
 }

@@ -3,7 +3,18 @@ import { join, resolve } from 'node:path';
 import { digText, groupBy, once, unique } from '../base/data';
 import { at } from '../base/position';
 import { formatList } from '../base/text';
-import { baseName, childPath, type Files, hasFile, joinPath, overlay, parentPath, type Tree, walk } from '../base/tree';
+import {
+  baseName,
+  childPath,
+  type Files,
+  hasFile,
+  inFolder,
+  joinPath,
+  overlay,
+  parentPath,
+  type Tree,
+  walk,
+} from '../base/tree';
 import type { Problem, Unknown } from '../model/finding';
 import { diskTree, isOutside, relativePath } from '../repository/disk';
 import {
@@ -47,7 +58,7 @@ function remedyFor({ by, paths }: IgnoredOutput): string {
 /** Reports the files that synth writes and that Git would never commit. */
 export function ignoredOutputProblems({ root, folder }: Destination, files: Files): Problem[] {
   if (folder === undefined) return [];
-  const placed = new Map([...files].map(([file, content]) => [childPath(folder, file), content]));
+  const placed = inFolder(folder, files);
   return ignoredAmong(root, overlay(diskTree(root), placed), [...placed.keys()]).map((ignored) => {
     const { file, line, pattern } = ignored.by;
     return {

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { defined, once } from '../base/data';
-import { childPath, EMPTY_TREE, type Files, type Modes, overlay } from '../base/tree';
+import { childPath, EMPTY_TREE, type Files, inFolder, type Modes, overlay } from '../base/tree';
 import { ENGINES } from '../engines';
 import type { Document } from '../kube/manifest';
 import { check } from '../lint/check';
@@ -71,7 +71,7 @@ export function stagedRepository(
   const state: State = { ...compiled.state, files: withoutHeader };
   const folder = folderInRepository ?? (state.path || basename(output));
   const isOutsideRepository = folderInRepository === undefined;
-  const placed = new Map([...compiled.files].map(([file, content]) => [childPath(folder, file), content]));
+  const placed = inFolder(folder, compiled.files);
   const documents = new Map<string, readonly Document[]>();
   for (const file of compiled.files.keys()) {
     const known = compiled.documentsOf?.(file, childPath(folder, file));

@@ -29,10 +29,8 @@ export interface Delimiters {
 
 export const DOUBLE_BRACES: Delimiters = { open: '{{', close: '}}' };
 
-const NAME_CHARACTER = String.raw`[\p{L}\p{Nd}_]`;
-
-/** The patterns that depend on the delimiters. */
-const grammarOf = cached((delimiters: Delimiters) => {
+/** The patterns that depend on the delimiters, and on the class of the characters in a name. */
+function makeGrammar(delimiters: Delimiters, nameCharacter: string) {
   const closing = escapeRegExp(delimiters.close);
   const close = new RegExp(String.raw`[ \t\r\n]-${closing}|${closing}`, 'y');
   /** The tokens inside an action. The first pattern that matches is used. */
@@ -42,28 +40,32 @@ const grammarOf = cached((delimiters: Delimiters) => {
     ['symbol', /:=|[|()=,]/y],
     ['string', /"(?:[^"\\\n]+(?![^"\\\n])|\\.)*"|`[^`]*`/y],
     ['character', /'(?:[^'\\\n]|\\.)*'/y],
-    ['number', new RegExp(String.raw`(?:[-+]|\.?\d)(?:[eEpP][-+]|${NAME_CHARACTER}|\.)*`, 'uy')],
-    ['field', new RegExp(String.raw`\.${NAME_CHARACTER}*`, 'uy')],
-    ['variable', new RegExp(String.raw`\$${NAME_CHARACTER}*`, 'uy')],
-    ['word', new RegExp(`${NAME_CHARACTER}+`, 'uy')],
+    ['number', new RegExp(String.raw`(?:[-+]|\.?\d)(?:[eEpP][-+]|${nameCharacter}|\.)*`, 'uy')],
+    ['field', new RegExp(String.raw`\.${nameCharacter}*`, 'uy')],
+    ['variable', new RegExp(String.raw`\$${nameCharacter}*`, 'uy')],
+    ['word', new RegExp(`${nameCharacter}+`, 'uy')],
   ];
   return {
     delimiters,
     open: new RegExp(String.raw`${escapeRegExp(delimiters.open)}(?:-[ \t\r\n])?`, 'y'),
     close,
-    tokens,
+    tokens: tokens.map(([type, pattern]) => ({ type, pattern })),
     /** What may follow a field, a variable or a word. */
     afterName: new RegExp(String.raw`[ \t\r\n.,|:()]|${closing}|$`, 'y'),
   };
-});
+}
 
-type Grammar = ReturnType<typeof grammarOf>;
+type Grammar = ReturnType<typeof makeGrammar>;
+
+// A pattern with a Unicode class takes long to compile, and few templates need one.
+const asciiGrammarOf = cached((delimiters: Delimiters) => makeGrammar(delimiters, String.raw`\w`));
+const unicodeGrammarOf = cached((delimiters: Delimiters) => makeGrammar(delimiters, String.raw`[\p{L}\p{Nd}_]`));
 
 const COMMENT = /\/\*.*?\*\//sy;
 
 function matchAt(pattern: RegExp, source: string, offset: number): string | undefined {
   pattern.lastIndex = offset;
-  return pattern.exec(source)?.[0];
+  return pattern.test(source) ? source.slice(offset, pattern.lastIndex) : undefined;
 }
 
 /** The name in a field or a variable, for the `names` of an error. */
@@ -82,7 +84,7 @@ function badCharacterError(token: Token, character: string): TemplateError {
 
 /** Reads one token of the action that starts at `actionStart`. */
 function tokenAt(grammar: Grammar, source: string, offset: number, actionStart: number): Token {
-  for (const [type, pattern] of grammar.tokens) {
+  for (const { type, pattern } of grammar.tokens) {
     const text = matchAt(pattern, source, offset);
     if (text === undefined) continue;
     const token = { type, text, offset };
@@ -121,7 +123,7 @@ const isSpace = (character: string | undefined): boolean => character !== undefi
 
 /** Splits a template into tokens. Comments are left out, and so is the white space that `{{-` and `-}}` remove. */
 export function tokenize(source: string, delimiters: Delimiters): Token[] {
-  const grammar = grammarOf(delimiters);
+  const grammar = /[^\s -~]/.test(source) ? unicodeGrammarOf(delimiters) : asciiGrammarOf(delimiters);
   const tokens: Token[] = [];
   const addText = (start: number, end: number): void => {
     if (end > start) tokens.push({ type: 'text', text: source.slice(start, end), offset: start });

@@ -13,6 +13,8 @@ export type MissingKey = 'invalid' | 'zero' | 'error';
 type Jump = 'break' | 'continue' | undefined;
 type Branch = Extract<Node, { type: 'if' | 'with' | 'range' }>;
 
+const NO_ARGUMENTS: readonly Argument[] = [];
+
 interface Variable {
   readonly name: string;
   value: Value;
@@ -144,10 +146,11 @@ class Renderer {
   private evaluatePipeline({ variables, assigns, commands }: Pipeline, dot: Value): Value {
     let value: Value;
     for (let index = 0; index < commands.length; index++) {
-      const piped: Argument[] = index > 0 ? [{ value, literal: false }] : [];
+      const piped: readonly Argument[] = index > 0 ? [{ value, literal: false }] : NO_ARGUMENTS;
       // After each command Go unwraps a nil interface, which leaves no value at all.
       value = this.evaluateCommand(commands[index], dot, piped) ?? undefined;
     }
+    if (variables.length === 0) return value;
     for (const name of variables) {
       if (assigns) this.findVariable(name).value = value;
       else this.variables.push({ name, value });
@@ -162,11 +165,11 @@ class Renderer {
     spend(1 + fields.length);
     if (fields.length > 0) {
       let value = this.evaluateTerm(term, dot);
-      for (const [index, name] of fields.entries()) {
+      for (let index = 0; index < fields.length; index++) {
         // The last field may be a method, which takes the arguments.
         const takesArguments = hasArguments && index === fields.length - 1;
-        const args = takesArguments ? this.evaluateArguments(operands, dot, piped) : [];
-        value = this.readField(value, name, args);
+        const args = takesArguments ? this.evaluateArguments(operands, dot, piped) : NO_ARGUMENTS;
+        value = this.readField(value, fields[index], args);
       }
       return value;
     }
@@ -180,7 +183,9 @@ class Renderer {
   }
 
   /** The arguments of a command: its operands after the first, and then the piped value. */
-  private evaluateArguments(operands: readonly Operand[], dot: Value, piped: readonly Argument[]): Argument[] {
+  private evaluateArguments(operands: readonly Operand[], dot: Value, piped: readonly Argument[]): readonly Argument[] {
+    this.offset = operands[0].offset;
+    if (operands.length === 1) return piped;
     const written = operands.slice(1).map((operand) => ({
       value: this.evaluateOperand(operand, dot),
       literal: operand.term.type === 'constant',

@@ -112,7 +112,8 @@ const contentsCache = cached((_: Repository) => new Map<string, Contents>());
 function sourceContents(repository: Repository, source: ApplicationSource): Contents {
   if (source.chart) return UNKNOWN_CONTENTS;
   const path = joinPath(source.path ?? '');
-  const hasPath = (base: string): boolean => repository.tree.list(joinPath(base, path)) !== undefined;
+  const hasPath = (base: string): boolean =>
+    repository.tree.list(base === '' ? path : joinPath(base, path)) !== undefined;
   const base = repository.folderOf(source.repoURL, hasPath, path === '');
   if (base === undefined || !hasPath(base)) return UNKNOWN_CONTENTS;
   const key = JSON.stringify([base, path, source.directory, Boolean(source.plugin), hasOverrides(source)]);

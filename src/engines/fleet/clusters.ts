@@ -37,6 +37,12 @@ function toMember(cluster: Cluster, groupMatchers: readonly GroupMatcher[]): Mem
   return { ...selectable, cluster, groups, target: { ...selectable, name: cluster.name, cluster: cluster.name } };
 }
 
+const groupKeys = new Map<string, number>();
+/** The same number for equal lists of groups. */
+const keyOfGroups = cached((groups: readonly ClusterGroup[]) =>
+  remember(groupKeys, JSON.stringify(groups), () => groupKeys.size),
+);
+
 const workspaceCache = cached((_: Inventory) => new Map<string | undefined, readonly Member[] | undefined>());
 
 /** The clusters of one Fleet workspace, sorted by name. `declared` are the groups that are defined outside the inventory. */
@@ -46,7 +52,7 @@ export function membersOf(
   declared: readonly ClusterGroup[] = [],
 ): readonly Member[] | undefined {
   if (!inventory) return undefined;
-  return remember(workspaceCache(inventory), JSON.stringify([namespace, declared]), () => {
+  return remember(workspaceCache(inventory), `${JSON.stringify(namespace)} ${keyOfGroups(declared)}`, () => {
     // A group in Git will replace the group of the same name in the inventory.
     const notReplaced = inventory.groups.filter((group) => !declared.some((other) => isSameGroup(other, group)));
     const groupMatchers = [...declared, ...notReplaced]

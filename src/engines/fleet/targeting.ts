@@ -59,14 +59,19 @@ const groupsInGit = cached((repository: Repository) => {
   }));
 });
 
+/** Bundles of one output have the same inventory, and share one list. */
+const groupsByOutput = cached((_: Repository) => new Map<object | undefined, readonly ClusterGroup[]>());
+
 /** The groups in Git that apply to a bundle: those synthesized with it, and hand-written ones that the inventory lacks. */
-function declaredGroups(repository: Repository, { manifest: { document } }: InWorkspace): ClusterGroup[] {
-  const inventoryGroups = repository.inventoryFor(document.file)?.groups ?? [];
+function declaredGroups(repository: Repository, { manifest: { document } }: InWorkspace): readonly ClusterGroup[] {
   const bundleOutput = repository.outputOf(document.file);
-  const isInInventory = (group: ClusterGroup): boolean => inventoryGroups.some((other) => isSameGroup(other, group));
-  return groupsInGit(repository)
-    .filter(({ group, output }) => (output && bundleOutput ? output === bundleOutput : !isInInventory(group)))
-    .map(({ group }) => group);
+  return remember(groupsByOutput(repository), bundleOutput, () => {
+    const inventoryGroups = repository.inventoryFor(document.file)?.groups ?? [];
+    const isInInventory = (group: ClusterGroup): boolean => inventoryGroups.some((other) => isSameGroup(other, group));
+    return groupsInGit(repository)
+      .filter(({ group, output }) => (output && bundleOutput ? output === bundleOutput : !isInInventory(group)))
+      .map(({ group }) => group);
+  });
 }
 
 export function groupsFor(repository: Repository, bundle: InWorkspace): ClusterGroup[] {

@@ -139,7 +139,7 @@ export function lowerWaves(
   const cycles = cycleReports(edges);
   for (const report of cycles) complain({ ...report, rule: 'graph/cycle' });
   const withoutLoops = edges.filter(({ from, to }) => from !== to);
-  const siblingEdges = withoutLoops.flatMap((edge) => toSiblingEdge(edge, complain) ?? []);
+  const siblingEdges = withoutLoops.map((edge) => toSiblingEdge(edge, complain)).filter((edge) => edge !== undefined);
   const crossesRoots = edges.some(({ from, to }) => from.root !== to.root);
   if (cycles.length === 0 && crossesRoots) checkCyclesBetweenRoots(siblingEdges, complain);
   checkNestedRootsOnUpdate(siblingEdges, complain);

@@ -1,5 +1,5 @@
 // Every bundle on every cluster, as something to render.
-import { cached, groupBy, once, remember } from '../../../base/data';
+import { cached, groupBy, once, remember, unique } from '../../../base/data';
 import type { Checkout } from '../../../model/checkout';
 import { UNRENDERED } from '../../../model/finding';
 import { done, type Work } from '../../../model/job';
@@ -90,7 +90,7 @@ function renderablesOfBundle(repository: Repository, unit: BundleUnit): Renderab
   }
   // A Cluster that happens to be in the repository may get more labels when it is registered.
   const templateFaults = templateFaultsOf(groups, Boolean(repository.inventoryFor(document.file)?.partial));
-  const valuesFiles = groups.flatMap(({ layers }) => layers.flatMap(({ site }) => site?.source.file ?? []));
+  const valuesFiles = unique(groups.flatMap(({ layers }) => layers.flatMap(({ site }) => site?.source.file ?? [])));
   if (templateFaults.length > 0) return whole({ resources: [], faults: templateFaults });
 
   return groups.map(({ options, layers, members, values = {}, failure }, index) =>
@@ -99,7 +99,7 @@ function renderablesOfBundle(repository: Repository, unit: BundleUnit): Renderab
       const rendering = failure ?? (yield* deploy({ repository, checkout, bundle, options, values, origins }));
       if (object) return withInlineSites(object, rendering);
       const faults = [...(rendering.faults ?? []), ...inheritedFaults(repository, checkout, bundle)];
-      return { ...rendering, faults, inputs: [...(rendering.inputs ?? [bundle.folder]), ...new Set(valuesFiles)] };
+      return { ...rendering, faults, inputs: [...(rendering.inputs ?? [bundle.folder]), ...valuesFiles] };
     }),
   );
 }
