@@ -220,6 +220,19 @@ export function cachedLast<K extends object, V>(compute: (key: K) => V): (key: K
   };
 }
 
+/** Wraps `compute` so that it need not run again for a recent text. It forgets all results when it has `limit` of them. */
+export function cachedRecent<V>(limit: number, compute: (text: string) => V): (text: string) => V {
+  const store = new Map<string, V>();
+  return (text) => {
+    const known = store.get(text);
+    if (known !== undefined) return known;
+    const value = compute(text);
+    if (store.size >= limit) store.clear();
+    if (value !== undefined) store.set(text, value);
+    return value;
+  };
+}
+
 /** Wraps `compute` so that it runs on the first call only. Later calls return the same result. */
 export function once<T>(compute: () => T): () => T {
   let result: { value: T } | undefined;

@@ -164,3 +164,7 @@ try {
       `waves: internal error: ${messageOf(error)}\nPlease report this. Run it again with WAVES_DEBUG=1 to get the details.`,
     );
 }
+
+// Otherwise Node.js would first wait for V8 to optimize code and to collect garbage.
+const isFlushed = ({ writableLength, errored }: NodeJS.WriteStream): boolean => writableLength === 0 && !errored;
+if (isFlushed(process.stdout) && isFlushed(process.stderr)) process.exit();

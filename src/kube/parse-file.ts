@@ -41,7 +41,8 @@ export function parseFile(file: string, text: string): ParsedFile {
     if (fault) broken.push({ ...chunk, fault });
     else add(chunk, value, []);
   }
-  return { documents, origins, broken, first };
+  // These are kept to the end, and copies have no spare room.
+  return { documents: documents.slice(), origins: origins.slice(), broken, first };
 }
 
 /** Parses a file that a command needs, and throws if any of its documents does not parse. */

@@ -1,4 +1,6 @@
 // Splits one line of simple YAML into its parts.
+
+import { cachedRecent } from '../../base/data';
 import { plainScalar } from '../plain-scalar';
 import { KEY, QUOTED, readFlow, scalarOf } from './flow';
 
@@ -69,16 +71,5 @@ function splitLine(text: string): Line | undefined {
   return { indent, isItem, start, key, value, valueStart, valueEnd: valueStart + length };
 }
 
-/** Most lines of a manifest are in many other manifests too. */
-const knownLines = new Map<string, Line>();
-const MOST_KNOWN_LINES = 20_000;
-
-/** The parts of a line, or undefined if it is not simple. */
-export function readLine(text: string): Line | undefined {
-  const known = knownLines.get(text);
-  if (known) return known;
-  const line = splitLine(text);
-  if (knownLines.size >= MOST_KNOWN_LINES) knownLines.clear();
-  if (line) knownLines.set(text, line);
-  return line;
-}
+/** The parts of a line, or undefined if it is not simple. Most lines of a manifest are in many other manifests too. */
+export const readLine = cachedRecent(2000, splitLine);

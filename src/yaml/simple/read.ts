@@ -65,7 +65,8 @@ class BlockReader {
       if (item === undefined) return undefined;
       list.push(item);
     }
-    return list;
+    // The copy has no spare room, of which a list that has grown keeps a lot.
+    return list.slice();
   }
 
   /** Only the first line of a map may have a dash, which belongs to the list around it. */

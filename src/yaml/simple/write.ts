@@ -1,6 +1,6 @@
 // Writes maps and lists of one-line values with the same bytes as the `yaml` package, many times as fast. The package
 // still decides how to write each value that is not a plain word.
-import type { Data } from '../../base/data';
+import { cachedRecent, type Data } from '../../base/data';
 import { DEPENDS_ON_INDENTATION, writeInFull } from '../write-in-full';
 
 /** Names, paths and URLs, which need no quotes unless they are among `NOT_TEXT`. */
@@ -9,21 +9,13 @@ const WORD = /^[A-Za-z][\w./-]*(?::[\w./-]+)?$/;
 const NOT_TEXT = /^(?:y|n|yes|no|on|off|true|false|null|e-?\d+)$/i;
 /** With its escapes, a longer key may be so long that it is written on a line of its own. */
 const LONGEST_KEY = 128;
-const MOST_KNOWN_TEXTS = 20_000;
 
-/** Wraps `write` so that it is asked about each text once, and only about texts that stay on one line. */
+/** Wraps `write` so that it is asked only about new texts that stay on one line. */
 function textWriter(write: (text: string) => string): (text: string) => string | undefined {
-  const known = new Map<string, string>();
-  return (text) => {
-    let written = known.get(text);
-    if (written !== undefined) return written;
-    if (WORD.test(text) && !NOT_TEXT.test(text)) written = text;
-    else if (DEPENDS_ON_INDENTATION.test(text)) return undefined;
-    else written = write(text);
-    if (known.size >= MOST_KNOWN_TEXTS) known.clear();
-    known.set(text, written);
-    return written;
-  };
+  return cachedRecent(2000, (text) => {
+    if (WORD.test(text) && !NOT_TEXT.test(text)) return text;
+    return DEPENDS_ON_INDENTATION.test(text) ? undefined : write(text);
+  });
 }
 
 const writeKey = textWriter((key) => writeInFull({ [key]: 0 }).slice(0, -': 0\n'.length));

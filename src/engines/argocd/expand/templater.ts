@@ -1,10 +1,9 @@
-import { type Path, remember } from '../../../base/data';
+import { cachedRecent, type Path } from '../../../base/data';
 import { quote } from '../../../base/text';
 import { TemplateError } from '../../../template/errors';
 import { spend } from '../../../template/meter';
 import { parseTemplate } from '../../../template/parser';
 import { type MissingKey, render } from '../../../template/render';
-import type { Template } from '../../../template/syntax';
 import type { Dict } from '../../../template/values';
 import { countLines } from '../../../yaml/chunk';
 import type { ApplicationSetSpec } from '../types/application-set';
@@ -20,8 +19,8 @@ export interface UnresolvedTag {
   readonly path: Path;
 }
 
-/** Many sets contain the same templates, so each text is parsed once for all of them. */
-const parsedTemplates = new Map<string, Template>();
+/** Many sets contain the same templates. */
+const parse = cachedRecent(200, (text) => parseTemplate(text, ARGO_FUNCTIONS));
 
 /** All the options that Go templates have. */
 const OPTIONS = new Map<string, MissingKey>([
@@ -111,8 +110,7 @@ export class Templater {
     if (this.invalidOption) throw this.invalidOption;
     if (!text.includes('{{')) return undefined;
     if (!this.goTemplate) return compileLegacy(text, path, (tag) => this.unresolvedTags.push(tag));
-    const parse = (): Template => withSetErrors(text, path, () => parseTemplate(text, ARGO_FUNCTIONS));
-    const template = remember(parsedTemplates, text, parse);
+    const template = withSetErrors(text, path, () => parse(text));
     return (parameters) => withSetErrors(text, path, () => render(template, parameters, missingKey));
   }
 }

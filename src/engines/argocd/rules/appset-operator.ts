@@ -46,7 +46,7 @@ export const rule: Rule = {
       const { document, value } = manifest;
       for (const [step, { matchExpressions = [] }] of rollingStepsOf(value.spec).entries()) {
         for (const [index, { key = '', operator = '', values = [] }] of matchExpressions.entries()) {
-          if (hasSchemaFault(manifest, step, index)) continue;
+          if ((operator === 'In' && values.length > 0) || hasSchemaFault(manifest, step, index)) continue;
           const site = at(document, ...STEPS_PATH, step, 'matchExpressions', index, 'operator');
           const where = `step ${step + 1} of ${document.subject}`;
           if (!WORKING_OPERATORS.includes(operator)) {
