@@ -121,9 +121,7 @@ export function declareArgoObject(construct: Construct, props: ArgoProps, option
     cascades: asRoot?.cascades,
     omitted: asRoot?.omitted,
     writtenWave: parseWave(annotations?.[SYNC_WAVE]),
-    get syncsOwnFolder() {
-      return asRoot?.syncsOwnFolder();
-    },
+    syncsOwnFolder: asRoot?.syncsOwnFolder,
   };
   if (!asRoot) WRONG_SCOPE.set(construct, wrongScope(declaration));
   watchNodeDependencies(construct);

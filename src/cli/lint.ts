@@ -8,6 +8,7 @@ import { annotations } from '../output/github';
 import { jsonText, lintJson } from '../output/json-v1';
 import { summaryText } from '../output/lint-text';
 import { patchOf } from '../output/patch';
+import { sarif } from '../output/sarif';
 import type { ReadFlags } from './input';
 import { readOptionsOf, warn } from './input';
 import { paletteOf } from './options';
@@ -33,8 +34,6 @@ function fixModeOf({ fix, fixDryRun, format }: Flags): LintOptions['fixes'] {
 }
 
 function sarifText(outcome: LintOutcome): string {
-  // The other formats start faster without this module.
-  const { sarif } = require('../output/sarif') as typeof import('../output/sarif');
   return sarif(outcome, require('cdk8s-waves/package.json').version);
 }
 

@@ -1,9 +1,12 @@
 // The part of `waves lint` that tries the rules' fixes, and with `--fix` writes them.
 import { join } from 'node:path';
 import { sortFindings } from '../lint/findings';
-import type { Linted } from '../lint/fix/candidates';
+import { planFixes } from '../lint/fix';
+import { candidatesFor, type Linted } from '../lint/fix/candidates';
+import { annotator, mendedFindings } from '../lint/fix/results';
 import type { LintOutcome } from '../lint/outcome';
 import type { Finding } from '../model/finding';
+import { writeFiles } from '../repository/write-files';
 
 /**
  * - `count` only says how many findings have an edit, which is quick.
@@ -33,15 +36,10 @@ export function withFixes<Run extends Linted>(
 ): Fixed<Run> {
   const isWritten = mode === 'write';
   const proposed = run.findings.filter((finding) => isWanted(finding) && run.proposalsFor(finding).length > 0);
-  // Most runs have nothing to fix, and start faster without the modules below.
   if (proposed.length === 0) return { run, fixes: isWritten ? { isWritten, mended: [], files: [] } : undefined };
   if (mode === 'count') {
-    const { candidatesFor } = require('../lint/fix/candidates') as typeof import('../lint/fix/candidates');
     return { run, fixable: candidatesFor(run, proposed).candidates.flatMap(({ findings }) => findings) };
   }
-  const { planFixes } = require('../lint/fix') as typeof import('../lint/fix');
-  const { annotator, mendedFindings } = require('../lint/fix/results') as typeof import('../lint/fix/results');
-  const { writeFiles } = require('../repository/write-files') as typeof import('../repository/write-files');
 
   const { root } = run.repository;
   const plan = planFixes(

@@ -8,6 +8,7 @@ import type { SynthOutcome } from '../synth/outcome';
 import { checkOutputFolder } from '../synth/output-guards';
 import type { ReleaseRequest } from '../synth/release-store';
 import { readProject, runApp } from '../synth/run-app';
+import { stageSource } from '../synth/stage-source';
 import type { Staged } from '../synth/staging';
 import { restore, swapIn } from '../synth/swap';
 
@@ -25,8 +26,6 @@ export function stageOutput(options: SynthOptions, releases?: ReleaseRequest): S
   const { inventory, repos, render } = options;
   const invocation = { cwd, inventory, repos, render, status: statusPath(options) };
   if (options.from !== undefined || !existsSync(join(cwd, 'cdk8s.yaml'))) {
-    // The compiler is loaded only here, because a project with an app does not need it.
-    const { stageSource } = require('../synth/stage-source') as typeof import('../synth/stage-source');
     const staged = stageSource({ ...options, releases }, invocation);
     if (staged) return staged;
   }

@@ -9,7 +9,7 @@ import type { Unknown } from '../model/finding';
 import type { Job, JobResult, Work } from '../model/job';
 import { ResultCache, sha256 } from './cache';
 import { readOutput } from './output';
-import type { Pool } from './pool';
+import { Pool } from './pool';
 import { versionOf } from './tools';
 
 /** `auto` runs the tools that are on PATH. With `required`, a missing tool is an error. */
@@ -108,8 +108,7 @@ export class Renderer {
       if (running.has(hash)) return;
       const seconds = timeLimit();
       running.set(hash, job);
-      // Many commands run no job, and start faster without threads.
-      pool ??= new (require('./pool') as typeof import('./pool')).Pool();
+      pool ??= new Pool();
       pool.start({ id: hash, job, seconds });
     };
     const finishOneJob = (started: Pool): void => {

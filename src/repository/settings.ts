@@ -4,6 +4,7 @@ import { InputError } from '../base/errors';
 import type { Source } from '../base/position';
 import { quote } from '../base/text';
 import { parseOrThrow } from '../kube/parse-file';
+import { readPolicies, rejectEmptyPolicyKeys } from '../model/policy';
 import { conformOrThrow } from '../model/schema-faults';
 import type { Settings } from '../model/settings';
 import { VERSION } from '../model/versions';
@@ -47,7 +48,6 @@ export function readConfiguration(path: string, name: string, text: string): Con
       );
   }
   if (settings.policies) {
-    const { readPolicies, rejectEmptyPolicyKeys } = require('../model/policy') as typeof import('../model/policy');
     rejectEmptyPolicyKeys(document.raw, document);
     readPolicies(settings, document);
   }

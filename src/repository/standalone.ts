@@ -6,6 +6,9 @@ import type { Checkout } from '../model/checkout';
 import { hasEngineApiVersion } from '../model/engine';
 import type { Work } from '../model/job';
 import { type Renderable, type Rendering, stopped } from '../model/rendering';
+import { loadChart } from '../render/helm/chart';
+import { helmTemplate } from '../render/helm/template';
+import { kustomizeBuild } from '../render/kustomize/build';
 import type { BuildSettings } from '../render/kustomize/copy';
 import type { Checkouts } from './checkouts';
 import type { FileIndex } from './file-index';
@@ -36,8 +39,6 @@ export function standaloneKustomizations(index: FileIndex, checkouts: Checkouts,
   const files = unique(used.flatMap((file) => index.roles().outermostAbove(file)));
   const checkout = files.length > 0 ? checkouts.filesIn('').value : undefined;
   if (!checkout) return [];
-  // This is loaded only here, like the code for charts, so that a repository without any starts faster.
-  const { kustomizeBuild } = require('../render/kustomize/build') as typeof import('../render/kustomize/build');
   // Nothing says how they are built, so they may use every option that reads only this repository.
   const settings: BuildSettings = { fetched: checkouts.fetched, readsAnyFile: true, boundary: 'the repository' };
   return files
@@ -53,8 +54,6 @@ const isLibrary = (index: FileIndex, folder: string): boolean =>
   digText(index.documentsIn(childPath(folder, 'Chart.yaml'))[0]?.raw, 'type') === 'library';
 
 function* withDefaultValues(checkouts: Checkouts, checkout: Checkout, document: Document): Work<Rendering> {
-  const { loadChart } = require('../render/helm/chart') as typeof import('../render/helm/chart');
-  const { helmTemplate } = require('../render/helm/template') as typeof import('../render/helm/template');
   const site = at(document);
   try {
     const chart = loadChart({ checkout, folder: parentPath(document.file), fetched: checkouts.fetched, site });

@@ -7,6 +7,9 @@ import { openRepository, type Reading } from '../repository/open';
 import type { IndexedRepository } from '../repository/repository';
 import { requireReadable } from '../repository/unreadable-paths';
 import { requireFollowable } from '../repository/untrusted';
+import { ReleaseStore } from './release-store';
+import { stagedRepository } from './staging';
+import { compileSource } from './yaml-source';
 
 /** The absolute paths of a YAML source, and of the folder that it is compiled to. */
 export interface SourceAndOutput {
@@ -60,10 +63,6 @@ export function openCompiled(paths: readonly string[], reading: Reading): Opened
   const inOutput = selectionInOutput(options.paths, relativePath(root, pair.source), destination.folder);
   if (inOutput.length === 0) return { repository: repository.settled(), problems: [] };
 
-  // Most repositories have no YAML source, and start faster without the compiler.
-  const { compileSource } = require('./yaml-source') as typeof import('./yaml-source');
-  const { stagedRepository } = require('./staging') as typeof import('./staging');
-  const { ReleaseStore } = require('./release-store') as typeof import('./release-store');
   const releases = new ReleaseStore(destination);
   const compiled = releases.addTo(compileSource(pair.source, destination, reading, releases));
   const staged = stagedRepository(compiled, destination, reading, {

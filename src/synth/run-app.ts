@@ -15,7 +15,7 @@ import { leavesOf } from './changes';
 import { HANDOVER_VARIABLE, type Request, readReply } from './handover';
 import { destinationOf, isProject } from './output-folder';
 import type { ReleaseRequest } from './release-store';
-import type { Staged } from './staging';
+import { type Staged, stage } from './staging';
 import { withSteadyOutput } from './steady-output';
 
 export interface Project {
@@ -94,8 +94,6 @@ export function runApp(project: Project, invocation: Invocation, releases?: Rele
         `the app in cdk8s.yaml (${project.app}) wrote nothing. It must call app.synth(), and a plain cdk8s App must not set its own outdir.`,
       );
     const appState = staged && stateIn(staged.files);
-    // A GitOpsApp checks its own output, so only a plain cdk8s App makes this process load the rules.
-    const { stage } = require('./staging') as typeof import('./staging');
     const state = { objects: appState?.objects, inventory: appState?.inventory };
     const checked = withSteadyOutput(request.output, () =>
       stage({ files: written, modes, state, problems: [] }, destinationOf(request.output, invocation), invocation),

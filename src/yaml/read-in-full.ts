@@ -1,39 +1,32 @@
 // Reads any YAML document, with js-yaml under the rules of the controllers' Go reader.
-import type * as JsYaml from 'js-yaml';
+import { FAILSAFE_SCHEMA, load, Type, YAMLException } from 'js-yaml';
 import { withoutQuotedSource } from '../base/credentials';
-import { isData, once } from '../base/data';
+import { isData } from '../base/data';
 import { LIMITS } from '../base/limits';
 import { type Chunk, countLines, type Parsed, type SyntaxFault } from './chunk';
 import { plainScalar } from './plain-scalar';
 
 const CORE_TAG = 'tag:yaml.org,2002:';
-
-/** Most runs read only simple documents, and start faster without this package. */
-const jsYaml = once((): typeof JsYaml => require('js-yaml'));
-
-const goSchema = once(() => {
-  const { FAILSAFE_SCHEMA, Type } = jsYaml();
-  return FAILSAFE_SCHEMA.extend({
-    implicit: [
-      new Type('!plain', {
-        kind: 'scalar',
-        resolve: (text) => text === null || plainScalar(text) !== text,
-        construct: (text) => (text === null ? null : plainScalar(text)),
-      }),
-      new Type(`${CORE_TAG}merge`, { kind: 'scalar', resolve: (text) => text === '<<' }),
-    ],
-    // The Go reader ignores tags that it does not know.
-    explicit: [
-      ...['int', 'float', 'bool', 'null'].map(
-        (name) => new Type(CORE_TAG + name, { kind: 'scalar', construct: (text) => plainScalar(text ?? '~') }),
-      ),
-      new Type(`${CORE_TAG}binary`, {
-        kind: 'scalar',
-        construct: (text) => Buffer.from(text ?? '', 'base64').toString(),
-      }),
-      ...(['scalar', 'sequence', 'mapping'] as const).map((kind) => new Type('', { kind, multi: true })),
-    ],
-  });
+const SCHEMA = FAILSAFE_SCHEMA.extend({
+  implicit: [
+    new Type('!plain', {
+      kind: 'scalar',
+      resolve: (text) => text === null || plainScalar(text) !== text,
+      construct: (text) => (text === null ? null : plainScalar(text)),
+    }),
+    new Type(`${CORE_TAG}merge`, { kind: 'scalar', resolve: (text) => text === '<<' }),
+  ],
+  // The Go reader ignores tags that it does not know.
+  explicit: [
+    ...['int', 'float', 'bool', 'null'].map(
+      (name) => new Type(CORE_TAG + name, { kind: 'scalar', construct: (text) => plainScalar(text ?? '~') }),
+    ),
+    new Type(`${CORE_TAG}binary`, {
+      kind: 'scalar',
+      construct: (text) => Buffer.from(text ?? '', 'base64').toString(),
+    }),
+    ...(['scalar', 'sequence', 'mapping'] as const).map((kind) => new Type('', { kind, multi: true })),
+  ],
 });
 
 /** A fault without its position. */
@@ -50,6 +43,7 @@ const UNQUOTED_TEMPLATE: Problem = {
 };
 
 const LOAD_OPTIONS = {
+  schema: SCHEMA,
   json: true,
   maxDepth: LIMITS.nesting + 2,
   maxTotalMergeKeys: LIMITS.aliasValues,
@@ -68,7 +62,7 @@ function faultAt({ text, linesAbove }: Chunk, offset: number, problem: Problem):
 }
 
 /** The errors of js-yaml have no code. Only the name of the option in their text shows which limit was exceeded. */
-function problemOf({ reason }: JsYaml.YAMLException): Problem {
+function problemOf({ reason }: YAMLException): Problem {
   if (reason.includes('maxDepth')) return TOO_DEEP;
   if (reason.includes('maxTotalMergeKeys')) return TOO_MANY_VALUES;
   return { message: withoutQuotedSource(reason) };
@@ -95,10 +89,9 @@ function findProblem(root: unknown, maxValues: number): Problem | undefined {
 
 export function parseInFull(chunk: Chunk): Parsed {
   const { text, linesAbove } = chunk;
-  const { load, YAMLException } = jsYaml();
   let value: unknown;
   try {
-    value = load(text, { schema: goSchema(), ...LOAD_OPTIONS }) ?? null;
+    value = load(text, LOAD_OPTIONS) ?? null;
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     // Spaces replace the tag, so that the positions stay the same.

@@ -9,7 +9,7 @@ import { ROLLOUT, workloadKindOf } from './kinds';
 import { type Scaled, scaledRollout } from './scaling';
 import type { BlueGreenSpec, RolloutManifest, RolloutSpec } from './types/rollout';
 import { ROLLOUT_TYPE } from './unit-types';
-import type { Neighbours } from './validate/neighbours';
+import { Neighbours } from './validate/neighbours';
 
 export interface RolloutUnit extends Unit<RolloutDetail, StepPods> {
   readonly manifest: Manifest<RolloutManifest>;
@@ -43,11 +43,7 @@ function caveatsOf({ steps, scalings }: Scaled, { replicas }: RolloutSpec): stri
   return unique(caveats);
 }
 
-const neighboursIn = cached((repository: Repository): Neighbours => {
-  // Only `waves diff` asks for these, so other commands start faster without them.
-  const loaded = require('./validate/neighbours') as typeof import('./validate/neighbours');
-  return new loaded.Neighbours(repository);
-});
+const neighboursIn = cached((repository: Repository) => new Neighbours(repository));
 
 /** The object that a `workloadRef` names. */
 function workloadOf(

@@ -1,5 +1,6 @@
 import { APPLICATION_SET, application, broken, CLUSTERS, STAGED_BUNDLE } from '../../engines/samples';
 import type { ExampleFiles, Rule } from '../../model/rule';
+import { policyReports } from '../policy-reports';
 
 const withPolicy = (demands: string): ExampleFiles => ({
   'clusters.yaml': CLUSTERS,
@@ -39,7 +40,6 @@ export const rule: Rule = {
   check(repository) {
     if (!repository.settings.policies?.length) return [];
     // A repository without policies does not wait for this code to load.
-    const { policyReports } = require('../policy-reports') as typeof import('../policy-reports');
     return policyReports(repository);
   },
 };

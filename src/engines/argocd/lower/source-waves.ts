@@ -41,7 +41,7 @@ function nodeFactory(repository: Repository): (document: Document) => SourceNode
         kind: document.kind,
         root: root && !path.includes(root) ? nodeOf(root, path) : undefined,
         writtenWave: turnOf({ document })?.wave,
-        syncsOwnFolder: rootDocuments.has(document) && followsBranch(document),
+        syncsOwnFolder: () => rootDocuments.has(document) && followsBranch(document),
         labels: APPLICATION.read(document).value.metadata.labels,
       };
     });

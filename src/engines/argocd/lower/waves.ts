@@ -16,8 +16,8 @@ export interface WaveNode {
   readonly root: WaveNode | undefined;
   /** The sync wave that the user wrote on it. Its dependencies can only raise it. */
   readonly writtenWave?: number;
-  /** A root that follows a branch, and so syncs a commit to its folder whatever the root above it is doing. */
-  readonly syncsOwnFolder?: boolean;
+  /** Whether it is a root that follows a branch, and so syncs a commit to its folder whatever the root above it is doing. */
+  readonly syncsOwnFolder?: () => boolean;
 }
 
 /**
@@ -117,7 +117,7 @@ function checkCyclesBetweenRoots(siblingEdges: readonly Edge[], complain: Compla
 }
 
 function checkNestedRootsOnUpdate(siblingEdges: readonly Edge[], complain: Complain): void {
-  const edge = siblingEdges.find(({ from }) => from.syncsOwnFolder);
+  const edge = siblingEdges.find(({ from }) => from.syncsOwnFolder?.());
   if (!edge) return;
   complain({
     rule: 'graph/unordered',

@@ -12,17 +12,14 @@ import type { Repository } from '../../../model/repository';
 import { isDeclaredRoot } from '../declared-roots';
 import type { ApplicationSource } from '../types/application';
 import { renderDirectory } from './directory';
+import { renderHelm } from './helm';
+import { renderKustomize } from './kustomize';
 import { withOverrides } from './overrides';
 import { hasDiscoveringPlugin } from './repo-server';
 import type { SourceContext, WrittenSource } from './source';
 import { instanceName, substitution } from './variables';
 
 const TOOLS = ['helm', 'kustomize', 'directory', 'plugin'] as const;
-
-// A repository of plain manifests starts faster without these.
-const renderHelm: typeof import('./helm').renderHelm = (context) => require('./helm').renderHelm(context);
-const renderKustomize: typeof import('./kustomize').renderKustomize = (context) =>
-  require('./kustomize').renderKustomize(context);
 
 type Tool = (typeof TOOLS)[number];
 
