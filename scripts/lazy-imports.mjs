@@ -1,5 +1,7 @@
 // A command needs only part of what its modules import, and loading the rest would take longer than a small lint.
 // So the build makes each import load at its first use. An import without names, which is there for its effect, stays.
+// This applies only under the loader in src/startup/, whose `require` has `isLazy`. Another loader, such as that of Jest,
+// may have forgotten its modules by the first use, and would then load a second copy.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -13,7 +15,9 @@ export function withLazyImports(compiled, source) {
     Array.from(compiled.matchAll(IMPORT), ([, name, call]) => [name, call]).filter(([name]) => !source.includes(name)),
   );
   return compiled
-    .replace(IMPORT, (line, name) => (calls.has(name) ? `var ${name};` : line))
+    .replace(IMPORT, (line, name) =>
+      calls.has(name) ? `var ${name} = require.isLazy ? undefined : ${calls.get(name)};` : line,
+    )
     .replace(/\b\w+_\d+(?=\.)/g, (name) => (calls.has(name) ? `(${name} ??= ${calls.get(name)})` : name));
 }
 

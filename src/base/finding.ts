@@ -36,7 +36,7 @@ export interface TextEdit {
   readonly text: string;
 }
 
-/** How `waves lint --fix` mends a finding. */
+/** How `waves lint --fix` corrects a finding. */
 export interface Autofix {
   /** What it does to the file. */
   readonly summary: string;
@@ -66,7 +66,7 @@ export interface Finding extends Position {
   readonly note?: string;
   /** Other places that it involves. */
   readonly related?: readonly RelatedPosition[];
-  /** In the result of `lint`, it is set if `--fix` mends the finding. */
+  /** In the result of `lint`, it is set if `--fix` corrects the finding. */
   readonly autofix?: Autofix;
   /** In the result of `lint`: why `--fix` leaves the finding, although its rule has an edit for it. */
   readonly whyNotFixed?: string;

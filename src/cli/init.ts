@@ -12,7 +12,7 @@ export function run(folder: string): number {
     created.length === 0
       ? 'The project already has all its files.'
       : `Created ${created.join(', ')}${folder === '.' ? '' : ` in ${folder}`}.`,
-    'Run `npx waves synth` there to write the manifests to dist/.',
+    `Run \`npx waves synth\`${folder === '.' ? '' : ' there'} to write the manifests to dist/.`,
     ...(created.includes('main.ts') ? NEXT_STEPS : ['Your main.ts was kept as it is. Commit dist/ with it.']),
     ...warnings.map(({ message, fix }) => `Warning: ${message}. The output must be committed: ${fix}.`),
   ];

@@ -9,6 +9,7 @@ import { jsonText, lintJson } from '../output/json-v1';
 import { summaryText } from '../output/lint-text';
 import { patchOf } from '../output/patch';
 import { sarif } from '../output/sarif';
+import { linesText, printable } from '../output/terminal';
 import type { ReadFlags } from './input';
 import { readOptionsOf, warn } from './input';
 import { paletteOf } from './options';
@@ -67,6 +68,7 @@ export function run(paths: string[], flags: Flags): number {
     fixes: fixModeOf(flags),
   });
   print(outcome, flags);
+  if (outcome.writtenBaseline) process.stderr.write(linesText([printable(`Wrote ${outcome.writtenBaseline}.`)]));
   const warnings = outcome.findings.filter(({ severity }) => severity === 'warning').length;
   const hasTooManyWarnings = flags.maxWarnings !== undefined && warnings > flags.maxWarnings;
   if (hasTooManyWarnings) warn(`there are more warnings than --max-warnings ${flags.maxWarnings} allows`);

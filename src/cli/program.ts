@@ -69,7 +69,7 @@ readingCommand('lint', 'check Argo CD, Argo Rollouts and Fleet manifests', ['tex
   .option('--baseline <file>', 'the file of accepted findings (default: waves-baseline.json)')
   .option('--update-baseline', 'write all current errors and warnings to the baseline')
   .option('--prune-baseline', 'remove the entries of the baseline whose findings are gone')
-  .option('--fix', 'edit the files to mend the findings that have one right answer, and report the rest')
+  .option('--fix', 'edit the files to correct the findings that have one right answer, and report the rest')
   .addOption(
     new Option('--fix-dry-run', 'print the patch that --fix would apply, and write nothing').conflicts([
       'fix',

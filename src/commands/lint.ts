@@ -118,6 +118,7 @@ export function lintOpened(opened: Opened, options: LintOptions): LintOutcome {
       staleBaseline: run.stale.length,
       fixable: fixable && shown(fixable).length,
     },
+    writtenBaseline: baselineEdit && baseline.name,
     listHidden: () => {
       const unaccepted = new Set(findings);
       return { suppressed: run.listSuppressed(), baselined: all.filter((finding) => !unaccepted.has(finding)) };

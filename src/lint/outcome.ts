@@ -19,6 +19,8 @@ export interface LintOutcome {
     /** How many findings `--fix` would try to mend. It is set only if no fix was tried. */
     readonly fixable?: number;
   };
+  /** The name of the baseline, if the command has written it. */
+  readonly writtenBaseline?: string;
   /** The findings behind the counts `suppressed` and `baselined`. */
   readonly listHidden: () => Record<'suppressed' | 'baselined', readonly Finding[]>;
   /** What `--fix` has done, or would do. It is absent if no fix was tried. */

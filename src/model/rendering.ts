@@ -173,7 +173,7 @@ export const OTHER_REPOSITORY: Unknown = {
 
 export const OTHER_REVISION: Unknown = {
   reason: 'the source is at a revision that this checkout does not have',
-  remedy: FETCH,
+  remedy: `${FETCH}, or create the tag if it does not exist yet`,
 };
 
 export const PLACEHOLDERS: Unknown = {

@@ -7,7 +7,7 @@ const LINES_IN_PART = 1000;
 /** The number of a line in the old text and in the new one, counted from 0. */
 type Cut = readonly [oldLine: number, newLine: number];
 
-/** Lines that occur once in each text, and that have so many equal lines around them that no hunk can reach them. */
+/** Lines that occur once in each text, and that have more than `context` equal lines on each side. */
 function cutsBetween(oldLines: readonly string[], newLines: readonly string[], context: number): Cut[] {
   const oldPlaces = groupBy(oldLines.keys(), (index) => oldLines[index]);
   const newPlaces = groupBy(newLines.keys(), (index) => newLines[index]);
@@ -28,12 +28,19 @@ function cutsBetween(oldLines: readonly string[], newLines: readonly string[], c
 export function hunksBetween(oldText: string, newText: string, context: number): StructuredPatchHunk[] {
   const oldLines = oldText.split(/(?<=\n)/);
   const newLines = newText.split(/(?<=\n)/);
-  const cuts = cutsBetween(oldLines, newLines, context);
-  return cuts.flatMap(([oldFrom, newFrom], index) => {
-    const [oldTo, newTo] = cuts.at(index + 1) ?? [];
-    const oldPart = oldLines.slice(oldFrom, oldTo).join('');
-    const newPart = newLines.slice(newFrom, newTo).join('');
+  const ends = [...cutsBetween(oldLines, newLines, context).slice(1), undefined];
+  const all: StructuredPatchHunk[] = [];
+  let [oldFrom, newFrom] = [0, 0];
+  for (const end of ends) {
+    const oldPart = oldLines.slice(oldFrom, end?.[0]).join('');
+    const newPart = newLines.slice(newFrom, end?.[1]).join('');
     const { hunks } = structuredPatch('', '', oldPart, newPart, undefined, undefined, { context });
-    return hunks.map((hunk) => ({ ...hunk, oldStart: hunk.oldStart + oldFrom, newStart: hunk.newStart + newFrom }));
-  });
+    // Where lines repeat, an edit may be placed just before the cut. The part then goes on to the next cut.
+    const lastLines = hunks.at(-1)?.lines.slice(-context) ?? [];
+    if (end && lastLines.some((line) => !line.startsWith(' '))) continue;
+    for (const hunk of hunks)
+      all.push({ ...hunk, oldStart: hunk.oldStart + oldFrom, newStart: hunk.newStart + newFrom });
+    if (end) [oldFrom, newFrom] = end;
+  }
+  return all;
 }

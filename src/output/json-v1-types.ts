@@ -37,7 +37,7 @@ export interface LintResult {
   readonly findings: readonly Finding[];
   /** What lint looked at. */
   readonly summary: LintSummary;
-  /** With `--fix`, the findings that it has mended. `findings` has those that are left. */
+  /** With `--fix`, the findings that it has corrected. `findings` has those that are left. */
   readonly fixed?: readonly Finding[];
   /**
    * The edits of `--fix`, as a unified diff from the repository's root. It is absent if there are none. It leaves out

@@ -14,7 +14,7 @@ export function threadOption(): string {
 
 /** Once a flag has changed, Node.js has to compile each of its own modules that it has not loaded yet. */
 function loadUsualBuiltIns(): void {
-  void [process.stdout, process.stderr, require('node:zlib'), require('node:vm')];
+  void [process.stdout, process.stderr];
   // This loads the code that reads `exports` in a package.json.
   require.resolve('commander');
 }

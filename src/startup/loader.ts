@@ -72,6 +72,8 @@ class Loader {
     loading.filename = file;
     const ownRequire = (request: string): unknown => this.require(loading, request, scope);
     ownRequire.resolve = (request: string): string => NodeModule.createRequire(file).resolve(request);
+    // scripts/lazy-imports.mjs says what this does.
+    ownRequire.isLazy = true;
     this.modules.set(file, loading);
     require.cache[file] = loading;
     try {

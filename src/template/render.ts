@@ -184,8 +184,10 @@ class Renderer {
 
   /** The arguments of a command: its operands after the first, and then the piped value. */
   private evaluateArguments(operands: readonly Operand[], dot: Value, piped: readonly Argument[]): readonly Argument[] {
-    this.offset = operands[0].offset;
-    if (operands.length === 1) return piped;
+    if (operands.length === 1) {
+      this.offset = operands[0].offset;
+      return piped;
+    }
     const written = operands.slice(1).map((operand) => ({
       value: this.evaluateOperand(operand, dot),
       literal: operand.term.type === 'constant',

@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import {
   cached,
+  cachedLast,
+  cachedRecent,
   canonical,
   compareText,
   dig,
@@ -76,4 +78,15 @@ test('once and cached do not compute again, even if the result is undefined', ()
   const key = {};
   [key, key, {}].forEach(cached(computeForKey));
   expect(computeForKey).toHaveBeenCalledTimes(2);
+});
+
+test('cachedLast and cachedRecent compute again only what they have forgotten', () => {
+  const [a, b] = [{}, {}];
+  const ofObject = vi.fn((key) => key);
+  expect([a, a, b, a].map(cachedLast(ofObject))).toEqual([a, a, b, a]);
+  expect(ofObject).toHaveBeenCalledTimes(3);
+
+  const ofText = vi.fn((text) => text.toUpperCase());
+  expect([...'ababca'].map(cachedRecent(2, ofText)).join('')).toBe('ABABCA');
+  expect(ofText.mock.calls.join('')).toBe('abca');
 });

@@ -1,3 +1,5 @@
+import { posix } from 'node:path';
+import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import {
   EMPTY_TREE,
@@ -62,4 +64,14 @@ test('subtree cannot reach anything above its root', () => {
   expect(apps.read('web/a.yaml')).toBe('a');
   expect(apps.read('../top.yaml')).toBeUndefined();
   expect(apps.list('..')).toBeUndefined();
+});
+
+test('joinPath normalizes as Node.js does, without a final slash', () => {
+  const part = fc.string({ unit: fc.constantFrom('a', 'b', '.', '/'), maxLength: 5 });
+  fc.assert(
+    fc.property(fc.array(part, { maxLength: 3 }), (parts) => {
+      expect(joinPath(...parts) || '.').toBe(posix.join('.', ...parts).replace(/\/$/, ''));
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
 });

@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { waves } from '../support/cli';
-import { PACKAGE_ROOT } from '../support/paths';
+import { run, waves } from '../support/cli';
+import { folder } from '../support/files';
+import { applicationSet } from '../support/manifests';
+import { BIN, PACKAGE_ROOT } from '../support/paths';
 
 const manual = readFileSync(join(PACKAGE_ROOT, 'docs/commands.md'), 'utf8');
 const [introduction, ...sections] = manual.split(/^## (?=[a-z]+$)/m);
@@ -26,4 +28,13 @@ test('the manual shows each command in use, and describes each of its flags once
     expect(described.filter((flag) => flags.includes(flag)).sort(), command).toEqual(flags.sort());
     expect(flags, command).toEqual(expect.arrayContaining(flagsInTables(sections[index])));
   }
+});
+
+test('long output reaches a slow reader whole', () => {
+  const elements = Array.from({ length: 1000 }, (_, n) => ({ name: `c-${n}` }));
+  const root = folder({ 'set.yaml': applicationSet('web', { generators: [{ list: { elements } }] }) });
+  const { stdout } = waves(root, 'expand', '--format', 'json');
+  expect(stdout.length).toBeGreaterThan(200_000);
+  const piped = run(root, 'sh', ['-c', '"$0" "$1" expand --format json | { sleep 1; cat; }', process.execPath, BIN]);
+  expect(piped.stdout).toBe(stdout);
 });

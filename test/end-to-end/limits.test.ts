@@ -92,3 +92,8 @@ test('the manual gives every limit', () => {
       name.endsWith('Bytes') ? `| ${limit / 2 ** 20} MiB ` : `| ${limit.toLocaleString('en-US')} `,
     );
 });
+
+test('a syntax error after 400,000 blank lines is reported at its line', () => {
+  const { stdout } = wavesWithSmallHeap(folder({ 'big.yaml': `${HEAD}${'\n'.repeat(400_000)}spec: a: b\n` }), 'lint');
+  expect(stdout).toMatch(/^big.yaml:400004:\d+: error: .*\[yaml\/syntax\]/);
+});

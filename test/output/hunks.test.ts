@@ -24,3 +24,9 @@ test('the hunks of a long file are those of one whole diff', () => {
     { seed: 1, numRuns: 60 },
   );
 });
+
+test('an edit that repeats the lines just before a cut keeps the lines after it', () => {
+  const start = Array.from({ length: 996 }, (_, n) => `line ${n}\n`).join('');
+  const [before, after] = [1, 2].map((times) => `${start}${'a\nb\nc\nd\n'.repeat(times)}unique\n1\n2\n3\n4\n5\n`);
+  expect(hunksBetween(before, after, 3)).toEqual(structuredPatch('', '', before, after, '', '', { context: 3 }).hunks);
+});

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { withLazyImports } from '../../scripts/lazy-imports.mjs';
 
 /** Compiles and runs a module. `loaded` lists what it has required so far. */
-function load(source) {
+function load(source, isLazy = true) {
   const compiled = ts.transpile(source, { module: ts.ModuleKind.CommonJS, target: ts.ScriptTarget.ES2022 });
   const lazy = withLazyImports(compiled, source);
   expect(lazy.split('\n')).toHaveLength(compiled.split('\n').length);
@@ -13,7 +13,7 @@ function load(source) {
     loaded.push(name);
     return { __esModule: true, default: name, twice: (n) => 2 * n, Base: class {} };
   };
-  new Function('require', 'exports', lazy)(fakeRequire, exports);
+  new Function('require', 'exports', lazy)(Object.assign(fakeRequire, { isLazy }), exports);
   return { exports, loaded };
 }
 
@@ -38,4 +38,10 @@ test('an import without names is loaded at once, and so is a base class', () => 
 test('a string that looks like an import stays as it is', () => {
   const { exports } = load("import { twice } from './math';\nexport const all = [twice(1), 'math_1.twice'];");
   expect(exports.all).toEqual([2, 'math_1.twice']);
+});
+
+test('under another loader, every import is loaded at once', () => {
+  const { exports, loaded } = load("import { twice } from './math';\nexport const four = () => twice(2);", false);
+  expect(loaded).toEqual(['./math']);
+  expect([exports.four(), loaded]).toEqual([4, ['./math']]);
 });

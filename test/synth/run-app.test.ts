@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { waves } from '../support/cli';
+import { run, waves } from '../support/cli';
 import { filesIn, folder } from '../support/files';
+import { BIN } from '../support/paths';
 import { program } from '../support/synth';
 
 describe('under waves synth, an error that a construct throws', () => {
@@ -40,4 +41,10 @@ describe('under waves synth, an error that a construct throws', () => {
       stdout: expect.stringContaining('has no source'),
     });
   });
+});
+
+test("the app keeps the user's NODE_OPTIONS, which come last and so win", () => {
+  const root = folder(program('console.log(process.env.NODE_OPTIONS);'));
+  const { stderr } = run(root, process.execPath, [BIN, 'synth'], { env: { NODE_OPTIONS: '--v8-pool-size=3' } });
+  expect(stderr).toMatch(/^--v8-pool-size=[1-4] --v8-pool-size=3\n/);
 });

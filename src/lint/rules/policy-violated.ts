@@ -39,7 +39,6 @@ export const rule: Rule = {
   ],
   check(repository) {
     if (!repository.settings.policies?.length) return [];
-    // A repository without policies does not wait for this code to load.
     return policyReports(repository);
   },
 };

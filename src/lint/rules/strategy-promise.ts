@@ -60,7 +60,7 @@ export const rule: Rule = {
   severity: 'error',
   summary: 'generated manifests that break the order, limit, coverage or a gate of their strategy',
   consequence: 'The rollout would not do what its strategy says.',
-  fix: REMOVE_PATCH,
+  fix: `for a target that is in no step, correct its labels or add a step. Otherwise ${REMOVE_PATCH}`,
   details:
     'Only synth runs this rule. It simulates an update and a first install of the generated manifests, after any patches. For a set with releases, it checks that each Application gets what releases.yaml says. It needs to know the targets.',
   upstream: 'the models of Argo CD 3.5.1 and Fleet 0.16.1 that `waves simulate` uses',

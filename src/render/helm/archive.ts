@@ -1,5 +1,4 @@
 import { gunzipSync } from 'node:zlib';
-import { Parser } from 'tar';
 import { LIMITS } from '../../base/limits';
 import { staysInside } from '../../base/tree';
 
@@ -14,6 +13,8 @@ export function unpackChart(archive: Uint8Array): Map<string, Uint8Array> | unde
   } catch {
     return undefined;
   }
+  // Few repositories store a packaged chart, and the others start faster without this library.
+  const { Parser } = require('tar') as typeof import('tar');
   const files = new Map<string, Uint8Array>();
   let isValid = true;
   const parser = new Parser({

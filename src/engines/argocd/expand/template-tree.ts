@@ -4,7 +4,7 @@ import { childSchema, type Schema } from '../../../kube/schema';
 import type { Dict } from '../../../template/values';
 import type { Render } from './templater';
 
-/** Compiles one key or value. Returns undefined if the text is not a template. */
+/** Compiles one key or value. Returns undefined if the text is not a template. It may keep `path` only if `text` has `{{`. */
 type CompileText = (text: string, path: Path, isKey: boolean) => Render<string> | undefined;
 
 /** Whether a field of an Application's struct is a pointer in Go, which is written even if its map is empty. */

@@ -39,9 +39,11 @@ function refusedFor(repository: Repository, placed: Placed): Refused[] {
   const { renderable, rendering, root } = placed;
   const name = projectNameOf(placed);
   const named = projectsByName(repository).get(name) ?? [];
-  // Most Applications are in a project that is not in the repository, of which only `default` is known.
-  const isAllowed = (): boolean => refusalsOf(repository, STOCK_DEFAULT, renderable, rendering).length === 0;
-  if (named.length === 0 && (name !== STOCK_DEFAULT.name || isAllowed())) return [];
+  if (named.length === 0) {
+    // Of the projects that are not in the repository, only `default` is known.
+    const refusals = name === STOCK_DEFAULT.name ? refusalsOf(repository, STOCK_DEFAULT, renderable, rendering) : [];
+    return refusals.map((refusal) => ({ ...refusal, project: STOCK_DEFAULT, renderable, isUnsure: true }));
+  }
   const rootsOf = ({ document }: (typeof named)[number]): ReadonlySet<object> | undefined =>
     rootsByDocument(repository).get(document);
   const underSameRoot = named.filter((manifest) => root && rootsOf(manifest)?.has(root));
@@ -53,7 +55,6 @@ function refusedFor(repository: Repository, placed: Placed): Refused[] {
   )
     return [];
   const projects = manifests.map(({ document, value }): Project => ({ name, spec: value.spec, document }));
-  if (projects.length === 0) projects.push(STOCK_DEFAULT);
   const [first = [], ...others] = projects.map((one) =>
     refusalsOf(repository, one, renderable, rendering).map((refusal) => ({ ...refusal, project: one })),
   );
