@@ -15,9 +15,9 @@ export function startsWith(path: Path, prefix: Path): boolean {
 /** The value at `path`. Inherited properties are ignored, so `constructor` is a key like any other. */
 export function dig(value: unknown, ...path: Path): unknown {
   let current = value;
-  for (const key of path) {
-    if (typeof current !== 'object' || current === null || !Object.hasOwn(current, key)) return undefined;
-    current = (current as Data)[key];
+  for (let depth = 0; depth < path.length; depth++) {
+    if (typeof current !== 'object' || current === null || !Object.hasOwn(current, path[depth])) return undefined;
+    current = (current as Data)[path[depth]];
   }
   return current;
 }

@@ -5,8 +5,7 @@ import { sep } from 'node:path';
 import { CodeCache, stampOf } from './code-cache';
 
 /** The packages that most runs need. Each must be plain CommonJS, with no `import()`. Node.js loads all others. */
-const CACHED_PACKAGES =
-  /^(#validators|cdk8s|commander|constructs|fastest-levenshtein|ignore|js-yaml|picocolors|semver|yaml)(\/|$)/;
+const CACHED_PACKAGES = /^(cdk8s|commander|constructs|fastest-levenshtein|ignore|js-yaml|picocolors|semver|yaml)(\/|$)/;
 
 /** The same as `node:module`, which takes longer to load. */
 const NodeModule = module.constructor as typeof Module;
@@ -43,7 +42,11 @@ class Loader {
   require(parent: Module, request: string, scope: Scope): unknown {
     if (request === 'node:child_process') return CHILD_PROCESS;
     if (request.startsWith('node:')) return require(request);
-    if (PLAIN_PATH.test(request)) {
+    if (request.startsWith('#validators/')) {
+      // Node.js would find the same file through `imports` in package.json, but more slowly.
+      const found = this.find(pathFrom(__dirname, `../../${request.slice(1)}.js`), scope);
+      if (found) return found.exports;
+    } else if (PLAIN_PATH.test(request)) {
       const path = pathFrom(parent.path, request);
       const found =
         this.find(path.endsWith('.js') ? path : `${path}.js`, scope) ?? this.find(`${path}${sep}index.js`, scope);

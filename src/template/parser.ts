@@ -3,7 +3,7 @@ import { syntaxError, TemplateError } from './errors';
 import { DOUBLE_BRACES, namesIn, type Token, tokenize } from './lexer';
 import { numberOf, unquote } from './literals';
 import type { Node, Operand, Pipeline, Template, Term } from './syntax';
-import type { Functions } from './values';
+import type { FunctionFinder } from './values';
 
 const CONSTANTS = new Map([
   ['true', true],
@@ -38,7 +38,7 @@ class Parser {
 
   constructor(
     private readonly tokens: readonly Token[],
-    private readonly functions: Functions,
+    private readonly findFunction: FunctionFinder,
   ) {}
 
   /** After the last token, which is the `end` token, this keeps returning that token. */
@@ -269,16 +269,17 @@ class Parser {
     if (type === 'string') return { type: 'constant', value: unquote(token) };
     if (type !== 'word') return { type: 'constant', value: numberOf(token) };
     if (CONSTANTS.has(text)) return { type: 'constant', value: CONSTANTS.get(text) };
-    if (!Object.hasOwn(this.functions, text)) {
+    const callable = this.findFunction(text);
+    if (!callable) {
       throw syntaxError(`there is no function "${text}"; to read a parameter, write .${text}`, offset, [text]);
     }
-    return { type: 'function', name: text, callable: this.functions[text] };
+    return { type: 'function', name: text, callable };
   }
 }
 
-/** Parses Go's text/template. A name that is not in `functions` fails here, even in a branch that never runs. */
-export function parseTemplate(source: string, functions: Functions, delimiters = DOUBLE_BRACES): Template {
-  const parser = new Parser(tokenize(source, delimiters), functions);
+/** Parses Go's text/template. The name of an unknown function fails here, even in a branch that never runs. */
+export function parseTemplate(source: string, findFunction: FunctionFinder, delimiters = DOUBLE_BRACES): Template {
+  const parser = new Parser(tokenize(source, delimiters), findFunction);
   const { nodes, terminator } = parser.parseBlock();
   if (terminator.type !== 'end') throw syntaxError(`unexpected {{${terminator.text}}}`, terminator.offset);
   return { body: nodes, named: parser.named };

@@ -151,3 +151,10 @@ export function toData(value: Value): unknown {
   const integer = integerOf(value);
   return integer === undefined ? (value ?? null) : Number(integer);
 }
+
+/** Gives the function that a template calls by a name, if there is one. */
+export type FunctionFinder = (name: string) => Callable | undefined;
+
+export function finderOf(functions: Functions): FunctionFinder {
+  return (name) => (Object.hasOwn(functions, name) ? functions[name] : undefined);
+}

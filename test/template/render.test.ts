@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { FUNCTIONS } from '../../src/template/functions';
+import { findFunction } from '../../src/template/functions';
 import { parseTemplate } from '../../src/template/parser';
 import { type MissingKey, render } from '../../src/template/render';
 import { fromData } from '../../src/template/values';
 
 const data = { name: 'web', ports: { b: 2, a: 1 } };
 const run = (text: string, missingKey: MissingKey = 'error') =>
-  render(parseTemplate(text, FUNCTIONS), fromData(data), missingKey);
+  render(parseTemplate(text, findFunction), fromData(data), missingKey);
 
 test.each([
   ['a \n{{- /* note */ -}} b', 'ab'],

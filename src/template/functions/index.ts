@@ -1,5 +1,5 @@
 import { failAsUnknowable } from '../errors';
-import { type Callable, type Functions, fn } from '../values';
+import { type Callable, type Functions, finderOf, fn } from '../values';
 import { BUILTIN } from './builtin';
 import { CASES } from './cases';
 import { COLLECTIONS } from './collections';
@@ -39,7 +39,7 @@ const RANDOM_FUNCTIONS = [
 ];
 
 /** The functions of Go and of Sprig 3.3, without the three that read the environment or the network. */
-export const FUNCTIONS: Functions = {
+export const findFunction = finderOf({
   ...BUILTIN,
   ...STRINGS,
   ...CASES,
@@ -53,4 +53,4 @@ export const FUNCTIONS: Functions = {
   ...unknowableFunctions('reads the clock', ['now', 'ago']),
   ...unknowableFunctions('gives a random result', RANDOM_FUNCTIONS),
   ...unknowableFunctions('waves does not support', ['derivePassword', 'buildCustomCert']),
-};
+});

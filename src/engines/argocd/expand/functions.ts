@@ -1,8 +1,8 @@
 import { isData } from '../../../base/data';
 import { fail } from '../../../template/errors';
-import { FUNCTIONS } from '../../../template/functions';
+import { findFunction } from '../../../template/functions';
 import { spendText } from '../../../template/meter';
-import { type Functions, fn, fromData, nilList, toData, type Value } from '../../../template/values';
+import { type FunctionFinder, finderOf, fn, fromData, nilList, toData, type Value } from '../../../template/values';
 import { goYaml } from '../../../yaml/go-yaml';
 import { parseFirst } from '../../../yaml/read';
 import { normalizeName } from '../parameters';
@@ -30,9 +30,7 @@ function readYaml(text: string): unknown {
   return value;
 }
 
-/** The functions that an ApplicationSet can call: those of Go and Sprig, and those that Argo CD adds. */
-export const ARGO_FUNCTIONS: Functions = {
-  ...FUNCTIONS,
+const findAddedFunction = finderOf({
   normalize: fn('string', normalizeName),
   slugify: fn('...any', (...args) => slugify(args)),
   toYaml: fn('any', (value) => goYaml(toData(value))),
@@ -45,4 +43,7 @@ export const ARGO_FUNCTIONS: Functions = {
     if (value === null) return nilList();
     return Array.isArray(value) ? fromData(value) : fail('the text is not a YAML list');
   }),
-};
+});
+
+/** The functions that an ApplicationSet can call: those that Argo CD adds, and those of Go and Sprig. */
+export const findArgoFunction: FunctionFinder = (name) => findAddedFunction(name) ?? findFunction(name);

@@ -8,7 +8,7 @@ import type { Dict } from '../../../template/values';
 import { countLines } from '../../../yaml/chunk';
 import type { ApplicationSetSpec } from '../types/application-set';
 import { Failure, Unknowable } from './failure';
-import { ARGO_FUNCTIONS } from './functions';
+import { findArgoFunction } from './functions';
 
 export type Render<T> = (parameters: Dict) => T;
 
@@ -20,7 +20,7 @@ export interface UnresolvedTag {
 }
 
 /** Many sets contain the same templates. */
-const parse = cachedRecent(200, (text) => parseTemplate(text, ARGO_FUNCTIONS));
+const parse = cachedRecent(200, (text) => parseTemplate(text, findArgoFunction));
 
 /** All the options that Go templates have. */
 const OPTIONS = new Map<string, MissingKey>([

@@ -4,7 +4,7 @@ import type { Labels } from '../../../kube/types';
 import { cycleReports, type Dependency } from '../../../model/cycles';
 import type { Complain } from '../../../model/finding';
 import type { Settings } from '../../../model/settings';
-import { runs } from '../../../model/versions';
+import { isOlderThan } from '../../../model/versions';
 import { ARGO_CD, IGNORE_HEALTH, SYNC_WAVE } from '../kinds';
 import { hasAutomatedSync } from '../rolling-sync';
 import type { ApplicationSpec } from '../types/application';
@@ -40,7 +40,7 @@ export function rollingSetAnnotations({ root }: WaveNode): Labels {
  * retries would keep it on the broken commit. A root that a person syncs must not move to a newer commit by itself.
  */
 export function withRootRetry(spec: ApplicationSpec, settings: Settings): ApplicationSpec {
-  if (spec.syncPolicy?.retry || !hasAutomatedSync(spec) || !runs(settings, ARGO_CD, '>=3.2.0')) return spec;
+  if (spec.syncPolicy?.retry || !hasAutomatedSync(spec) || isOlderThan(settings, ARGO_CD, '3.2.0')) return spec;
   return { ...spec, syncPolicy: { ...spec.syncPolicy, retry: { limit: -1, refresh: true } } };
 }
 

@@ -6,7 +6,7 @@ import type { Labels } from '../../../kube/types';
 import type { Cluster } from '../../../model/inventory';
 import { stopAsUnknown, stopWith, type ValuesLayer } from '../../../model/rendering';
 import { TemplateError, VALUE_TOO_LARGE } from '../../../template/errors';
-import { FUNCTIONS } from '../../../template/functions';
+import { findFunction } from '../../../template/functions';
 import { withBudget } from '../../../template/meter';
 import { parseTemplate } from '../../../template/parser';
 import { render } from '../../../template/render';
@@ -73,7 +73,7 @@ function fixFor(action: string, variables: Data): string {
 
 /** Returns a function that expands a text and reads the result as YAML. */
 function compile(text: string, siteOf: (action: string) => Site): (variables: Data, cluster: Cluster) => unknown {
-  const template = once(() => parseTemplate(text, FUNCTIONS, DELIMITERS));
+  const template = once(() => parseTemplate(text, findFunction, DELIMITERS));
   const stop = (action: string, problem: string, fix: string): never =>
     stopWith({ rule: 'render/failed', site: siteOf(action), message: problem, fix, consequence: BLOCKS_BUNDLE });
   const expand = (variables: Data, cluster: Cluster): string => {
