@@ -3,6 +3,7 @@
 import { useCodeCache } from '../src/startup/loader';
 
 useCodeCache(module, 'library');
+// This is loaded for its effect. An `import` would be sorted above the call, and so would not use the cache.
 require('./internal/uncaught-errors');
 
 export { WavesError } from '../src/base/errors';

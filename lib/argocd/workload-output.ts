@@ -3,7 +3,7 @@
 import { cached, sorted, unique } from '../../src/base/data';
 import { at } from '../../src/base/position';
 import { quote, shellWord } from '../../src/base/text';
-import { joinPath, parentPath } from '../../src/base/tree';
+import { inFolder, joinPath, parentPath } from '../../src/base/tree';
 import type { FrozenSource } from '../../src/engines/argocd/frozen-source';
 import type { WorkloadPlace } from '../../src/engines/argocd/lower/set-context';
 import {
@@ -146,10 +146,6 @@ function checkNewSteps(
   }
 }
 
-function inFolder(folder: string, files: WorkloadFiles): [string, string][] {
-  return [...files].map(([name, text]) => [`${folder}/${name}`, text]);
-}
-
 export function workloadOutputOf(pass: Pass, workload: Workload, unit: WorkloadUnit): WorkloadOutput {
   const { repoURL, path: outputPath = '', branch = 'HEAD' } = OUTPUT_LOCATION.of(pass.app) ?? {};
   if (!repoURL || !(workload.exists || unit.releases)) return NO_OUTPUT;
@@ -158,7 +154,7 @@ export function workloadOutputOf(pass: Pass, workload: Workload, unit: WorkloadU
   const digest = contents && unit.releases ? digestOf(filesOf(pass, contents)) : '';
   const earlier = earlierReleases(pass, workload, unit, digest);
   checkNewSteps(pass, workload, unit, earlier);
-  const ofEarlier = [...earlier].flatMap(([folder, files]) => inFolder(folder, files));
+  const ofEarlier = [...earlier].flatMap(([folder, files]) => [...inFolder(folder, files)]);
   const source = { repoURL, path: joinPath(outputPath, base), targetRevision: branch };
   const frozenFolders = sorted(earlier.keys());
   if (!contents) return { ...NO_OUTPUT, place: { source }, extraFiles: new Map(ofEarlier), frozenFolders };

@@ -117,7 +117,7 @@ export class ManifestObject extends ApiObject {
 
   /** The metadata, with what the user added through `metadata`. An empty namespace is left out. */
   finalMetadata(): Data & { labels?: Record<string, string>; annotations?: Record<string, string> } {
-    const metadata = this.metadata.toJson() ?? {};
+    const metadata = this.metadata.toJson();
     if (!metadata.namespace) delete metadata.namespace;
     return metadata;
   }

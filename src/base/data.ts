@@ -62,7 +62,7 @@ export function mapValues<A, B>(
 /**
  * `{ ...base, ...fields }`, for code that runs for every unit or target. In Node.js 20 a spread with further fields
  * gives each result a hidden class of its own, which is slow to make and slows all code that reads it.
- * Use it only where waves chooses the keys.
+ * A spread that is not the first entry of its object has no such cost. Use this only where waves chooses the keys.
  */
 export function withFields<A extends object, B extends object>(base: A, fields: B): Omit<A, keyof B> & B {
   return Object.assign({}, base, fields);

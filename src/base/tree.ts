@@ -132,8 +132,8 @@ export function walk(
 }
 
 /** The same files, inside a folder. */
-export function inFolder(folder: string, files: Files): Files {
-  const placed = new Map<string, string | Uint8Array>();
+export function inFolder<Content>(folder: string, files: ReadonlyMap<string, Content>): Map<string, Content> {
+  const placed = new Map<string, Content>();
   for (const [file, content] of files) placed.set(childPath(folder, file), content);
   return placed;
 }

@@ -165,6 +165,6 @@ try {
     );
 }
 
-// Otherwise Node.js would first wait for V8 to optimize code and to collect garbage.
+// The process ends as soon as its output is written. By itself, Node.js would first wait for V8's background work.
 const isFlushed = ({ writableLength, errored }: NodeJS.WriteStream): boolean => writableLength === 0 && !errored;
 if (isFlushed(process.stdout) && isFlushed(process.stderr)) process.exit();

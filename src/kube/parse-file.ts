@@ -41,7 +41,7 @@ export function parseFile(file: string, text: string): ParsedFile {
     if (fault) broken.push({ ...chunk, fault });
     else add(chunk, value, []);
   }
-  // These are kept to the end, and copies have no spare room.
+  // These lists are kept for the whole run. Their copies take less memory than lists that have grown.
   return { documents: documents.slice(), origins: origins.slice(), broken, first };
 }
 

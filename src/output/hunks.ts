@@ -1,4 +1,4 @@
-// The time of a diff grows with the square of the edits. So a long file is cut into parts, which are compared apart.
+// The time of a diff grows with the square of the edits. So a long file is cut into parts, and each is compared alone.
 import { type StructuredPatchHunk, structuredPatch } from 'diff';
 import { groupBy } from '../base/data';
 

@@ -37,13 +37,13 @@ function toMember(cluster: Cluster, groupMatchers: readonly GroupMatcher[]): Mem
   return { ...selectable, cluster, groups, target: { ...selectable, name: cluster.name, cluster: cluster.name } };
 }
 
-const groupKeys = new Map<string, number>();
-/** The same number for equal lists of groups. */
-const keyOfGroups = cached((groups: readonly ClusterGroup[]) =>
-  remember(groupKeys, JSON.stringify(groups), () => groupKeys.size),
-);
+/** Many bundles share one list of groups, which may be long. */
+const keyOfGroups = cached((groups: readonly ClusterGroup[]) => JSON.stringify(groups));
 
-const workspaceCache = cached((_: Inventory) => new Map<string | undefined, readonly Member[] | undefined>());
+/** By the groups that are declared, and then by namespace. */
+const workspaceCache = cached(
+  (_: Inventory) => new Map<string, Map<string | undefined, readonly Member[] | undefined>>(),
+);
 
 /** The clusters of one Fleet workspace, sorted by name. `declared` are the groups that are defined outside the inventory. */
 export function membersOf(
@@ -52,7 +52,8 @@ export function membersOf(
   declared: readonly ClusterGroup[] = [],
 ): readonly Member[] | undefined {
   if (!inventory) return undefined;
-  return remember(workspaceCache(inventory), `${JSON.stringify(namespace)} ${keyOfGroups(declared)}`, () => {
+  const byNamespace = remember(workspaceCache(inventory), keyOfGroups(declared), () => new Map());
+  return remember(byNamespace, namespace, () => {
     // A group in Git will replace the group of the same name in the inventory.
     const notReplaced = inventory.groups.filter((group) => !declared.some((other) => isSameGroup(other, group)));
     const groupMatchers = [...declared, ...notReplaced]

@@ -65,7 +65,7 @@ class BlockReader {
       if (item === undefined) return undefined;
       list.push(item);
     }
-    // The copy has no spare room, of which a list that has grown keeps a lot.
+    // A list that has grown keeps unused memory, and its copy does not.
     return list.slice();
   }
 

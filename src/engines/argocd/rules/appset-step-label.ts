@@ -49,7 +49,7 @@ function* missingLabels(set: SetUnit): Iterable<Report> {
   const { document, manifest, rollingSteps } = set;
   const hasInvalidTemplate = manifest.faults.some(({ path }) => path[1] === 'template');
   if (rollingSteps.length === 0 || hasInvalidTemplate) return;
-  // The usual set has no fault, which its own template shows.
+  // In most sets the template itself has every label that the steps test. The Applications then need no check.
   const ownLabels = manifest.value.spec.template.metadata.labels ?? {};
   const testsOwnLabels = ({ matchExpressions = [] }: RollingSyncStep): boolean =>
     matchExpressions.every(({ key = '' }) => Object.hasOwn(ownLabels, key));
